@@ -1,0 +1,63 @@
+//! Moves that take nothing.
+
+use super::rays::look;
+use crate::{Bitboard, Direction, Move, Position, Side, Square};
+
+impl Position {
+    /// Calls `visit` with every move that takes nothing. They are legal only if no capture is due.
+    #[inline(always)]
+    pub fn for_each_quiet_move(&self, mut visit: impl FnMut(Move)) {
+        for offset in self.forward_offsets() {
+            for target in self.man_steps(offset) {
+                let origin = Square::at((target.index() as u32).wrapping_sub(offset) & 63);
+                visit(Move::new(origin, target, Bitboard::EMPTY));
+            }
+        }
+        for origin in self.own() & self.kings() {
+            for target in self.king_reach(origin) {
+                visit(Move::new(origin, target, Bitboard::EMPTY));
+            }
+        }
+    }
+
+    /// The number of moves that take nothing, found without making them.
+    #[inline(always)]
+    pub fn count_quiet_moves(&self) -> u32 {
+        let [left, right] = self.forward_offsets();
+        let mut count = self.man_steps(left).count() + self.man_steps(right).count();
+        for origin in self.own() & self.kings() {
+            count += self.king_reach(origin).count();
+        }
+        count
+    }
+
+    /// The squares that a king on `origin` could fly to without capturing.
+    #[inline(always)]
+    pub fn king_reach(&self, origin: Square) -> Bitboard {
+        let mut reach = Bitboard::EMPTY;
+        for direction in Direction::DIAGONALS {
+            reach |= look(origin, direction, self.occupied()).0;
+        }
+        reach
+    }
+
+    #[inline(always)]
+    pub(super) fn has_quiet_move(&self) -> bool {
+        let [left, right] = self.forward_offsets();
+        let kings = (self.own() & self.kings()).bits();
+        let beside_kings = Bitboard::raw(kings << 6 | kings << 7 | kings >> 6 | kings >> 7);
+        (self.man_steps(left) | self.man_steps(right) | beside_kings & self.empty()).any()
+    }
+
+    /// The two forward steps, modulo 64.
+    #[inline(always)]
+    fn forward_offsets(&self) -> [u32; 2] {
+        if self.turn() == Side::White { [64 - 7, 64 - 6] } else { [6, 7] }
+    }
+
+    /// A rotation serves both sides with no branch. Nothing wraps around, as no man stands on its crowning row.
+    #[inline(always)]
+    fn man_steps(&self, offset: u32) -> Bitboard {
+        Bitboard::raw((self.own() - self.kings()).bits().rotate_left(offset)) & self.empty()
+    }
+}

@@ -1,0 +1,117 @@
+//! Moves and lists of them.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use crate::{Bitboard, Square};
+
+/// A move: its origin, its target and its victims. Captures that differ only in their route are the same move.
+///
+/// It prints in Hub notation: `32-28`, or origin, target and ascending victims for a capture (`28x19x23`).
+// Victims never stand on the edge, which leaves the six lowest bits for the origin and the six highest for the target.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move(u64);
+
+impl Move {
+    const TARGET_SHIFT: u32 = 58;
+
+    #[inline(always)]
+    pub(crate) const fn new(origin: Square, target: Square, victims: Bitboard) -> Self {
+        Self(origin.index() as u64 | (target.index() as u64) << Self::TARGET_SHIFT | victims.bits())
+    }
+
+    /// Where the piece starts.
+    #[inline(always)]
+    pub const fn origin(self) -> Square {
+        Square::at(self.0 as u32 & 63)
+    }
+
+    /// Where the piece ends, which after a capture can be where it started.
+    #[inline(always)]
+    pub const fn target(self) -> Square {
+        Square::at((self.0 >> Self::TARGET_SHIFT) as u32)
+    }
+
+    /// The pieces taken.
+    #[inline(always)]
+    pub const fn victims(self) -> Bitboard {
+        Bitboard::raw(self.0 & Bitboard::INNER.bits())
+    }
+
+    /// Whether the move takes a piece.
+    #[inline(always)]
+    pub const fn is_capture(self) -> bool {
+        self.victims().any()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.is_capture() { 'x' } else { '-' };
+        write!(f, "{}{separator}{}", self.origin(), self.target())?;
+        self.victims().into_iter().try_for_each(|victim| write!(f, "x{victim}"))
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A list of moves, used as a slice. It lives on the stack, and spills to the heap rather than overflow.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MoveList(SmallVec<[Move; 32]>);
+
+impl MoveList {
+    /// An empty list.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(SmallVec::new())
+    }
+
+    /// Adds a move at the end.
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move) {
+        self.0.push(mv);
+    }
+
+    /// Empties the list.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Keeps the moves that pass the test, in their order.
+    pub fn retain(&mut self, mut keep: impl FnMut(Move) -> bool) {
+        self.0.retain(|mv| keep(*mv));
+    }
+}
+
+impl Deref for MoveList {
+    type Target = [Move];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Move] {
+        &self.0
+    }
+}
+
+impl DerefMut for MoveList {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Move] {
+        &mut self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a MoveList {
+    type Item = &'a Move;
+    type IntoIter = std::slice::Iter<'a, Move>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}

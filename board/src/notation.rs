@@ -1,0 +1,135 @@
+//! Moves as text, in PDN and in Hub notation.
+
+use crate::{Bitboard, Move, MoveList, Position, Square};
+
+/// Why a text is not one legal move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The text is not squares joined by `-` or `x`.
+    #[error("\"{0}\" is not a move such as 32-28 or 28x19")]
+    Unreadable(String),
+    /// A number is no square.
+    #[error("square {0} is outside 1-50")]
+    OffBoard(String),
+    /// No legal move fits.
+    #[error("{text} is illegal: {reason}")]
+    Illegal {
+        /// The move as it was written.
+        text: String,
+        /// The cause, in words.
+        reason: String,
+    },
+    /// Several legal moves fit.
+    #[error("{text} is ambiguous: write {}", routes.join(" or "))]
+    Ambiguous {
+        /// The move as it was written.
+        text: String,
+        /// Each of those moves with its whole route.
+        routes: Vec<String>,
+    },
+}
+
+impl Position {
+    /// Reads a legal move in PDN (`28x19`, with some or all of its route) or in Hub notation (`28x19x23`, victims in
+    /// any order). The squares decide, not the sign between them.
+    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        let squares = read_squares(text)?;
+        // A route never ends on an enemy piece, and a list of victims always does.
+        let moves = match squares[..] {
+            [origin, target, .., last] if self.enemy().contains(last) => {
+                self.moves_taking(origin, target, &squares[2..])
+            }
+            _ => self.moves_along(&squares),
+        };
+        match moves[..] {
+            [mv] => Ok(mv),
+            [] => Err(MoveError::Illegal { text: excerpt(text.trim()), reason: self.why_illegal(squares[0]) }),
+            _ => {
+                let routes = moves.iter().map(|&mv| self.whole_route(mv)).collect();
+                Err(MoveError::Ambiguous { text: excerpt(text.trim()), routes })
+            }
+        }
+    }
+
+    /// The legal moves that begin on the first square, end on the last, and land on those between in that order.
+    pub fn moves_along(&self, squares: &[Square]) -> MoveList {
+        let [origin, via @ .., target] = squares else { return MoveList::new() };
+        let mut moves = self.legal_moves();
+        moves.retain(|mv| (mv.origin(), mv.target()) == (*origin, *target) && self.lands_on(mv, via));
+        moves
+    }
+
+    /// A legal move in PDN: its ends alone, or its whole route if another legal move has the same ends.
+    pub fn pdn_move(&self, mv: Move) -> String {
+        if !mv.is_capture() {
+            mv.to_string()
+        } else if self.moves_along(&[mv.origin(), mv.target()]).len() > 1 {
+            self.whole_route(mv)
+        } else {
+            format!("{}x{}", mv.origin(), mv.target())
+        }
+    }
+
+    fn lands_on(&self, mv: Move, via: &[Square]) -> bool {
+        via.is_empty()
+            || self.routes(mv).iter().any(|route| {
+                let mut landings = route.stops[1..route.stops.len() - 1].iter();
+                via.iter().all(|wanted| landings.any(|landing| landing == wanted))
+            })
+    }
+
+    fn moves_taking(&self, origin: Square, target: Square, victims: &[Square]) -> MoveList {
+        let set: Bitboard = victims.iter().copied().collect();
+        let each_once = set.count() as usize == victims.len();
+        let mut moves = self.legal_moves();
+        moves.retain(|mv| each_once && (mv.origin(), mv.target(), mv.victims()) == (origin, target, set));
+        moves
+    }
+
+    fn whole_route(&self, mv: Move) -> String {
+        let stops = self.routes(mv).into_iter().take(1).flat_map(|route| route.stops);
+        stops.map(|stop| stop.to_string()).collect::<Vec<_>>().join("x")
+    }
+
+    fn why_illegal(&self, origin: Square) -> String {
+        const CAPTURES_NAMED: usize = 4;
+        let moves = self.legal_moves();
+        if moves.is_empty() {
+            format!("{} has no move left", self.turn())
+        } else if !self.own().contains(origin) {
+            format!("{} is to move and has no piece on {origin}", self.turn())
+        } else if moves[0].is_capture() {
+            let named: Vec<_> = moves.iter().take(CAPTURES_NAMED).map(|&mv| self.pdn_move(mv)).collect();
+            let more = if moves.len() > CAPTURES_NAMED { ", ..." } else { "" };
+            let count = moves[0].victims().count();
+            let pieces = if count == 1 { "piece" } else { "pieces" };
+            format!("{} must capture {count} {pieces} ({}{more})", self.turn(), named.join(", "))
+        } else {
+            format!("the piece on {origin} cannot go there")
+        }
+    }
+}
+
+fn read_squares(text: &str) -> Result<Vec<Square>, MoveError> {
+    // Two ends, and a victim on each of the 32 inner squares.
+    const MOST_SQUARES: usize = 34;
+    let parts: Vec<_> = text.split(['-', 'x', 'X', ':', '×', '–']).map(str::trim).take(MOST_SQUARES + 1).collect();
+    let is_number = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    if !(2..=MOST_SQUARES).contains(&parts.len()) || !parts.iter().all(is_number) {
+        return Err(MoveError::Unreadable(excerpt(text.trim())));
+    }
+    let square =
+        |part: &&str| part.parse().ok().and_then(Square::from_number).ok_or(MoveError::OffBoard(excerpt(part)));
+    parts.iter().map(square).collect()
+}
+
+/// The start of a bad text, short and printable enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 60;
+    let mut start: String = text.chars().take(LENGTH).map(|c| if c.is_control() { '?' } else { c }).collect();
+    if text.chars().nth(LENGTH).is_some() {
+        start.push_str("...");
+    }
+    start
+}

@@ -1,0 +1,1 @@
+//! Internal to the `damier` binary, with no stable interface: move counting.

@@ -1,0 +1,1 @@
+//! Growing an opening book.
