@@ -1,1 +1,4 @@
-//! Internal to the `damier` binary, with no stable interface: matches and their statistics.
+//! Internal to the `damier` binary, with no stable interface: matches between engines, and their statistics.
+
+pub mod openings;
+pub mod stats;

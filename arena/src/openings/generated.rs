@@ -1,0 +1,83 @@
+//! Openings that need no file. Stored matches rely on them, so a seed must give the same positions for ever.
+
+use std::ops::Range;
+
+use damier_board::Position;
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::material;
+
+/// Random play for this long leaves weaknesses on both sides, and more on one.
+const PLIES: Range<u32> = 8..20;
+/// How far ahead each random move is checked.
+const GLANCE: u32 = 1;
+/// How far ahead the finished opening is checked.
+const SCRUTINY: u32 = 5;
+
+/// Opening `index` of the endless set that `seed` names: a quiet position after some random moves, with equal
+/// material that neither side can be made to lose soon.
+pub fn varied(seed: u64, index: u64) -> Position {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(index);
+    loop {
+        if let Some(position) = wander(&mut random).filter(is_playable) {
+            return position;
+        }
+    }
+}
+
+/// The two-move ballots: every first move with every reply, but for those that lose a man.
+pub fn ballots() -> Vec<Position> {
+    let replies = successors(&Position::START).into_iter().flat_map(|position| successors(&position));
+    replies.filter(is_level).collect()
+}
+
+fn wander(random: &mut ChaCha8Rng) -> Option<Position> {
+    // A plain remainder, since `rand` does not promise the same samples from one release to the next.
+    let mut below = |count: usize| random.next_u32() as usize % count;
+    let mut position = Position::START;
+    for _ in 0..PLIES.start as usize + below(PLIES.len()) {
+        let mut choices = successors(&position);
+        position = std::iter::from_fn(|| (!choices.is_empty()).then(|| choices.swap_remove(below(choices.len()))))
+            .find(|next| !material::gains(next, GLANCE))?;
+    }
+    Some(position)
+}
+
+/// In an order that does not depend on the move generator's.
+fn successors(position: &Position) -> Vec<Position> {
+    let mut moves = position.legal_moves();
+    moves.sort_by_key(|mv| (mv.origin(), mv.target(), mv.victims().bits()));
+    moves.iter().map(|&mv| position.play_unchecked(mv)).collect()
+}
+
+fn is_playable(position: &Position) -> bool {
+    let is_quiet = !position.has_capture() && !position.passed().has_capture();
+    is_quiet && position.kings().is_empty() && position.own().count() == position.enemy().count() && is_level(position)
+}
+
+fn is_level(position: &Position) -> bool {
+    material::holds(position, SCRUTINY) && !material::gains(position, SCRUTINY)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use damier_board::Side;
+
+    use super::*;
+
+    #[test]
+    fn openings_differ_and_either_side_may_start() {
+        let openings: HashSet<_> = (0..30).flat_map(|index| [varied(1, index), varied(2, index)]).collect();
+        assert_eq!(openings.len(), 60);
+        assert!((15..45).contains(&openings.iter().filter(|opening| opening.turn() == Side::White).count()));
+    }
+
+    #[test]
+    fn there_are_the_customary_79_ballots() {
+        assert_eq!(ballots().into_iter().collect::<HashSet<_>>().len(), 79);
+    }
+}

@@ -1,0 +1,6 @@
+//! The positions that games start from.
+
+mod generated;
+mod material;
+
+pub use generated::{ballots, varied};

@@ -1,0 +1,18 @@
+//! What the results of a match say about strength.
+//!
+//! The two games of an opening are not independent, so the unit is the pair.
+//!
+//! ```
+//! use damier_arena::stats::{Decision, Model, Pentanomial, Sprt};
+//!
+//! let pairs = Pentanomial([34, 54, 63, 64, 75]);
+//! assert_eq!(pairs.elo().unwrap().to_string(), "+55.58 ± 27.65");
+//! assert_eq!(Sprt::new(Model::Logistic, 0.0, 30.0)?.decide(&pairs), Some(Decision::Stronger));
+//! # Ok::<(), damier_arena::stats::SprtError>(())
+//! ```
+
+mod pentanomial;
+mod sprt;
+
+pub use pentanomial::{Estimate, Outcome, Pentanomial, Tally};
+pub use sprt::{Decision, Model, Sprt, SprtError};

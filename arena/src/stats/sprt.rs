@@ -1,0 +1,204 @@
+//! The sequential probability ratio test, in the generalised form of Michel Van den Bergh's notes for Fishtest: each
+//! hypothesis stands for the likeliest distribution of pairs that has its Elo.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Pentanomial;
+use super::pentanomial::{NORMALISED_ELO_SCALE, PAIR_SCORES, mean_and_deviation};
+
+/// Stands in for a count of zero, so that no result is impossible.
+const TRACE: f64 = 1e-3;
+/// The largest bound, in either direction.
+const MOST_ELO: f64 = 200.0;
+
+/// What the bounds of a test measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Model {
+    /// Ordinary Elo.
+    Logistic,
+    /// Normalised Elo, with which a test's length does not depend on the draw rate.
+    Normalised,
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Logistic => "logistic",
+            Self::Normalised => "normalised",
+        })
+    }
+}
+
+/// The hypothesis that a test accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// H0: the first engine's lead is at most the lower bound.
+    NotStronger,
+    /// H1: it is at least the upper bound.
+    Stronger,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SprtError {
+    #[error("the SPRT's bounds must rise and lie within ±{MOST_ELO} Elo, which {0} and {1} do not")]
+    Bounds(f64, f64),
+    #[error("the SPRT's error rates must lie between 0 and 0.5, which {0} does not")]
+    ErrorRate(f64),
+}
+
+/// A test of whether the first engine leads by `elo0` or by `elo1`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sprt {
+    model: Model,
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+}
+
+impl Sprt {
+    /// How often a test errs in each direction, unless told otherwise.
+    pub const ERROR_RATE: f64 = 0.05;
+
+    pub fn new(model: Model, elo0: f64, elo1: f64) -> Result<Self, SprtError> {
+        if -MOST_ELO <= elo0 && elo0 < elo1 && elo1 <= MOST_ELO {
+            Ok(Self { model, elo0, elo1, alpha: Self::ERROR_RATE, beta: Self::ERROR_RATE })
+        } else {
+            Err(SprtError::Bounds(elo0, elo1))
+        }
+    }
+
+    /// With these chances of a false pass (`alpha`) and a false failure (`beta`).
+    pub fn with_error_rates(self, alpha: f64, beta: f64) -> Result<Self, SprtError> {
+        match [alpha, beta].into_iter().find(|&rate| !(rate > 0.0 && rate < 0.5)) {
+            Some(rate) => Err(SprtError::ErrorRate(rate)),
+            None => Ok(Self { alpha, beta, ..self }),
+        }
+    }
+
+    /// The log-likelihood ratios at which the test fails and passes.
+    pub fn thresholds(&self) -> (f64, f64) {
+        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+    }
+
+    /// The log-likelihood ratio of the upper bound against the lower.
+    pub fn llr(&self, pairs: &Pentanomial) -> f64 {
+        if pairs.pairs() == 0 {
+            return 0.0;
+        }
+        let counts = pairs.0.map(|count| (count as f64).max(TRACE));
+        let total: f64 = counts.iter().sum();
+        let seen = counts.map(|count| count / total);
+        let [odds0, odds1] = [self.elo0, self.elo1].map(|elo| match self.model {
+            Model::Logistic => likeliest_with_score(&seen, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
+            Model::Normalised => likeliest_with_lead(&seen, elo / NORMALISED_ELO_SCALE),
+        });
+        (0..counts.len()).map(|kind| counts[kind] * (odds1[kind] / odds0[kind]).ln()).sum()
+    }
+
+    /// The verdict, once the pairs are enough for one.
+    pub fn decide(&self, pairs: &Pentanomial) -> Option<Decision> {
+        let (llr, (fails, passes)) = (self.llr(pairs), self.thresholds());
+        (llr >= passes).then_some(Decision::Stronger).or((llr <= fails).then_some(Decision::NotStronger))
+    }
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} [{}, {}]", self.model, self.elo0, self.elo1)
+    }
+}
+
+fn likeliest_with_score(seen: &[f64; 5], mean: f64) -> [f64; 5] {
+    likeliest_with_zero_mean(seen, &PAIR_SCORES.map(|score| score - mean))
+}
+
+/// `lead` is in standard deviations. That condition is not linear, so it is made linear around each guess in turn.
+fn likeliest_with_lead(seen: &[f64; 5], lead: f64) -> [f64; 5] {
+    const ROUNDS: usize = 24;
+    (0..ROUNDS).fold([0.2; 5], |guess, _| {
+        let (mean, deviation) = mean_and_deviation(&guess);
+        let spread = |score: f64| deviation * (1.0 + ((score - mean) / deviation).powi(2)) / 2.0;
+        let excess = PAIR_SCORES.map(|score| score - 0.5 - lead * spread(score));
+        let is_reachable = excess.iter().any(|&value| value < 0.0) && excess.iter().any(|&value| value > 0.0);
+        if is_reachable { likeliest_with_zero_mean(seen, &excess) } else { guess }
+    })
+}
+
+/// The likeliest distribution under which `values`, which have both signs, average zero. It is
+/// `seen / (1 + tilt * value)` for the one Lagrange multiplier `tilt` that bisection finds.
+fn likeliest_with_zero_mean(seen: &[f64; 5], values: &[f64; 5]) -> [f64; 5] {
+    const HALVINGS: usize = 60;
+    let tilted = |tilt: f64| -> [f64; 5] { std::array::from_fn(|kind| seen[kind] / (1.0 + tilt * values[kind])) };
+    let mut low = -1.0 / values.iter().copied().fold(f64::MIN, f64::max);
+    let mut high = -1.0 / values.iter().copied().fold(f64::MAX, f64::min);
+    for _ in 0..HALVINGS {
+        let middle = f64::midpoint(low, high);
+        let mean: f64 = tilted(middle).iter().zip(values).map(|(odds, value)| odds * value).sum();
+        *(if mean > 0.0 { &mut low } else { &mut high }) = middle;
+    }
+    tilted(f64::midpoint(low, high))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn a_known_failure_with_logistic_bounds() {
+        let (test, pairs) =
+            (Sprt::new(Model::Logistic, 0.5, 2.5).unwrap(), Pentanomial([223, 9863, 21279, 10037, 246]));
+        assert_eq!(format!("{:.2}", test.llr(&pairs)), "-3.07");
+        assert_eq!(test.decide(&pairs), Some(Decision::NotStronger));
+    }
+
+    #[test]
+    fn a_known_pass_with_normalised_bounds() {
+        let (test, pairs) = (Sprt::new(Model::Normalised, 0.0, 2.0).unwrap(), Pentanomial([20, 1334, 3810, 1569, 35]));
+        assert_eq!(format!("{:.2}", test.llr(&pairs)), "2.95");
+        assert_eq!(test.decide(&pairs), Some(Decision::Stronger));
+    }
+
+    #[test]
+    fn lopsided_counts_give_a_ratio_of_the_right_sign() {
+        for model in [Model::Logistic, Model::Normalised] {
+            for (elo1, count) in [(2.0, 1), (10.0, 30), (50.0, 1000), (MOST_ELO, 100_000)] {
+                for kind in 0..5 {
+                    let mut pairs = Pentanomial::default();
+                    pairs.0[kind] = count;
+                    let llr = Sprt::new(model, 0.0, elo1).unwrap().llr(&pairs);
+                    assert!(llr.is_finite() && (llr > 0.0) == (kind > 2), "{model} {elo1} {pairs:?}: {llr}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn equal_engines_seldom_pass() {
+        let test = Sprt::new(Model::Logistic, 0.0, 30.0).unwrap();
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut passes = || {
+            let mut pairs = Pentanomial::default();
+            loop {
+                pairs.0[[1, 2, 2, 2, 3][random.random_range(0..5)]] += 1;
+                if let Some(decision) = test.decide(&pairs) {
+                    return decision == Decision::Stronger;
+                }
+            }
+        };
+        assert!((2..=18).contains(&(0..200).filter(|_| passes()).count()));
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        assert!(Sprt::new(Model::Logistic, 5.0, 0.0).is_err());
+        assert!(Sprt::new(Model::Logistic, f64::NAN, 1.0).is_err());
+        assert!(Sprt::new(Model::Logistic, 0.0, 1.0).unwrap().with_error_rates(0.05, 0.0).is_err());
+    }
+}
