@@ -1,0 +1,100 @@
+//! What the messages say.
+
+use std::time::Duration;
+
+use damier_board::{Bitboard, Move, Position, Side, Square};
+
+/// A message. It is read with `parse` and prints as it goes over the line, both without the closing NUL.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Message {
+    GameRequest(GameRequest),
+    GameAccept {
+        name: String,
+        answer: Answer,
+    },
+    Move(MoveMessage),
+    /// With `stop`, the sender wants no more games.
+    GameEnd {
+        reason: Reason,
+        stop: bool,
+    },
+    Chat(String),
+    /// Asks to go back to the position in which `turn` is to play move `number`.
+    BackRequest {
+        number: u32,
+        turn: Side,
+    },
+    BackAccept(BackAnswer),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameRequest {
+    /// The initiator's name.
+    pub name: String,
+    pub follower: Side,
+    pub clock: TimeControl,
+    pub start: Position,
+}
+
+/// The time of each side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeControl {
+    /// Time for a number of moves, or for the whole game if `moves` is 0. It is sent as minutes in three characters:
+    /// whole ones (which alone every peer reads) if it is whole, else rounded down to a fraction such as `.05` or `2.5`.
+    Period { time: Duration, moves: u32 },
+    /// An extension that few peers know.
+    Fischer { time: Duration, increment: Duration },
+}
+
+/// The follower's answer to a game request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Accepted,
+    UnknownVersion,
+    Refused,
+}
+
+/// Why a game ends, as its sender sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Unstated,
+    SenderLoses,
+    Draw,
+    SenderWins,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BackAnswer {
+    Accepted,
+    Unsupported,
+    Declined,
+}
+
+/// A move as a peer states it, which may not be legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveMessage {
+    /// The time spent. Peers fill it in too loosely for a clock to rely on.
+    pub seconds: u32,
+    pub origin: Square,
+    pub target: Square,
+    pub victims: Bitboard,
+}
+
+impl MoveMessage {
+    pub fn new(mv: Move, spent: Duration) -> Self {
+        let seconds = spent.as_secs_f64().round() as u32;
+        Self { seconds, origin: mv.origin(), target: mv.target(), victims: mv.victims() }
+    }
+
+    /// The legal move that this states, if there is one.
+    pub fn legal_in(&self, position: &Position) -> Option<Move> {
+        let stated = (self.origin, self.target, self.victims);
+        position.legal_moves().iter().copied().find(|mv| (mv.origin(), mv.target(), mv.victims()) == stated)
+    }
+
+    /// The move in Hub notation, to name it in a message.
+    pub fn notation(&self) -> String {
+        let squares = [self.origin, self.target].into_iter().chain(self.victims).map(|square| square.to_string());
+        squares.collect::<Vec<_>>().join(if self.victims.any() { "x" } else { "-" })
+    }
+}
