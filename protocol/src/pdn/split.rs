@@ -1,0 +1,123 @@
+//! Where a game begins and ends.
+
+use super::Cause;
+use super::header::TagText;
+use super::problem::{Flaw, Warnings, excerpt};
+use super::token::{Break, Kind, Token, Tokens, line_length};
+
+/// The first game of a text.
+pub struct Split<'a> {
+    /// Empty if the text holds no game.
+    pub tokens: Vec<Token<'a>>,
+    /// Where the next game begins.
+    pub end: usize,
+    /// How much of the text had a say. More text could change the answer if this is near its end.
+    pub seen: usize,
+    pub has_prose: bool,
+    pub warnings: Warnings,
+}
+
+struct Splitter<'a> {
+    text: &'a str,
+    source: Tokens<'a>,
+    split: Split<'a>,
+}
+
+pub fn first_game(text: &str) -> Split<'_> {
+    let split =
+        Split { tokens: Vec::with_capacity(256), end: 0, seen: 0, has_prose: false, warnings: Warnings::default() };
+    let mut splitter = Splitter { text, source: Tokens::new(text), split };
+    let next_game = if let Some(first) = splitter.skip_to_game(false) {
+        splitter.take_game(first)
+    } else {
+        splitter.split.has_prose |= !std::mem::take(&mut splitter.split.tokens).is_empty();
+        None
+    };
+    let Splitter { source, split, .. } = splitter;
+    let end = next_game.map_or(text.len(), |token| token.offset);
+    Split { end, seen: split.seen.max(source.offset).max(source.searched_to), ..split }
+}
+
+impl<'a> Splitter<'a> {
+    /// Keeps comments, skips prose, and returns the token that begins a game.
+    fn skip_to_game(&mut self, warn: bool) -> Option<Token<'a>> {
+        loop {
+            let token = self.source.next()?;
+            if token.is_comment() || matches!(token.kind, Kind::Broken(Break::LongComment)) {
+                self.split.tokens.push(token);
+            } else if token.is_tag() || token.kind == Kind::Setup || begins_moves(&self.text[token.offset..]) {
+                return Some(token);
+            } else if !matches!(token.kind, Kind::Result | Kind::Number) {
+                let line = &self.text[token.offset..][..line_length(&self.text[token.offset..])];
+                self.source.offset = token.offset + line.len();
+                self.split.has_prose = true;
+                if warn {
+                    self.split.warnings.add(Flaw::new(token.offset, Cause::Prose(excerpt(line))));
+                }
+            }
+        }
+    }
+
+    /// Takes the tokens of a game, and returns the one that begins the next.
+    fn take_game(&mut self, first: Token<'a>) -> Option<Token<'a>> {
+        let (mut token, mut depth, mut has_moves) = (first, 0_usize, false);
+        loop {
+            match token.kind {
+                _ if token.is_tag() && (has_moves || self.repeats_header(&token)) => return Some(token),
+                Kind::Result if self.marks_forced_move(&token, depth) => token.kind = Kind::Forced,
+                Kind::Result if depth == 0 => {
+                    self.split.tokens.push(token);
+                    return self.skip_to_game(true);
+                }
+                Kind::Open => depth += 1,
+                Kind::Close => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            has_moves |= matches!(token.kind, Kind::Move | Kind::Lettered | Kind::Broken(Break::OpenComment));
+            self.split.tokens.push(token);
+            token = self.source.next()?;
+        }
+    }
+
+    /// A game of tags alone ends at a second `Event`, or at any repeated tag after a blank line.
+    fn repeats_header(&self, tag: &Token<'a>) -> bool {
+        const TAGS_COMPARED: usize = 100;
+        let name = |token: &Token<'a>| TagText::scan(token.text).ok().map(|tag| tag.name);
+        let (Some(previous), Some(new)) = (self.split.tokens.last(), name(tag)) else { return false };
+        let after_gap = self.text[previous.end()..tag.offset].matches('\n').count() > 1;
+        (after_gap || new == "Event") && self.split.tokens.iter().take(TAGS_COMPARED).any(|old| name(old) == Some(new))
+    }
+
+    /// Whether this is a `*` on a move, with more of the game after it.
+    fn marks_forced_move(&mut self, star: &Token<'a>, depth: usize) -> bool {
+        let is_glued = |last: &Token| last.end() == star.offset && matches!(last.kind, Kind::Move | Kind::Mark);
+        if star.text != "*" || !self.split.tokens.last().is_some_and(is_glued) {
+            return false;
+        }
+        let mut ahead = self.source.clone();
+        let next = ahead.find(|token| !token.is_comment() && token.kind != Kind::Number);
+        self.split.seen = self.split.seen.max(ahead.offset).max(ahead.searched_to);
+        depth > 0
+            || next.is_some_and(|next| {
+                matches!(next.kind, Kind::Move | Kind::Mark | Kind::Glyph | Kind::Open | Kind::Result)
+            })
+    }
+}
+
+/// Tells the moves of a game with no tags from a line of prose, which may well hold a date or a score.
+fn begins_moves(text: &str) -> bool {
+    const WORDS_JUDGED: usize = 12;
+    const BYTES_JUDGED: usize = 400;
+    let end = (0..=BYTES_JUDGED.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+    let line = &text[..line_length(&text[..end])];
+    let kinds: Vec<Kind> = Tokens::new(line).take(WORDS_JUDGED).map(|token| token.kind).collect();
+    let is_move = |kind: &&Kind| matches!(kind, Kind::Move | Kind::Lettered);
+    let junk = kinds.iter().filter(|&&kind| kind == Kind::Junk).count();
+    match kinds[..] {
+        [Kind::Number | Kind::Move, Kind::Move | Kind::Lettered, ..]
+        | [Kind::Open, Kind::Open, ..]
+        | [Kind::Broken(Break::OpenComment), ..] => true,
+        [Kind::Result, ..] => false,
+        _ => kinds.iter().filter(is_move).count() > 2 * junk,
+    }
+}

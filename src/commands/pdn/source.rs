@@ -1,0 +1,42 @@
+//! A PDN file that the user names, with messages that say where its faults are.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use damier_protocol::pdn::{Entry, Problem, Reader};
+
+pub struct Source {
+    pub name: String,
+    reader: Reader<Box<dyn Read + Send>>,
+}
+
+impl Source {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self { name: "standard input".to_owned(), reader: Reader::new(Box::new(io::stdin())) });
+        }
+        let name = path.display().to_string();
+        let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, reader: Reader::new(Box::new(file)) })
+    }
+
+    pub fn next_entry(&mut self) -> anyhow::Result<Option<Entry>> {
+        self.reader.next().transpose().with_context(|| format!("cannot read {}", self.name))
+    }
+
+    /// Tells standard error of a game's warnings, and of its fault if it is bad.
+    pub fn report(&self, entry: &Entry) {
+        let warnings = entry.warnings.iter().map(|problem| ("warning", problem));
+        for (level, problem) in warnings.chain(entry.record.as_ref().err().map(|bad| ("error", &bad.problem))) {
+            // A message that cannot be shown must not cost the games.
+            let _ = writeln!(io::stderr(), "{level}: {}", self.describe(entry, problem));
+        }
+    }
+
+    pub fn describe(&self, entry: &Entry, problem: &Problem) -> String {
+        format!("{}:{}: game {}: {}", self.name, problem.line, entry.number, problem.description())
+    }
+}
