@@ -1,7 +1,7 @@
 //! Large tables that threads share.
 
 use std::io;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{MmapMut, MmapRaw};
 
@@ -18,6 +18,12 @@ impl SharedWords {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self(map.into()))
+    }
+
+    pub fn zero(&mut self) {
+        for word in self.words() {
+            word.store(0, Ordering::Relaxed);
+        }
     }
 
     #[inline(always)]

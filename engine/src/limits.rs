@@ -1,0 +1,70 @@
+//! What to search for, and when to end.
+
+use std::time::Duration;
+
+use damier_board::Move;
+
+/// The deepest iteration.
+pub const MAX_DEPTH: u32 = 99;
+
+/// The first limit reached ends the search. With none, it runs until it is stopped or has nothing left to find.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// The last iteration. The first is always searched.
+    pub depth: Option<u32>,
+    /// Stop at about this many nodes.
+    pub nodes: Option<u64>,
+    /// Begin no iteration after this many nodes, which wastes none on an unfinished one.
+    pub soft_nodes: Option<u64>,
+    /// Think for this long and no longer.
+    pub move_time: Option<Duration>,
+    pub clock: Option<Clock>,
+    /// How many of the best moves get a line and an exact score.
+    pub lines: usize,
+    /// Consider these moves alone. If none of them is legal, all moves are considered.
+    pub only_moves: Vec<Move>,
+    /// A move is wanted rather than its score, so answer at once when there is no choice.
+    pub playing: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            soft_nodes: None,
+            move_time: None,
+            clock: None,
+            lines: 1,
+            only_moves: Vec::new(),
+            playing: false,
+        }
+    }
+}
+
+impl Limits {
+    pub fn to_depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    pub fn to_nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    pub fn for_time(move_time: Duration) -> Self {
+        Self { move_time: Some(move_time), ..Self::default() }
+    }
+}
+
+/// The engine's own clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// All that this move could spend without losing on time, with any increment that is credited before it.
+    pub remaining: Duration,
+    /// What each later move adds.
+    pub increment: Duration,
+    /// The moves until the clock is refilled, this one included; `None` or 0 for the rest of the game.
+    pub moves_to_go: Option<u32>,
+    /// What each move loses between the engine and the clock.
+    pub overhead: Duration,
+}

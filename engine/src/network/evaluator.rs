@@ -1,0 +1,108 @@
+//! One thread's accumulators.
+
+use std::sync::Arc;
+
+use damier_board::{Position, Side};
+use damier_system::cpu::Cpu;
+
+use super::inputs::{self, FEATURE_SLOTS};
+use super::{Block, INPUT_SCALE, LOGIT_SCALE, Network, SCORE_PER_LOGIT, portable};
+use crate::Score;
+
+/// The slot of a row to add and the slot of a row to take away. A ghost's row of zeros stands in for a missing one.
+pub(super) type Change = [u8; 2];
+
+/// Evaluates each position by its difference from the last one, so nodes that are never evaluated cost nothing and
+/// there is no stack to keep.
+#[derive(Debug)]
+pub struct Evaluator {
+    network: Arc<Network>,
+    /// For each block of units, White's view and Black's.
+    sums: Vec<[Block; 2]>,
+    last: Pieces,
+    /// Room for the changes of one evaluation, in each view.
+    changes: [[Change; 64]; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Pieces {
+    occupied: u64,
+    black: u64,
+    kings: u64,
+}
+
+impl Pieces {
+    /// The slot, in White's view, of the piece on the first of `squares`; a ghost's if there is none.
+    #[inline(always)]
+    fn first_slot(self, squares: u64) -> u8 {
+        let index = (squares | 1 << 63).trailing_zeros();
+        inputs::slot(inputs::kind(self.black >> index & 1 == 1, self.kings >> index & 1 == 1), index)
+    }
+}
+
+impl Evaluator {
+    pub fn new(network: Arc<Network>) -> Self {
+        let sums = network.slices.iter().map(|slice| [slice.bias; 2]).collect();
+        Self { network, sums, last: Pieces::default(), changes: [[[0; 2]; 64]; 2] }
+    }
+
+    /// The score for the side to move. It means little while that side has a capture to make.
+    #[inline(always)]
+    pub fn evaluate<C: Cpu>(&mut self, cpu: C, position: &Position) -> Score {
+        let count = self.move_to(position);
+        let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
+        let output = inputs::output(own, enemy, kings);
+        let mut hidden = 0i32;
+        for (slice, sums) in self.network.slices.iter().zip(&mut self.sums) {
+            for (view, sum) in sums.iter_mut().enumerate() {
+                let weights = &slice.outputs[output][view ^ position.turn() as usize];
+                hidden = hidden.wrapping_add(propagate(cpu, sum, &slice.inputs, &self.changes[view][..count], weights));
+            }
+        }
+        let direct = self.network.weights.direct[output].iter().zip(inputs::direct(own, enemy, kings));
+        let direct: i64 = direct.map(|(&weight, input)| i64::from(weight) * i64::from(input)).sum();
+        let logit = i64::from(hidden / INPUT_SCALE) + direct;
+        let limit = i64::from(Score::MAX_EVALUATION.hundredths());
+        Score::new((logit * i64::from(SCORE_PER_LOGIT) / i64::from(LOGIT_SCALE)).clamp(-limit, limit) as i32)
+    }
+
+    /// Lists what has changed since the last position, and returns the length of the list.
+    #[inline(always)]
+    fn move_to(&mut self, position: &Position) -> usize {
+        let now = Pieces {
+            occupied: position.occupied().bits(),
+            black: position.pieces(Side::Black).bits(),
+            kings: position.kings().bits(),
+        };
+        let last = std::mem::replace(&mut self.last, now);
+        let changed = (now.occupied ^ last.occupied) | (now.black ^ last.black) | (now.kings ^ last.kings);
+        let (mut added, mut removed) = (changed & now.occupied, changed & last.occupied);
+        let mut count = 0;
+        while added | removed != 0 {
+            let change = [now.first_slot(added), last.first_slot(removed)];
+            self.changes[0][count % 64] = change;
+            self.changes[1][count % 64] = [inputs::opposite_slot(change[0]), inputs::opposite_slot(change[1])];
+            added &= added.wrapping_sub(1);
+            removed &= removed.wrapping_sub(1);
+            count += 1;
+        }
+        count
+    }
+}
+
+/// Applies the changes to one block of an accumulator, and returns that block's part of the output.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is only the portable level"))]
+fn propagate<C: Cpu>(
+    cpu: C,
+    sum: &mut Block,
+    rows: &[Block; FEATURE_SLOTS],
+    changes: &[Change],
+    weights: &Block,
+) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = cpu.avx2() {
+        return super::avx2::propagate(avx2, sum, rows, changes, weights);
+    }
+    portable::propagate(sum, rows, changes, weights)
+}

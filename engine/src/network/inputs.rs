@@ -1,0 +1,61 @@
+//! What the network sees of a position. The trainer shares these definitions.
+
+use damier_board::{Bitboard, Square};
+
+/// Own men, own kings, enemy men and enemy kings, each on 50 squares, with the viewer playing up the board.
+pub const FEATURES: usize = 4 * 50;
+/// The same by bit index, with gaps for the ghosts.
+pub(super) const FEATURE_SLOTS: usize = 4 * 64;
+pub const OUTPUTS: usize = 22;
+pub const DIRECT: usize = 3;
+
+/// The kind of a piece as one side sees it, from 0 to 3.
+#[inline(always)]
+pub fn kind(is_enemy: bool, is_king: bool) -> usize {
+    2 * usize::from(is_enemy) + usize::from(is_king)
+}
+
+#[inline(always)]
+pub fn feature(kind: usize, square: Square) -> usize {
+    50 * kind + square.number() as usize - 1
+}
+
+/// The same piece as the other side sees it.
+#[inline(always)]
+pub fn opposite_feature(feature: usize) -> usize {
+    50 * ((feature / 50) ^ 2) + 49 - feature % 50
+}
+
+#[inline(always)]
+pub(super) fn slot(kind: usize, index: u32) -> u8 {
+    (64 * kind as u32 + index) as u8
+}
+
+/// The ghost at index 63 stays where it is.
+#[inline(always)]
+pub(super) fn opposite_slot(slot: u8) -> u8 {
+    (slot ^ 0x80) & 0xC0 | 62u8.wrapping_sub(slot) & 0x3F
+}
+
+pub(super) fn feature_in_slot(slot: usize) -> Option<usize> {
+    Square::from_index(slot % 64).map(|square| feature(slot / 64, square))
+}
+
+/// The output for this material: ten by the number of pieces when there is no king, and else four for each case of
+/// who has kings.
+#[inline(always)]
+pub fn output(own: Bitboard, enemy: Bitboard, kings: Bitboard) -> usize {
+    let pieces = (own | enemy).count() as usize;
+    if kings.is_empty() {
+        return (pieces.saturating_sub(1) / 4).min(9);
+    }
+    let owners = usize::from((own & kings).any()) + 2 * usize::from((enemy & kings).any());
+    6 + 4 * owners + usize::from(pieces > 6) + usize::from(pieces > 9) + usize::from(pieces > 14)
+}
+
+/// The inputs that go straight to the output: a constant, the lead in men and the lead in kings.
+#[inline(always)]
+pub fn direct(own: Bitboard, enemy: Bitboard, kings: Bitboard) -> [i32; DIRECT] {
+    let lead = |own: Bitboard, enemy: Bitboard| own.count() as i32 - enemy.count() as i32;
+    [1, lead(own - kings, enemy - kings), lead(own & kings, enemy & kings)]
+}

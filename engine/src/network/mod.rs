@@ -1,0 +1,119 @@
+//! The evaluation: a small integer network, updated from one position to the next.
+//!
+//! Each side views the board from its own end. A view sums one row of weights for each piece into an accumulator,
+//! whose clipped squares feed one of several outputs, chosen by the material.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod evaluator;
+mod file;
+pub mod inputs;
+mod portable;
+
+use std::sync::{Arc, OnceLock};
+
+pub use evaluator::Evaluator;
+pub use file::NetworkError;
+use inputs::{FEATURE_SLOTS, FEATURES, OUTPUTS};
+
+/// An accumulator's value for an activation of 1.
+pub const INPUT_SCALE: i32 = 255;
+/// An output weight's value for 1.
+pub const OUTPUT_SCALE: i32 = 128;
+/// What a logit of 1 sums to.
+pub const LOGIT_SCALE: i32 = INPUT_SCALE * OUTPUT_SCALE;
+/// The score of a logit of 1: a side with this score expects 73% of the points.
+pub const SCORE_PER_LOGIT: i32 = 50;
+/// Fifty pieces and a bias of this size still fit an accumulator's 16 bits.
+pub const MAX_INPUT_WEIGHT: i16 = 640;
+/// An activation times a weight of this size still fits 16 bits.
+pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+/// A view's width is a multiple of this: as many units as eight AVX2 registers hold.
+pub const BLOCK: usize = 128;
+pub const MAX_WIDTH: usize = 4096;
+
+/// A network as it is trained and stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    /// The units of one view.
+    pub width: usize,
+    /// For each of [`FEATURES`], a row of `width`.
+    pub inputs: Vec<i16>,
+    pub biases: Vec<i16>,
+    /// For each of [`OUTPUTS`], a row for the view of the side to move, then a row for the other view.
+    pub outputs: Vec<i16>,
+    /// For each output, the weights of [`inputs::direct`], in units of [`LOGIT_SCALE`].
+    pub direct: Vec<[i32; inputs::DIRECT]>,
+}
+
+impl Weights {
+    /// A network that counts material and nothing else, with a king worth three men: where learning starts.
+    pub fn material() -> Self {
+        let man = LOGIT_SCALE * 100 / SCORE_PER_LOGIT;
+        Self {
+            width: BLOCK,
+            inputs: vec![0; FEATURES * BLOCK],
+            biases: vec![0; BLOCK],
+            outputs: vec![0; OUTPUTS * 2 * BLOCK],
+            direct: vec![[0, man, 3 * man]; OUTPUTS],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Block([i16; BLOCK]);
+
+impl Block {
+    const ZERO: Self = Self([0; BLOCK]);
+
+    fn from_slice(values: &[i16]) -> Self {
+        Self(std::array::from_fn(|unit| values[unit]))
+    }
+}
+
+/// All the weights of one block of units.
+#[derive(Debug)]
+struct Slice {
+    /// By [`inputs::slot`]. The slots of ghost squares are zero.
+    inputs: [Block; FEATURE_SLOTS],
+    bias: Block,
+    outputs: [[Block; 2]; OUTPUTS],
+}
+
+/// A network laid out for evaluation.
+#[derive(Debug)]
+pub struct Network {
+    slices: Vec<Slice>,
+    weights: Weights,
+}
+
+impl Network {
+    /// Checks that the weights have the right shape, and that no sum of them can overflow.
+    pub fn new(weights: Weights) -> Result<Self, NetworkError> {
+        weights.check()?;
+        let row = |values: &[i16], row: usize, block: usize| {
+            Block::from_slice(&values[row * weights.width + block * BLOCK..])
+        };
+        let slices = (0..weights.width / BLOCK).map(|block| Slice {
+            inputs: std::array::from_fn(|slot| {
+                inputs::feature_in_slot(slot).map_or(Block::ZERO, |feature| row(&weights.inputs, feature, block))
+            }),
+            bias: row(&weights.biases, 0, block),
+            outputs: std::array::from_fn(|output| [0, 1].map(|view| row(&weights.outputs, 2 * output + view, block))),
+        });
+        Ok(Self { slices: slices.collect(), weights })
+    }
+
+    /// The network inside the binary.
+    #[expect(clippy::missing_panics_doc, reason = "every test that searches loads this file")]
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: OnceLock<Arc<Network>> = OnceLock::new();
+        let load = || Self::from_bytes(include_bytes!("../../data/damier.net")).expect("the built-in network is sound");
+        Arc::clone(BUILT_IN.get_or_init(|| Arc::new(load())))
+    }
+
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+}

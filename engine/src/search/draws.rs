@@ -1,0 +1,74 @@
+//! The draw rules inside the search.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use damier_board::{DrawCounters, Game, Key};
+use damier_system::cpu::Cpu;
+
+use super::node::Node;
+use super::{MAX_PLY, Searcher};
+use crate::Score;
+
+/// Fills `keys` with the game's positions that can recur, leaves room for a line, and returns the root's index.
+pub(super) fn load_history(keys: &mut Vec<Key>, game: &Game) -> usize {
+    let root_index = counters_to_play_on(game).king_plies() as usize;
+    keys.clear();
+    keys.extend_from_slice(&game.keys()[game.moves().len() - root_index..]);
+    keys.resize(root_index + MAX_PLY + 1, Key::default());
+    root_index
+}
+
+/// A client that asks for a move after a count has run out does not apply that count, so it starts afresh.
+pub(super) fn counters_to_play_on(game: &Game) -> DrawCounters {
+    let counters = game.counters();
+    if counters.draw().is_some() { DrawCounters::new(game.position(), counters.rules()) } else { counters }
+}
+
+impl Node {
+    /// The key in the transposition table. Near a draw by count, the same position with another count is worth
+    /// something else, so it gets another key.
+    #[inline(always)]
+    pub fn table_key(&self) -> u64 {
+        const KING_PLIES_THAT_MATTER: u32 = 20;
+        let (three, two) = (self.counters.three_plies(), self.counters.two_plies());
+        if self.counters.king_plies() < KING_PLIES_THAT_MATTER && three.is_none() && two.is_none() {
+            return self.key.bits();
+        }
+        let counts = self.counters.king_plies() << 16 | three.map_or(0, |n| n + 1) << 8 | two.map_or(0, |n| n + 1);
+        self.key.bits() ^ u64::from(counts).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+
+    /// Shrinks an evaluation as the 25 moves run out, so that the side ahead makes progress in time.
+    #[inline(always)]
+    pub fn fade(&self, evaluation: Score) -> Score {
+        const PLIES_TO_NOTHING: i32 = 128;
+        Score::new(evaluation.hundredths() * (PLIES_TO_NOTHING - self.counters.king_plies() as i32) / PLIES_TO_NOTHING)
+    }
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub(super) fn apply_draw_rules(&mut self, node: &Node) -> ControlFlow<Score> {
+        self.memory.keys[self.root_index + node.ply()] = node.key;
+        if node.counters.draw().is_some() {
+            return Break(if node.position.has_move() { Score::DRAW } else { node.loss() });
+        }
+        if node.counters.king_plies() >= 4 && self.is_repetition(node) { Break(Score::DRAW) } else { Continue(()) }
+    }
+
+    /// A position that recurs within the search can be repeated again, so that is a draw already. One from the game
+    /// is a draw only when it stands for the third time.
+    fn is_repetition(&self, node: &Node) -> bool {
+        let here = self.root_index + node.ply();
+        let mut seen_in_game = false;
+        for distance in (4..=node.counters.king_plies() as usize).step_by(2) {
+            if self.memory.keys[here - distance] == node.key {
+                if distance < node.ply() || seen_in_game {
+                    return true;
+                }
+                seen_in_game = true;
+            }
+        }
+        false
+    }
+}

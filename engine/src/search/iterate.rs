@@ -1,0 +1,129 @@
+//! Iterative deepening, for the thread that leads and for those that help it.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use damier_system::cpu::Cpu;
+
+use super::node::Node;
+use super::root::RootMove;
+use super::{Memory, Searcher, Shared};
+use crate::time::{Stability, Timer};
+use crate::transposition::{Entry, MoveHint};
+use crate::{Line, MAX_DEPTH, Report};
+
+/// Searches until a limit is reached, and then ends the helpers' searches.
+pub(crate) fn lead<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, progress: &mut dyn FnMut(&Report)) -> Report {
+    let _release_helpers = RaiseOnDrop(&shared.finished);
+    let root = Node::root(shared.game);
+    let timer = Timer::start(shared.limits, &root.position, shared.signals);
+    let mut searcher = Searcher::new(cpu, shared, memory, Some(timer));
+    let mut moves = searcher.root_moves(&root);
+    if moves.is_empty() {
+        return Report::default();
+    }
+    let (mut completed, mut same_best) = (0, 0);
+    for depth in 1..=shared.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        let (last_best, last_score) = (moves[0].mv, moves[0].score());
+        searcher.iterate(&root, &mut moves, depth);
+        if searcher.stopped {
+            break;
+        }
+        completed = depth;
+        let report = searcher.report(&root, &moves, depth);
+        progress(&report);
+        same_best = if moves[0].mv == last_best { same_best + 1 } else { 0 };
+        let stability = Stability {
+            same_best,
+            best_effort: moves[0].nodes as f64 / searcher.nodes as f64,
+            score_drop: last_score.map_or(0, |last| last - report.score()),
+        };
+        if searcher.is_done(&report, moves.len(), stability) {
+            break;
+        }
+    }
+    searcher.report(&root, &moves, completed)
+}
+
+/// Fills the transposition table for the leader. Every other helper starts a ply deeper, so that they drift apart.
+pub(crate) fn help<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, rank: u32) {
+    let root = Node::root(shared.game);
+    let mut searcher = Searcher::new(cpu, shared, memory, None);
+    let mut moves = searcher.root_moves(&root);
+    for depth in 1 + rank % 2..=MAX_DEPTH {
+        if !searcher.stopped {
+            searcher.iterate(&root, &mut moves, depth);
+        }
+    }
+    searcher.share_nodes();
+}
+
+/// Raises the flag on a panic too, which the helpers would otherwise wait out for ever.
+struct RaiseOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for RaiseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    fn root_moves(&mut self, root: &Node) -> Vec<RootMove> {
+        let mut moves = root.position.legal_moves().to_vec();
+        let chosen = &self.shared.limits.only_moves;
+        if moves.iter().any(|mv| chosen.contains(mv)) {
+            moves.retain(|mv| chosen.contains(mv));
+        }
+        moves.sort_by_key(|&mv| Reverse(self.memory.history.merit(root, mv)));
+        let hint = self.table.probe(root.table_key()).map(Entry::hint);
+        moves.sort_by_key(|&mv| Some(MoveHint::of(mv)) != hint);
+        self.narrow_by_tables(root, &mut moves);
+        moves.into_iter().map(|mv| RootMove { mv, line: None, nodes: 0 }).collect()
+    }
+
+    fn lines_wanted(&self, moves: &[RootMove]) -> usize {
+        self.shared.limits.lines.max(1).min(moves.len())
+    }
+
+    /// Each line is the best of the moves that the earlier lines have left.
+    fn iterate(&mut self, root: &Node, moves: &mut [RootMove], depth: u32) {
+        self.root_depth = depth as i32;
+        for line in 0..self.lines_wanted(moves) {
+            self.find_best(root, &mut moves[line..]);
+            if self.stopped {
+                return;
+            }
+            moves[..=line].sort_by_key(|root_move| Reverse(root_move.score()));
+        }
+    }
+
+    fn is_done(&mut self, report: &Report, choices: usize, stability: Stability) -> bool {
+        // A forced move is searched only for a score and a reply to ponder on.
+        const FORCED_MOVE_DEPTH: u32 = 4;
+        // Reductions can hide a quicker win for this many iterations.
+        const DEPTH_PAST_THE_END: u32 = 8;
+        let limits = self.shared.limits;
+        let is_seen_to_the_end =
+            |line: &Line| line.score.plies_to_end().is_some_and(|plies| report.depth >= plies + DEPTH_PAST_THE_END);
+        limits.playing && choices == 1 && report.depth >= FORCED_MOVE_DEPTH
+            || report.lines.iter().all(is_seen_to_the_end)
+            || limits.soft_nodes.is_some_and(|limit| report.nodes >= limit)
+            || self.timer.as_mut().is_some_and(|timer| timer.has_thought_enough(stability))
+    }
+
+    fn report(&mut self, root: &Node, moves: &[RootMove], depth: u32) -> Report {
+        let wanted = &moves[..self.lines_wanted(moves)];
+        let mut lines: Vec<_> = wanted.iter().filter_map(|root_move| root_move.line.clone()).collect();
+        if lines.is_empty() {
+            lines.push(Line { score: self.evaluate_apart(root), moves: vec![moves[0].mv] });
+        }
+        lines.sort_by_key(|line| Reverse(line.score));
+        Report {
+            depth,
+            mean_depth: self.evaluation_plies as f64 / self.evaluations.max(1) as f64,
+            nodes: self.share_nodes(),
+            elapsed: self.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
+            lines,
+        }
+    }
+}

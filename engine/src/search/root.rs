@@ -1,0 +1,75 @@
+//! The root: its moves keep their scores and lines from one iteration to the next.
+
+use damier_board::Move;
+use damier_system::cpu::Cpu;
+
+use super::Searcher;
+use super::node::{Node, Window};
+use super::visit::{Purpose, Task};
+use crate::{Line, Score};
+
+#[derive(Clone, Debug)]
+pub(super) struct RootMove {
+    pub mv: Move,
+    /// From the last search in which this move beat alpha.
+    pub line: Option<Line>,
+    pub nodes: u64,
+}
+
+impl RootMove {
+    pub fn score(&self) -> Option<Score> {
+        self.line.as_ref().map(|line| line.score)
+    }
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// Brings the best of `moves` to the front, in windows that widen around its last score until one holds it.
+    pub(super) fn find_best(&mut self, root: &Node, moves: &mut [RootMove]) {
+        const FIRST_NARROW_DEPTH: i32 = 4;
+        const WIDEST_MARGIN: i32 = 500;
+        let mut margin = self.tuning.aspiration_window;
+        let expected = moves[0].score().filter(|score| self.root_depth >= FIRST_NARROW_DEPTH && !score.is_decisive());
+        let mut window = expected.map_or(Window::FULL, |score| Window { alpha: score - margin, beta: score + margin });
+        loop {
+            let score = self.search_root(root, moves, window);
+            if self.stopped || window.contains(score) {
+                return;
+            }
+            margin *= 2;
+            if margin > WIDEST_MARGIN || score.is_decisive() {
+                window = Window::FULL;
+            } else if score <= window.alpha {
+                window.alpha = score - margin;
+            } else {
+                window.beta = score + margin;
+            }
+        }
+    }
+
+    /// A move that beats alpha goes to the front at once, so an unfinished iteration still counts.
+    fn search_root(&mut self, root: &Node, moves: &mut [RootMove], mut window: Window) -> Score {
+        self.enter(root);
+        let task = Task { window, depth: self.root_depth, purpose: Purpose::Score };
+        let mut best = -Score::INFINITE;
+        for rank in 0..moves.len() {
+            let (mv, nodes_before) = (moves[rank].mv, self.nodes);
+            let reduction = (rank > 0).then(|| self.reduction(root, task, mv, rank, 0));
+            let score = self.search_move(&root.child(mv), window, task.depth - 1, reduction);
+            moves[rank].nodes += self.nodes - nodes_before;
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > window.alpha {
+                self.extend_line(0, mv);
+                moves[rank].line = Some(Line { score, moves: self.memory.lines[0].clone() });
+                moves[..=rank].rotate_right(1);
+                if score >= window.beta {
+                    break;
+                }
+                window.alpha = score;
+            }
+        }
+        best
+    }
+}

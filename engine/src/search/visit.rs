@@ -1,0 +1,162 @@
+//! An inner node, as a list of steps.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use damier_board::MoveList;
+use damier_system::cpu::Cpu;
+
+use super::node::{Node, Window};
+use super::{MAX_PLY, Searcher};
+use crate::Score;
+use crate::transposition::{Bound, Entry, Finding, MoveHint};
+
+/// What is asked of a node.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub window: Window,
+    /// Plies left before quiescence.
+    pub depth: i32,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// The node's own score.
+    Score,
+    /// A shallower search of a node that is already being visited, which is not pruned again.
+    Trial,
+    /// The score of the other moves, to learn whether this one is the only good one. It is not remembered.
+    Without(MoveHint),
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// The score of a node for its side to move: exact inside the window, and else a bound.
+    #[inline(always)]
+    pub(super) fn search(&mut self, node: &Node, window: Window, depth: i32) -> Score {
+        if depth <= 0 {
+            self.quiesce(node, window, 0)
+        } else {
+            self.perform(node, Task { window, depth, purpose: Purpose::Score })
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn perform(&mut self, node: &Node, task: Task) -> Score {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let (Break(score) | Continue(score)) = self.visit(node, task);
+                score
+            },
+        )
+    }
+
+    /// Any step may settle the node: `?` then leaves with its score.
+    #[inline(always)]
+    fn visit(&mut self, node: &Node, task: Task) -> ControlFlow<Score, Score> {
+        let key = node.table_key();
+        self.table.prefetch(key);
+        self.enter(node);
+        self.apply_draw_rules(node)?;
+        self.stop_at_longest_line(node)?;
+        prune_by_distance_to_win(node, task.window)?;
+        let mut moves = MoveList::new();
+        node.position.captures_into(&mut moves);
+        self.follow_forced_move(node, task, &moves)?;
+        let is_quiet = moves.is_empty();
+        if is_quiet {
+            self.probe_tables(node)?;
+        }
+        let entry = self.probe_transpositions(node, key, task)?;
+        let entry = self.prune(node, key, task, entry, is_quiet)?;
+        if is_quiet {
+            node.position.for_each_quiet_move(
+                #[inline(always)]
+                |mv| moves.push(mv),
+            );
+            self.follow_forced_move(node, task, &moves)?;
+        }
+        if moves.is_empty() {
+            return Break(node.loss());
+        }
+        let (score, hint) = self.search_moves(node, task, entry, &mut moves);
+        self.remember(node, key, task, score, hint);
+        Continue(score)
+    }
+
+    #[inline(always)]
+    pub(super) fn stop_at_longest_line(&mut self, node: &Node) -> ControlFlow<Score> {
+        if node.ply() == MAX_PLY { Break(self.evaluate_apart(node)) } else { Continue(()) }
+    }
+
+    /// A single legal move costs no depth, and no visit to the table.
+    #[inline(always)]
+    fn follow_forced_move(&mut self, node: &Node, task: Task, moves: &MoveList) -> ControlFlow<Score> {
+        let [mv] = moves[..] else { return Continue(()) };
+        let score = -self.perform(&node.child(mv), Task { window: -task.window, purpose: Purpose::Score, ..task });
+        if task.window.contains(score) {
+            self.extend_line(node.ply(), mv);
+        }
+        Break(score)
+    }
+
+    /// Open windows are always searched, which keeps their lines whole.
+    #[inline(always)]
+    fn probe_transpositions(&self, node: &Node, key: u64, task: Task) -> ControlFlow<Score, Option<Entry>> {
+        if matches!(task.purpose, Purpose::Without(_)) {
+            return Continue(None);
+        }
+        let Some(entry) = self.table.probe(key) else { return Continue(None) };
+        let score = entry.score(node.ply());
+        let settles = if score >= task.window.beta {
+            entry.is_lower_bound() && (entry.depth() >= task.depth || score.is_win())
+        } else {
+            entry.is_upper_bound() && (entry.depth() >= task.depth || score.is_loss())
+        };
+        if settles && !task.window.is_open() { Break(score) } else { Continue(Some(entry)) }
+    }
+
+    #[inline(always)]
+    fn remember(&self, node: &Node, key: u64, task: Task, score: Score, hint: MoveHint) {
+        if self.stopped || matches!(task.purpose, Purpose::Without(_)) {
+            return;
+        }
+        let bound = if score >= task.window.beta {
+            Bound::Lower
+        } else if score > task.window.alpha {
+            Bound::Exact
+        } else {
+            Bound::Upper
+        };
+        self.table.store(key, node.ply(), Finding { score, bound, depth: task.depth, hint });
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, node: &Node) -> Score {
+        self.evaluations += 1;
+        self.evaluation_plies += node.ply() as u64;
+        node.fade(self.memory.evaluator.evaluate(self.cpu, &node.position))
+    }
+
+    /// For rare callers, which need no copy of the evaluation of their own.
+    #[cold]
+    pub(super) fn evaluate_apart(&mut self, node: &Node) -> Score {
+        self.cpu.run(
+            #[inline(always)]
+            || self.evaluate(node),
+        )
+    }
+}
+
+/// Nothing here can beat a win that is already known and comes sooner.
+#[inline(always)]
+fn prune_by_distance_to_win(node: &Node, window: Window) -> ControlFlow<Score> {
+    let best_possible = Score::win_in(node.ply() + 1);
+    if best_possible <= window.alpha {
+        Break(best_possible)
+    } else if node.loss() >= window.beta {
+        Break(node.loss())
+    } else {
+        Continue(())
+    }
+}

@@ -1,0 +1,87 @@
+//! The search's constants. Each is declared once, here, with the range in which `damier tune` may move it.
+
+/// A constant as a tuner sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TuningError {
+    #[error("the search has no constant named {0}")]
+    Unknown(String),
+    #[error("{} must be within {} and {}, not {value}", tunable.name, tunable.min, tunable.max)]
+    OutOfRange { tunable: Tunable, value: i32 },
+}
+
+macro_rules! tunables {
+    ($($(#[$meaning:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Tuning {
+            $($(#[$meaning])* pub(crate) $name: i32,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Tuning {
+            pub const ALL: &[Tunable] =
+                &[$(Tunable { name: stringify!($name), default: $default, min: $min, max: $max },)*];
+
+            fn values_mut(&mut self) -> impl Iterator<Item = &mut i32> {
+                [$(&mut self.$name,)*].into_iter()
+            }
+        }
+    };
+}
+
+// Margins are in hundredths of a man, and reductions in hundredths of a ply.
+tunables! {
+    /// Half the width of the first window at the root.
+    aspiration_window = 10 in 3..=40;
+
+    /// The deepest node that a high evaluation alone may settle.
+    standing_depth = 3 in 0..=8;
+    standing_margin = 10 in 0..=120;
+    standing_margin_per_ply = 25 in 5..=100;
+
+    probcut_depth = 3 in 2..=8;
+    probcut_margin = 0 in 0..=60;
+    probcut_margin_per_ply = 8 in 1..=20;
+    /// The shallow search's depth, in percent of the node's.
+    probcut_share = 40 in 20..=70;
+
+    singular_depth = 8 in 4..=16;
+    singular_margin = 30 in 5..=80;
+
+    reduction_base = 75 in 0..=200;
+    /// Multiplies the logarithms of the depth and of the move's rank.
+    reduction_growth = 42 in 10..=100;
+    reduction_on_pv = 100 in 0..=200;
+    /// What the best possible history takes off.
+    reduction_by_history = 150 in 0..=500;
+
+    history_bonus_per_ply = 200 in 40..=800;
+    history_bonus_limit = 1600 in 400..=4000;
+
+    /// How far below alpha a quiet position may stand and still be searched for a shot.
+    sacrifice_margin = 1000 in 0..=1000;
+}
+
+impl Tuning {
+    pub fn set(&mut self, name: &str, value: i32) -> Result<(), TuningError> {
+        let found = Self::ALL.iter().zip(self.values_mut()).find(|(tunable, _)| tunable.name == name);
+        let (&tunable, slot) = found.ok_or_else(|| TuningError::Unknown(name.to_owned()))?;
+        if !(tunable.min..=tunable.max).contains(&value) {
+            return Err(TuningError::OutOfRange { tunable, value });
+        }
+        *slot = value;
+        Ok(())
+    }
+}
