@@ -3,7 +3,7 @@
 use damier_board::{FenError, Position, Square};
 
 use super::problem::excerpt;
-use super::token::{Break, Kind, line_length, run};
+use super::token::{Break, Kind, line_length, line_start, run};
 use super::{Cause, TAG_LIMIT, Tag};
 
 /// The tags that every written game begins with, in their order.
@@ -65,8 +65,7 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
 
 /// As much of the first line as a tag may take.
 fn within_limit(text: &str) -> &str {
-    let end = (0..=TAG_LIMIT.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
-    &text[..line_length(&text[..end])]
+    line_start(text, TAG_LIMIT)
 }
 
 /// The value and the text after the tag. A value ends at a quote before `]`, so a quote inside it needs no escape.

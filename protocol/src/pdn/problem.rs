@@ -4,7 +4,7 @@ use std::fmt;
 
 use damier_board::{FenError, MoveError};
 
-use super::{COMMENT_LIMIT, MoveNumber, NESTING_LIMIT, TAG_LIMIT};
+use super::{COMMENT_LIMIT, GAME_LIMIT, MoveNumber, NESTING_LIMIT, TAG_LIMIT};
 
 /// A fault or a warning, with its place in the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +38,10 @@ pub enum Cause {
     LongTag,
     #[error("variations are nested deeper than the limit of {NESTING_LIMIT}")]
     DeepNesting,
+    #[error("a game is longer than the limit of {GAME_LIMIT} bytes")]
+    LongGame,
+    #[error("{0}; the game is left out")]
+    LeftOut(Box<Cause>),
     #[error("{0}; the first is taken")]
     FirstReading(MoveError),
     #[error("the * on this move is read as the mark of a forced move, not as the end of the game")]

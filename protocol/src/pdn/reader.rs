@@ -5,12 +5,16 @@ use std::io::{self, Read};
 
 use super::problem::Flaw;
 use super::split::{self, Split};
-use super::token::Kind;
-use super::{GAME_LIMIT, Problem, Record, TAG_LIMIT, tree};
+use super::token::{Kind, Token, floor_boundary};
+use super::{COMMENT_LIMIT, Cause, GAME_LIMIT, Problem, Record, TAG_LIMIT, header, tree};
 use crate::text::Decoder;
 
 /// The text that must follow a game before its end is certain: more than any token looks ahead.
 const LOOKAHEAD: usize = 2 * TAG_LIMIT;
+/// The longest game, and the search for the end of a comment that it leaves open.
+const WIDEST_WINDOW: usize = GAME_LIMIT + COMMENT_LIMIT + 2 * LOOKAHEAD;
+/// How far past a game that is too long the next one is looked for.
+const SKIP_LIMIT: usize = 256 << 20;
 
 /// One game of a file, good or bad. It prints as strict PDN if it is good, and as it stood in the file if not.
 #[derive(Clone, Debug)]
@@ -28,7 +32,7 @@ pub struct Entry {
 #[error("{problem}")]
 pub struct BadGame {
     pub problem: Problem,
-    /// All of the game, as it stood in the file.
+    /// All of the game as it stood in the file, unless it is past [`GAME_LIMIT`].
     pub text: String,
 }
 
@@ -37,8 +41,8 @@ pub struct BadGame {
 pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("line {line}: a game, with its comments and variations, is longer than the limit of {GAME_LIMIT} bytes")]
-    LongGame { line: u64 },
+    #[error("no game begins within the limit of {SKIP_LIMIT} bytes after line {line}")]
+    Endless { line: u64 },
     #[error("this is not PDN: it has neither tags such as [Event \"...\"] nor moves such as 32-28")]
     NoGame,
 }
@@ -52,40 +56,66 @@ pub struct Reader<R> {
     line: u64,
     games: u64,
     has_more: bool,
+    is_inside_game: bool,
 }
 
 impl<R: Read> Reader<R> {
     /// The source needs no buffer.
     pub fn new(source: R) -> Self {
-        Self { decoder: Decoder::new(source), window: String::new(), start: 0, line: 1, games: 0, has_more: true }
+        let decoder = Decoder::new(source);
+        Self { decoder, window: String::new(), start: 0, line: 1, games: 0, has_more: true, is_inside_game: false }
     }
 
     fn read_entry(&mut self) -> Result<Option<Entry>, ReadError> {
+        if std::mem::take(&mut self.is_inside_game) {
+            self.skip_to_tag()?;
+        }
         loop {
             let text = &self.window[self.start..];
             let split = split::first_game(text);
-            let is_certain = !self.has_more || split.seen + LOOKAHEAD <= text.len();
-            if split.end > GAME_LIMIT || !is_certain && text.len() > 2 * GAME_LIMIT {
-                return Err(ReadError::LongGame { line: self.line });
-            } else if !is_certain {
+            let is_long = split.end > GAME_LIMIT;
+            if self.has_more && !is_long && split.seen + LOOKAHEAD > text.len() && text.len() < WIDEST_WINDOW {
                 self.widen()?;
             } else if split.tokens.is_empty() {
-                return if split.has_prose { Err(ReadError::NoGame) } else { Ok(None) };
+                return if split.has_prose || is_long { Err(ReadError::NoGame) } else { Ok(None) };
             } else {
                 let length = split.end;
-                let entry = entry(text, split, self.games + 1, self.line);
-                self.line += count_lines(&text[..length]);
-                self.start += length;
                 self.games += 1;
+                self.is_inside_game = is_long && length == text.len();
+                let entry = entry(text, split, self.games, self.line);
+                self.advance(length);
                 return Ok(Some(entry));
             }
         }
     }
 
-    /// At least doubles the unread text, so that a long game is split only a few times.
+    /// Passes over the rest of a game that is too long to hold.
+    fn skip_to_tag(&mut self) -> Result<(), ReadError> {
+        let (line, mut skipped) = (self.line, 0);
+        while skipped < SKIP_LIMIT {
+            self.widen()?;
+            let text = &self.window[self.start..];
+            let settled = if self.has_more { floor_boundary(text, text.len() - LOOKAHEAD) } else { text.len() };
+            let mut line_ends = memchr::memchr_iter(b'\n', &text.as_bytes()[..settled]);
+            let found = line_ends.find(|&end| header::begins_tag(&text[end + 1..]));
+            self.advance(found.unwrap_or(settled));
+            if found.is_some() || !self.has_more {
+                return Ok(());
+            }
+            skipped += settled;
+        }
+        Err(ReadError::Endless { line })
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.line += count_lines(&self.window[self.start..][..length]);
+        self.start += length;
+    }
+
+    /// Doubles the unread text, so that a long game is split only a few times.
     fn widen(&mut self) -> io::Result<()> {
         self.window.drain(..std::mem::take(&mut self.start));
-        let wanted = 2 * self.window.len().max(LOOKAHEAD);
+        let wanted = (2 * self.window.len().max(LOOKAHEAD)).min(WIDEST_WINDOW);
         while self.has_more && self.window.len() < wanted {
             self.has_more = self.decoder.read_into(&mut self.window)?;
         }
@@ -113,18 +143,28 @@ fn entry(text: &str, split: Split, number: u64, first_line: u64) -> Entry {
     let Split { tokens, mut warnings, .. } = split;
     let line_of = |offset: usize| first_line + count_lines(&text[..offset]);
     let place = |flaw: Flaw| Problem { line: line_of(flaw.offset), at: flaw.at, cause: flaw.cause };
-    let record = tree::build(&tokens, &mut warnings).map_err(|flaw| {
-        let mut text = text[tokens[0].offset..split.end].trim_end().to_owned();
-        // Tags alone would join those of the next game.
-        if !tokens.iter().any(|token| matches!(token.kind, Kind::Move | Kind::Lettered | Kind::Result))
-            && !text.ends_with('*')
-        {
-            text += "\n*";
-        }
-        BadGame { problem: place(flaw), text }
-    });
+    let record = if split.end > GAME_LIMIT {
+        Err(BadGame { problem: place(why_too_long(&tokens)), text: String::new() })
+    } else {
+        let bad = |flaw| BadGame { problem: place(flaw), text: verbatim(&text[..split.end], &tokens) };
+        tree::build(&tokens, &mut warnings).map_err(bad)
+    };
     warnings.0.sort_by_key(|flaw| flaw.offset);
     Entry { number, line: line_of(tokens[0].offset), record, warnings: warnings.0.into_iter().map(place).collect() }
+}
+
+fn why_too_long(tokens: &[Token]) -> Flaw {
+    let flaw = tree::check_structure(tokens).err();
+    let flaw = flaw.filter(|flaw| matches!(flaw.cause, Cause::LongComment | Cause::LongTag | Cause::DeepNesting));
+    let flaw = flaw.unwrap_or_else(|| Flaw::new(tokens[0].offset, Cause::LongGame));
+    Flaw { cause: Cause::LeftOut(Box::new(flaw.cause)), ..flaw }
+}
+
+fn verbatim(text: &str, tokens: &[Token]) -> String {
+    let text = text[tokens[0].offset..].trim_end();
+    let has_moves = tokens.iter().any(|token| matches!(token.kind, Kind::Move | Kind::Lettered | Kind::Result));
+    // Tags alone would join those of the next game.
+    if has_moves || text.ends_with('*') { text.to_owned() } else { format!("{text}\n*") }
 }
 
 impl fmt::Display for Entry {

@@ -1,9 +1,9 @@
 //! Where a game begins and ends.
 
-use super::Cause;
 use super::header::TagText;
 use super::problem::{Flaw, Warnings, excerpt};
-use super::token::{Break, Kind, Token, Tokens, line_length};
+use super::token::{Break, Kind, Token, Tokens, line_length, line_start};
+use super::{Cause, NESTING_LIMIT};
 
 /// The first game of a text.
 pub struct Split<'a> {
@@ -43,7 +43,7 @@ impl<'a> Splitter<'a> {
     fn skip_to_game(&mut self, warn: bool) -> Option<Token<'a>> {
         loop {
             let token = self.source.next()?;
-            if token.is_comment() || matches!(token.kind, Kind::Broken(Break::LongComment)) {
+            if token.is_comment() {
                 self.split.tokens.push(token);
             } else if token.is_tag() || token.kind == Kind::Setup || begins_moves(&self.text[token.offset..]) {
                 return Some(token);
@@ -74,7 +74,10 @@ impl<'a> Splitter<'a> {
                 _ => {}
             }
             has_moves |= matches!(token.kind, Kind::Move | Kind::Lettered | Kind::Broken(Break::OpenComment));
-            self.split.tokens.push(token);
+            // What lies deeper is never read, so it need not take memory.
+            if depth <= NESTING_LIMIT + 1 {
+                self.split.tokens.push(token);
+            }
             token = self.source.next()?;
         }
     }
@@ -108,15 +111,14 @@ impl<'a> Splitter<'a> {
 fn begins_moves(text: &str) -> bool {
     const WORDS_JUDGED: usize = 12;
     const BYTES_JUDGED: usize = 400;
-    let end = (0..=BYTES_JUDGED.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
-    let line = &text[..line_length(&text[..end])];
+    let line = line_start(text, BYTES_JUDGED);
     let kinds: Vec<Kind> = Tokens::new(line).take(WORDS_JUDGED).map(|token| token.kind).collect();
     let is_move = |kind: &&Kind| matches!(kind, Kind::Move | Kind::Lettered);
     let junk = kinds.iter().filter(|&&kind| kind == Kind::Junk).count();
     match kinds[..] {
         [Kind::Number | Kind::Move, Kind::Move | Kind::Lettered, ..]
         | [Kind::Open, Kind::Open, ..]
-        | [Kind::Broken(Break::OpenComment), ..] => true,
+        | [Kind::Broken(Break::OpenComment | Break::LongComment), ..] => true,
         [Kind::Result, ..] => false,
         _ => kinds.iter().filter(is_move).count() > 2 * junk,
     }

@@ -109,6 +109,7 @@ impl<'a> Tokens<'a> {
         match (close, next_game) {
             (Some(end), _) if end - 2 <= COMMENT_LIMIT => (Kind::Comment, end),
             (Some(end), None) => (Kind::Broken(Break::LongComment), end),
+            (None, None) if rest.len() > COMMENT_LIMIT => (Kind::Broken(Break::LongComment), rest.len()),
             (_, end) => (Kind::Broken(Break::OpenComment), end.unwrap_or(rest.len())),
         }
     }
@@ -144,9 +145,21 @@ pub fn line_length(text: &str) -> usize {
     memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
 }
 
+/// The first line, cut to at most so many bytes.
+pub fn line_start(text: &str, bytes: usize) -> &str {
+    &text[..line_length(&text[..floor_boundary(text, bytes)])]
+}
+
+/// The last place at or before `offset` where the text can be cut.
+pub fn floor_boundary(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)
+}
+
 /// The numbers in a move's text.
 pub fn numbers(text: &str) -> impl Iterator<Item = u32> {
-    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
+    let value = |sum: u32, digit: &u8| sum.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
+    let runs = text.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    runs.map(move |digits| digits.iter().fold(0, value))
 }
 
 /// The length of the characters at the start that pass the test.

@@ -37,7 +37,7 @@ fn read_header(tokens: &[Token]) -> Result<Record, Flaw> {
     Ok(Record { tags, start, main: Line::default() })
 }
 
-fn check_structure(tokens: &[Token]) -> Result<(), Flaw> {
+pub fn check_structure(tokens: &[Token]) -> Result<(), Flaw> {
     let mut open = Vec::new();
     for token in tokens {
         let fault = |cause: Cause| Err(Flaw::new(token.offset, cause));
