@@ -3,4 +3,5 @@
 pub mod dxp;
 pub mod hub;
 pub mod level;
+pub mod player;
 pub mod scoring;

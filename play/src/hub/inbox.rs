@@ -1,0 +1,112 @@
+//! The client's lines on their way to the dialogue. Those that concern a running search act on it at once.
+
+use std::collections::VecDeque;
+use std::io::{BufRead, Write};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use damier_engine::Signals;
+use damier_protocol::hub::{Frame, FrameReader, Reply, first_word};
+
+use super::output::Output;
+
+/// A client that sends more than this during one search ends that search, so that the backlog can be worked off.
+const MOST_WAITING_BYTES: usize = 4 << 20;
+
+/// How long searches may go on after the end of input, so that a short script piped in gets its results.
+const GRACE: Duration = Duration::from_millis(400);
+
+#[derive(Default)]
+pub struct Inbox {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Frame>,
+    waiting_bytes: usize,
+    search: Option<Search>,
+    is_closed: bool,
+}
+
+struct Search {
+    signals: Signals,
+    /// A later `go` is waiting, and so any `ponder-hit` is meant for that one.
+    has_successor: bool,
+}
+
+impl Inbox {
+    /// Takes in lines until the input ends.
+    pub fn fill(&self, input: impl BufRead, output: &Output<impl Write>) {
+        for frame in FrameReader::lines(input).map_while(Result::ok) {
+            let mut state = self.lock();
+            state.receive(frame, output);
+            self.changed.notify_all();
+            while state.is_full() {
+                state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+            }
+        }
+        self.lock().is_closed = true;
+        self.changed.notify_all();
+        std::thread::sleep(GRACE);
+        self.lock().receive(Frame { text: "quit".to_owned(), is_cut: false }, output);
+    }
+
+    /// Waits for the next line, unless the input has ended.
+    pub fn next(&self) -> Option<Frame> {
+        let is_idle = |state: &mut State| state.waiting.is_empty() && !state.is_closed;
+        let mut state = self.changed.wait_while(self.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
+        if state.is_full() {
+            self.changed.notify_all();
+        }
+        let frame = state.waiting.pop_front()?;
+        state.waiting_bytes -= weight(&frame);
+        Some(frame)
+    }
+
+    /// Runs a search under the control of the lines that follow its `go`, whether they have arrived yet or not.
+    pub fn during<T>(&self, signals: &Signals, output: &Output<impl Write>, search: impl FnOnce() -> T) -> T {
+        {
+            let mut state = self.lock();
+            state.search = Some(Search { signals: signals.clone(), has_successor: false });
+            state.waiting_bytes = 0;
+            for frame in std::mem::take(&mut state.waiting) {
+                state.receive(frame, output);
+            }
+        }
+        let outcome = search();
+        self.lock().search = None;
+        outcome
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn receive(&mut self, frame: Frame, output: &Output<impl Write>) {
+        match (&mut self.search, first_word(&frame.text)) {
+            (Some(_), "ping") => return output.send(&Reply::Pong),
+            (Some(search), "ponder-hit") if !search.has_successor => return search.signals.ponder_hit(),
+            // These stay in line too, since they end every search that was asked for before them.
+            (Some(search), "stop" | "quit") => search.signals.stop(),
+            (Some(search), "go") => search.has_successor = true,
+            _ => {}
+        }
+        self.waiting_bytes += weight(&frame);
+        self.waiting.push_back(frame);
+        if let Some(search) = self.search.as_ref().filter(|_| self.is_full()) {
+            search.signals.stop();
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.waiting_bytes > MOST_WAITING_BYTES
+    }
+}
+
+fn weight(frame: &Frame) -> usize {
+    size_of::<Frame>() + frame.text.capacity()
+}

@@ -1,0 +1,186 @@
+//! The parameters: each one's name, default, range and effect.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use damier_engine::book::{Book, BookError};
+use damier_engine::network::{Network, NetworkError};
+use damier_engine::tuning::TuningError;
+use damier_engine::{EngineError, Settings};
+use damier_protocol::hub::{Param, ParamKind, excerpt};
+
+use super::Player;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ParameterError {
+    #[error("{name} takes {expected}, not '{found}'")]
+    Value { name: String, expected: String, found: String },
+    #[error("cannot use the network {0}")]
+    Network(#[from] NetworkError),
+    #[error(transparent)]
+    Book(#[from] BookError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Tuning(#[from] TuningError),
+}
+
+type Applied = Result<(), ParameterError>;
+
+struct Parameter {
+    name: &'static str,
+    default: &'static str,
+    effect: Effect,
+}
+
+/// An effect that fails changes nothing.
+enum Effect {
+    /// The default is the only value.
+    Fixed,
+    Switch(fn(&mut Player, bool)),
+    Number(RangeInclusive<u32>, fn(&mut Player, u32)),
+    /// A number that the system may be unable to grant.
+    Resource(RangeInclusive<u32>, fn(&mut Player, u32) -> Result<(), EngineError>),
+    /// The default, or an empty value, stands for no path.
+    Path(fn(&mut Player, Option<&Path>) -> Applied),
+}
+
+/// Scan's eight come first, with its names and defaults.
+static PARAMETERS: &[Parameter] = &[
+    Parameter { name: "variant", default: "normal", effect: Effect::Fixed },
+    Parameter { name: "book", default: "true", effect: Effect::Switch(|player, on| player.options.uses_book = on) },
+    Parameter {
+        name: "book-ply",
+        default: "4",
+        effect: Effect::Number(0..=20, |player, plies| player.options.variety.plies = plies as u8),
+    },
+    Parameter {
+        name: "book-margin",
+        default: "4",
+        effect: Effect::Number(0..=100, |player, margin| player.options.variety.margin = margin as u8),
+    },
+    Parameter { name: "ponder", default: "false", effect: Effect::Switch(|player, on| player.options.ponders = on) },
+    Parameter {
+        name: "threads",
+        default: "1",
+        effect: Effect::Resource(1..=*Settings::THREADS.end() as u32, |player, threads| {
+            player.engine.set_threads(threads as usize)
+        }),
+    },
+    Parameter {
+        name: "tt-size",
+        default: "24",
+        effect: Effect::Resource(16..=*Settings::TABLE_SIZES.end(), |player, size| player.engine.set_table_size(size)),
+    },
+    Parameter { name: "bb-size", default: "7", effect: Effect::Number(0..=7, |_, _| ()) },
+    Parameter { name: "book-file", default: "built-in", effect: Effect::Path(set_book) },
+    Parameter { name: "network", default: "built-in", effect: Effect::Path(set_network) },
+    Parameter {
+        name: "lines",
+        default: "1",
+        effect: Effect::Number(1..=128, |player, lines| player.options.lines = lines as usize),
+    },
+    Parameter { name: "long-diagonal", default: "false", effect: Effect::Switch(set_long_diagonal) },
+    Parameter {
+        name: "move-overhead",
+        default: "5",
+        effect: Effect::Number(0..=10_000, |player, millis| {
+            player.options.overhead = Duration::from_millis(millis.into());
+        }),
+    },
+];
+
+fn set_book(player: &mut Player, path: Option<&Path>) -> Applied {
+    player.book = path.map_or_else(|| Ok(Book::built_in()), Book::load)?;
+    Ok(())
+}
+
+fn set_network(player: &mut Player, path: Option<&Path>) -> Applied {
+    player.engine.set_network(path.map(Network::load).transpose()?.map_or_else(Network::built_in, Arc::new));
+    Ok(())
+}
+
+fn set_long_diagonal(player: &mut Player, on: bool) {
+    player.options.rules = player.options.rules.with_long_diagonal(on);
+    player.engine.new_game();
+}
+
+impl Player {
+    pub fn declarations(&self) -> impl Iterator<Item = Param> {
+        PARAMETERS.iter().zip(&self.values).map(|(parameter, value)| Param {
+            name: parameter.name.to_owned(),
+            value: value.clone(),
+            kind: parameter.kind(),
+        })
+    }
+
+    /// Sets a parameter, and tells whether there is one of that name. `tune-NAME` sets a constant of the search.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<bool, ParameterError> {
+        if let Some(constant) = name.strip_prefix("tune-") {
+            let value = value.parse().map_err(|_| refusal(name, "a whole number", value))?;
+            self.engine.set_tunable(&excerpt(constant).replace('-', "_"), value)?;
+            return Ok(true);
+        }
+        let Some(index) = PARAMETERS.iter().position(|parameter| parameter.name == name) else { return Ok(false) };
+        let parameter = &PARAMETERS[index];
+        // Some clients repeat their settings before every move, which must not cost the transposition table.
+        // A file, though, may have changed.
+        if value != self.values[index] || value != parameter.default && matches!(parameter.effect, Effect::Path(_)) {
+            self.values[index] = parameter.apply(self, value)?;
+        }
+        Ok(true)
+    }
+
+    pub(super) fn set_defaults(&mut self) -> Applied {
+        let values = PARAMETERS.iter().map(|parameter| parameter.apply(self, parameter.default));
+        self.values = values.collect::<Result<_, _>>()?;
+        Ok(())
+    }
+}
+
+impl Parameter {
+    fn kind(&self) -> ParamKind {
+        match &self.effect {
+            Effect::Fixed => ParamKind::Enum(vec![self.default.to_owned()]),
+            Effect::Switch(_) => ParamKind::Bool,
+            Effect::Number(range, _) | Effect::Resource(range, _) => {
+                ParamKind::Int { min: Some((*range.start()).into()), max: Some((*range.end()).into()) }
+            }
+            Effect::Path(_) => ParamKind::Text,
+        }
+    }
+
+    /// Returns the value as it is to be declared.
+    fn apply(&self, player: &mut Player, value: &str) -> Result<String, ParameterError> {
+        let value = value.trim();
+        match &self.effect {
+            Effect::Fixed if value == self.default => {}
+            Effect::Fixed => return Err(refusal(self.name, &format!("only {}", self.default), value)),
+            Effect::Switch(set) => {
+                let on = value.to_ascii_lowercase().parse().map_err(|_| refusal(self.name, "true or false", value))?;
+                set(player, on);
+                return Ok(on.to_string());
+            }
+            Effect::Number(range, set) => set(player, self.number(range, value)?),
+            Effect::Resource(range, set) => set(player, self.number(range, value)?)?,
+            Effect::Path(set) if value.is_empty() || value == self.default => {
+                set(player, None)?;
+                return Ok(self.default.to_owned());
+            }
+            Effect::Path(set) => set(player, Some(Path::new(value)))?,
+        }
+        Ok(value.to_owned())
+    }
+
+    fn number(&self, range: &RangeInclusive<u32>, value: &str) -> Result<u32, ParameterError> {
+        value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            refusal(self.name, &format!("a whole number from {} to {}", range.start(), range.end()), value)
+        })
+    }
+}
+
+fn refusal(name: &str, expected: &str, found: &str) -> ParameterError {
+    ParameterError::Value { name: excerpt(name), expected: expected.to_owned(), found: excerpt(found) }
+}
