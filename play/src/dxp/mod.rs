@@ -1,1 +1,153 @@
-//! The DXP dialogue.
+//! The engine as an opponent over DXP, as the follower or as the initiator of games.
+
+mod bout;
+mod dialogue;
+mod link;
+mod notice;
+
+use std::io;
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use damier_board::{Game, Move, Position, Side};
+use damier_engine::{Limits, Signals};
+use damier_protocol::dxp::TimeControl;
+
+use crate::player::{Player, Purpose};
+use dialogue::{Dialogue, Phase};
+use link::{Input, Inputs, Link};
+pub use notice::{Notice, Outcome};
+
+/// An initiator goes on after this long without an acknowledgement, which GWD by default does not send.
+const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// The most time for one move, whatever the clock would allow.
+    pub move_time: Option<Duration>,
+    /// The games to propose. Without them the engine follows.
+    pub series: Option<Series>,
+}
+
+/// Games from one position, with colours alternating.
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub games: u32,
+    pub first_side: Side,
+    pub clock: TimeControl,
+    pub start: Position,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SessionError {
+    #[error("the connection failed: {0}")]
+    Link(io::Error),
+    #[error("the peer hung up before the game was over")]
+    HungUp,
+    #[error("{0} refuses the game")]
+    Refused(String),
+}
+
+impl From<io::Error> for SessionError {
+    fn from(cause: io::Error) -> Self {
+        Self::Link(cause)
+    }
+}
+
+/// Plays games on a connection until either side has had enough.
+pub fn converse(
+    stream: TcpStream,
+    player: &mut Player,
+    terms: &Terms,
+    tell: &mut dyn FnMut(Notice),
+) -> Result<(), SessionError> {
+    let (link, inputs) = Link::open(stream)?;
+    let dialogue = Dialogue::new(link, player.rules(), terms.series.as_ref(), tell);
+    let mut session = Session { dialogue, inputs, move_time: terms.move_time, games_searched: 0 };
+    while !matches!(session.dialogue.phase, Phase::Finished) {
+        match session.step(player) {
+            Err(SessionError::Link(cause)) if !matches!(session.dialogue.phase, Phase::Finished) => {
+                session.dialogue.hang_up(Err(cause))?;
+            }
+            outcome => outcome?,
+        }
+    }
+    Ok(())
+}
+
+struct Session<'a> {
+    dialogue: Dialogue<'a>,
+    inputs: Inputs,
+    move_time: Option<Duration>,
+    games_searched: u32,
+}
+
+impl Session<'_> {
+    fn step(&mut self, player: &mut Player) -> Result<(), SessionError> {
+        match &self.dialogue.phase {
+            Phase::BetweenGames if self.dialogue.is_initiator() => Ok(self.dialogue.propose()?),
+            Phase::Ending if self.dialogue.is_initiator() => self.listen(ACKNOWLEDGEMENT_PATIENCE),
+            Phase::Playing(bout) if bout.is_own_turn() && bout.outcome().is_some() => Ok(self.dialogue.say(None)?),
+            Phase::Playing(bout) if bout.is_own_turn() => {
+                let (game, limits, revision) =
+                    (bout.game().clone(), bout.limits(self.move_time), self.dialogue.revision);
+                let mv = self.think(player, &game, limits, Purpose::Play)?;
+                if self.dialogue.revision == revision { Ok(self.dialogue.say(mv)?) } else { Ok(()) }
+            }
+            Phase::Playing(bout) if player.ponders() => {
+                let (game, revision) = (bout.game().clone(), self.dialogue.revision);
+                self.think(player, &game, Limits::default(), Purpose::Analyse)?;
+                if self.dialogue.revision == revision { self.listen(Duration::MAX) } else { Ok(()) }
+            }
+            _ => self.listen(Duration::MAX),
+        }
+    }
+
+    fn listen(&mut self, patience: Duration) -> Result<(), SessionError> {
+        let Ok(input) = self.inputs.queue.recv_timeout(patience) else {
+            self.dialogue.stop_waiting();
+            return Ok(());
+        };
+        attend(&mut self.dialogue, input)
+    }
+
+    /// Searches while the dialogue goes on, until the search ends or a message makes it useless.
+    fn think(
+        &mut self,
+        player: &mut Player,
+        game: &Game,
+        limits: Limits,
+        purpose: Purpose,
+    ) -> Result<Option<Move>, SessionError> {
+        let Self { dialogue, inputs: Inputs { sender, queue }, .. } = self;
+        if std::mem::replace(&mut self.games_searched, dialogue.games) != dialogue.games {
+            player.new_game();
+        }
+        let (signals, revision, free_from) = (Signals::default(), dialogue.revision, dialogue.link.free_from());
+        std::thread::scope(|scope| {
+            let search = scope.spawn(|| {
+                let report = player.search(game, limits, purpose, &signals, &mut |_| {});
+                // Waiting here lets the dialogue hear of an end of the game before the move is sent.
+                std::thread::sleep(free_from.saturating_duration_since(Instant::now()));
+                sender.send(Input::SearchEnded).ok().and(report.best_move())
+            });
+            let mut outcome = Ok(());
+            for input in queue.iter().take_while(|input| !matches!(input, Input::SearchEnded)) {
+                outcome = outcome.and_then(|()| attend(dialogue, input));
+                if outcome.is_err() || dialogue.revision != revision {
+                    signals.stop();
+                }
+            }
+            outcome.map(|()| search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+}
+
+fn attend(dialogue: &mut Dialogue, input: Input) -> Result<(), SessionError> {
+    match input {
+        _ if matches!(dialogue.phase, Phase::Finished) => Ok(()),
+        Input::Message(message) => dialogue.hear(message),
+        Input::Closed(ending) => dialogue.hang_up(ending),
+        Input::SearchEnded => Ok(()),
+    }
+}

@@ -1,0 +1,239 @@
+//! What to answer to each message. The engine's thinking is not here.
+
+use std::io;
+
+use damier_board::{Game, Move, Position, Rules, Side};
+use damier_protocol::dxp::{Answer, BackAnswer, DxpError, GameRequest, Message, MoveMessage, Reason};
+
+use super::bout::Bout;
+use super::link::Link;
+use super::notice::printable;
+use super::{Notice, Outcome, Series, SessionError};
+
+const NAME: &str = concat!("damier ", env!("CARGO_PKG_VERSION"));
+
+pub enum Phase {
+    BetweenGames,
+    /// The engine has proposed this game.
+    Proposed(GameRequest),
+    Playing(Bout),
+    /// The engine has ended a game, and is owed an acknowledgement.
+    Ending,
+    Finished,
+}
+
+pub struct Dialogue<'a> {
+    pub phase: Phase,
+    pub link: Link,
+    /// The games begun on this connection.
+    pub games: u32,
+    /// Counts the changes of game or position, each of which makes a running search useless.
+    pub revision: u64,
+    rules: Rules,
+    /// The games to propose, if the engine is the initiator.
+    series: Option<&'a Series>,
+    tell: &'a mut dyn FnMut(Notice),
+}
+
+impl<'a> Dialogue<'a> {
+    pub fn new(link: Link, rules: Rules, series: Option<&'a Series>, tell: &'a mut dyn FnMut(Notice)) -> Self {
+        Self { phase: Phase::BetweenGames, link, games: 0, revision: 0, rules, series, tell }
+    }
+
+    pub fn is_initiator(&self) -> bool {
+        self.series.is_some()
+    }
+
+    /// Between games, an initiator proposes the next one or has finished.
+    pub fn propose(&mut self) -> io::Result<()> {
+        let Some(series) = self.series.filter(|_| !self.is_last_game()) else {
+            self.enter(Phase::Finished);
+            return Ok(());
+        };
+        let follower = if self.games.is_multiple_of(2) { series.first_side.opponent() } else { series.first_side };
+        let request = GameRequest { name: NAME.to_owned(), follower, clock: series.clock, start: series.start };
+        self.link.send(&Message::GameRequest(request.clone()))?;
+        self.enter(Phase::Proposed(request));
+        Ok(())
+    }
+
+    pub fn hear(&mut self, message: Result<Message, DxpError>) -> Result<(), SessionError> {
+        match message {
+            Ok(Message::GameRequest(request)) => self.hear_request(&request)?,
+            Ok(Message::GameAccept { name, answer }) => self.hear_answer(&name, answer)?,
+            Ok(Message::Move(stated)) => self.hear_move(&stated)?,
+            Ok(Message::GameEnd { reason, stop }) => self.hear_end(reason, stop)?,
+            Ok(Message::Chat(text)) => (self.tell)(Notice::Chat(printable(&text))),
+            Ok(Message::BackRequest { number, turn }) => self.hear_back_request(number, turn)?,
+            Ok(Message::BackAccept(_)) => self.fault("an answer to a take-back that was not asked for"),
+            Err(error) => self.hear_malformed(&error)?,
+        }
+        Ok(())
+    }
+
+    /// Takes the engine's turn: with a move, or without one if the game is over.
+    pub fn say(&mut self, mv: Option<Move>) -> io::Result<()> {
+        let Phase::Playing(bout) = &mut self.phase else { return Ok(()) };
+        if let Some((mv, took)) = mv.and_then(|mv| Some((mv, bout.play(mv).ok()?))) {
+            return self.link.send(&Message::Move(MoveMessage::new(mv, took)));
+        }
+        let (outcome, verdict) = (bout.outcome().unwrap_or(Outcome::Unfinished), bout.game().verdict());
+        self.end_game(outcome, verdict.to_string())
+    }
+
+    /// The connection has ended, which is a fault unless it was between games.
+    pub fn hang_up(&mut self, ending: io::Result<()>) -> Result<(), SessionError> {
+        let (outcome, was_busy) = match &self.phase {
+            Phase::Playing(bout) => (bout.outcome(), bout.outcome().is_none()),
+            Phase::Proposed(_) => (None, true),
+            _ => (None, false),
+        };
+        self.close_game(outcome.unwrap_or(Outcome::Unfinished), "the connection ended".to_owned(), Phase::Finished);
+        match ending {
+            _ if !was_busy => Ok(()),
+            Ok(()) => Err(SessionError::HungUp),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// After the engine's own end of a game, which the peer has acknowledged or never will.
+    pub fn stop_waiting(&mut self) {
+        self.enter(Phase::BetweenGames);
+    }
+
+    fn hear_request(&mut self, request: &GameRequest) -> io::Result<()> {
+        // A request in place of an acknowledgement shows just as well that the last game is over.
+        if self.is_initiator() || !matches!(self.phase, Phase::BetweenGames | Phase::Ending) {
+            self.fault("a game request while a game is in progress or proposed");
+            return self.answer(Answer::Refused);
+        }
+        self.answer(Answer::Accepted)?;
+        self.begin(request, &request.name, request.follower);
+        Ok(())
+    }
+
+    fn hear_answer(&mut self, name: &str, answer: Answer) -> Result<(), SessionError> {
+        match (&self.phase, answer) {
+            (Phase::Proposed(request), Answer::Accepted) => {
+                self.begin(&request.clone(), name, request.follower.opponent());
+            }
+            (Phase::Proposed(_), _) => return Err(SessionError::Refused(printable(name))),
+            _ => self.fault("an answer to a game request that was not made"),
+        }
+        Ok(())
+    }
+
+    fn hear_move(&mut self, stated: &MoveMessage) -> io::Result<()> {
+        let bout = match &mut self.phase {
+            Phase::Playing(bout) => bout,
+            // The move crossed the engine's end of the game.
+            Phase::Ending => return Ok(()),
+            _ => {
+                self.fault("a move outside a game");
+                return Ok(());
+            }
+        };
+        let position = *bout.game().position();
+        if bout.is_own_turn() {
+            return self.break_off(format!("{} is out of turn", stated.notation()));
+        }
+        if stated.legal_in(&position).and_then(|mv| bout.play(mv).ok()).is_none() {
+            return self.break_off(why_illegal(stated, &position));
+        }
+        self.revision += 1;
+        self.link.mark_read();
+        Ok(())
+    }
+
+    fn hear_end(&mut self, reason: Reason, stop: bool) -> io::Result<()> {
+        let next = if stop { Phase::Finished } else { Phase::BetweenGames };
+        match &self.phase {
+            Phase::Playing(bout) => {
+                let (outcome, cause) = bout.outcome_by_opponent(reason);
+                self.close_game(outcome, cause, next);
+                return self.link.send(&Message::GameEnd { reason: Reason::Unstated, stop });
+            }
+            Phase::Proposed(_) if !stop => {}
+            _ => self.enter(next),
+        }
+        Ok(())
+    }
+
+    fn hear_back_request(&mut self, number: u32, turn: Side) -> io::Result<()> {
+        let undone = if let Phase::Playing(bout) = &mut self.phase { bout.go_back(number, turn) } else { None };
+        let Some(plies) = undone else {
+            self.fault(&format!("a take-back to {turn}'s move {number}, which is not in the game"));
+            return self.link.send(&Message::BackAccept(BackAnswer::Declined));
+        };
+        self.revision += 1;
+        (self.tell)(Notice::TookBack { plies });
+        self.link.send(&Message::BackAccept(BackAnswer::Accepted))
+    }
+
+    fn hear_malformed(&mut self, error: &DxpError) -> io::Result<()> {
+        if matches!((error, &self.phase), (DxpError::Move(_), Phase::Playing(_))) {
+            return self.break_off(error.to_string());
+        }
+        self.fault(&error.to_string());
+        match error {
+            DxpError::Version(_) => self.answer(Answer::UnknownVersion),
+            DxpError::GameRequest(_) => self.answer(Answer::Refused),
+            DxpError::BackRequest(_) => self.link.send(&Message::BackAccept(BackAnswer::Declined)),
+            DxpError::Move(_) | DxpError::UnknownType(_) => Ok(()),
+        }
+    }
+
+    fn answer(&mut self, answer: Answer) -> io::Result<()> {
+        self.link.send(&Message::GameAccept { name: NAME.to_owned(), answer })
+    }
+
+    fn begin(&mut self, request: &GameRequest, opponent: &str, side: Side) {
+        self.games += 1;
+        self.enter(Phase::Playing(Bout::new(Game::with_rules(request.start, self.rules), side, request.clock)));
+        (self.tell)(Notice::Began { opponent: printable(opponent), side });
+    }
+
+    fn break_off(&mut self, cause: String) -> io::Result<()> {
+        self.link.send(&Message::Chat(cause.clone()))?;
+        self.end_game(Outcome::Unfinished, cause)
+    }
+
+    fn end_game(&mut self, outcome: Outcome, cause: String) -> io::Result<()> {
+        let reason = match outcome {
+            Outcome::Won => Reason::SenderWins,
+            Outcome::Drawn => Reason::Draw,
+            Outcome::Lost => Reason::SenderLoses,
+            Outcome::Unfinished => Reason::Unstated,
+        };
+        self.close_game(outcome, cause, Phase::Ending);
+        self.link.send(&Message::GameEnd { reason, stop: self.is_last_game() })
+    }
+
+    fn close_game(&mut self, outcome: Outcome, cause: String, next: Phase) {
+        if let Phase::Playing(bout) = &self.phase {
+            (self.tell)(Notice::Ended { outcome, cause, plies: bout.game().moves().len() });
+        }
+        self.enter(next);
+    }
+
+    fn is_last_game(&self) -> bool {
+        self.series.is_some_and(|series| self.games >= series.games)
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.revision += 1;
+    }
+
+    fn fault(&mut self, cause: &str) {
+        (self.tell)(Notice::Fault(cause.to_owned()));
+    }
+}
+
+fn why_illegal(stated: &MoveMessage, position: &Position) -> String {
+    let text = stated.notation();
+    match position.parse_move(&text) {
+        Ok(meant) => format!("{text} is illegal: its victims are not those of {meant}"),
+        Err(error) => error.to_string(),
+    }
+}

@@ -1,0 +1,77 @@
+//! One connection: messages go out directly, and come in through a thread, so that none waits for a search.
+
+use std::io;
+use std::net::{Shutdown, TcpStream};
+use std::sync::mpsc::{self, SyncSender};
+use std::time::{Duration, Instant};
+
+use damier_protocol::dxp::{self, DxpError, Message, Receiver};
+
+/// pydraughts takes each read for one message, so it loses one that comes close after another.
+const GAP: Duration = Duration::from_millis(110);
+/// A peer that reads nothing for so long, with every buffer on the way full, is gone.
+const WRITE_PATIENCE: Duration = Duration::from_secs(10);
+const MOST_WAITING: usize = 64;
+
+pub enum Input {
+    Message(Result<Message, DxpError>),
+    /// The peer hung up, or the connection failed.
+    Closed(io::Result<()>),
+    /// The engine's own search has ended.
+    SearchEnded,
+}
+
+/// The two ends of the queue in which a dialogue's inputs line up.
+pub struct Inputs {
+    pub sender: SyncSender<Input>,
+    pub queue: mpsc::Receiver<Input>,
+}
+
+pub struct Link {
+    stream: TcpStream,
+    free_from: Instant,
+}
+
+impl Link {
+    pub fn open(stream: TcpStream) -> io::Result<(Self, Inputs)> {
+        stream.set_nodelay(true)?;
+        stream.set_write_timeout(Some(WRITE_PATIENCE))?;
+        let (sender, queue) = mpsc::sync_channel(MOST_WAITING);
+        let (messages, reader) = (Receiver::new(stream.try_clone()?), sender.clone());
+        std::thread::Builder::new().spawn(move || {
+            let forward = |message| reader.send(Input::Message(message)).map_err(io::Error::other);
+            let ending = { messages }.try_for_each(|message| forward(message?));
+            // Nobody is left to tell if the dialogue ended first.
+            let _ = reader.send(Input::Closed(ending));
+        })?;
+        Ok((Self { stream, free_from: Instant::now() }, Inputs { sender, queue }))
+    }
+
+    pub fn send(&mut self, message: &Message) -> io::Result<()> {
+        if matches!(message, Message::Move(_) | Message::GameEnd { .. }) {
+            std::thread::sleep(self.free_from.saturating_duration_since(Instant::now()));
+        }
+        dxp::send(&mut self.stream, message)?;
+        if matches!(message, Message::GameAccept { .. } | Message::BackAccept(_) | Message::Chat(_)) {
+            self.free_from = Instant::now() + GAP;
+        }
+        Ok(())
+    }
+
+    /// When the next move may be sent.
+    pub fn free_from(&self) -> Instant {
+        self.free_from
+    }
+
+    /// The peer has shown that it read all that was sent, so no gap is needed.
+    pub fn mark_read(&mut self) {
+        self.free_from = Instant::now();
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        // This ends the reading thread too. It fails only if the connection is down already.
+        let _ = self.stream.shutdown(Shutdown::Both);
+    }
+}
