@@ -1,10 +1,167 @@
 //! `damier book`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+use damier_board::{Position, Rules};
+use damier_engine::book::{Book, BookMove, Variety};
+use damier_engine::network::Network;
+use damier_engine::{Score, Signals};
+use damier_protocol::pdn::{self, MoveNumber};
+use damier_system::file;
+use damier_trainer::book::{Builder, Plan, Seeds};
+
+use super::pdn::source::Source;
+use crate::{flags, terminal};
+
+const MOST_POSITIONS: u64 = 2_000_000;
+const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub fn run(_args: &Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Grow a book with the engine's own search. Ctrl-C saves it, and the same command goes on from there
+    Build(Build),
+    /// List the moves of a position, with their scores and games
+    Show(Show),
+}
+
+#[derive(clap::Args)]
+struct Build {
+    /// The book to write, and to go on from if it exists
+    #[arg(long, value_name = "FILE", default_value = "damier.book")]
+    book: PathBuf,
+    /// Replace the book, instead of going on from it
+    #[arg(long)]
+    fresh: bool,
+    /// The size to reach
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_POSITIONS))]
+    positions: usize,
+    /// The least nodes to search in each position
+    #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    #[command(flatten)]
+    root: flags::Fen,
+    /// PDN files whose openings go into the book first, with how often each move was played and how it scored
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    games: Vec<PathBuf>,
+    /// The plies to take from each game
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "games", value_parser = clap::value_parser!(u8).range(1..))]
+    plies: u8,
+    /// Search with this network [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Positions to search side by side; the book does not depend on it
+    #[arg(long, value_name = "N", default_value_t = flags::all_cores(), value_parser = flags::thread_count())]
+    threads: usize,
+}
+
+#[derive(clap::Args)]
+struct Show {
+    /// The book to look into [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    #[command(flatten)]
+    setup: flags::Setup,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    match &args.action {
+        Action::Build(args) => build(args),
+        Action::Show(args) => show(args),
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+fn build(args: &Build) -> anyhow::Result<()> {
+    let root = args.root.position()?;
+    anyhow::ensure!(root.has_move(), "{} has no move in {root}", root.turn());
+    let network = args.network.as_deref().map(Network::load).transpose()?.map_or_else(Network::built_in, Arc::new);
+    let begun = if args.fresh || !args.book.exists() { Book::default() } else { Book::load(&args.book)? };
+    let plan = Plan { root, positions: args.positions, nodes: args.nodes, threads: args.threads, network };
+    let mut builder = Builder::new(plan, &begun, read_games(args, &root)?)?;
+
+    let signals = Signals::new();
+    let interrupt = signals.clone();
+    terminal::on_interrupt(move || interrupt.stop())?;
+    let bar = terminal::progress_bar(args.positions as u64, "positions").with_position(begun.len() as u64);
+    // The first batch is saved at once, so that a path that cannot be written costs no long build.
+    let mut next_save = Instant::now();
+    while builder.grow(&signals, &|| bar.inc(1)) {
+        if Instant::now() >= next_save {
+            save(&builder, &args.book)?;
+            next_save = Instant::now() + SAVE_INTERVAL;
+        }
+    }
+    drop(bar);
+    if builder.positions() > 0 {
+        save(&builder, &args.book)?;
+    }
+    let (positions, name) = (builder.positions(), args.book.display());
+    anyhow::ensure!(!signals.is_stopped(), "interrupted with {positions} positions in {name}: build again to go on");
+    Ok(writeln!(io::stdout(), "{positions} positions in {name}")?)
+}
+
+fn save(builder: &Builder, path: &Path) -> anyhow::Result<()> {
+    file::write_whole(path, &builder.file()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn read_games(args: &Build, root: &Position) -> anyhow::Result<Seeds> {
+    let (mut seeds, mut bad, mut elsewhere) = (Seeds::default(), 0_u64, 0_u64);
+    for path in &args.games {
+        let mut source = Source::open(path)?;
+        while let Some(entry) = source.next_entry()? {
+            source.report(&entry);
+            match &entry.record {
+                Ok(record) => elsewhere += u64::from(!seeds.add(&record.game(), record.outcome(), root, args.plies)),
+                Err(_) => bad += 1,
+            }
+        }
+    }
+    if !args.games.is_empty() {
+        let summary = format!("{} games counted, {bad} bad, {elsewhere} with no move from {root}", seeds.games());
+        anyhow::ensure!(seeds.games() > 0, summary);
+        writeln!(io::stdout(), "{summary}")?;
+    }
+    Ok(seeds)
+}
+
+fn show(args: &Show) -> anyhow::Result<()> {
+    let game = args.setup.game(Rules::default())?;
+    let (position, number) = (*game.position(), MoveNumber::first(game.start().turn()).after(game.moves().len()));
+    let book = args.book.as_deref().map_or_else(|| Ok(Book::built_in()), Book::load)?;
+    let mut out = io::stdout().lock();
+    writeln!(out, "book: {} positions\nFEN: {position}", book.len())?;
+    let Some(entry) = book.entry(&position) else { return Ok(writeln!(out, "not in the book")?) };
+
+    let has_games = entry.moves.iter().any(|listed| listed.games.total() > 0);
+    let candidates = book.candidates(&position, Variety::default());
+    writeln!(out, "\n  move    score{}  line", if has_games { "   games  points  results       " } else { "" })?;
+    for listed in &entry.moves {
+        const PLIES_SHOWN: usize = 8;
+        let mut line = book.line(&position, listed.mv);
+        line.truncate(PLIES_SHOWN);
+        let (mark, name) = (if candidates.contains(listed) { '*' } else { ' ' }, position.pdn_move(listed.mv));
+        let games = if has_games { games_columns(listed) } else { String::new() };
+        let line = pdn::numbered_moves(&position, number, &line);
+        writeln!(out, "{mark} {name:6} {:+6}{games}  {line}", Score::new(listed.score.into()))?;
+    }
+    Ok(writeln!(out, "\n{} moves, of which the engine plays the {} marked *", entry.moves.len(), candidates.len())?)
+}
+
+fn games_columns(BookMove { games, .. }: &BookMove) -> String {
+    let (points, results) = games.share_of_points().map_or_else(Default::default, |share| {
+        (format!("{:.0}%", 100.0 * share), format!("+{} ={} -{}", games.wins, games.draws, games.losses))
+    });
+    format!(" {:7}  {points:>6}  {results:14}", games.total())
 }

@@ -1,0 +1,61 @@
+//! Scores the moves of many positions side by side.
+
+use std::sync::{Mutex, PoisonError};
+
+use damier_board::{Game, Position};
+use damier_engine::book::{BookMove, Entry, GameCounts};
+use damier_engine::{Engine, EngineError, Limits, Settings, Signals};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Leaf, Plan};
+
+pub struct Workers {
+    pool: ThreadPool,
+    /// One for each thread of the pool.
+    engines: Vec<Mutex<Engine>>,
+    nodes: u64,
+}
+
+impl Workers {
+    pub fn new(plan: &Plan) -> Result<Self, EngineError> {
+        let new_engine = |_| {
+            let mut engine =
+                Engine::new(Settings { threads: 1, table_size_log2: plan.nodes.max(1).ilog2().clamp(12, 21) + 1 })?;
+            engine.set_network(plan.network.clone());
+            Ok(Mutex::new(engine))
+        };
+        let engines = (0..plan.threads).map(new_engine).collect::<Result<_, EngineError>>()?;
+        let pool = ThreadPoolBuilder::new().num_threads(plan.threads).build().map_err(EngineError::Threads)?;
+        Ok(Self { pool, engines, nodes: plan.nodes })
+    }
+
+    /// Hands over an entry for each leaf whose search was not stopped.
+    pub fn expand(&self, leaves: &[Leaf], signals: &Signals, keep: &(dyn Fn(Position, Entry) + Sync)) {
+        self.pool.install(|| {
+            leaves.par_iter().with_max_len(1).for_each(|&(position, ply)| {
+                let engine = &self.engines[rayon::current_thread_index().unwrap_or(0)];
+                let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some(moves) = self.score_moves(&mut engine, position, signals) {
+                    keep(position, Entry { ply, moves });
+                }
+            });
+        });
+    }
+
+    fn score_moves(&self, engine: &mut Engine, position: Position, signals: &Signals) -> Option<Vec<BookMove>> {
+        engine.new_game();
+        let (mut unscored, mut scored) = (position.legal_moves().to_vec(), Vec::new());
+        // One search does it, unless the endgame tables keep it from the moves that they know to be worse.
+        while !unscored.is_empty() && !signals.is_stopped() {
+            let (lines, only_moves) = (unscored.len(), unscored.clone());
+            let limits = Limits { soft_nodes: Some(self.nodes), lines, only_moves, ..Limits::default() };
+            for line in engine.search(&Game::new(position), &limits, signals, &mut |_| {}).lines {
+                let (mv, score) = (line.moves[0], line.score.hundredths() as i16);
+                unscored.retain(|&other| other != mv);
+                scored.push(BookMove { mv, score, games: GameCounts::default() });
+            }
+        }
+        (!signals.is_stopped()).then_some(scored)
+    }
+}

@@ -1,0 +1,125 @@
+//! Walks through the book. None follows a king's quiet move, so there are no cycles.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+
+use damier_board::{Move, Position};
+use damier_engine::Score;
+use damier_engine::book::{BookMove, Entry, Variety};
+
+use super::{Entries, Leaf};
+
+/// A line that concedes this many hundredths of a man is expanded one ply less deep.
+const PLY_PRICE: u32 = 3;
+
+/// The position after a move, if the book may go on there.
+pub fn follow(position: &Position, mv: Move) -> Option<Position> {
+    (!position.is_reversible(mv)).then(|| position.play_unchecked(mv))
+}
+
+/// Gives each move that leads to an entry the score of the best reply there.
+pub fn back_up(entries: &Entries) {
+    let positions: Vec<_> = entries.iter().map(|item| *item.key()).collect();
+    let mut values = HashMap::with_capacity(positions.len());
+    for position in positions {
+        value(entries, position, &mut values);
+    }
+}
+
+fn value(entries: &Entries, position: Position, values: &mut HashMap<Position, i16>) -> Option<i16> {
+    if let Some(&known) = values.get(&position) {
+        return Some(known);
+    }
+    // No entry stays locked while others are visited.
+    let mut moves = std::mem::take(&mut entries.get_mut(&position)?.moves);
+    for listed in &mut moves {
+        if let Some(reply) = follow(&position, listed.mv).and_then(|next| value(entries, next, values)) {
+            let one_ply_further = if Score::new(reply.into()).is_decisive() { reply - reply.signum() } else { reply };
+            listed.score = one_ply_further.saturating_neg();
+        }
+    }
+    let best = moves.iter().map(|listed| listed.score).max();
+    entries.get_mut(&position)?.moves = moves;
+    values.insert(position, best?);
+    best
+}
+
+/// The `count` unexpanded positions that are cheapest to reach, by Dijkstra's algorithm.
+pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<Leaf> {
+    // The key settles ties, so that the order of an entry's moves plays no part.
+    let (mut queue, mut reached) = (BinaryHeap::from([Reverse((0, 0_u8, root.key().bits(), 0))]), vec![root]);
+    let (mut visited, mut leaves) = (HashSet::new(), Vec::new());
+    while leaves.len() < count
+        && let Some(Reverse((price, ply, _, index))) = queue.pop()
+    {
+        let position = reached[index];
+        if !visited.insert(position) || !position.has_move() {
+            continue;
+        }
+        let Some(entry) = entries.get(&position) else {
+            leaves.push((position, ply));
+            continue;
+        };
+        for listed in &entry.moves {
+            if let Some(next) = follow(&position, listed.mv) {
+                let price = price + PLY_PRICE + conceded(&entry, listed, ply);
+                queue.push(Reverse((price, ply.saturating_add(1), next.key().bits(), reached.len())));
+                reached.push(next);
+            }
+        }
+    }
+    leaves
+}
+
+/// A move concedes nothing if it will be met anyway: the seeds have it, or the engine's varied choice may fall on it.
+fn conceded(entry: &Entry, listed: &BookMove, ply: u8) -> u32 {
+    let loss = entry.moves.iter().map(|best| best.score).max().map_or(0, |best| best.abs_diff(listed.score));
+    let variety = Variety::default();
+    let is_played = listed.games.total() > 0 || ply < variety.plies && loss <= variety.margin.into();
+    if is_played { 0 } else { loss.into() }
+}
+
+/// Lowers each entry's ply to that of the shortest way to it.
+pub fn shorten_plies(entries: &Entries, root: Position) {
+    let (mut queue, mut visited) = (VecDeque::from([(root, 0_u8)]), HashSet::new());
+    while let Some((position, ply)) = queue.pop_front() {
+        if let Some(mut entry) = entries.get_mut(&position).filter(|_| visited.insert(position)) {
+            entry.ply = entry.ply.min(ply);
+            let children = entry.moves.iter().filter_map(|listed| follow(&position, listed.mv));
+            queue.extend(children.map(|next| (next, ply.saturating_add(1))));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use damier_engine::book::GameCounts;
+
+    use super::*;
+
+    fn after(moves: &str) -> Position {
+        let play = |position: Position, text| position.play_unchecked(position.parse_move(text).unwrap());
+        moves.split_whitespace().fold(Position::START, play)
+    }
+
+    /// Moves that are not named lose a man.
+    fn entry(moves: &str, scores: &[(&str, i16)]) -> (Position, Entry) {
+        let score = |mv: Move| scores.iter().find(|(text, _)| *text == mv.to_string()).map_or(-100, |named| named.1);
+        let listed = |&mv| BookMove { mv, score: score(mv), games: GameCounts::default() };
+        (after(moves), Entry { ply: 99, moves: after(moves).legal_moves().iter().map(listed).collect() })
+    }
+
+    #[test]
+    fn a_refuted_move_drops_out() {
+        let entries = Entries::from_iter([
+            entry("", &[("32-28", 10), ("33-28", 0), ("31-27", -10)]),
+            entry("32-28", &[("19-23", -10)]),
+        ]);
+        assert_eq!(cheapest_leaves(&entries, Position::START, 2), [(after("32-28 19-23"), 2), (after("33-28"), 1)]);
+        let (position, refutation) = entry("32-28 19-23", &[("28x19x23", -50)]);
+        entries.insert(position, refutation);
+        back_up(&entries);
+        assert!(entries.get(&Position::START).unwrap().moves.iter().any(|listed| listed.score == -50));
+        assert_eq!(cheapest_leaves(&entries, Position::START, 2), [(after("33-28"), 1), (after("31-27"), 1)]);
+    }
+}
