@@ -1,0 +1,170 @@
+//! Weaker play that errs as people do: by not looking far enough, by misjudging close moves, and by lapses.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use damier_board::{Game, Position};
+use damier_engine::{Engine, Limits, Line, Report, Signals};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::glance::material_after;
+
+/// A strength from 1 to 20, which is the full engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Skill(u8);
+
+/// How a skill below 20 plays. All of it is whole numbers, which every machine works out alike.
+#[derive(Clone, Copy)]
+struct Style {
+    depth: u32,
+    /// No iteration begins after this many nodes, and the search stops at twice as many.
+    nodes: u64,
+    /// The most by which a move is misjudged, in hundredths of a man.
+    noise: i32,
+    /// The percentage of moves that are not calculated but played at a glance.
+    glances: u32,
+    /// The percentage of moves, among those, for which not even the reply is looked at.
+    lapses: u32,
+}
+
+const fn style(depth: u32, nodes: u64, noise: i32, glances: u32, lapses: u32) -> Style {
+    Style { depth, nodes, noise, glances, lapses }
+}
+
+const STYLES: [Style; 19] = [
+    style(1, 2000, 70, 100, 60),
+    style(1, 2000, 65, 100, 40),
+    style(1, 2000, 60, 100, 25),
+    style(1, 2000, 55, 90, 12),
+    style(1, 2000, 50, 70, 6),
+    style(1, 2000, 45, 50, 3),
+    style(2, 2000, 40, 35, 0),
+    style(2, 2000, 35, 20, 0),
+    style(3, 2000, 30, 10, 0),
+    style(4, 2000, 25, 4, 0),
+    style(5, 4000, 20, 2, 0),
+    style(6, 8000, 16, 0, 0),
+    style(7, 15_000, 13, 0, 0),
+    style(8, 30_000, 10, 0, 0),
+    style(10, 60_000, 8, 0, 0),
+    style(12, 120_000, 6, 0, 0),
+    style(14, 250_000, 4, 0, 0),
+    style(16, 500_000, 3, 0, 0),
+    style(20, 1_000_000, 2, 0, 0),
+];
+
+/// How many moves a player who calculates takes seriously.
+const CANDIDATES: usize = 4;
+/// At a glance, a feel for the position tells moves apart by this much at most, so it misses what a shot would cost.
+const FEEL: i32 = 40;
+/// Anybody sees a win in this many plies.
+const OBVIOUS_WIN: u32 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attention {
+    Calculates,
+    /// Follows this many forced captures.
+    Glances(u32),
+}
+
+impl Skill {
+    pub const RANGE: RangeInclusive<u8> = 1..=20;
+    pub const EASY: Self = Self(3);
+    pub const MEDIUM: Self = Self(10);
+    pub const FULL: Self = Self(20);
+
+    pub fn new(number: u8) -> Option<Self> {
+        Self::RANGE.contains(&number).then_some(Self(number))
+    }
+
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
+    /// As [`Engine::search`], within this skill's limits as well. The first line is the move to play, which need not
+    /// be the best. The same seed errs alike in the same position.
+    pub fn search(
+        self,
+        engine: &mut Engine,
+        game: &Game,
+        limits: &Limits,
+        seed: u64,
+        signals: &Signals,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let Some(style) = STYLES.get(usize::from(self.0) - 1) else {
+            return engine.search(game, limits, signals, progress);
+        };
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(stream(game));
+        let attention = style.attention(&mut random);
+        let mut report = engine.search(game, &style.narrow(limits, attention), signals, &mut |_| {});
+        style.misjudge(game.position(), &mut report.lines, attention, &mut random);
+        report.lines.truncate(limits.lines.max(1));
+        progress(&report);
+        report
+    }
+}
+
+/// Each position of a game draws its own random numbers.
+fn stream(game: &Game) -> u64 {
+    let position = game.position();
+    position.own().bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ position.enemy().bits() ^ game.moves().len() as u64
+}
+
+impl Style {
+    fn attention(&self, random: &mut impl Rng) -> Attention {
+        match random.random_range(0..100) {
+            roll if roll < self.lapses => Attention::Glances(0),
+            roll if roll < self.glances => Attention::Glances(2),
+            _ => Attention::Calculates,
+        }
+    }
+
+    fn narrow(&self, limits: &Limits, attention: Attention) -> Limits {
+        let (depth, lines) =
+            if attention == Attention::Calculates { (self.depth, CANDIDATES) } else { (1, usize::MAX) };
+        let most_nodes = if attention == Attention::Calculates { 2 * self.nodes } else { 4 * self.nodes };
+        Limits {
+            depth: Some(limits.depth.map_or(depth, |asked| asked.min(depth))),
+            nodes: Some(limits.nodes.map_or(most_nodes, |asked| asked.min(most_nodes))),
+            soft_nodes: Some(limits.soft_nodes.map_or(self.nodes, |asked| asked.min(self.nodes))),
+            lines: lines.max(limits.lines),
+            ..limits.clone()
+        }
+    }
+
+    /// Sorts the lines by how good they seem.
+    fn misjudge(&self, position: &Position, lines: &mut [Line], attention: Attention, random: &mut impl Rng) {
+        let Some(best) = lines.first().map(|line| line.score) else { return };
+        let is_obvious = best.plies_to_end().is_some_and(|plies| plies <= OBVIOUS_WIN);
+        // Noise would hide which win is the nearest, and the game would never end.
+        if best.is_win() && (is_obvious || attention == Attention::Calculates) {
+            return;
+        }
+        lines.sort_by_cached_key(|line| {
+            let seen = match attention {
+                Attention::Calculates => line.score - best,
+                Attention::Glances(captures) => {
+                    material_after(position, line.moves[0], captures) + (line.score - best).max(-FEEL)
+                }
+            };
+            // Two draws make small errors commoner than large ones.
+            Reverse(seen + random.random_range(0..=self.noise) - random.random_range(0..=self.noise))
+        });
+    }
+}
+
+impl Default for Skill {
+    fn default() -> Self {
+        Self::FULL
+    }
+}
+
+impl fmt::Display for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,75 @@
+use std::collections::HashSet;
+
+use damier_board::{Game, Move, Side};
+use damier_engine::{Engine, Limits, Settings, Signals};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::scoring::{Contest, Outcome};
+
+/// The moves of a game between a seeded random mover, as White, and a level.
+fn against_random(computer: &mut Computer, level: Level, mover_seed: u64, seed: u64) -> Contest {
+    let (mut contest, mut random) = (Contest::new(Game::default(), Side::White), ChaCha8Rng::seed_from_u64(mover_seed));
+    while contest.ending().is_none() {
+        let mv = if contest.awaits_computer() {
+            computer.reply(contest.game(), level, seed)
+        } else {
+            contest.game().position().legal_moves().choose(&mut random).copied()
+        };
+        contest.play(mv.unwrap()).unwrap();
+    }
+    contest
+}
+
+fn choices(level: Level, fen: &str) -> Vec<String> {
+    let (mut computer, game) = (Computer::new().unwrap(), Game::new(fen.parse().unwrap()));
+    (0..100).map(|seed| computer.reply(&game, level, seed).unwrap().to_string()).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_game_whatever_was_searched_before() {
+    let mut used = Computer::new().unwrap();
+    let games: HashSet<Vec<Move>> =
+        (0..5).map(|seed| against_random(&mut used, Level::Medium, 0, seed).game().moves().to_vec()).collect();
+    assert_eq!(games.len(), 5, "each seed plays its own game");
+    let fresh = against_random(&mut Computer::new().unwrap(), Level::Medium, 0, 4);
+    assert!(games.contains(fresh.game().moves()));
+}
+
+#[test]
+fn easy_beats_a_random_mover() {
+    let mut computer = Computer::new().unwrap();
+    let outcomes = (0..40).map(|seed| against_random(&mut computer, Level::Easy, seed, seed).ending().unwrap().outcome);
+    assert!(outcomes.filter(|&outcome| outcome == Outcome::Loss).count() >= 30);
+}
+
+#[test]
+fn easy_mostly_sees_a_piece_hanging_and_medium_always_does() {
+    let hangs = |level| {
+        let moves = choices(level, "W:W33,46,47,48:B1,2,3,22");
+        moves.iter().filter(|&mv| mv == "33-28").count()
+    };
+    // White's man would attack from 28, but Black takes first.
+    assert!(hangs(Level::Easy) < 30);
+    assert_eq!(hangs(Level::Medium), 0);
+}
+
+#[test]
+fn even_easy_takes_a_win_in_one() {
+    assert!(choices(Level::Easy, "W:W30,35,40,46,47:B36").iter().all(|mv| mv == "46-41"));
+}
+
+#[test]
+fn every_skill_keeps_to_the_callers_limits() {
+    let mut engine = Engine::new(Settings { threads: 1, table_size_log2: 12 }).unwrap();
+    let game = Game::default();
+    let only_moves = game.position().legal_moves()[..2].to_vec();
+    for number in Skill::RANGE {
+        let limits = Limits { only_moves: only_moves.clone(), ..Limits::to_depth(2) };
+        let report = Skill::new(number).unwrap().search(&mut engine, &game, &limits, 1, &Signals::new(), &mut |_| {});
+        assert!(report.depth <= 2 && report.lines.len() == 1 && only_moves.contains(&report.best_move().unwrap()));
+    }
+    assert_eq!((Skill::new(0), Skill::new(21)), (None, None));
+}
