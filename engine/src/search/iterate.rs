@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use damier_system::cpu::Cpu;
 
+use super::endings::Guide;
 use super::node::Node;
 use super::root::RootMove;
 use super::{Memory, Searcher, Shared};
@@ -22,15 +23,16 @@ pub(crate) fn lead<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, progres
     if moves.is_empty() {
         return Report::default();
     }
+    let guide = searcher.consult_tables(&root, &mut moves);
     let (mut completed, mut same_best) = (0, 0);
     for depth in 1..=shared.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
         let (last_best, last_score) = (moves[0].mv, moves[0].score());
-        searcher.iterate(&root, &mut moves, depth);
+        searcher.iterate(&root, &mut moves, &guide, depth);
         if searcher.stopped {
             break;
         }
         completed = depth;
-        let report = searcher.report(&root, &moves, depth);
+        let report = searcher.report(&root, &moves, &guide, depth);
         progress(&report);
         same_best = if moves[0].mv == last_best { same_best + 1 } else { 0 };
         let stability = Stability {
@@ -38,11 +40,11 @@ pub(crate) fn lead<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, progres
             best_effort: moves[0].nodes as f64 / searcher.nodes as f64,
             score_drop: last_score.map_or(0, |last| last - report.score()),
         };
-        if searcher.is_done(&report, moves.len(), stability) {
+        if searcher.is_done(&report, moves.len(), stability) || guide.has_seen_enough(shared.limits, report.nodes) {
             break;
         }
     }
-    searcher.report(&root, &moves, completed)
+    searcher.report(&root, &moves, &guide, completed)
 }
 
 /// Fills the transposition table for the leader. Every other helper starts a ply deeper, so that they drift apart.
@@ -50,9 +52,10 @@ pub(crate) fn help<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, rank: u
     let root = Node::root(shared.game);
     let mut searcher = Searcher::new(cpu, shared, memory, None);
     let mut moves = searcher.root_moves(&root);
+    let guide = searcher.consult_tables(&root, &mut moves);
     for depth in 1 + rank % 2..=MAX_DEPTH {
         if !searcher.stopped {
-            searcher.iterate(&root, &mut moves, depth);
+            searcher.iterate(&root, &mut moves, &guide, depth);
         }
     }
     searcher.share_nodes();
@@ -77,7 +80,6 @@ impl<C: Cpu> Searcher<'_, C> {
         moves.sort_by_key(|&mv| Reverse(self.memory.history.merit(root, mv)));
         let hint = self.table.probe(root.table_key()).map(Entry::hint);
         moves.sort_by_key(|&mv| Some(MoveHint::of(mv)) != hint);
-        self.narrow_by_tables(root, &mut moves);
         moves.into_iter().map(|mv| RootMove { mv, line: None, nodes: 0 }).collect()
     }
 
@@ -86,15 +88,22 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// Each line is the best of the moves that the earlier lines have left.
-    fn iterate(&mut self, root: &Node, moves: &mut [RootMove], depth: u32) {
+    fn iterate(&mut self, root: &Node, moves: &mut [RootMove], guide: &Guide, depth: u32) {
         self.root_depth = depth as i32;
-        for line in 0..self.lines_wanted(moves) {
-            self.find_best(root, &mut moves[line..]);
+        let wanted = self.lines_wanted(moves);
+        for line in 0..wanted {
+            let equals = guide.equals(&moves[line..]);
+            self.find_best(root, &mut moves[line..line + equals]);
             if self.stopped {
                 return;
             }
-            moves[..=line].sort_by_key(|root_move| Reverse(root_move.score()));
+            moves[..=line].sort_by_key(|root_move| Reverse((guide.grade(root_move), root_move.score())));
         }
+        let contenders = guide.contenders(moves);
+        if contenders > wanted {
+            self.find_best(root, &mut moves[wanted..contenders]);
+        }
+        guide.sort(moves);
     }
 
     fn is_done(&mut self, report: &Report, choices: usize, stability: Stability) -> bool {
@@ -111,11 +120,14 @@ impl<C: Cpu> Searcher<'_, C> {
             || self.timer.as_mut().is_some_and(|timer| timer.has_thought_enough(stability))
     }
 
-    fn report(&mut self, root: &Node, moves: &[RootMove], depth: u32) -> Report {
+    fn report(&mut self, root: &Node, moves: &[RootMove], guide: &Guide, depth: u32) -> Report {
         let wanted = &moves[..self.lines_wanted(moves)];
         let mut lines: Vec<_> = wanted.iter().filter_map(|root_move| root_move.line.clone()).collect();
         if lines.is_empty() {
             lines.push(Line { score: self.evaluate_apart(root), moves: vec![moves[0].mv] });
+        }
+        for line in &mut lines {
+            guide.correct(line);
         }
         lines.sort_by_key(|line| Reverse(line.score));
         Report {
