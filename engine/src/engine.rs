@@ -9,8 +9,9 @@ use damier_system::cpu::Level;
 use damier_system::with_cpu;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::endgame::Tablebases;
 use crate::network::Network;
-use crate::search::{self, Memory, Shared, Tablebases};
+use crate::search::{self, Memory, Shared};
 use crate::transposition::Table;
 use crate::tuning::{Tuning, TuningError};
 use crate::{Limits, Report, Signals};
@@ -70,7 +71,7 @@ impl Engine {
             memories: Vec::new(),
             helpers: None,
             network: Network::built_in(),
-            tables: search::default_tables(),
+            tables: Arc::new(Tablebases::built_in()),
             tuning: Tuning::default(),
             level: Level::best(),
         };

@@ -206,26 +206,35 @@ impl Placements {
         Self { layout, groups }
     }
 
+    #[inline(always)]
     pub fn of_group(&self, group: Group) -> &[Bitboard] {
         &self.groups[group as usize]
     }
 
     /// The positions from index `start` on, without end; `None` where two pieces would share a square.
+    pub fn positions(&self, turn: Side, start: usize) -> Positions<'_> {
+        Positions { placements: self, turn, offsets: self.layout.offsets(start) }
+    }
+}
+
+pub(super) struct Positions<'a> {
+    placements: &'a Placements,
+    turn: Side,
+    offsets: PerGroup<usize>,
+}
+
+impl Iterator for Positions<'_> {
+    type Item = Option<Position>;
+
     #[inline(always)]
-    pub fn positions(&self, turn: Side, start: usize) -> impl Iterator<Item = Option<Position>> {
-        let mut offsets = self.layout.offsets(start);
-        std::iter::repeat_with(
-            #[inline(always)]
-            move || {
-                let pieces = |group: Group| self.groups[group as usize][offsets[group as usize]];
-                let (white_men, white_kings) = (pieces(Group::WhiteMen), pieces(Group::WhiteKings));
-                let (black_men, black_kings) = (pieces(Group::BlackMen), pieces(Group::BlackKings));
-                self.layout.advance(&mut offsets, 3);
-                if (white_men & white_kings | black_men & black_kings).any() {
-                    return None;
-                }
-                Position::new(turn, white_men | white_kings, black_men | black_kings, white_kings | black_kings).ok()
-            },
-        )
+    fn next(&mut self) -> Option<Option<Position>> {
+        let pieces = |group: Group| self.placements.of_group(group)[self.offsets[group as usize]];
+        let (white_men, white_kings) = (pieces(Group::WhiteMen), pieces(Group::WhiteKings));
+        let (black_men, black_kings) = (pieces(Group::BlackMen), pieces(Group::BlackKings));
+        self.placements.layout.advance(&mut self.offsets, Group::ALL.len() - 1);
+        if (white_men & white_kings | black_men & black_kings).any() {
+            return Some(None);
+        }
+        Some(Position::new(self.turn, white_men | white_kings, black_men | black_kings, white_kings | black_kings).ok())
     }
 }

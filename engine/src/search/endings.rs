@@ -5,7 +5,6 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::Arc;
 
 use damier_board::{Game, Move};
 use damier_system::cpu::Cpu;
@@ -13,20 +12,14 @@ use damier_system::cpu::Cpu;
 use super::Searcher;
 use super::node::Node;
 use super::root::RootMove;
-pub use crate::endgame::Tablebases;
-use crate::endgame::{Ending, Outcome};
+use crate::endgame::{Ending, Outcome, Tablebases};
 use crate::{Limits, Line, Score};
-
-pub(crate) fn default_tables() -> Arc<Tablebases> {
-    Arc::new(Tablebases::built_in())
-}
 
 impl<C: Cpu> Searcher<'_, C> {
     /// Called at every node below the root, quiescence included, where the side to move has no capture.
     #[inline(always)]
     pub(super) fn probe_tables(&mut self, node: &Node) -> ControlFlow<Score> {
-        let most = self.shared.tables.max_pieces();
-        if node.position.occupied().count() > most || self.shared.game.position().occupied().count() <= most {
+        if node.position.occupied().count() > self.probed_pieces {
             return Continue(());
         }
         match self.shared.tables.probe_with_rules(&node.position, node.counters) {
@@ -41,7 +34,10 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Puts the moves that the tables like best in front.
     pub(super) fn consult_tables(&mut self, root: &Node, moves: &mut [RootMove]) -> Guide {
         let guide = Guide::new(self.shared.tables, self.shared.game, root, moves);
-        guide.sort(moves);
+        if guide.knows_the_root() {
+            self.probed_pieces = 0;
+            guide.sort(moves);
+        }
         guide
     }
 }

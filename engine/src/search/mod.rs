@@ -18,10 +18,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use damier_board::{Game, Key, Move};
 use damier_system::cpu::Cpu;
 
-pub(crate) use self::endings::{Tablebases, default_tables};
 use self::history::History;
 pub(crate) use self::iterate::{help, lead};
 use self::node::Node;
+use crate::endgame::Tablebases;
 use crate::network::{Evaluator, Network};
 use crate::time::Timer;
 use crate::transposition::TableView;
@@ -102,6 +102,8 @@ struct Searcher<'a, C> {
     timer: Option<Timer<'a>>,
     /// Where the root's key stands in `memory.keys`.
     root_index: usize,
+    /// Positions with at most this many pieces are looked up; none if the tables settle the root.
+    probed_pieces: u32,
     /// The iteration under way.
     root_depth: i32,
     nodes: u64,
@@ -129,6 +131,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             memory,
             timer,
             root_index,
+            probed_pieces: shared.tables.max_pieces(),
             root_depth: 0,
             nodes: 0,
             nodes_shared: 0,
