@@ -1,0 +1,63 @@
+//! The best lines of one position.
+
+use damier_board::{Move, Position};
+use damier_engine::Report;
+use damier_protocol::pdn::Line;
+use serde::Serialize;
+
+use crate::{Evaluation, Shot, as_text};
+
+/// A search's report in players' terms. Scores and chances are those of the side to move.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Analysis {
+    #[serde(rename = "fen", serialize_with = "as_text")]
+    pub position: Position,
+    pub depth: u32,
+    pub nodes: u64,
+    pub seconds: f64,
+    /// Best first. Empty if there is no legal move.
+    pub lines: Vec<ScoredLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ScoredLine {
+    #[serde(flatten)]
+    pub evaluation: Evaluation,
+    pub moves: Vec<WrittenMove>,
+    /// The combination that the line begins with.
+    pub shot: Option<Shot>,
+}
+
+/// A move in both notations.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct WrittenMove {
+    #[serde(rename = "hub", serialize_with = "as_text")]
+    pub mv: Move,
+    pub pdn: String,
+}
+
+impl Analysis {
+    pub fn new(position: &Position, report: &Report) -> Self {
+        let lines = report.lines.iter().map(|line| ScoredLine {
+            evaluation: Evaluation::new(line.score, position),
+            moves: WrittenMove::line(position, &line.moves),
+            shot: Shot::find(position, &line.moves, line.score),
+        });
+        let Report { depth, nodes, elapsed, .. } = *report;
+        Self { position: *position, depth, nodes, seconds: elapsed.as_millis() as f64 / 1000.0, lines: lines.collect() }
+    }
+}
+
+impl WrittenMove {
+    pub fn new(position: &Position, mv: Move) -> Self {
+        Self { mv, pdn: position.pdn_move(mv) }
+    }
+
+    pub fn line(start: &Position, moves: &[Move]) -> Vec<Self> {
+        Line::of(start, moves).plies.iter().map(|ply| Self::new(&ply.position, ply.mv)).collect()
+    }
+
+    pub fn moves(line: &[Self]) -> Vec<Move> {
+        line.iter().map(|written| written.mv).collect()
+    }
+}
