@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use damier_engine::{Engine, Signals};
-use damier_protocol::pdn::{Entry, MoveNumber, Record};
+use damier_protocol::pdn::{Entry, Record};
 
 use crate::{Cancelled, Effort, Review, Reviewer};
 
@@ -75,9 +75,8 @@ impl Batch<'_> {
         }
         engine.new_game();
         let effort = self.effort.unwrap_or_else(|| Effort::for_game(record.main.plies.len()));
-        let (mut moves, mut number) = (Vec::new(), MoveNumber::first(record.start.turn()));
-        for game in record.stretches() {
-            number.side = game.start().turn();
+        let mut moves = Vec::new();
+        for (number, game) in record.numbered_stretches() {
             let mut reviewer = Reviewer::new(&game, effort).numbered_from(number);
             while reviewer.steps_left() > 0 {
                 reviewer.step(engine, self.signals)?;
@@ -86,7 +85,6 @@ impl Batch<'_> {
                 }
             }
             moves.append(&mut reviewer.review().moves);
-            number = number.after(game.moves().len());
         }
         Ok(Review::new(moves))
     }

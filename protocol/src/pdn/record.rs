@@ -130,6 +130,17 @@ impl Record {
         stretches.push(game);
         stretches
     }
+
+    /// The [`stretches`](Self::stretches), each with the number that its first move is written with.
+    pub fn numbered_stretches(&self) -> Vec<(MoveNumber, Game)> {
+        let mut next = MoveNumber::first(self.start.turn());
+        let numbered = |game: Game| {
+            let first = MoveNumber { side: game.start().turn(), ..next };
+            next = first.after(game.moves().len());
+            (first, game)
+        };
+        self.stretches().into_iter().map(numbered).collect()
+    }
 }
 
 impl Tag {

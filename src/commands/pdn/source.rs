@@ -27,16 +27,24 @@ impl Source {
         self.reader.next().transpose().with_context(|| format!("cannot read {}", self.name))
     }
 
-    /// Tells standard error of a game's warnings, and of its fault if it is bad.
     pub fn report(&self, entry: &Entry) {
-        let warnings = entry.warnings.iter().map(|problem| ("warning", problem));
-        for (level, problem) in warnings.chain(entry.record.as_ref().err().map(|bad| ("error", &bad.problem))) {
-            // A message that cannot be shown must not cost the games.
-            let _ = writeln!(io::stderr(), "{level}: {}", self.describe(entry, problem));
-        }
+        report(&self.name, entry);
     }
 
     pub fn describe(&self, entry: &Entry, problem: &Problem) -> String {
-        format!("{}:{}: game {}: {}", self.name, problem.line, entry.number, problem.description())
+        describe(&self.name, entry, problem)
     }
+}
+
+/// Tells standard error of a game's warnings, and of its fault if it is bad.
+pub fn report(file: &str, entry: &Entry) {
+    let warnings = entry.warnings.iter().map(|problem| ("warning", problem));
+    for (level, problem) in warnings.chain(entry.record.as_ref().err().map(|bad| ("error", &bad.problem))) {
+        // A message that cannot be shown must not cost the games.
+        let _ = writeln!(io::stderr(), "{level}: {}", describe(file, entry, problem));
+    }
+}
+
+fn describe(file: &str, entry: &Entry, problem: &Problem) -> String {
+    format!("{file}:{}: game {}: {}", problem.line, entry.number, problem.description())
 }

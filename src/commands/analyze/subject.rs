@@ -1,0 +1,87 @@
+//! The position to analyse: from a FEN and moves, or from a game of a PDN file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use damier_board::{Game, Move, Rules, Side};
+use damier_protocol::pdn::{MoveNumber, Record};
+
+use crate::commands::pdn::source::Source;
+use crate::flags;
+
+#[derive(clap::Args)]
+#[group(id = "subject")]
+pub struct Args {
+    #[command(flatten)]
+    setup: flags::Setup,
+    /// Take the position from a game in this PDN file (- for standard input)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
+    pdn: Option<PathBuf>,
+    /// Which game of the file [default: 1]
+    #[arg(long, value_name = "N", requires = "pdn", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// The position before this move: 23 for White's, 23b or 23... for Black's [default: the end of the game]
+    #[arg(long = "move", value_name = "N", requires = "pdn", value_parser = move_number)]
+    number: Option<MoveNumber>,
+}
+
+pub struct Subject {
+    pub game: Game,
+    /// That of the move to be found.
+    pub number: MoveNumber,
+    /// The move that the PDN game went on with.
+    pub played: Option<Move>,
+}
+
+impl Args {
+    pub fn find(&self) -> anyhow::Result<Subject> {
+        let Some(path) = &self.pdn else {
+            let game = self.setup.game(Rules::default())?;
+            let number = MoveNumber::first(game.start().turn()).after(game.moves().len());
+            return Ok(Subject { game, number, played: None });
+        };
+        let wanted = self.game.unwrap_or(1);
+        before_move(&read_game(path, wanted)?, self.number).with_context(|| format!("game {wanted}"))
+    }
+}
+
+fn read_game(path: &Path, wanted: u64) -> anyhow::Result<Record> {
+    let (mut source, mut games) = (Source::open(path)?, 0);
+    while let Some(entry) = source.next_entry()? {
+        games = entry.number;
+        if games == wanted {
+            let fault = entry.record.as_ref().err().map(|bad| source.describe(&entry, &bad.problem));
+            return entry.record.ok().context(fault.unwrap_or_default());
+        }
+    }
+    bail!("there is no game {wanted}: {} has {games}", source.name)
+}
+
+fn before_move(record: &Record, wanted: Option<MoveNumber>) -> anyhow::Result<Subject> {
+    let mut stretches = record.numbered_stretches();
+    let place =
+        |(first, game): &(MoveNumber, Game)| (0..=game.moves().len()).find(|&plies| Some(first.after(plies)) == wanted);
+    let index = stretches.iter().rposition(|stretch| place(stretch).is_some()).unwrap_or(stretches.len() - 1);
+    let (plies, first) = (place(&stretches[index]), stretches[0].0);
+    let (start, mut game) = stretches.swap_remove(index);
+    if let (Some(wanted), None) = (wanted, plies) {
+        let last = start.after(game.moves().len());
+        let named = |at: MoveNumber| format!("move {} of {}", at.number, at.side);
+        bail!("there is no {}: the positions go from {} to {}", named(wanted), named(first), named(last));
+    }
+    let mut played = None;
+    while plies.is_some_and(|plies| plies < game.moves().len()) {
+        played = game.undo();
+    }
+    Ok(Subject { number: start.after(game.moves().len()), game, played })
+}
+
+fn move_number(text: &str) -> Result<MoveNumber, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let (digits, side) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    match (digits.parse(), side.trim()) {
+        (Ok(number @ 1..), "" | "." | "w") => Ok(MoveNumber { number, side: Side::White }),
+        (Ok(number @ 1..), "b" | ".." | "..." | "…") => Ok(MoveNumber { number, side: Side::Black }),
+        _ => Err("expected a move number such as 23 for White, or 23b for Black".to_owned()),
+    }
+}
