@@ -35,25 +35,38 @@ impl Position {
         (self.own() - self.kings()) & Bitboard::raw(starts)
     }
 
-    /// Slides all kings at once, by doubling steps: seven free squares is the most that can lie before a victim.
     #[inline(always)]
     fn king_can_jump(&self) -> bool {
-        let kings = (self.own() & self.kings()).bits();
-        if kings == 0 {
-            return false;
-        }
-        let (enemy, empty) = (self.enemy().bits(), self.empty().bits());
-        let mut landings = 0;
+        let kings = self.own() & self.kings();
+        kings.any() && Springboards::new(self.enemy(), self.empty()).in_any_direction() & kings.bits() != 0
+    }
+}
+
+/// For each direction, the squares from which a king would have a victim that way.
+#[derive(Clone, Copy)]
+struct Springboards([u64; 4]);
+
+impl Springboards {
+    /// Slides back from all victims at once, by doubling steps: at most seven free squares lie before a victim.
+    #[inline(always)]
+    fn new(enemy: Bitboard, empty: Bitboard) -> Self {
+        let (enemy, empty, mut sets) = (enemy.bits(), empty.bits(), [0; 4]);
         for direction in Direction::DIAGONALS {
-            let step = direction.offset();
-            let two_free = empty & shift(empty, step);
-            let four_free = two_free & shift(two_free, 2 * step);
-            let mut reached = kings | empty & shift(kings, step);
-            reached |= two_free & shift(reached, 2 * step);
-            reached |= four_free & shift(reached, 4 * step);
-            landings |= shift(shift(reached, step) & enemy, step);
+            let back = -direction.offset();
+            let two_free = empty & shift(empty, back);
+            let four_free = two_free & shift(two_free, 2 * back);
+            let mut reached = enemy & shift(empty, back);
+            reached |= empty & shift(reached, back);
+            reached |= two_free & shift(reached, 2 * back);
+            reached |= four_free & shift(reached, 4 * back);
+            sets[direction as usize] = shift(reached, back);
         }
-        landings & empty != 0
+        Self(sets)
+    }
+
+    #[inline(always)]
+    fn in_any_direction(self) -> u64 {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3]
     }
 }
 
@@ -89,12 +102,12 @@ struct Longest<'a> {
 struct Flight {
     origin: Square,
     occupied: Bitboard,
-    enemy: Bitboard,
+    springboards: Springboards,
 }
 
 impl Longest<'_> {
     /// With fewer victims than this, the ends and the victims leave only one order of jumps.
-    const FEWEST_FOR_TWO_ORDERS: u32 = 3;
+    const FEWEST_FOR_TWO_ORDERS: u32 = 4;
 
     #[inline(always)]
     fn offer(&mut self, mv: Move, victims: u32) {
@@ -132,33 +145,37 @@ impl Longest<'_> {
     #[inline(never)]
     fn follow_kings(&mut self, position: &Position) {
         for origin in position.own() & position.kings() {
-            let flight = Flight { origin, occupied: position.occupied() - origin.bitboard(), enemy: position.enemy() };
-            for direction in Direction::DIAGONALS {
-                self.try_king_jump(&flight, origin, direction, Bitboard::EMPTY, 0);
-            }
+            let (start, occupied) = (origin.bitboard(), position.occupied() - origin.bitboard());
+            let flight = Flight { origin, occupied, springboards: Springboards::new(position.enemy(), !occupied) };
+            self.jump_from::<0>(&flight, start, Bitboard::EMPTY, 0);
+            self.jump_from::<1>(&flight, start, Bitboard::EMPTY, 0);
+            self.jump_from::<2>(&flight, start, Bitboard::EMPTY, 0);
+            self.jump_from::<3>(&flight, start, Bitboard::EMPTY, 0);
         }
     }
 
+    /// Follows every jump from `starts` in the direction with this index, a constant so that no step branches on it.
     #[inline(always)]
-    fn try_king_jump(&mut self, flight: &Flight, at: Square, direction: Direction, taken: Bitboard, count: u32) {
-        let victim = look(at, direction, flight.occupied).1 & (flight.enemy - taken);
-        if let Some(behind) = (victim.step(direction) - flight.occupied).first() {
-            self.land_king(flight, behind, direction, taken | victim, count + 1);
+    fn jump_from<const WAY: usize>(&mut self, flight: &Flight, starts: Bitboard, taken: Bitboard, count: u32) {
+        for start in starts & Bitboard::raw(flight.springboards.0[WAY]) {
+            let victim = look(start, Direction::DIAGONALS[WAY], flight.occupied).1;
+            if let Some(victim) = (victim - taken).first() {
+                self.land_king::<WAY>(flight, victim, taken | victim.bitboard(), count + 1);
+            }
         }
     }
 
     /// Going straight on is the same from every landing square, so it is tried once; turning is tried from each.
-    fn land_king(&mut self, flight: &Flight, behind: Square, direction: Direction, taken: Bitboard, count: u32) {
-        self.try_king_jump(flight, behind, direction, taken, count);
-        let landings = behind.bitboard() | look(behind, direction, flight.occupied).0;
-        for landing in landings {
-            if matches!(direction, Direction::UpLeft | Direction::DownRight) {
-                self.try_king_jump(flight, landing, Direction::UpRight, taken, count);
-                self.try_king_jump(flight, landing, Direction::DownLeft, taken, count);
-            } else {
-                self.try_king_jump(flight, landing, Direction::UpLeft, taken, count);
-                self.try_king_jump(flight, landing, Direction::DownRight, taken, count);
-            }
+    fn land_king<const WAY: usize>(&mut self, flight: &Flight, victim: Square, taken: Bitboard, count: u32) {
+        let direction = Direction::DIAGONALS[WAY];
+        let landings = look(victim, direction, flight.occupied).0;
+        self.jump_from::<WAY>(flight, victim.bitboard().step(direction), taken, count);
+        if matches!(direction, Direction::UpLeft | Direction::DownRight) {
+            self.jump_from::<{ Direction::UpRight as usize }>(flight, landings, taken, count);
+            self.jump_from::<{ Direction::DownLeft as usize }>(flight, landings, taken, count);
+        } else {
+            self.jump_from::<{ Direction::UpLeft as usize }>(flight, landings, taken, count);
+            self.jump_from::<{ Direction::DownRight as usize }>(flight, landings, taken, count);
         }
         if count >= self.victims {
             for landing in landings {
