@@ -1,0 +1,190 @@
+//! Positions stored field by field, so that a loop over them compiles to vector instructions.
+
+use damier_board::{Bitboard, Position, Side};
+
+/// A position without its side to move, which a whole batch shares.
+///
+/// `kings` may lack an enemy man that has only just reached its crowning row, until [`crowned`](Self::crowned).
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub own: u64,
+    pub enemy: u64,
+    pub kings: u64,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        Self { own: position.own().bits(), enemy: position.enemy().bits(), kings: position.kings().bits() }
+    }
+
+    #[inline(always)]
+    pub fn crowned(self, turn: Side) -> Self {
+        Self { kings: self.kings | self.enemy & turn.opponent().crowning_row().bits(), ..self }
+    }
+
+    #[inline(always)]
+    pub fn position(self, turn: Side) -> Position {
+        let (white, black) = if turn == Side::White { (self.own, self.enemy) } else { (self.enemy, self.own) };
+        let kings = Bitboard::from_bits(self.crowned(turn).kings);
+        Position::new(turn, Bitboard::from_bits(white), Bitboard::from_bits(black), kings)
+            .expect("legal moves lead to valid positions")
+    }
+
+    #[inline(always)]
+    pub fn empty(self) -> u64 {
+        (self.own | self.enemy) ^ Bitboard::ALL.bits()
+    }
+}
+
+/// The number of a node's moves, if the method that counted them could be sure of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub moves: u64,
+    pub unsure: bool,
+}
+
+/// Small enough to stay in the first-level cache.
+const CAPACITY: usize = 512;
+/// The room in a batch that is not full: for 25 steps of men along each axis, and the surplus of a block.
+const ROOM: usize = 64;
+/// A mask has one bit for each node of a chunk.
+const CHUNK: usize = u64::BITS as usize;
+/// Loading a node's bit costs less than shifting each lane by its own amount.
+static BITS: [u64; CHUNK] = {
+    let mut bits = [0; CHUNK];
+    let mut place = 0;
+    while place < CHUNK {
+        bits[place] = 1 << place;
+        place += 1;
+    }
+    bits
+};
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Batch {
+    own: [u64; CAPACITY],
+    enemy: [u64; CAPACITY],
+    kings: [u64; CAPACITY],
+    len: usize,
+}
+
+impl Batch {
+    pub const EMPTY: Self = Self { own: [0; CAPACITY], enemy: [0; CAPACITY], kings: [0; CAPACITY], len: 0 };
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.len > CAPACITY - ROOM
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, node: Node) {
+        self.set(self.len, node);
+        self.len += 1;
+    }
+
+    /// Adds `node(bit)` for each bit of `set`. Whole blocks are written, the surplus to be overwritten later, since
+    /// that costs less than the mispredicted end of a loop.
+    #[inline(always)]
+    pub fn extend<const BLOCK: usize>(&mut self, mut set: u64, node: impl Fn(u64) -> Node) {
+        let mut start = self.len;
+        self.len += set.count_ones() as usize;
+        loop {
+            assert!(start <= CAPACITY - BLOCK);
+            for index in start..start + BLOCK {
+                self.set(index, node(set & set.wrapping_neg()));
+                set &= set.wrapping_sub(1);
+            }
+            if set == 0 {
+                return;
+            }
+            start += BLOCK;
+        }
+    }
+
+    /// Sums the tallies that are sure, and keeps only the other nodes.
+    #[inline(always)]
+    pub fn sift(&mut self, tally: impl Fn(Node) -> Tally) -> u64 {
+        let (mut sum, mut kept) = (0u64, 0);
+        for start in (0..self.len).step_by(CHUNK) {
+            let unsure = self.mask(
+                start,
+                #[inline(always)]
+                |node| {
+                    let tally = tally(node);
+                    sum = sum.wrapping_add(if tally.unsure { 0 } else { tally.moves });
+                    tally.unsure
+                },
+            );
+            for place in places(unsure) {
+                self.set(kept, self.get(start + place));
+                kept += 1;
+            }
+        }
+        self.len = kept;
+        sum
+    }
+
+    /// Visits the nodes that pass a test, and keeps only the others. Testing a whole chunk first leaves no branch to
+    /// mispredict for each node.
+    #[inline(always)]
+    pub fn extract(&mut self, test: impl Fn(Node) -> bool + Copy, mut visit: impl FnMut(Node)) {
+        let mut kept = 0;
+        for start in (0..self.len).step_by(CHUNK) {
+            let passed = self.mask(start, test);
+            for place in places(passed) {
+                visit(self.get(start + place));
+            }
+            for place in places(!passed & u64::MAX >> (start + CHUNK).saturating_sub(self.len)) {
+                self.set(kept, self.get(start + place));
+                kept += 1;
+            }
+        }
+        self.len = kept;
+    }
+
+    /// Visits every node, and leaves the batch empty.
+    #[inline(always)]
+    pub fn drain(&mut self, mut visit: impl FnMut(Node)) {
+        for index in 0..std::mem::take(&mut self.len) {
+            visit(self.get(index));
+        }
+    }
+
+    /// One bit for each node of the chunk that begins at `start`. This is the loop that runs in vector lanes, so
+    /// `test` must be inlined and free of branches.
+    #[inline(always)]
+    fn mask(&self, start: usize, mut test: impl FnMut(Node) -> bool) -> u64 {
+        let chunk = start..self.len.min(start + CHUNK);
+        let (own, enemy, kings) = (&self.own[chunk.clone()], &self.enemy[chunk.clone()], &self.kings[chunk]);
+        let mut mask = 0;
+        for (((&own, &enemy), &kings), &bit) in own.iter().zip(enemy).zip(kings).zip(&BITS) {
+            mask |= if test(Node { own, enemy, kings }) { bit } else { 0 };
+        }
+        mask
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Node {
+        Node { own: self.own[index], enemy: self.enemy[index], kings: self.kings[index] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, node: Node) {
+        (self.own[index], self.enemy[index], self.kings[index]) = (node.own, node.enemy, node.kings);
+    }
+}
+
+/// The places of the set bits, ascending.
+#[inline(always)]
+fn places(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let place = (set != 0).then_some(set.trailing_zeros() as usize);
+            set &= set.wrapping_sub(1);
+            place
+        },
+    )
+}

@@ -1,0 +1,90 @@
+//! Steps, flights and jumps of whole sets of pieces at once, with no branch.
+
+use damier_board::Direction;
+
+/// What a step adds to a bit index. Opposite directions mirror each other in this order.
+const OFFSETS: [i32; 4] = [
+    Direction::UpLeft.offset(),
+    Direction::UpRight.offset(),
+    Direction::DownLeft.offset(),
+    Direction::DownRight.offset(),
+];
+/// The length of a step along each of the two axes.
+pub const AXES: [i32; 2] = [Direction::DownLeft.offset(), Direction::DownRight.offset()];
+
+#[inline(always)]
+pub fn shift(set: u64, offset: i32) -> u64 {
+    if offset < 0 { set >> -offset } else { set << offset }
+}
+
+/// A set and all that it reaches over empty squares in one direction: up to seven steps, by doubling.
+#[inline(always)]
+pub fn slide(mut set: u64, empty: u64, step: i32) -> u64 {
+    let two_empty = empty & shift(empty, step);
+    let four_empty = two_empty & shift(two_empty, 2 * step);
+    set |= empty & shift(set, step);
+    set |= two_empty & shift(set, 2 * step);
+    set | four_empty & shift(set, 4 * step)
+}
+
+/// One set of squares for each direction.
+#[derive(Clone, Copy)]
+pub struct Diagonals([u64; 4]);
+
+impl Diagonals {
+    /// Calls `set` with each direction's step.
+    #[inline(always)]
+    pub fn new(set: impl Fn(i32) -> u64) -> Self {
+        Self([set(OFFSETS[0]), set(OFFSETS[1]), set(OFFSETS[2]), set(OFFSETS[3])])
+    }
+
+    #[inline(always)]
+    pub fn along(self, step: i32) -> u64 {
+        self.0[usize::from(step > OFFSETS[0]) + usize::from(step > OFFSETS[1]) + usize::from(step > OFFSETS[2])]
+    }
+
+    /// The two sets at a right angle to a direction.
+    #[inline(always)]
+    pub fn across(self, step: i32) -> [u64; 2] {
+        let other = AXES[0] + AXES[1] - step.abs();
+        [self.along(other), self.along(-other)]
+    }
+
+    /// The sets from which a capture can go on in a direction: all but the opposite one, whose victim is in the way.
+    #[inline(always)]
+    pub fn leading_to(self, step: i32) -> u64 {
+        let [left, right] = self.across(step);
+        self.along(step) | (left | right)
+    }
+
+    #[inline(always)]
+    pub fn union(self) -> u64 {
+        let [a, b, c, d] = self.0;
+        (a | d) | (b | c)
+    }
+
+    /// The squares that are in more than one set.
+    #[inline(always)]
+    pub fn shared(self) -> u64 {
+        let [a, b, c, d] = self.0;
+        a & d | b & c | (a | d) & (b | c)
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u64 {
+        let [a, b, c, d] = self.0;
+        count_both([a, b]).wrapping_add(count_both([c, d]))
+    }
+
+    /// These sets if `chosen`, or else the others.
+    #[inline(always)]
+    pub fn if_else(self, chosen: bool, others: Self) -> Self {
+        Self::new(|step| if chosen { self.along(step) } else { others.along(step) })
+    }
+}
+
+/// The sum cannot overflow, and a debug build's check for that would be a branch.
+#[inline(always)]
+pub fn count_both([first, second]: [u64; 2]) -> u64 {
+    u64::from(first.count_ones()).wrapping_add(second.count_ones().into())
+}

@@ -1,0 +1,114 @@
+//! The moves of men, as sets.
+//!
+//! Within three jumps no piece can meet its own origin or a victim again, unless it turns straight back. So each
+//! chain of jumps that never turns back is a capture of its own, and sets of landing squares can count them for as
+//! long as no two chains merge.
+
+use damier_board::Side;
+
+use super::batch::{Node, Tally};
+use super::diagonals::{AXES, Diagonals, count_both, shift};
+
+#[derive(Clone, Copy)]
+pub struct Men {
+    own: u64,
+    enemy: u64,
+    empty: u64,
+}
+
+impl Men {
+    #[inline(always)]
+    pub fn of(node: Node) -> Self {
+        Self { own: node.own & !node.kings, enemy: node.enemy, empty: node.empty() }
+    }
+
+    /// The same as [`of`](Self::of), where the side to move has no king.
+    #[inline(always)]
+    pub fn alone(node: Node) -> Self {
+        Self { own: node.own, enemy: node.enemy, empty: node.empty() }
+    }
+
+    /// For each axis, the lower bit of every step forward: White's target, Black's origin.
+    #[inline(always)]
+    pub fn steps(self, turn: Side) -> [u64; 2] {
+        let (lower, higher) = if turn == Side::White { (self.empty, self.own) } else { (self.own, self.empty) };
+        [lower & higher >> AXES[0], lower & higher >> AXES[1]]
+    }
+
+    /// For each axis, the victim of every first jump.
+    #[inline(always)]
+    pub fn victims(self) -> [u64; 2] {
+        let victims = self.first_victims();
+        [victims.along(AXES[0]) | victims.along(-AXES[0]), victims.along(AXES[1]) | victims.along(-AXES[1])]
+    }
+
+    #[inline(always)]
+    pub fn can_jump(self) -> bool {
+        self.first_victims().union() != 0
+    }
+
+    #[inline(always)]
+    pub fn can_jump_twice(self) -> bool {
+        self.first_landings().union() & self.springboards() != 0
+    }
+
+    /// Sure unless a capture takes more than one piece.
+    #[inline(always)]
+    pub fn tally_short(self, turn: Side) -> Tally {
+        let (victims, steps) = (self.victims(), self.steps(turn));
+        let if_quiet = if victims[0] | victims[1] == 0 { u64::MAX } else { 0 };
+        let moves = count_both([victims[0] | steps[0] & if_quiet, victims[1] | steps[1] & if_quiet]);
+        Tally { moves, unsure: self.can_jump_twice() }
+    }
+
+    /// For men that can jump twice. Sure of most captures of two or three pieces.
+    #[inline(always)]
+    pub fn tally_long(self) -> Tally {
+        let second = self.landings_after(self.first_landings());
+        let third = self.landings_after(second);
+        let has_third = third.union() != 0;
+        let fourth = self.lifted().landings_after(third);
+        let doubts = self.merged(self.first_landings()) | fourth.union() | if has_third { second.shared() } else { 0 };
+        Tally { moves: third.if_else(has_third, second).count(), unsure: doubts != 0 }
+    }
+
+    #[inline(always)]
+    pub fn first_landings(self) -> Diagonals {
+        let victims = self.first_victims();
+        Diagonals::new(|step| shift(victims.along(step), step))
+    }
+
+    #[inline(always)]
+    pub fn landings_after(self, landings: Diagonals) -> Diagonals {
+        Diagonals::new(|step| shift(shift(landings.leading_to(step), step) & self.exposed(step), step))
+    }
+
+    /// The squares where two chains land and from which they might go on.
+    #[inline(always)]
+    pub fn merged(self, landings: Diagonals) -> u64 {
+        landings.shared() & self.springboards()
+    }
+
+    /// A fourth jump may end on the origin. With every man's square empty, none is missed.
+    #[inline(always)]
+    pub fn lifted(self) -> Self {
+        Self { empty: self.empty | self.own, ..self }
+    }
+
+    #[inline(always)]
+    fn first_victims(self) -> Diagonals {
+        Diagonals::new(|step| shift(self.own, step) & self.exposed(step))
+    }
+
+    /// The enemy pieces with an empty square behind them.
+    #[inline(always)]
+    fn exposed(self, step: i32) -> u64 {
+        self.enemy & shift(self.empty, -step)
+    }
+
+    /// The empty squares from which a man could jump.
+    #[inline(always)]
+    fn springboards(self) -> u64 {
+        Diagonals::new(|step| shift(self.exposed(step) & self.exposed(-step), step)).union()
+    }
+}

@@ -1,0 +1,123 @@
+//! The counter against published counts and against plain recursion, in every configuration.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use damier_board::{Bitboard, Position, Side};
+use damier_perft::{MOST_DEPTH, Perft, PerftError, Settings, WHOLE, suite};
+use damier_system::cpu::Level;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn perft(threads: usize, cache_bytes: usize, level: Level) -> Perft {
+    Perft::new(Settings { threads, cache_bytes, level }).unwrap()
+}
+
+fn check_published_counts(perft: &Perft, most: u64) {
+    let cases: Vec<_> = suite::cases(include_str!("../../tests/data/perft.txt")).map(Result::unwrap).collect();
+    assert_eq!(cases.len(), 155);
+    for case in cases {
+        for (depth, &count) in (1..).zip(&case.counts).filter(|&(_, &count)| count <= most) {
+            assert_eq!(
+                perft.count(&case.position, depth, &|_| {}).unwrap(),
+                count,
+                "line {}, depth {depth}",
+                case.line
+            );
+        }
+    }
+}
+
+#[test]
+fn every_published_count() {
+    check_published_counts(&perft(2, 64 << 20, Level::best()), u64::MAX);
+}
+
+#[test]
+fn with_no_cache() {
+    check_published_counts(&perft(1, 0, Level::best()), 30_000_000);
+}
+
+#[test]
+fn on_the_portable_path() {
+    check_published_counts(&perft(1, 0, Level::PORTABLE), 30_000_000);
+}
+
+#[test]
+fn with_many_threads_fighting_over_a_tiny_cache() {
+    check_published_counts(&perft(7, 256, Level::best()), 10_000_000);
+}
+
+#[test]
+fn the_parts_of_a_divide_are_the_counts_after_each_move() {
+    let perft = perft(2, 1 << 20, Level::best());
+    let parts = perft.divide(&Position::START, 7, &|_| {}).unwrap();
+    assert_eq!(parts.iter().map(|&(mv, _)| mv).collect::<Vec<_>>(), *Position::START.legal_moves());
+    for (mv, count) in parts {
+        assert_eq!(count, plain_count(&Position::START.play_unchecked(mv), 6), "{mv}");
+    }
+}
+
+#[test]
+fn progress_adds_up_to_the_whole() {
+    let perft = perft(2, 1 << 20, Level::best());
+    for (fen, depth) in [("W:W31-50:B1-20", 8), ("W:W31-50:B1-20", 8), ("W:W32:B27", 9), ("W:W32:B27", 0)] {
+        let done = AtomicU64::new(0);
+        let advance = |share| _ = done.fetch_add(share, Ordering::Relaxed);
+        perft.count(&fen.parse().unwrap(), depth, &advance).unwrap();
+        assert_eq!(done.into_inner(), WHOLE, "{fen} at depth {depth}");
+    }
+}
+
+#[test]
+fn a_count_beyond_the_limits_is_an_error() {
+    let (perft, kings) = (perft(2, 16 << 20, Level::best()), "W:WK47:BK4".parse().unwrap());
+    assert!(matches!(perft.count(&kings, MOST_DEPTH, &|_| {}), Err(PerftError::Overflow)));
+    assert!(matches!(perft.count(&kings, MOST_DEPTH + 1, &|_| {}), Err(PerftError::TooDeep(_))));
+}
+
+fn plain_count(position: &Position, depth: u32) -> u64 {
+    let moves = position.legal_moves();
+    let after = |&mv| plain_count(&position.play_unchecked(mv), depth - 1);
+    if depth == 1 { moves.len() as u64 } else { moves.iter().map(after).sum() }
+}
+
+/// A set that holds each square with a chance of 1 in 2, 4, 8 or 16.
+fn squares() -> impl Strategy<Value = Bitboard> {
+    let common = |words: Vec<u64>| Bitboard::from_bits(words.into_iter().fold(u64::MAX, |set, word| set & word));
+    prop::collection::vec(any::<u64>(), 1..=4).prop_map(common)
+}
+
+fn positions() -> impl Strategy<Value = Position> {
+    (squares(), squares(), prop::option::of(squares()), any::<bool>()).prop_map(|(white, black, kings, turn)| {
+        let kings = kings.unwrap_or_default();
+        let white = white - (Side::White.crowning_row() - kings);
+        let black = black - white - (Side::Black.crowning_row() - kings);
+        Position::new(Side::BOTH[usize::from(turn)], white, black, kings & (white | black)).unwrap()
+    })
+}
+
+#[test]
+fn sieves_agree_with_move_lists() {
+    let perfts = [Level::best(), Level::PORTABLE].map(|level| perft(1, 0, level));
+    let config =
+        ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+    proptest!(config, |(position in positions(), depth in 1..=3u32)| {
+        let expected = plain_count(&position, depth);
+        for perft in &perfts {
+            prop_assert_eq!(perft.count(&position, depth, &|_| {}).unwrap(), expected);
+        }
+    });
+}
+
+#[test]
+fn batches_hold_the_positions_with_the_most_moves() {
+    let perft = perft(1, 0, Level::best());
+    for fen in [
+        "W:W6-10,16-20,26-30,36-40,46-50:BK1",
+        "W:WK1-5,K46-50,K16,K26,K25,K35:BK6,K45",
+        "W:WK1,K2,K5,K6,K27,K35,K38,K45,K46,K49,K50:B9,10,13,15,16,18,20,21,22,24,29,31,32,33,36,43",
+    ] {
+        let position = fen.parse().unwrap();
+        assert_eq!(perft.count(&position, 4, &|_| {}).unwrap(), plain_count(&position, 4), "{fen}");
+    }
+}
