@@ -1,1 +1,19 @@
 //! Internal to the `damier` binary, with no stable interface: the browser game.
+
+mod api;
+mod app;
+mod guard;
+pub mod limits;
+mod live;
+mod nickname;
+mod page;
+mod player;
+mod rate;
+mod record;
+mod refusal;
+mod searchers;
+mod server;
+mod store;
+mod view;
+
+pub use server::{Config, Server, StartError};

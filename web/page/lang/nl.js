@@ -1,0 +1,151 @@
+/** @param {number} count */
+const pieces = (count) => `${count} ${count === 1 ? "stuk" : "stukken"}`;
+
+/** @type {typeof import("./en.js").en} */
+export const nl = {
+  code: "nl",
+  locale: "nl",
+  name: "Nederlands",
+  language: "Taal",
+  screens: { play: "Spelen", daily: "Dagpartij", ranking: "Ranglijst", rules: "Regels" },
+  sides: { white: "Wit", black: "Zwart" },
+  levels: { easy: "Makkelijk", medium: "Gemiddeld", hard: "Moeilijk" },
+  levelNotes: {
+    easy: "Voor beginners: ziet wel eens iets over het hoofd.",
+    medium: "Het spel van een clubdammer.",
+    hard: "Het programma op volle sterkte.",
+  },
+  level: "Niveau",
+  playAs: "Je speelt met",
+  you: "Jij",
+
+  board: "Dambord. Kies een veld met de pijltjestoetsen, en pak of zet een stuk met Enter.",
+  pieces: { w: "witte schijf", W: "witte dam", b: "zwarte schijf", B: "zwarte dam" },
+  empty: "leeg",
+  marks: { ringed: "moet slaan", selected: "gekozen", target: "bereikbaar", via: "onderweg" },
+  moved: (side, from, to) => `${side}: van ${from} naar ${to}.`,
+  took: (squares) => `Slaat ${squares}.`,
+  crowned: "Haalt dam.",
+  moves: "Zetten",
+  flip: "Bord draaien",
+  atBottom: (side) => `${side} onderaan.`,
+  first: "Naar het begin",
+  previous: "Vorige zet",
+  next: "Volgende zet",
+  last: "Naar het einde",
+  sound: "Geluid",
+
+  yourTurn: "Jij bent aan zet",
+  thinking: "Damier denkt na",
+  lookingBack: "Een eerdere stand",
+  mustCapture: (count) => `Je moet ${pieces(count)} slaan`,
+  cannotMove: (count) => `Dit stuk mag niet spelen: meerslag gaat voor. Een omcirkeld stuk kan ${pieces(count)} slaan.`,
+  blocked: "Dit stuk heeft geen vrij veld om heen te gaan.",
+  chooseRoute: "Meerdere slagen eindigen daar. Tik op een verlicht veld op de weg van de slag die je wilt.",
+  passedFarRow: "Deze schijf kwam alleen langs de damlijn. Een schijf wordt pas dam als de zet daar eindigt.",
+  tryMove: (move) => `Probeer ${move}.`,
+  count: (rule, moves, limit) => `${rule}: ${moves} van de ${limit} zetten tot remise`,
+  countedRules: {
+    "5-moves": "Eén dam",
+    "16-moves": "Eén dam tegen drie",
+    "25-moves": "Alleen damzetten",
+    "move-limit": "Zettenlimiet",
+  },
+  taken: (count) => `${pieces(count)} geslagen`,
+  piecesLeft: (count) => `${pieces(count)} over`,
+
+  takeBack: "Zet terug",
+  hint: "Hint",
+  resign: "Opgeven",
+  newGame: "Nieuwe partij",
+  savePdn: "PDN",
+  cancel: "Annuleren",
+  retry: "Opnieuw proberen",
+  playAgain: "Nog een keer",
+  askResign: "Deze partij opgeven?",
+  askNewGame: "Deze partij verlaten en een nieuwe beginnen?",
+
+  outcomes: { win: "Je wint", draw: "Remise", loss: "Je verliest" },
+  defeats: {
+    "no-pieces": ["Damier heeft geen stukken meer.", "Je hebt geen stukken meer."],
+    blocked: ["Damier staat vast.", "Je staat vast."],
+  },
+  reasons: {
+    resigned: "Je hebt opgegeven.",
+    repetition: "Dezelfde stand kwam drie keer voor.",
+    "25-moves": "Er is 25 zetten lang alleen met dammen gespeeld.",
+    "16-moves": "Eén dam hield 16 zetten stand.",
+    "5-moves": "Eén dam hield 5 zetten stand.",
+    "move-limit": "De limiet van 120 zetten elk is bereikt.",
+  },
+  points: (points) => `${points} punten`,
+
+  dailyGame: "Dagpartij",
+  practice: "Oefenpartij, telt niet mee",
+  dailyIntro:
+    "Vandaag treft iedereen dezelfde tegenstander, op gemiddeld niveau: dezelfde zetten krijgen hetzelfde antwoord.",
+  dailyTerms: "Je eerste poging telt voor de ranglijst. Terugnemen en hints zijn er niet bij.",
+  dailyPlayed: "Je eerste poging is geteld. Deze is om te oefenen.",
+  nickname: "Bijnaam",
+  start: "Beginnen",
+  playDaily: "Speel de dagpartij",
+  earlierDay: "Eerdere dag",
+  laterDay: "Latere dag",
+  place: "Plaats",
+  score: "Score",
+  noScores: "Niemand heeft de partij van deze dag uitgespeeld.",
+  players: (count) => `${count} ${count === 1 ? "speler" : "spelers"}`,
+  ownPlace: (place, players) => `Jouw plaats: ${place} van ${players}`,
+
+  failed: (cause) => `Dat is niet gelukt: ${cause}`,
+  refusals: {
+    offline: "De server antwoordt niet. Je partij is bewaard: probeer het zo opnieuw.",
+    stale: "Deze partij is in een ander venster verdergegaan. Dit is de stand.",
+    busy: "De server is bezet. Probeer het zo opnieuw.",
+    full: "De server heeft geen plaats voor nog een partij. Probeer het later opnieuw.",
+    "too-fast": "Te veel verzoeken. Wacht even.",
+    "too-large": "Deze tekst is te lang.",
+    "bad-nickname": "Een bijnaam heeft 1 tot 32 zichtbare tekens.",
+    "no-such-game": "Deze browser heeft die partij niet. Om te spelen zijn cookies nodig.",
+  },
+
+  rulesTitle: "De regels van internationaal dammen",
+  rules: [
+    [
+      "Het doel",
+      "Elke speler heeft 20 schijven op de donkere velden van een bord van 10 × 10, en wit begint. Je wint als je tegenstander geen stukken meer heeft of niet meer kan zetten.",
+    ],
+    [
+      "Zetten",
+      "Een schijf gaat één veld schuin vooruit. Een schijf die haar zet op de damlijn eindigt, wordt dam. Een dam gaat zo ver als je wilt over een diagonaal, vooruit of achteruit.",
+    ],
+    [
+      "Slaan",
+      "Een schijf slaat vooruit en achteruit, door over een aangrenzend vijandelijk stuk naar het vrije veld erachter te springen. Een dam slaat van elke afstand en mag op elk vrij veld erachter landen. Wie verder kan slaan, moet dat doen. De geslagen stukken gaan pas na de slag van het bord, en geen stuk wordt twee keer geslagen.",
+    ],
+    [
+      "Waarom mag dit stuk niet spelen?",
+      "Slaan is verplicht en meerslag gaat voor: je moet zoveel mogelijk stukken slaan, en een dam telt voor één. De stukken die de grootste slag kunnen maken, zijn omcirkeld. Bij gelijke slagen kies je zelf.",
+    ],
+    [
+      "Waarom werd mijn schijf geen dam?",
+      "Ze kwam tijdens een slag alleen langs de damlijn. Een schijf wordt pas dam als de zet daar eindigt.",
+    ],
+    [
+      "Wat is het verschil met Engels dammen (checkers)?",
+      "Het bord heeft 100 velden in plaats van 64, en elke speler 20 schijven in plaats van 12. Schijven slaan ook achteruit, dammen gaan over de hele diagonaal, meerslag gaat voor, en wit begint.",
+    ],
+    [
+      "Remise",
+      "Het is remise als dezelfde stand voor de derde keer voorkomt, of na 25 zetten elk met alleen dammen en zonder slag. Tegen één dam hebben drie stukken met een dam 16 zetten om te winnen, en één of twee stukken met een dam 5. Hier is het ook remise na 120 zetten elk.",
+    ],
+    [
+      "Je score",
+      "Winst levert 100 op, plus 4 per stuk dat je over hebt. Remise levert 50 op, plus 2 per geslagen stuk. Verlies of opgeven levert 2 per geslagen stuk op. De dagpartij wisselt om middernacht UTC.",
+    ],
+    [
+      "Met het toetsenbord",
+      "Ga met Tab naar het bord, kies een veld met de pijltjestoetsen, en druk op Enter op een stuk en daarna op zijn bestemming. Escape zet het stuk terug. Buiten het bord blader je met de pijltjes naar links en rechts door de partij.",
+    ],
+  ],
+};

@@ -1,0 +1,122 @@
+//! Looking at a game, and playing in it.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use chrono::NaiveDate;
+use damier_play::scoring::ContestError;
+use serde::{Deserialize, Serialize};
+
+use super::turn::{self, Change};
+use super::{Body, Revision};
+use crate::app::App;
+use crate::player::Player;
+use crate::record::Record;
+use crate::refusal::Refusal;
+use crate::searchers::Lane;
+use crate::view::{GameView, MoveView};
+
+type Answer<T> = Result<Json<T>, Refusal>;
+
+#[derive(Serialize)]
+pub struct Me {
+    today: NaiveDate,
+    game: Option<GameView>,
+    daily: Option<GameView>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Play {
+    revision: u32,
+    r#move: String,
+}
+
+pub async fn me(State(app): State<Arc<App>>, player: Player) -> Answer<Me> {
+    app.live.settle(player).await;
+    let game = app.store.latest_game(player.fingerprint(), false).await?.map(GameView::from);
+    let daily = app.store.latest_game(player.fingerprint(), true).await?.map(GameView::from);
+    Ok(Json(Me { today: (app.today)(), game, daily }))
+}
+
+pub async fn show(State(app): State<Arc<App>>, player: Player, Path(id): Path<String>) -> Answer<GameView> {
+    app.live.settle(player).await;
+    Ok(Json(load(&app, player, id).await?.into()))
+}
+
+pub async fn play(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Path(id): Path<String>,
+    Body(asked): Body<Play>,
+) -> Answer<GameView> {
+    change(app, player, id, asked.revision, move |record| Ok(record.contest.play_text(&asked.r#move)?)).await
+}
+
+pub async fn take_back(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Path(id): Path<String>,
+    Body(asked): Body<Revision>,
+) -> Answer<GameView> {
+    let take_back = |record: &mut Record| {
+        check_casual(record)?;
+        Ok(record.contest.take_back()?)
+    };
+    change(app, player, id, asked.revision, take_back).await
+}
+
+pub async fn resign(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Path(id): Path<String>,
+    Body(asked): Body<Revision>,
+) -> Answer<GameView> {
+    change(app, player, id, asked.revision, |record| Ok(record.contest.resign()?)).await
+}
+
+pub async fn hint(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Path(id): Path<String>,
+    Body(asked): Body<Revision>,
+) -> Answer<MoveView> {
+    let record = load_revision(&app, player, id, asked.revision).await?;
+    check_casual(&record)?;
+    record.contest.check_ongoing()?;
+    let _turn = app.live.take_turn(player).await?;
+    let game = record.contest.game().clone();
+    let hint = app.searchers.run(Lane::Deep, move |computer| computer.hint(&game)).await?;
+    Ok(Json(MoveView::of(record.contest.game().position(), hint.ok_or(ContestError::Over)?)))
+}
+
+/// Another browser's game is not told from one that does not exist.
+pub async fn load(app: &App, player: Player, id: String) -> Result<Record, Refusal> {
+    app.store.game(player.fingerprint(), id).await?.ok_or(Refusal::NoSuchGame)
+}
+
+async fn load_revision(app: &App, player: Player, id: String, revision: u32) -> Result<Record, Refusal> {
+    let record = load(app, player, id).await?;
+    if record.revision == revision { Ok(record) } else { Err(Refusal::Stale(record.revision)) }
+}
+
+fn check_casual(record: &Record) -> Result<(), Refusal> {
+    if record.daily.is_some() { Err(Refusal::NotInDaily) } else { Ok(()) }
+}
+
+async fn change(
+    app: Arc<App>,
+    player: Player,
+    id: String,
+    revision: u32,
+    edit: impl FnOnce(&mut Record) -> Result<(), Refusal> + Send + 'static,
+) -> Answer<GameView> {
+    let saved = turn::take(Arc::clone(&app), player, async move {
+        let mut record = load_revision(&app, player, id, revision).await?;
+        edit(&mut record)?;
+        record.revision += 1;
+        Ok(Change::Save(record))
+    });
+    Ok(Json(saved.await?.into()))
+}

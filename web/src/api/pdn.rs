@@ -1,0 +1,29 @@
+//! A game as a PDN file.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+
+use super::games::load;
+use crate::app::App;
+use crate::player::Player;
+use crate::refusal::Refusal;
+
+pub async fn download(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Path(id): Path<String>,
+) -> Result<Response, Refusal> {
+    let record = load(&app, player, id).await?;
+    let (event, name) =
+        record.daily.as_ref().map_or(("Casual game", "Player"), |daily| ("Daily game", &daily.nickname));
+    let pdn = record.contest.record(name, record.level).with_tag("Event", event);
+    let pdn = pdn.with_tag("Date", record.day.to_string().replace('-', "."));
+    let headers = [
+        (header::CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"damier-{}.pdn\"", record.day)),
+    ];
+    Ok((headers, pdn.to_string()).into_response())
+}

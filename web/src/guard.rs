@@ -1,0 +1,120 @@
+//! What every request passes through: the limits on the way in, and the security headers on the way out.
+
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::body::{Body, HttpBody, to_bytes};
+use axum::extract::{Extension, Request, State};
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+
+use crate::app::App;
+use crate::limits;
+use crate::player::Player;
+use crate::refusal::Refusal;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+/// Where a request comes from, as far as the trusted proxies tell.
+#[derive(Clone, Copy)]
+pub struct Client {
+    pub address: IpAddr,
+    pub uses_https: bool,
+}
+
+impl Client {
+    fn of(peer: IpAddr, headers: &HeaderMap, proxies: usize) -> Self {
+        let entries = |name| {
+            let lines = headers.get_all(name).into_iter();
+            let entries = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
+            entries.map(|entry| str::from_utf8(entry).unwrap_or_default().trim())
+        };
+        // Each proxy appends the address that it saw. Whatever stands before those is the client's own word.
+        let forwarded = proxies.checked_sub(1).and_then(|nearer| entries("x-forwarded-for").nth_back(nearer));
+        let address = forwarded.and_then(read_address).unwrap_or(peer);
+        let uses_https = proxies > 0 && entries("x-forwarded-proto").next() == Some("https");
+        Self { address: network(address), uses_https }
+    }
+}
+
+/// Some proxies add the port.
+fn read_address(text: &str) -> Option<IpAddr> {
+    text.parse().ok().or_else(|| text.parse().ok().as_ref().map(SocketAddr::ip))
+}
+
+/// One IPv6 subscriber has a whole /64.
+fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address @ IpAddr::V4(_) => address,
+    }
+}
+
+pub async fn guard(
+    State(app): State<Arc<App>>,
+    Extension(peer): Extension<SocketAddr>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match admit(&app, peer, request).await {
+        Ok(request) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request, Refusal> {
+    let (mut parts, body) = request.into_parts();
+    let (client, now) = (Client::of(peer.ip(), &parts.headers, app.proxies), Instant::now());
+    // The browser's own limit comes first, so that one busy browser does not spend its neighbours' share.
+    let player_admitted = Player::of(&parts.headers).is_none_or(|player| app.player_requests.admits(player, now));
+    if !player_admitted || !app.address_requests.admits(client.address, now) {
+        return Err(Refusal::TooFast);
+    }
+    if body.size_hint().lower() > limits::BODY_BYTES as u64 {
+        return Err(Refusal::TooLarge);
+    }
+    let read = tokio::time::timeout(limits::READ_TIME, to_bytes(body, limits::BODY_BYTES)).await;
+    let body = read.map_err(|_| Refusal::TooSlow)?.map_err(|_| Refusal::TooLarge)?;
+    parts.extensions.insert(client);
+    Ok(Request::from_parts(parts, Body::from(body)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(forwarded: &[&str], proxies: usize) -> String {
+        let mut headers = HeaderMap::new();
+        for line in forwarded {
+            headers.append("x-forwarded-for", line.parse().unwrap());
+        }
+        Client::of([127, 0, 0, 1].into(), &headers, proxies).address.to_string()
+    }
+
+    #[test]
+    fn only_what_the_trusted_proxies_wrote_is_believed() {
+        assert_eq!(address(&["192.0.2.1"], 0), "127.0.0.1");
+        assert_eq!(address(&["192.0.2.1, 192.0.2.2"], 1), "192.0.2.2");
+        assert_eq!(address(&["192.0.2.1", "192.0.2.2:4711, 192.0.2.3"], 2), "192.0.2.2");
+        assert_eq!(address(&["unknown"], 1), "127.0.0.1");
+        assert_eq!(address(&[], 1), "127.0.0.1");
+    }
+
+    #[test]
+    fn an_ipv6_network_is_one_client() {
+        assert_eq!(address(&["2001:db8:1:2:3:4:5:6"], 1), "2001:db8:1:2::");
+        assert_eq!(address(&["::ffff:192.0.2.1"], 1), "192.0.2.1");
+    }
+}

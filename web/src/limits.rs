@@ -1,0 +1,27 @@
+//! What the server grants, well above real use. `docs/web.md` states each of these.
+
+use std::time::Duration;
+
+use crate::rate::Rate;
+
+pub const BODY_BYTES: usize = 256 * 1024;
+pub const HEADER_BYTES: usize = 64 * 1024;
+/// For a request's headers, again for its body, and for an idle connection.
+pub const READ_TIME: Duration = Duration::from_secs(30);
+pub const CONNECTIONS: usize = 1000;
+pub const NICKNAME_CHARS: usize = 32;
+pub const RANKING_ROWS: u32 = 100;
+
+/// The default for the games that are being played at one time.
+pub const LIVE_GAMES: usize = 5000;
+/// A game that nobody has touched for this long stops counting as live. It stays in the database.
+pub const IDLE_TIME: Duration = Duration::from_secs(30 * 60);
+
+pub(crate) const PLAYER_REQUESTS: Rate = Rate { burst: 200, interval: Duration::from_millis(50) };
+/// A school or a club shares one address.
+pub(crate) const ADDRESS_REQUESTS: Rate = Rate { burst: 5000, interval: Duration::from_millis(1) };
+pub(crate) const ADDRESS_NEW_GAMES: Rate = Rate { burst: 1000, interval: Duration::from_secs(1) };
+
+pub const WAITING_QUICK_SEARCHES: usize = 1000;
+pub const WAITING_DEEP_SEARCHES: usize = 32;
+pub const WAITING_REVIEW_SEARCHES: usize = 32;

@@ -1,0 +1,60 @@
+//! A game as the server keeps it.
+
+use chrono::{Datelike, NaiveDate};
+use damier_board::{Game, Side};
+use damier_play::level::Level;
+use damier_play::scoring::Contest;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+
+use crate::player::Fingerprint;
+
+#[derive(Clone)]
+pub struct Record {
+    pub id: String,
+    pub player: Fingerprint,
+    /// Grows with every change, so that a request can name the state that it was made for.
+    pub revision: u32,
+    pub level: Level,
+    pub seed: u64,
+    /// The UTC day on which the game began.
+    pub day: NaiveDate,
+    pub daily: Option<Daily>,
+    pub contest: Contest,
+}
+
+#[derive(Clone)]
+pub struct Daily {
+    pub nickname: String,
+    /// Whether this is the browser's first attempt of its day.
+    pub ranked: bool,
+}
+
+impl Record {
+    pub fn casual(player: Fingerprint, day: NaiveDate, level: Level, contest: Contest) -> Self {
+        let mut random = ChaCha20Rng::from_os_rng();
+        let id = format!("{:016x}", random.random::<u64>());
+        Self { id, player, revision: 0, level, seed: random.random(), day, daily: None, contest }
+    }
+
+    pub fn daily(player: Fingerprint, day: NaiveDate, daily: Daily) -> Self {
+        let casual = Self::casual(player, day, Level::Medium, Contest::new(Game::default(), Side::White));
+        Self { seed: day.num_days_from_ce() as u64, daily: Some(daily), ..casual }
+    }
+
+    /// The moves so far, in Hub notation.
+    pub fn line(&self) -> String {
+        self.contest.game().moves().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn side_name(side: Side) -> &'static str {
+    match side {
+        Side::White => "white",
+        Side::Black => "black",
+    }
+}
+
+pub fn side_named(name: &str) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| side_name(side) == name)
+}

@@ -1,0 +1,97 @@
+//! Every way in which the server says no.
+
+use std::io::{self, Write};
+
+use axum::Json;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use damier_play::scoring::ContestError;
+use serde_json::json;
+
+use crate::limits;
+use crate::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    BadRequest(String),
+    #[error("{0}")]
+    BadPosition(String),
+    #[error("a nickname has 1 to {} characters, of which none is a control character", limits::NICKNAME_CHARS)]
+    BadNickname,
+    #[error(transparent)]
+    Contest(#[from] ContestError),
+    #[error("the daily game has no take-back and no hint")]
+    NotInDaily,
+    #[error("there is no such address")]
+    NoSuchRoute,
+    #[error("this address does not take that method")]
+    WrongMethod,
+    #[error("this browser has no such game")]
+    NoSuchGame,
+    #[error("the game has moved on to revision {0}")]
+    Stale(u32),
+    #[error("the body is larger than the limit of {} bytes", limits::BODY_BYTES)]
+    TooLarge,
+    #[error("the body took more than {} seconds to arrive", limits::READ_TIME.as_secs())]
+    TooSlow,
+    #[error("too many requests: wait a moment")]
+    TooFast,
+    #[error("the limit of {0} live games is reached: try again later")]
+    Full(usize),
+    #[error("too many searches are waiting: try again in a moment")]
+    Busy,
+    #[error("the server failed; its log names the cause")]
+    Internal(String),
+}
+
+impl Refusal {
+    fn status_and_code(&self) -> (StatusCode, &'static str) {
+        match self {
+            Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad-request"),
+            Self::BadPosition(_) => (StatusCode::BAD_REQUEST, "bad-position"),
+            Self::BadNickname => (StatusCode::BAD_REQUEST, "bad-nickname"),
+            Self::Contest(ContestError::Move(_) | ContestError::Illegal(_)) => (StatusCode::BAD_REQUEST, "bad-move"),
+            Self::Contest(ContestError::Over) => (StatusCode::CONFLICT, "game-over"),
+            Self::Contest(ContestError::NothingToTakeBack) => (StatusCode::CONFLICT, "nothing-to-take-back"),
+            Self::NotInDaily => (StatusCode::FORBIDDEN, "not-in-daily"),
+            Self::NoSuchRoute => (StatusCode::NOT_FOUND, "not-found"),
+            Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "wrong-method"),
+            Self::NoSuchGame => (StatusCode::NOT_FOUND, "no-such-game"),
+            Self::Stale(_) => (StatusCode::CONFLICT, "stale"),
+            Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
+            Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "too-slow"),
+            Self::TooFast => (StatusCode::TOO_MANY_REQUESTS, "too-fast"),
+            Self::Full(_) => (StatusCode::SERVICE_UNAVAILABLE, "full"),
+            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Internal(_) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
+        }
+    }
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Self {
+        Self::Internal(error.to_string())
+    }
+}
+
+impl From<tokio::task::JoinError> for Refusal {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Internal(error.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        if let Self::Internal(cause) = &self {
+            // The player gets an answer even if nobody reads the log.
+            let _ = writeln!(io::stderr(), "error: {cause}");
+        }
+        let (status, code) = self.status_and_code();
+        let mut response = (status, Json(json!({ "error": code, "message": self.to_string() }))).into_response();
+        if matches!(self, Self::TooFast | Self::Busy | Self::Full(_)) {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+        }
+        response
+    }
+}

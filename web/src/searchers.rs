@@ -1,0 +1,135 @@
+//! The threads that search, and the bounded queue before them.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::{io, thread};
+
+use tokio::sync::oneshot;
+
+use crate::limits;
+use crate::refusal::Refusal;
+
+/// The kinds of search, most urgent first.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    /// Easy, medium and daily replies, which take milliseconds.
+    Quick,
+    /// Hard replies and hints.
+    Deep,
+    /// One step of a review.
+    Review,
+}
+
+const CAPACITIES: [usize; 3] =
+    [limits::WAITING_QUICK_SEARCHES, limits::WAITING_DEEP_SEARCHES, limits::WAITING_REVIEW_SEARCHES];
+
+type Job<T> = Box<dyn FnOnce(&mut T) + Send>;
+
+struct Queue<T> {
+    lanes: [VecDeque<Job<T>>; 3],
+    closed: bool,
+}
+
+struct Shared<T> {
+    queue: Mutex<Queue<T>>,
+    changed: Condvar,
+}
+
+/// Threads that each own a `T` to search with. The first takes quick searches only, so those never wait for long ones.
+pub struct Searchers<T>(Arc<Shared<T>>);
+
+impl<T: Send + 'static> Searchers<T> {
+    pub fn start(tools: Vec<T>) -> io::Result<Self> {
+        let queue = Mutex::new(Queue { lanes: Default::default(), closed: false });
+        let searchers = Self(Arc::new(Shared { queue, changed: Condvar::new() }));
+        for (index, mut tool) in tools.into_iter().enumerate() {
+            let (shared, lanes) = (Arc::clone(&searchers.0), if index == 0 { 1 } else { CAPACITIES.len() });
+            thread::Builder::new().name(format!("search-{index}")).spawn(move || {
+                while let Some(job) = shared.next_job(lanes) {
+                    // The panic is logged and its request fails. The other players go on.
+                    let _ = catch_unwind(AssertUnwindSafe(|| job(&mut tool)));
+                }
+            })?;
+        }
+        Ok(searchers)
+    }
+
+    /// Queues a search at once, or refuses it. One whose answer nobody awaits any more is skipped.
+    pub fn submit<R: Send + 'static>(
+        &self,
+        lane: Lane,
+        search: impl FnOnce(&mut T) -> R + Send + 'static,
+    ) -> Result<oneshot::Receiver<R>, Refusal> {
+        let (sender, receiver) = oneshot::channel();
+        let waiting = &mut self.0.queue().lanes[lane as usize];
+        if waiting.len() >= CAPACITIES[lane as usize] {
+            return Err(Refusal::Busy);
+        }
+        waiting.push_back(Box::new(move |tool| {
+            if !sender.is_closed() {
+                let _ = sender.send(search(tool));
+            }
+        }));
+        self.0.changed.notify_all();
+        Ok(receiver)
+    }
+
+    pub async fn run<R: Send + 'static>(
+        &self,
+        lane: Lane,
+        search: impl FnOnce(&mut T) -> R + Send + 'static,
+    ) -> Result<R, Refusal> {
+        self.submit(lane, search)?.await.map_err(|_| Refusal::Internal("a search failed".to_owned()))
+    }
+}
+
+impl<T> Drop for Searchers<T> {
+    fn drop(&mut self) {
+        self.0.queue().closed = true;
+        self.0.changed.notify_all();
+    }
+}
+
+impl<T> Shared<T> {
+    fn queue(&self) -> MutexGuard<'_, Queue<T>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn next_job(&self, lanes: usize) -> Option<Job<T>> {
+        let mut queue = self.queue();
+        while !queue.closed {
+            if let Some(job) = queue.lanes[..lanes].iter_mut().find_map(VecDeque::pop_front) {
+                return Some(job);
+            }
+            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn a_full_review_lane_is_refused_and_holds_up_no_player() {
+        let searchers = Searchers::start(vec![0, 0]).unwrap();
+        let ((started, has_started), (release, released)) = (mpsc::channel(), mpsc::channel::<()>());
+        let _running = searchers.submit(Lane::Review, move |_| (started.send(()), released.recv())).unwrap();
+        has_started.recv().unwrap();
+
+        let count = |done: &mut usize| std::mem::replace(done, *done + 1);
+        let reviews: Vec<_> =
+            (0..limits::WAITING_REVIEW_SEARCHES).map(|_| searchers.submit(Lane::Review, count).unwrap()).collect();
+        assert!(matches!(searchers.submit(Lane::Review, count), Err(Refusal::Busy)));
+        assert_eq!(searchers.submit(Lane::Quick, |_| "answered").unwrap().blocking_recv(), Ok("answered"));
+
+        let deep = searchers.submit(Lane::Deep, count).unwrap();
+        drop(release);
+        assert_eq!(deep.blocking_recv(), Ok(0), "it overtakes the reviews");
+        assert_eq!(reviews.into_iter().next_back().unwrap().blocking_recv(), Ok(limits::WAITING_REVIEW_SEARCHES));
+    }
+}

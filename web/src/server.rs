@@ -1,0 +1,153 @@
+//! Starting the server, and taking connections.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::{Extension, Router, middleware};
+use chrono::{NaiveDate, Utc};
+use damier_play::level::Computer;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{Semaphore, oneshot};
+
+use crate::app::App;
+use crate::live::Live;
+use crate::rate::Limiter;
+use crate::refusal::Refusal;
+use crate::searchers::Searchers;
+use crate::store::Store;
+use crate::{api, guard, limits, page};
+
+pub struct Config {
+    pub database: PathBuf,
+    /// The threads for any search. One more is kept for the quick levels.
+    pub threads: usize,
+    pub live_games: usize,
+    /// The reverse proxies in front of the server, whose `X-Forwarded-For` is believed.
+    pub proxies: usize,
+    /// The calendar of the daily game.
+    pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
+}
+
+impl Config {
+    pub fn new(database: PathBuf) -> Self {
+        let today = Box::new(|| Utc::now().date_naive());
+        Self { database, threads: 1, live_games: limits::LIVE_GAMES, proxies: 0, today }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("cannot open the database {}: {cause}", path.display())]
+    Database { path: PathBuf, cause: String },
+    #[error("cannot start the engine: {0}")]
+    Engine(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+pub struct Server {
+    listener: std::net::TcpListener,
+    address: SocketAddr,
+    app: Arc<App>,
+    stop: Option<oneshot::Sender<()>>,
+    stopped: oneshot::Receiver<()>,
+}
+
+impl Server {
+    pub fn new(listener: std::net::TcpListener, config: Config) -> Result<Self, StartError> {
+        let store = Store::open(&config.database)
+            .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
+        let computers: Result<_, _> = (0..=config.threads).map(|_| Computer::new()).collect();
+        let app = Arc::new(App {
+            store,
+            searchers: Searchers::start(computers.map_err(|cause| StartError::Engine(cause.to_string()))?)?,
+            live: Live::new(config.live_games),
+            player_requests: Limiter::new(limits::PLAYER_REQUESTS),
+            address_requests: Limiter::new(limits::ADDRESS_REQUESTS),
+            address_new_games: Limiter::new(limits::ADDRESS_NEW_GAMES),
+            proxies: config.proxies,
+            today: config.today,
+        });
+        let (stop, stopped) = oneshot::channel();
+        Ok(Self { address: listener.local_addr()?, listener, app, stop: Some(stop), stopped })
+    }
+
+    /// Where a browser on this machine finds the page.
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+        }
+        format!("http://{address}/")
+    }
+
+    pub fn open_in_browser(&self) -> io::Result<()> {
+        open::that_detached(self.url())
+    }
+
+    /// A function that ends [`run`](Self::run) when it is called or dropped.
+    pub fn stopper(&mut self) -> impl FnOnce() + Send + use<> {
+        let stop = self.stop.take();
+        move || drop(stop)
+    }
+
+    pub fn run(self) -> io::Result<()> {
+        // These threads only pass messages on. The blocking ones wait for the database's two connections.
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(2).max_blocking_threads(8).enable_all().build()?;
+        runtime.block_on(async {
+            self.listener.set_nonblocking(true)?;
+            tokio::spawn(accept(TcpListener::from_std(self.listener)?, router(&self.app)));
+            tokio::spawn(sweep(self.app));
+            let _ = self.stopped.await;
+            Ok(())
+        })
+    }
+}
+
+fn router(app: &Arc<App>) -> Router {
+    api::routes()
+        .merge(page::routes())
+        .fallback(async || Refusal::NoSuchRoute)
+        .method_not_allowed_fallback(async || Refusal::WrongMethod)
+        .layer(middleware::from_fn_with_state(Arc::clone(app), guard::guard))
+        .with_state(Arc::clone(app))
+}
+
+async fn sweep(app: Arc<App>) {
+    loop {
+        tokio::time::sleep(Duration::from_secs(10)).await;
+        app.sweep();
+    }
+}
+
+async fn accept(listener: TcpListener, router: Router) {
+    let places = Arc::new(Semaphore::new(limits::CONNECTIONS));
+    while let Ok(place) = Arc::clone(&places).acquire_owned().await {
+        if let Ok((stream, peer)) = listener.accept().await {
+            let router = Router::new().fallback_service(router.clone()).layer(Extension(peer));
+            tokio::spawn(async move {
+                converse(stream, router).await;
+                drop(place);
+            });
+        } else {
+            // Most likely the process is out of file handles, until a connection closes.
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+}
+
+/// Serves one connection with hyper itself, since `axum::serve` would wait for a silent client for ever.
+async fn converse(stream: TcpStream, router: Router) {
+    let _ = stream.set_nodelay(true);
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(limits::READ_TIME).max_buf_size(limits::HEADER_BYTES);
+    // A connection that fails concerns its own client only.
+    let _ = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).await;
+}

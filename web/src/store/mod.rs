@@ -1,0 +1,90 @@
+//! The SQLite file. A change is committed before it is acknowledged.
+
+mod games;
+mod ranking;
+mod replies;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rusqlite::{Connection, TransactionBehavior};
+
+pub use ranking::Ranking;
+
+/// "Dami", which tells our files from other programs'.
+const APPLICATION_ID: i32 = 0x4461_6d69;
+/// Step N brings a file from version N to N + 1. A released step is never edited.
+const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{0}")]
+    Sqlite(String),
+    #[error("it is another program's database")]
+    Foreign,
+    #[error("it has version {0}, from a later release: this one reads up to version {known}", known = MIGRATIONS.len())]
+    TooNew(u32),
+    #[error("game {id} is damaged: {cause}")]
+    Damaged { id: String, cause: String },
+    #[error("game {0} was changed by another server")]
+    Overtaken(String),
+    #[error(transparent)]
+    Interrupted(#[from] tokio::task::JoinError),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(error.to_string())
+    }
+}
+
+pub struct Store {
+    games: Link,
+    /// Counting a large ranking on a connection of its own holds up no move.
+    ranking: Link,
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        let mut connection = Connection::open(path)?;
+        migrate(&mut connection)?;
+        // A commit is in the operating system's hands when it returns, so it outlives the process.
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
+        Ok(Self { games: Link::new(connection), ranking: Link::new(Connection::open(path)?) })
+    }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let application: i32 = transaction.pragma_query_value(None, "application_id", |row| row.get(0))?;
+    let version: u32 = transaction.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let tables: u32 = transaction.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+    if application != APPLICATION_ID && (application, version, tables) != (0, 0, 0) {
+        return Err(StoreError::Foreign);
+    }
+    for step in MIGRATIONS.get(version as usize..).ok_or(StoreError::TooNew(version))? {
+        transaction.execute_batch(step)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+    Ok(transaction.commit()?)
+}
+
+/// A connection that is used off the request threads.
+struct Link(Arc<Mutex<Connection>>);
+
+impl Link {
+    fn new(connection: Connection) -> Self {
+        Self(Arc::new(Mutex::new(connection)))
+    }
+
+    async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let connection = Arc::clone(&self.0);
+        tokio::task::spawn_blocking(move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner)))
+            .await?
+    }
+}

@@ -1,0 +1,115 @@
+//! The JSON API, over loopback.
+
+mod client;
+mod daily;
+mod database;
+mod games;
+mod limits;
+
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+use chrono::NaiveDate;
+use client::{Answer, Client, hub_moves};
+use damier_web::{Config, Server};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A server whose calendar the test turns.
+struct Site {
+    dir: TempDir,
+    today: Arc<Mutex<NaiveDate>>,
+    url: String,
+    running: Option<(Box<dyn FnOnce()>, JoinHandle<()>)>,
+}
+
+impl Site {
+    fn unstarted() -> Self {
+        let today = Arc::new(Mutex::new("2030-05-01".parse().unwrap()));
+        Self { dir: TempDir::new().unwrap(), today, url: String::new(), running: None }
+    }
+
+    fn new() -> Self {
+        Self::unstarted().started(|_| {})
+    }
+
+    fn started(mut self, adjust: impl FnOnce(&mut Config)) -> Self {
+        let today = Arc::clone(&self.today);
+        let mut config = Config { today: Box::new(move || *today.lock().unwrap()), ..Config::new(self.database()) };
+        adjust(&mut config);
+        let mut server = Server::new(TcpListener::bind("127.0.0.1:0").unwrap(), config).unwrap();
+        self.url = server.url();
+        self.running = Some((Box::new(server.stopper()), thread::spawn(|| server.run().unwrap())));
+        self
+    }
+
+    fn database(&self) -> PathBuf {
+        self.dir.path().join("games.db")
+    }
+
+    fn sql(&self, statements: &str) {
+        rusqlite::Connection::open(self.database()).unwrap().execute_batch(statements).unwrap();
+    }
+
+    fn set_day(&self, day: &str) {
+        *self.today.lock().unwrap() = day.parse().unwrap();
+    }
+
+    fn client(&self) -> Client {
+        Client::new(&self.url)
+    }
+
+    fn casual(&self) -> (Client, Value) {
+        let mut client = self.client();
+        let game = client.post("games", &json!({ "level": "easy" })).granted();
+        (client, game)
+    }
+
+    fn daily(&self, nickname: &str) -> (Client, Value) {
+        let mut client = self.client();
+        let game = client.post("daily", &json!({ "nickname": nickname })).granted();
+        (client, game)
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            stop();
+            thread.join().unwrap();
+        }
+    }
+}
+
+trait Expect {
+    fn granted(self) -> Value;
+    /// Returns the message.
+    fn refused(self, status: u16, code: &str) -> String;
+}
+
+impl Expect for Result<Answer, ureq::Error> {
+    #[track_caller]
+    fn granted(self) -> Value {
+        let answer = self.unwrap();
+        assert_eq!(answer.status, 200, "{}", answer.body);
+        answer.body
+    }
+
+    #[track_caller]
+    fn refused(self, status: u16, code: &str) -> String {
+        let answer = self.unwrap();
+        assert_eq!((answer.status, &answer.body["error"]), (status, &json!(code)), "{}", answer.body);
+        answer.body["message"].as_str().unwrap().to_owned()
+    }
+}
+
+/// Plays the first legal move, up to this many times.
+fn play_on(client: &mut Client, mut game: Value, moves: usize) -> Value {
+    for _ in 0..moves {
+        let Some(&mv) = hub_moves(&game, "legal").first() else { break };
+        game = client.act(&game, "move", Some(mv)).granted();
+    }
+    game
+}
