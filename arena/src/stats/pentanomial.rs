@@ -13,7 +13,8 @@ pub(super) const NORMALISED_ELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// One game, for one of its players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Loss = 0,
     Draw = 1,
@@ -55,6 +56,11 @@ impl Tally {
     /// Two for a win and one for a draw, as in draughts tournaments.
     pub const fn points(&self) -> u64 {
         2 * self.wins + self.draws
+    }
+
+    /// The share of the points that were at stake.
+    pub fn share(&self) -> f64 {
+        self.points() as f64 / (2 * self.games()).max(1) as f64
     }
 
     /// The share of the games that were drawn.

@@ -1,0 +1,69 @@
+//! The mock as a DXP follower.
+
+use std::net::TcpStream;
+use std::time::Duration;
+
+use damier_board::{Position, Side};
+use damier_protocol::dxp::{self, Answer, Message, MoveMessage, Reason, Receiver, TimeControl};
+
+use crate::brain::{Brain, Decision};
+
+struct Game {
+    position: Position,
+    side: Side,
+    /// Like real engines, it ends the game when the agreed moves are played.
+    moves_left: u32,
+}
+
+/// It takes no increment.
+pub fn follow(mut brain: Brain, stream: &TcpStream) {
+    stream.set_nodelay(true).unwrap();
+    let send = |message: Message| dxp::send(&mut &*stream, &message).unwrap();
+    let mut game = None;
+    for message in Receiver::new(stream).map_while(Result::ok) {
+        match message.unwrap() {
+            Message::GameRequest(request) => {
+                assert!(game.is_none(), "a request within a game");
+                if let TimeControl::Period { moves, .. } = request.clock {
+                    let moves_left = if moves == 0 { u32::MAX } else { moves };
+                    game = Some(Game { position: request.start, side: request.follower, moves_left });
+                }
+                let answer = if game.is_some() { Answer::Accepted } else { Answer::Refused };
+                send(Message::GameAccept { name: "Mock".to_owned(), answer });
+            }
+            Message::Move(stated) => {
+                let position = &mut game.as_mut().unwrap().position;
+                *position = position.play_unchecked(stated.legal_in(position).unwrap());
+            }
+            Message::GameEnd { stop, .. } if game.take().is_some() => {
+                send(Message::GameEnd { reason: Reason::Unstated, stop });
+            }
+            _ => {}
+        }
+        if let Some(own_turn) = game.as_mut().filter(|game| game.position.turn() == game.side) {
+            let reply = take_turn(&mut brain, own_turn);
+            game.take_if(|_| matches!(reply, Message::GameEnd { .. }));
+            send(reply);
+        }
+    }
+}
+
+fn take_turn(brain: &mut Brain, game: &mut Game) -> Message {
+    let end = |reason| Message::GameEnd { reason, stop: false };
+    if game.moves_left == 0 {
+        return end(Reason::Unstated);
+    }
+    match brain.decide(&game.position) {
+        Decision::Play(mv, _) => {
+            game.position = game.position.play_unchecked(mv);
+            game.moves_left -= 1;
+            Message::Move(MoveMessage::new(mv, Duration::ZERO))
+        }
+        Decision::Misbehave(fault) => match fault.as_str() {
+            "illegal" => "M0000015000".parse().unwrap(),
+            "resign" => end(Reason::SenderLoses),
+            "claim" => end(Reason::Draw),
+            _ => panic!("no such fault: {fault}"),
+        },
+    }
+}

@@ -1,0 +1,81 @@
+//! The mock over both versions of Hub.
+
+use std::io::{self, Write};
+use std::thread;
+use std::time::Duration;
+
+use damier_board::Position;
+use damier_protocol::hub::Command;
+
+use crate::brain::{Brain, Decision, argument};
+
+pub fn speak_version_2(mut brain: Brain) {
+    let mut position = Position::START;
+    for line in io::stdin().lines().map_while(Result::ok) {
+        match line.parse() {
+            Ok(Command::Hub) => say("id name=Mock version=2\nparam name=book value=true type=bool\nwait"),
+            Ok(Command::SetParam { value, .. }) if value.parse::<bool>().is_err() => {
+                say("error message=\"not a bool\"");
+            }
+            Ok(Command::Init) => say("init eval\nready"),
+            Ok(Command::Ping) if argument("pong").is_none() => say("pong"),
+            Ok(Command::Pos { start, moves }) => {
+                position = moves.iter().fold(start, |position, mv| after(&position, mv));
+            }
+            Ok(Command::Go(_)) => match brain.decide(&position) {
+                Decision::Play(mv, score) => say(&format!("info depth=3 score={score} nodes=100\ndone move={mv}")),
+                Decision::Misbehave(fault) => misbehave(&fault),
+            },
+            Ok(Command::Quit) => return,
+            _ => {}
+        }
+    }
+}
+
+pub fn speak_version_1(mut brain: Brain) {
+    let mut position = Position::START;
+    say("Mock 1 by nobody");
+    for line in io::stdin().lines().map_while(Result::ok) {
+        match line.split_whitespace().collect::<Vec<_>>().as_slice() {
+            ["hub"] => say("name Mock 1\r\nwait\r"),
+            ["init"] => say("ready"),
+            ["ping"] => say("pong"),
+            ["pos", board] if board.starts_with(['w', 'b']) => position = Position::from_hub(board).unwrap(),
+            ["move", mv] => position = after(&position, mv),
+            ["go"] => match brain.decide(&position) {
+                Decision::Play(mv, score) => say(&format!("info 3 3.0 {} 100 0.0 1.0 {mv}\nmove {mv}", 100 * score)),
+                Decision::Misbehave(fault) => misbehave(&fault),
+            },
+            ["quit"] => return,
+            ["new"] | ["set", _, _] | ["time" | "depth", _] | ["level", _, _, _] => {}
+            _ => panic!("not Hub 1: {line}"),
+        }
+    }
+}
+
+fn misbehave(fault: &str) {
+    match fault {
+        "illegal" => say("done move=1-50"),
+        "pass" => say("error message=\"no idea\"\ndone"),
+        "flood" => loop {
+            say(&"chatter\n".repeat(1000));
+        },
+        "endless-line" => loop {
+            print!("{}", "x".repeat(10_000));
+        },
+        "trickle" => loop {
+            print!("x");
+            io::stdout().flush().unwrap();
+            thread::sleep(Duration::from_millis(2));
+        },
+        _ => panic!("no such fault: {fault}"),
+    }
+}
+
+fn after(position: &Position, mv: &str) -> Position {
+    position.play_unchecked(position.parse_move(mv).unwrap())
+}
+
+fn say(lines: &str) {
+    io::stdout().write_all(format!("{lines}\n").as_bytes()).unwrap();
+}

@@ -1,0 +1,163 @@
+//! How long an engine may think.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+
+/// The limits of each move. The first that is reached ends the search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub clock: Option<TimeControl>,
+    #[serde(with = "micros::optional")]
+    pub move_time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+}
+
+impl Limits {
+    /// What a match uses when it is told nothing.
+    pub const USUAL: Self = Self { clock: None, move_time: Some(Duration::from_millis(100)), nodes: None, depth: None };
+
+    /// These limits, or `fallback` if they set none.
+    pub fn or(self, fallback: Self) -> Self {
+        if self == Self::default() { fallback } else { self }
+    }
+
+    /// With times and nodes multiplied by `odds`.
+    pub(crate) fn scaled(self, odds: f64) -> Self {
+        let scale = |time: Duration| Duration::from_micros((time.as_secs_f64() * odds * 1e6).round() as u64);
+        Self {
+            clock: self.clock.map(|clock| TimeControl {
+                time: scale(clock.time),
+                increment: scale(clock.increment),
+                ..clock
+            }),
+            move_time: self.move_time.map(scale),
+            nodes: self.nodes.map(|nodes| (nodes as f64 * odds).round().max(1.0) as u64),
+            depth: self.depth,
+        }
+    }
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            self.clock.map(|clock| format!("clock {clock}")),
+            self.move_time.map(|time| format!("{} s a move", Seconds(time))),
+            self.nodes.map(|nodes| format!("{nodes} nodes")),
+            self.depth.map(|depth| format!("depth {depth}")),
+        ];
+        f.pad(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// A clock, written `[MOVES/]SECONDS[+INCREMENT]`. With moves, the time is added again after each so many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TimeControl {
+    pub moves: Option<u32>,
+    #[serde(with = "micros")]
+    pub time: Duration,
+    #[serde(with = "micros")]
+    pub increment: Duration,
+}
+
+impl FromStr for TimeControl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = || {
+            let (moves, rest) = match text.split_once('/') {
+                Some((moves, rest)) => (Some(moves.trim().parse().ok().filter(|&moves| moves > 0)?), rest),
+                None => (None, text),
+            };
+            let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+            let (minutes, time) = time.split_once(':').unwrap_or(("0", time));
+            let (time, increment) = (seconds(minutes)? * 60 + seconds(time)?, seconds(increment)?);
+            (!(time + increment).is_zero()).then_some(Self { moves, time, increment })
+        };
+        read().ok_or("expected [MOVES/]SECONDS[+INCREMENT], such as 10+0.1, 75/300 or 5:00+3")
+    }
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
+        }
+        write!(f, "{}", Seconds(self.time))?;
+        if self.increment.is_zero() { Ok(()) } else { write!(f, "+{}", Seconds(self.increment)) }
+    }
+}
+
+/// Prints a time to the microsecond, with no needless digits.
+pub struct Seconds(pub Duration);
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.0.as_micros() as f64 / 1e6).fmt(f)
+    }
+}
+
+/// A number with a decimal point or comma.
+pub fn decimal(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").parse().ok()
+}
+
+/// A time from zero to a year.
+pub fn seconds(text: &str) -> Option<Duration> {
+    decimal(text).filter(|seconds| (0.0..=YEAR).contains(seconds)).map(Duration::from_secs_f64)
+}
+
+/// Stores a time as whole microseconds.
+pub mod micros {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(time: &Duration, out: S) -> Result<S::Ok, S::Error> {
+        (time.as_micros() as u64).serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+        u64::deserialize(input).map(Duration::from_micros)
+    }
+
+    pub mod optional {
+        use super::{Deserialize, Deserializer, Duration, Serialize, Serializer};
+
+        #[expect(clippy::ref_option, reason = "serde's signature")]
+        pub fn serialize<S: Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
+            time.map(|time| time.as_micros() as u64).serialize(out)
+        }
+
+        pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {
+            Ok(Option::deserialize(input)?.map(Duration::from_micros))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_are_read_as_people_write_them() {
+        for (text, read) in [("10+0.1", "10+0.1"), ("75/5:00", "75/300"), (" 40 / 1,5 + 0 ", "40/1.5"), ("0+1", "0+1")]
+        {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), read);
+        }
+        for text in ["", "0", "0/10", "-1", "10+", "nan", "1e99", "1/2/3", "10s"] {
+            assert!(text.parse::<TimeControl>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn odds_scale_times_and_nodes() {
+        let limits = Limits { clock: "40/10+0.1".parse().ok(), nodes: Some(1000), depth: Some(8), ..Limits::USUAL };
+        assert_eq!(limits.scaled(0.3).to_string(), "clock 40/3+0.03, 0.03 s a move, 300 nodes, depth 8");
+    }
+}

@@ -1,0 +1,11 @@
+//! Process trees that end with the runner, and pipes that can be read with a timeout.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::{Family, Pipe, was_asked_to_end};
+#[cfg(windows)]
+pub use windows::{Family, Pipe, was_asked_to_end};

@@ -1,0 +1,73 @@
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
+/// Waits for the end of its input, which comes however the runner dies, and then kills its own process group.
+const GUARD_SCRIPT: &str = "trap '' HUP INT TERM; read line; kill -s KILL 0";
+
+/// A process group for an engine and all that it starts. Ctrl-C does not reach it.
+pub struct Family {
+    group: Pid,
+    /// The group's leader, where the system has a shell.
+    guard: Option<Child>,
+}
+
+impl Family {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        let mut guard = Command::new("/bin/sh");
+        guard.args(["-c", GUARD_SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let pid = |process: &Child| Pid::from_raw(process.id() as i32);
+        if let Ok(guard) = guard.process_group(0).spawn() {
+            let family = Self { group: pid(&guard), guard: Some(guard) };
+            let child = command.process_group(family.group.as_raw()).spawn()?;
+            return Ok((family, child));
+        }
+        let child = command.process_group(0).spawn()?;
+        Ok((Self { group: pid(&child), guard: None }, child))
+    }
+
+    pub fn kill(&self) {
+        // It fails only if all are gone already.
+        let _ = killpg(self.group, Signal::SIGKILL);
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.kill();
+        if let Some(guard) = &mut self.guard {
+            let _ = guard.wait();
+        }
+    }
+}
+
+/// Whether a process died of a signal that a scheduler sends to every process of a job.
+pub fn was_asked_to_end(status: ExitStatus) -> bool {
+    [Signal::SIGHUP, Signal::SIGINT, Signal::SIGTERM].iter().any(|&signal| status.signal() == Some(signal as i32))
+}
+
+pub struct Pipe {
+    output: ChildStdout,
+    patience: PollTimeout,
+}
+
+impl Pipe {
+    pub fn new(output: ChildStdout, patience: Duration) -> Self {
+        Self { output, patience: patience.try_into().unwrap_or(PollTimeout::MAX) }
+    }
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match poll(&mut [PollFd::new(self.output.as_fd(), PollFlags::POLLIN)], self.patience)? {
+            0 => Err(io::ErrorKind::TimedOut.into()),
+            _ => self.output.read(buffer),
+        }
+    }
+}

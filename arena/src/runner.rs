@@ -1,0 +1,52 @@
+//! Plays games side by side. Each worker has its own engines, and one thread takes in the results.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use crate::openings::Openings;
+use crate::plan::Fixture;
+use crate::referee::{Referee, Seat};
+use crate::{GameRecord, MatchError};
+
+/// Plays until the fixtures run out, `stop` is raised or something fails. `collect` gets every finished game.
+pub fn run(
+    tables: Vec<Vec<Seat>>,
+    fixtures: impl Iterator<Item = Fixture> + Send,
+    (referee, openings): (Referee, &Openings),
+    stop: &AtomicBool,
+    mut collect: impl FnMut(&GameRecord) -> Result<(), MatchError>,
+) -> Result<(), MatchError> {
+    let fixtures = Mutex::new(fixtures);
+    let next_fixture = || fixtures.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
+    // With no room in the channel, a worker cannot run ahead of the disk.
+    let (sender, results) = mpsc::sync_channel(0);
+    thread::scope(|scope| {
+        for mut seats in tables {
+            let sender = sender.clone();
+            scope.spawn(move || {
+                while let Some(fixture) = next_fixture() {
+                    let idle = seats.iter_mut().enumerate().filter(|(engine, _)| !fixture.engines.contains(engine));
+                    idle.for_each(|(_, seat)| seat.rest());
+                    if sender.send(referee.play(fixture, openings.get(fixture.opening), &mut seats)).is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+        drop(sender);
+        let mut failure = None;
+        for result in results {
+            // What stops the runner may have killed the engines too, and that is no fault of theirs.
+            let is_collateral = |game: &GameRecord| game.ending.is_fault() && stop.load(Ordering::Relaxed);
+            match result.and_then(|game| if is_collateral(&game) { Ok(()) } else { collect(&game) }) {
+                Ok(()) | Err(MatchError::Interrupted) => {}
+                Err(error) => {
+                    stop.store(true, Ordering::Relaxed);
+                    failure.get_or_insert(error);
+                }
+            }
+        }
+        failure.map_or(Ok(()), Err)
+    })
+}

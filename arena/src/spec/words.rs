@@ -1,0 +1,52 @@
+//! Splits a command alike on every system: quotes group, and a backslash is an ordinary character.
+
+use super::SpecError;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Word {
+    pub text: String,
+    /// Whether it begins with a quote, which keeps it from being read as a setting.
+    pub is_quoted: bool,
+}
+
+pub fn split(line: &str) -> Result<Vec<Word>, SpecError> {
+    let mut words = Vec::new();
+    let mut letters = line.chars().peekable();
+    while let Some(first) = letters.find(|letter| !letter.is_whitespace()) {
+        let mut word = Word { text: String::new(), is_quoted: matches!(first, '"' | '\'') };
+        let mut next = Some(first);
+        while let Some(letter) = next.filter(|letter| !letter.is_whitespace()) {
+            // An apostrophe within a word is part of a name, as in C:\Users\O'Brien.
+            if letter == '"' || letter == '\'' && (word.text.is_empty() || word.text.ends_with('=')) {
+                word.text.extend(std::iter::from_fn(|| letters.next_if(|&inner| inner != letter)));
+                letters.next().ok_or(SpecError::OpenQuote)?;
+            } else {
+                word.text.push(letter);
+            }
+            next = letters.next();
+        }
+        words.push(word);
+    }
+    Ok(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(line: &str) -> Vec<String> {
+        split(line).unwrap().into_iter().map(|word| word.text).collect()
+    }
+
+    #[test]
+    fn windows_paths_keep_their_backslashes() {
+        assert_eq!(texts(r#""C:\Program Files\Scan\scan.exe" hub"#), [r"C:\Program Files\Scan\scan.exe", "hub"]);
+        assert_eq!(texts(r#"dir="D:\My engines\" \\host\new\x"#), [r"dir=D:\My engines\", r"\\host\new\x"]);
+        assert_eq!(texts(r"C:\Users\O'Brien\a.exe name='A B'  '' "), [r"C:\Users\O'Brien\a.exe", "name=A B", ""]);
+    }
+
+    #[test]
+    fn an_open_quote_is_refused() {
+        assert_eq!(split("scan \"hub"), Err(SpecError::OpenQuote));
+    }
+}

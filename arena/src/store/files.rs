@@ -1,0 +1,119 @@
+//! Which files a match writes, and whether it may.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use damier_system::file::{write_whole, write_whole_with};
+
+use super::journal::{Header, Journal};
+use crate::report::{self, pdn};
+use crate::{MatchError, Scoreboard, Shard};
+
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    pub pdn: Option<PathBuf>,
+    pub json: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    pub state: Option<PathBuf>,
+    pub log: Option<PathBuf>,
+    pub resume: bool,
+    pub overwrite: bool,
+}
+
+impl Files {
+    /// Finds out before the match what would otherwise fail after it.
+    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<(), MatchError> {
+        let resolve = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
+        let mut taken: Vec<_> = inputs.iter().filter_map(|path| resolve(path).ok()).collect();
+        for path in [&self.pdn, &self.json, &self.html, &self.named_state(), &self.log].into_iter().flatten() {
+            let resolved = resolve(path).map_err(MatchError::file(path))?;
+            if path.is_dir() {
+                return Err(MatchError::contents(path, "it is a directory"));
+            }
+            if !resolved.parent().is_some_and(Path::is_dir) {
+                return Err(MatchError::contents(path, "its directory does not exist"));
+            }
+            if taken.contains(&resolved) && !is_stream(path) {
+                return Err(MatchError::SameFile(path.clone()));
+            }
+            taken.push(resolved);
+        }
+        Ok(())
+    }
+
+    /// The state file, if the user named it or a PDN file to put it beside.
+    pub(super) fn named_state(&self) -> Option<PathBuf> {
+        self.state.clone().or_else(|| self.pdn.as_deref().filter(|pdn| !is_stream(pdn)).map(state_beside))
+    }
+
+    /// One in the working directory: a new name for a new match, and the latest for a resumed one. A shard keeps one.
+    pub(super) fn unnamed_state(&self, Header { id, shard, .. }: &Header) -> PathBuf {
+        if *shard != Shard::WHOLE {
+            return format!("match-{id}-{}of{}.state", shard.index, shard.count).into();
+        }
+        let name = |run: u32| PathBuf::from(format!("match-{id}-{run}.state"));
+        let unused = (1..u32::MAX).find(|&run| !name(run).exists()).unwrap_or(1);
+        name(if self.resume { (unused - 1).max(1) } else { unused })
+    }
+
+    /// Refuses a PDN file that holds anything but games which the state file can give back.
+    pub(super) fn check_pdn(&self, known: Option<&Header>) -> Result<(), MatchError> {
+        let Some(path) = self.pdn.as_deref().filter(|path| has_contents(path) && !self.overwrite) else {
+            return Ok(());
+        };
+        match known {
+            None if !self.resume => Err(MatchError::Occupied(path.to_owned())),
+            Some(header) if holds_only(path, &pdn::event(header)).map_err(MatchError::file(path))? => Ok(()),
+            _ => Err(MatchError::ForeignPdn(path.to_owned())),
+        }
+    }
+
+    pub(super) fn write_pdn(&self, journal: &Journal) -> Result<(), MatchError> {
+        let (Some(path), Some(header)) = (&self.pdn, journal.header()) else { return Ok(()) };
+        let write = |out: &mut dyn Write| {
+            let mut games = journal.games();
+            games.try_for_each(|game| out.write_all(pdn::game(header, &game.map_err(io::Error::other)?)?.as_bytes()))
+        };
+        write_whole_with(path, write).map_err(MatchError::file(path))
+    }
+
+    pub(super) fn write_reports(&self, board: &Scoreboard) -> Result<(), MatchError> {
+        let write = |path: Option<&Path>, render: fn(&Scoreboard) -> String| {
+            path.map_or(Ok(()), |path| write_whole(path, render(board).as_bytes()).map_err(MatchError::file(path)))
+        };
+        write(self.json.as_deref(), report::json).and(write(self.html.as_deref(), report::html))
+    }
+}
+
+pub fn state_beside(pdn: &Path) -> PathBuf {
+    let mut name = pdn.as_os_str().to_owned();
+    name.push(".state");
+    name.into()
+}
+
+/// A pipe or device, which can be written only once. Standard output is one even when it leads to a file.
+pub fn is_stream(path: &Path) -> bool {
+    path == Path::new("/dev/stdout")
+        || path.starts_with("/dev/fd")
+        || path.metadata().is_ok_and(|found| !found.is_file())
+}
+
+pub fn has_contents(path: &Path) -> bool {
+    !is_stream(path) && path.metadata().is_ok_and(|found| found.len() > 0)
+}
+
+/// Whether the file begins with a game, and every game is of this event. The last line may be cut short.
+fn holds_only(path: &Path, event: &str) -> io::Result<bool> {
+    const LONGEST_LINE: u64 = 1 << 20;
+    let (expected, mut input) = (format!("[Event \"{event}\"]\n"), BufReader::new(File::open(path)?));
+    let (mut line, mut is_first) = (Vec::new(), true);
+    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
+        if (is_first || line.starts_with(b"[Event ")) && !expected.as_bytes().starts_with(&line) {
+            return Ok(false);
+        }
+        line.clear();
+        is_first = false;
+    }
+    Ok(true)
+}

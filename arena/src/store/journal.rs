@@ -1,0 +1,178 @@
+//! The state file: a row of sealed envelopes, each with one JSON entry, that is only ever added to.
+//!
+//! A header comes first, and again whenever games are added to the plan. An entry that a crash cut short is dropped.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use damier_system::sealed::{Format, HEADER_BYTES, SealError};
+use serde::{Deserialize, Serialize};
+
+use crate::plan::{Plan, Shard};
+use crate::{GameRecord, MatchError};
+
+const FORMAT: Format = Format { name: "match state", magic: *b"DMR-MTCH", version: 1 };
+const MOST_ENTRY_BYTES: u64 = 16 << 20;
+/// A game is with the system at once, which outlives a kill. It is forced to the disk this often, for a power cut.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub id: String,
+    pub plan: Plan,
+    pub shard: Shard,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Entry<H, G> {
+    Header(H),
+    Game(G),
+}
+
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+    /// The latest, if the file is not empty.
+    header: Option<Header>,
+    /// Where each game begins.
+    places: BTreeMap<u64, u64>,
+    end: u64,
+    last_sync: Instant,
+}
+
+impl Journal {
+    /// Opens or makes a file that no other match may use meanwhile. Unless it is loaded, it counts as empty.
+    pub fn claim(path: &Path) -> Result<Self, MatchError> {
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.map_err(MatchError::file(path))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(MatchError::InUse(path.to_owned())),
+            // Some cluster file systems have no locks.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self::over(file, path)),
+        }
+    }
+
+    pub fn read_only(path: &Path) -> Result<Self, MatchError> {
+        let mut journal = Self::over(File::open(path).map_err(MatchError::file(path))?, path);
+        journal.load().map(|()| journal)
+    }
+
+    /// One that vanishes when it is dropped.
+    pub fn scratch() -> Result<Self, MatchError> {
+        let dir = std::env::temp_dir();
+        Ok(Self::over(tempfile::tempfile().map_err(MatchError::file(&dir))?, &dir))
+    }
+
+    fn over(file: File, path: &Path) -> Self {
+        Self { file, path: path.to_owned(), header: None, places: BTreeMap::new(), end: 0, last_sync: Instant::now() }
+    }
+
+    pub fn load(&mut self) -> Result<(), MatchError> {
+        let mut input = BufReader::new(&self.file);
+        loop {
+            let bytes = read_envelope(&mut input).map_err(MatchError::file(&self.path))?;
+            let contents = match FORMAT.open(&bytes) {
+                Ok(opened) => opened.contents,
+                Err(flaw) => return self.excuse(flaw, bytes.as_slice().chain(input)),
+            };
+            match self.parse(contents)? {
+                Entry::Header(header) => self.header = Some(header),
+                Entry::Game(game) => {
+                    let [white, black] = game.engines;
+                    let engines = self.header.as_ref().map_or(0, |header| header.plan.engines.len());
+                    if white.max(black) >= engines || self.places.insert(game.number, self.end).is_some() {
+                        let cause = format_args!("game {} is doubled or not of this match", game.number + 1);
+                        return Err(MatchError::contents(&self.path, cause));
+                    }
+                }
+            }
+            self.end += bytes.len() as u64;
+        }
+    }
+
+    /// A bad envelope is a crash's doing only if it is the last thing in the file.
+    fn excuse(&self, flaw: SealError, rest: impl Read) -> Result<(), MatchError> {
+        let mut tail = Vec::new();
+        rest.take(MOST_ENTRY_BYTES).read_to_end(&mut tail).map_err(MatchError::file(&self.path))?;
+        let is_last = !tail.windows(FORMAT.magic.len()).skip(1).any(|window| window == FORMAT.magic);
+        match flaw {
+            SealError::Cut if is_last => Ok(()),
+            SealError::Foreign(_) | SealError::Damaged if is_last && self.end > 0 => Ok(()),
+            SealError::Foreign(_) | SealError::Cut if self.end > 0 || !is_last && flaw == SealError::Cut => {
+                Err(MatchError::contents(&self.path, SealError::Damaged))
+            }
+            _ => Err(MatchError::contents(&self.path, flaw)),
+        }
+    }
+
+    fn parse(&self, contents: &[u8]) -> Result<Entry<Header, GameRecord>, MatchError> {
+        serde_json::from_slice(contents).map_err(|error| MatchError::contents(&self.path, error))
+    }
+
+    /// Makes the file ready for more games: it drops what [`load`](Self::load) did not read, and states the plan.
+    pub fn continue_with(&mut self, header: Header) -> Result<(), MatchError> {
+        self.file.set_len(self.end).map_err(MatchError::file(&self.path))?;
+        if self.header.as_ref() != Some(&header) {
+            self.write(&Entry::Header(&header))?;
+        }
+        self.header = Some(header);
+        Ok(())
+    }
+
+    pub fn add(&mut self, game: &GameRecord) -> Result<(), MatchError> {
+        let place = self.end;
+        self.write(&Entry::Game(game))?;
+        self.places.insert(game.number, place);
+        if self.last_sync.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
+    }
+
+    fn write(&mut self, entry: &Entry<&Header, &GameRecord>) -> Result<(), MatchError> {
+        let mut write = || {
+            let envelope = FORMAT.seal(&serde_json::to_vec(entry)?);
+            self.file.seek(SeekFrom::Start(self.end))?;
+            self.file.write_all(&envelope).map(|()| envelope.len() as u64)
+        };
+        self.end += write().map_err(MatchError::file(&self.path))?;
+        Ok(())
+    }
+
+    pub fn sync(&mut self) -> Result<(), MatchError> {
+        self.file.sync_data().map_err(MatchError::file(&self.path))?;
+        self.last_sync = Instant::now();
+        Ok(())
+    }
+
+    /// In the order of the schedule, one in memory at a time.
+    pub fn games(&self) -> impl Iterator<Item = Result<GameRecord, MatchError>> {
+        self.places.values().map(|&place| {
+            let mut file = &self.file;
+            let bytes = file.seek(SeekFrom::Start(place)).and_then(|_| read_envelope(&mut file));
+            let bytes = bytes.map_err(MatchError::file(&self.path))?;
+            match self.parse(FORMAT.open(&bytes).map_err(|flaw| MatchError::contents(&self.path, flaw))?.contents)? {
+                Entry::Game(game) => Ok(game),
+                Entry::Header(_) => Err(MatchError::contents(&self.path, SealError::Damaged)),
+            }
+        })
+    }
+
+    pub fn header(&self) -> Option<&Header> {
+        self.header.as_ref()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The bytes of the next envelope, as far as they are there. Its length is the last field of its header.
+fn read_envelope(input: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
+    let length = bytes.last_chunk().copied().map_or(0, u64::from_le_bytes);
+    input.take(length.min(MOST_ENTRY_BYTES)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,101 @@
+//! A match on disk. The state file is the truth; PDN and the reports can always be made again from it.
+
+mod files;
+mod journal;
+mod merge;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+pub use files::Files;
+use files::{has_contents, is_stream};
+pub use journal::Header;
+use journal::Journal;
+pub use merge::merge;
+
+use crate::plan::Plan;
+use crate::report::pdn;
+use crate::{GameRecord, MatchError, Scoreboard, Shard};
+
+pub struct Store<'a> {
+    files: &'a Files,
+    header: Header,
+    journal: Journal,
+    pdn: Option<File>,
+    /// Whether the state file was made only in case the match is interrupted.
+    is_temporary: bool,
+    pub board: Scoreboard,
+}
+
+impl<'a> Store<'a> {
+    /// Begins the match, or takes it up where it was. A refusal changes no file.
+    pub fn open(files: &'a Files, plan: Plan, shard: Shard) -> Result<Self, MatchError> {
+        let mut header = Header { id: plan.id(), plan, shard };
+        let named = files.named_state();
+        let is_temporary = named.is_none() && shard == Shard::WHOLE;
+        let path = named.unwrap_or_else(|| files.unnamed_state(&header));
+        if !files.resume || !path.exists() {
+            files.check_pdn(None)?;
+        }
+        let mut journal = Journal::claim(&path)?;
+        // Whoever deleted the PDN file has discarded the state that came with it.
+        let is_orphan = files.state.is_none() && files.pdn.as_deref().is_some_and(|pdn| !pdn.exists());
+        if files.resume {
+            journal.load()?;
+            if let Some(stored) = journal.header() {
+                check_continuation(stored, &header, &path)?;
+                header.id.clone_from(&stored.id);
+            }
+            files.check_pdn(journal.header())?;
+        } else if !files.overwrite && !is_orphan && has_contents(&path) {
+            return Err(MatchError::Occupied(path));
+        }
+        let mut board = Scoreboard::new(header.plan.clone(), shard);
+        journal.games().try_for_each(|game| game.map(|game| board.add(&game)))?;
+        journal.continue_with(header.clone())?;
+        files.write_pdn(&journal)?;
+        let append = |path: &Path| File::options().append(true).open(path).map_err(MatchError::file(path));
+        Ok(Self { files, header, journal, pdn: files.pdn.as_deref().map(append).transpose()?, is_temporary, board })
+    }
+
+    pub fn add(&mut self, game: &GameRecord) -> Result<(), MatchError> {
+        self.journal.add(game)?;
+        self.board.add(game);
+        let (Some(file), Some(path)) = (&mut self.pdn, &self.files.pdn) else { return Ok(()) };
+        pdn::game(&self.header, game).and_then(|text| file.write_all(text.as_bytes())).map_err(MatchError::file(path))
+    }
+
+    pub fn state_path(&self) -> &Path {
+        self.journal.path()
+    }
+
+    /// Puts the PDN file in the order of the schedule, and writes the reports.
+    pub fn close(self) -> Result<Scoreboard, MatchError> {
+        let Self { files, mut journal, pdn, is_temporary, board, .. } = self;
+        drop(pdn);
+        journal.sync()?;
+        if !files.pdn.as_deref().is_some_and(is_stream) {
+            files.write_pdn(&journal)?;
+        }
+        files.write_reports(&board)?;
+        let path = journal.path().to_owned();
+        drop(journal);
+        // A match that never began should not stand in the way of the next attempt.
+        if board.played() == 0 && board.planned() > 0 || is_temporary && board.is_finished() {
+            std::fs::remove_file(&path).map_err(MatchError::file(&path))?;
+        }
+        Ok(board)
+    }
+}
+
+/// A resumed match may have more games, but nothing else may change.
+fn check_continuation(stored: &Header, wanted: &Header, path: &Path) -> Result<(), MatchError> {
+    let extended = Plan { games: stored.plan.games.max(wanted.plan.games), ..stored.plan.clone() };
+    let other_shard =
+        (stored.shard != wanted.shard).then(|| format!("it is shard {}, not {}", stored.shard, wanted.shard));
+    match extended.difference(&wanted.plan).or(other_shard) {
+        Some(difference) => Err(MatchError::Mismatch { path: path.to_owned(), difference }),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,233 @@
+//! The flags of `damier match`. A TOML file has the same ones as keys.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+use damier_arena::stats::{Model, Sprt, SprtError};
+use damier_arena::{Conditions, DrawRule, Files, Limits, MOST_GAMES, ResignRule, Shard, TimeControl};
+use damier_engine::endgame::MOST_PIECES;
+
+use crate::flags::{seconds, thread_count};
+
+const SPEC_HELP: &str = "\
+An engine: its command, with any settings before or after it. Give two or more.
+
+  --engine \"damier hub\"
+  --engine \"name=Scan dir=engines/scan param.book=false ./scan hub\"
+  --engine \"protocol=dxp mobydam -p {port}\"
+
+Settings: name, dir, param.NAME, hidden-params, odds (a factor on its time or nodes), and clock, move-time, nodes and depth of its own. \
+For DXP: protocol=dxp, connect=ADDR or listen=ADDR, chat and trust-claims.";
+
+#[derive(clap::Args, Clone)]
+pub struct Match {
+    /// An engine: its command, with settings such as name=, dir= and param.NAME=. Give two or more
+    #[arg(long, value_name = "SPEC", long_help = SPEC_HELP)]
+    pub engine: Vec<String>,
+    /// Settings for every engine, such as "param.book=false"
+    #[arg(long, value_name = "SPEC")]
+    pub each: Vec<String>,
+    /// Read engines and flags from a TOML file; flags given here prevail
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Games between each two engines [default: 100, or until the SPRT decides]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_GAMES))]
+    pub games: Option<u64>,
+    /// The first engine meets each other one, in place of a round robin
+    #[arg(long)]
+    pub gauntlet: bool,
+    /// Games to play at the same time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    pub concurrency: usize,
+    /// Play only part I of N, for `damier match merge` to join
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub time: Time,
+    #[command(flatten)]
+    pub openings: Openings,
+    #[command(flatten)]
+    pub test: Test,
+    #[command(flatten)]
+    pub adjudication: Adjudication,
+    #[command(flatten)]
+    pub reports: Reports,
+    /// Keep the match's state here [default: beside the PDN file, or in this directory until the match ends]
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
+    /// Go on with an interrupted match; give the same flags as before
+    #[arg(long, conflicts_with = "overwrite")]
+    pub resume: bool,
+    /// Add all that passes between the runner and the engines to this file
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// Print the score after every N games
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub report_every: Option<u64>,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Time")]
+pub struct Time {
+    /// Seconds for each move [default: 0.1, if there is no other limit]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    move_time: Option<Duration>,
+    /// A clock, such as 10+0.1, or 75/300 for 75 moves in 300 seconds
+    #[arg(long, value_name = "[MOVES/]S[+INC]")]
+    clock: Option<TimeControl>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Depth for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Seconds that an engine may overstep before it forfeits [default: 0.1 on a clock, 1 on a move time]
+    #[arg(long, value_name = "S", value_parser = seconds_or_zero)]
+    pub time_margin: Option<Duration>,
+    /// Seconds that an engine may take to start, or over a move that no time limits
+    #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
+    pub timeout: Duration,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Openings")]
+pub struct Openings {
+    /// A FEN or PDN file, or one of: varied, ballots, start
+    #[arg(long = "openings", id = "openings", value_name = "SOURCE", default_value = "varied")]
+    pub source: PathBuf,
+    /// Picks the varied openings, and the order of shuffled ones
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Play a file's openings, or the ballots, in random order
+    #[arg(long)]
+    pub shuffle: bool,
+    /// Use only the first N plies of each PDN game
+    #[arg(long, value_name = "N")]
+    pub opening_plies: Option<usize>,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "SPRT")]
+pub struct Test {
+    /// Stop once it is clear whether the first engine leads by ELO0 or by ELO1
+    #[arg(long, value_name = "ELO0,ELO1", value_parser = bounds, allow_hyphen_values = true)]
+    sprt: Option<(f64, f64)>,
+    /// The kind of Elo that the bounds are in: logistic or normalised
+    #[arg(long, value_name = "MODEL", default_value = "logistic", value_parser = model)]
+    sprt_model: Model,
+    /// The chance of a false pass
+    #[arg(long, value_name = "P", default_value_t = Sprt::ERROR_RATE)]
+    sprt_alpha: f64,
+    /// The chance of a false failure
+    #[arg(long, value_name = "P", default_value_t = Sprt::ERROR_RATE)]
+    sprt_beta: f64,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Adjudication")]
+pub struct Adjudication {
+    /// Give the game to a side that both engines see this many men ahead
+    #[arg(long, value_name = "MEN", value_parser = |text: &str| hundredths(text, 1))]
+    resign_score: Option<i32>,
+    /// ... for this many moves in a row
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
+    resign_moves: u32,
+    /// Draw a game that both engines see within this many men of equal
+    #[arg(long, value_name = "MEN", value_parser = |text: &str| hundredths(text, 0))]
+    draw_score: Option<i32>,
+    /// ... for this many moves in a row
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(1..))]
+    draw_moves: u32,
+    /// ... once this many moves are played
+    #[arg(long, value_name = "N", default_value_t = 40)]
+    draw_after: u32,
+    /// Draw a game after this many moves by each side
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_moves: Option<u32>,
+    /// End a game once it has at most this many pieces, by the endgame tables; 4 are built in
+    #[arg(long, value_name = "PIECES", value_parser = value_parser!(u32).range(2..=i64::from(MOST_PIECES)))]
+    pub tables: Option<u32>,
+    /// The directory of the larger tables [default: that of `damier tb build`]
+    #[arg(long, value_name = "DIR", requires = "tables")]
+    pub tables_dir: Option<PathBuf>,
+    /// Apply the FMJD's 2024 clause: 5 moves, not 16, against a lone king that holds the long diagonal
+    #[arg(long)]
+    long_diagonal: bool,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Files")]
+pub struct Reports {
+    /// Write the games, with the score, depth and time of each move
+    #[arg(long, value_name = "FILE")]
+    pdn: Option<PathBuf>,
+    /// Write the results for scripts
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write a report with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Discard the games that the files hold already
+    #[arg(long)]
+    overwrite: bool,
+}
+
+impl Time {
+    pub fn limits(&self) -> Limits {
+        Limits { clock: self.clock, move_time: self.move_time, nodes: self.nodes, depth: self.depth }
+    }
+}
+
+impl Test {
+    pub fn sprt(&self) -> Result<Option<Sprt>, SprtError> {
+        let test =
+            |(elo0, elo1)| Sprt::new(self.sprt_model, elo0, elo1)?.with_error_rates(self.sprt_alpha, self.sprt_beta);
+        self.sprt.map(test).transpose()
+    }
+}
+
+impl Adjudication {
+    pub fn conditions(&self) -> Conditions {
+        Conditions {
+            long_diagonal: self.long_diagonal,
+            resign: self.resign_score.map(|score| ResignRule { score, moves: self.resign_moves }),
+            draw: self.draw_score.map(|score| DrawRule { score, moves: self.draw_moves, after: self.draw_after }),
+            max_moves: self.max_moves,
+            table_pieces: self.tables,
+            ..Conditions::default()
+        }
+    }
+}
+
+impl Reports {
+    pub fn files(&self) -> Files {
+        let Self { pdn, json, html, overwrite } = self.clone();
+        Files { pdn, json, html, overwrite, ..Files::default() }
+    }
+}
+
+fn seconds_or_zero(text: &str) -> Result<Duration, String> {
+    if text.replace(',', ".").parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
+}
+
+fn hundredths(text: &str, least: i32) -> Result<i32, String> {
+    let hundredths = text.trim().replace(',', ".").parse::<f64>().map(|men| (men * 100.0).round());
+    let within = hundredths.ok().filter(|hundredths| (f64::from(least)..=10_000.0).contains(hundredths));
+    within
+        .map(|hundredths| hundredths as i32)
+        .ok_or_else(|| format!("expected men from {} to 100", f64::from(least) / 100.0))
+}
+
+fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let read = |(elo0, elo1): (&str, &str)| Some((elo0.trim().parse().ok()?, elo1.trim().parse().ok()?));
+    text.trim_matches(['[', ']']).split_once(',').and_then(read).ok_or("expected two numbers, such as 0,5")
+}
+
+fn model(text: &str) -> Result<Model, &'static str> {
+    match text {
+        "logistic" => Ok(Model::Logistic),
+        "normalised" | "normalized" => Ok(Model::Normalised),
+        _ => Err("expected logistic or normalised"),
+    }
+}
