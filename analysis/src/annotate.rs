@@ -63,6 +63,7 @@ fn annotate_ply(ply: &mut Ply, reviewed: &MoveReview) {
         _ => false,
     };
     if !ply.notes.iter().any(is_given) {
-        ply.notes.splice(glyphs + 1..=glyphs, [Note::Comment(verdict), Note::Variation(better)]);
+        let end = ply.notes.iter().position(|note| matches!(note, Note::Setup(_))).unwrap_or(ply.notes.len());
+        ply.notes.splice(end..end, [Note::Comment(verdict), Note::Variation(better)]);
     }
 }

@@ -1,12 +1,12 @@
 //! One game of the report.
 
 use damier_board::Side;
-use damier_protocol::pdn::{MoveNumber, Outcome, Record, numbered_moves};
+use damier_protocol::pdn::{Line, MoveNumber, Outcome, Record};
 use maud::{Markup, html};
 
 use super::diagram::diagram;
 use super::graph::graph;
-use super::moves::main_line;
+use super::moves::{main_line, variation};
 use super::{marked_move, percent};
 use crate::{Evaluation, MoveReview, Review, Reviewed, WrittenMove, annotated};
 
@@ -122,7 +122,7 @@ fn turning_points(review: &Review) -> Vec<&MoveReview> {
 fn turning_point(reviewed: &MoveReview) -> Markup {
     let MoveReview { number, position, played, best, refutation, .. } = reviewed;
     let own = |evaluation: Evaluation| if number.side == Side::White { evaluation } else { evaluation.reversed() };
-    let line = |start, first: MoveNumber, moves| numbered_moves(start, first, &WrittenMove::moves(moves));
+    let line = |start, first: MoveNumber, moves| variation(&Line::of(start, &WrittenMove::moves(moves)), first);
     let after = position.play_unchecked(played.mv);
     html! {
         figure {

@@ -24,7 +24,7 @@ pub fn main_line(game: u64, record: &Record, review: &Review) -> Markup {
     }
 }
 
-fn variation(line: &Line, first: MoveNumber) -> Markup {
+pub fn variation(line: &Line, first: MoveNumber) -> Markup {
     html! {
         (notes(&line.notes, first))
         @for (index, ply) in line.plies.iter().enumerate() {
@@ -47,7 +47,7 @@ fn notes(notes: &[Note], number: MoveNumber) -> Markup {
             @match note {
                 Note::Comment(text) => span.comment { (text) },
                 Note::Glyph(glyph) => span.comment { (glyph_text(*glyph)) },
-                Note::Variation(line) => span.variation { "( " (variation(line, number)) ")" },
+                Note::Variation(line) => span.variation { "(\u{a0}" (variation(line, number)) ")" },
                 Note::Unplayable(text) => span.variation { (text) },
                 Note::Setup(position) => span.comment { "New position: " (position) },
             }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::Style;
-use damier_analysis::{Analysis, ScoredLine, WrittenMove};
+use damier_analysis::{Analysis, Evaluation, ScoredLine, WrittenMove};
 use damier_board::{Position, Side};
 use damier_engine::book::{Book, BookMove, Variety};
 use damier_engine::endgame::{Outcome, Tablebases};
@@ -62,7 +62,7 @@ impl<'a> View<'a> {
     }
 
     pub fn conclude(&mut self, out: &mut impl Write, report: &Report) -> io::Result<()> {
-        let lines = Analysis::new(&self.position, report).lines;
+        let lines = self.analysis(report).lines;
         if self.last_shown.as_ref().is_none_or(|shown| shown.lines != lines || shown.depth != report.depth) {
             self.show(out, report)?;
         }
@@ -78,7 +78,7 @@ impl<'a> View<'a> {
     pub fn json(&self, report: &Report) -> Value {
         let written = |mv| WrittenMove::new(&self.position, mv);
         let book_move = |book: &BookMove| json!({ "move": written(book.mv), "score": book_score(book).men() });
-        let mut value = json!(Analysis::new(&self.position, report));
+        let mut value = json!(self.analysis(report));
         value["turn"] = json!(self.position.turn().to_string().to_lowercase());
         value["verdict"] = json!(self.subject.game.verdict().to_string());
         value["table"] = json!(self.table.map(|outcome| outcome.to_string()));
@@ -88,8 +88,19 @@ impl<'a> View<'a> {
         value
     }
 
+    /// A score of 0 leaves chances to both sides, unless the tables know that it is a draw.
+    fn analysis(&self, report: &Report) -> Analysis {
+        let mut analysis = Analysis::new(&self.position, report);
+        for line in
+            analysis.lines.iter_mut().filter(|line| self.table.is_some() && line.evaluation.score == Score::DRAW)
+        {
+            line.evaluation = Evaluation::DRAW;
+        }
+        analysis
+    }
+
     fn show(&mut self, out: &mut impl Write, report: &Report) -> io::Result<()> {
-        let analysis = Analysis::new(&self.position, report);
+        let analysis = self.analysis(report);
         for (rank, line) in analysis.lines.iter().enumerate() {
             let (when, style) = match rank {
                 0 => (format!("{:5} {:8.2}", analysis.depth, analysis.seconds), Style::new().bold()),

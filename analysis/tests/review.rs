@@ -1,0 +1,136 @@
+//! Reviews of short games whose verdicts any network must reach.
+
+use damier_analysis::{Batch, Cancelled, Effort, Judgement, Review, Reviewer, Shot, annotated};
+use damier_board::{Game, Position};
+use damier_engine::{Engine, Score, Settings, Signals};
+use damier_protocol::pdn::{Reader, Record};
+
+const EFFORT: Effort = Effort::Nodes(20_000);
+/// After 2. 37-32, Black gives two men and takes three, and a fourth is lost as well.
+const TRAP: &str = "1. 32-28 18-23 2. 37-32";
+const SHOT: &str = "23-29 3. 34x23 17-22 4. 28x17 19x26";
+
+fn engine() -> Engine {
+    Engine::new(Settings { threads: 1, table_size_log2: 16 }).unwrap()
+}
+
+fn record(text: &str) -> Record {
+    Reader::new(text.as_bytes()).next().unwrap().unwrap().record.unwrap()
+}
+
+fn finish(mut reviewer: Reviewer) -> Review {
+    let mut engine = engine();
+    while reviewer.steps_left() > 0 {
+        reviewer.step(&mut engine, &Signals::new()).unwrap();
+    }
+    reviewer.review()
+}
+
+fn review(text: &str) -> Review {
+    finish(Reviewer::new(&record(text).game(), EFFORT))
+}
+
+#[test]
+fn a_missed_shot_is_marked_and_given() {
+    let review = review(&format!("{TRAP} 12-18"));
+    let [.., trap, missed] = &review.moves[..] else { panic!() };
+    assert_eq!((trap.judgement, missed.judgement), (Some(Judgement::Blunder), Some(Judgement::Blunder)));
+    assert_eq!((trap.refutation[0].pdn.as_str(), missed.best[0].pdn.as_str()), ("23-29", "23-29"));
+    let shot = missed.missed_shot.unwrap();
+    assert!(shot.takes > shot.gives && shot.gives >= 2 && trap.allowed_shot.is_some(), "{shot:?}");
+    assert!(missed.before.expected() < 0.3 && missed.after.expected() > 0.3, "evaluations are White's");
+    assert_eq!((review.white.missed_shots, review.black.missed_shots, review.black.blunders), (0, 1, 1));
+}
+
+#[test]
+fn no_part_of_a_sound_combination_is_marked_wherever_the_game_stops() {
+    let whole = record(&format!("{TRAP} {SHOT}")).game();
+    for plies in 4..=whole.moves().len() {
+        let mut game = Game::default();
+        whole.moves()[..plies].iter().for_each(|&mv| game.play(mv).unwrap());
+        let review = finish(Reviewer::new(&game, EFFORT));
+        let mut black = review.moves.iter().skip(3).step_by(2);
+        assert!(black.all(|reviewed| reviewed.judgement.is_none()), "{plies}: {review:?}");
+        assert!(review.black.accuracy > review.white.accuracy);
+    }
+}
+
+#[test]
+fn a_forced_move_is_never_marked_and_does_not_count_for_accuracy() {
+    let review = review("[FEN \"W:WK47,K48,K46:BK5\"] 1. 48-37 5x41 2. 47x36");
+    assert!(review.moves[1].forced && review.moves.iter().all(|reviewed| reviewed.judgement.is_none()));
+    assert_eq!((review.white.accuracy, review.black.accuracy), (Some(100.0), None));
+    let texts: Vec<_> = review.moves.iter().map(|reviewed| reviewed.after.to_string()).collect();
+    assert_eq!(texts, ["win in 2", "win in 1", "win in 1"]);
+}
+
+#[test]
+fn a_draw_by_repetition_counts_against_the_side_that_was_winning() {
+    let shuffle = "47-42 5-10 42-47 10-5 ".repeat(2);
+    let game = record(&format!("[FEN \"B:WK47,K48,K49,K50,45:BK10\"] 10-5 {shuffle}")).game();
+    let mut drawn = game.clone();
+    drawn.undo();
+    assert!(drawn.verdict().is_over());
+    let last = finish(Reviewer::new(&drawn, EFFORT)).moves.pop().unwrap();
+    assert_eq!((last.judgement, last.after.score), (Some(Judgement::Blunder), Score::DRAW));
+    assert_eq!(finish(Reviewer::new(&game, EFFORT)).moves.len(), 9, "a game may go on past a draw");
+}
+
+#[test]
+fn a_stopped_step_changes_nothing() {
+    let (mut reviewer, stopped) = (Reviewer::new(&record(TRAP).game(), EFFORT), Signals::new());
+    stopped.stop();
+    for left in (1..=4).rev() {
+        assert_eq!((reviewer.step(&mut engine(), &stopped), reviewer.steps_left()), (Err(Cancelled), left));
+        reviewer.step(&mut engine(), &Signals::new()).unwrap();
+    }
+    let json = serde_json::to_value(reviewer.review()).unwrap();
+    assert_eq!((&json["moves"][1]["number"], &json["moves"][2]["judgement"]), (&"1...".into(), &"blunder".into()));
+    assert_eq!(Reviewer::new(&Game::default(), EFFORT).steps_left(), 0);
+}
+
+#[test]
+fn a_shot_must_force_its_replies_and_gain() {
+    let shot = |text: &str, skipped: usize, score: i32| {
+        let game = record(text).game();
+        let start: &Position = &game.positions()[skipped];
+        Shot::find(start, &game.moves()[skipped..], Score::new(score)).map(|shot| (shot.gives, shot.takes, shot.plies))
+    };
+    assert_eq!(shot(&format!("{TRAP} {SHOT}"), 3, 200), Some((2, 3, 5)));
+    assert_eq!(shot(&format!("{TRAP} 23-29 34x23 17-22"), 3, 200), Some((2, 3, 5)), "forced captures are played out");
+    assert_eq!(shot(&format!("{TRAP} {SHOT}"), 3, -300), None, "it loses in the end");
+    assert_eq!(shot(&format!("{TRAP} {SHOT}"), 1, 200), None, "White had a free move");
+    assert_eq!(shot("32-28 19-23 28x19 14x23", 1, 0), None, "an exchange");
+}
+
+#[test]
+fn what_the_owner_wrote_stays_and_a_second_run_adds_nothing() {
+    let text =
+        "[Annotator \"Ada\"] {Hello} 1. 32-28 {[%eval 9.9]} 18-23 2. 37-32! {my idea} (2. 38-32 {usual}) 12-18 $4";
+    let review = review(text);
+    let once = annotated(&record(text), &review);
+    let written = once.to_string().replace('\n', " ");
+    for kept in
+        ["[Annotator \"Ada\"]", "{Hello}", "{[%eval 9.9]}", "37-32! {", "{my idea} (2. 38-32 {usual}) {Blunder."]
+    {
+        assert!(written.contains(kept), "{kept} in {written}");
+    }
+    assert!(written.contains("12-18 $4 {[%eval ") && written.contains("(2... 23-29 {[%eval -"), "{written}");
+    assert_eq!(annotated(&record(&written), &review).to_string(), once.to_string());
+}
+
+#[test]
+fn a_batch_keeps_the_order_of_its_games_and_stops_at_an_error() {
+    let text = format!("{TRAP} {SHOT} * 1-7 * {}", "32-28 /FEN \"W:W33:B12\"/ 33-29 * ".repeat(40));
+    let signals = Signals::new();
+    let batch = Batch { effort: Some(Effort::Nodes(500)), signals: &signals, on_ply: &|| {} };
+    let entries = || Reader::new(text.as_bytes()).map(|entry| entry.map_err(|_| "unreadable"));
+    let mut plies = Vec::new();
+    let delivered = batch.run(vec![engine(), engine(), engine()], entries(), |game| {
+        plies.push(game.review.map(|review| review.moves.len()));
+        assert_eq!(game.entry.number, plies.len() as u64);
+        Ok(())
+    });
+    assert_eq!((delivered, &plies[..3], plies.len()), (Ok(()), &[Some(8), None, Some(2)][..], 42));
+    assert_eq!(batch.run(vec![engine(), engine()], entries(), |_| Err("closed")), Err("closed"));
+}
