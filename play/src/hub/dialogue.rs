@@ -27,11 +27,21 @@ pub struct Dialogue<'a, W> {
     game: Option<Game>,
     level: Level,
     was_level_refused: bool,
+    /// Until then, no tables are opened: the client may be about to choose others.
+    is_initialised: bool,
 }
 
 impl<'a, W: Write> Dialogue<'a, W> {
     pub fn new(player: Player, inbox: &'a Inbox, output: &'a Output<W>) -> Self {
-        Self { player, inbox, output, game: Some(Game::default()), level: Level::default(), was_level_refused: false }
+        Self {
+            player,
+            inbox,
+            output,
+            game: Some(Game::default()),
+            level: Level::default(),
+            was_level_refused: false,
+            is_initialised: false,
+        }
     }
 
     pub fn run(&mut self) {
@@ -60,6 +70,9 @@ impl<'a, W: Write> Dialogue<'a, W> {
             }
             Command::SetParam { name, value } => {
                 self.player.set(&name, &value).map_err(|error| error.to_string())?;
+                if self.is_initialised {
+                    self.open_tables();
+                }
             }
             Command::NewGame => self.player.new_game(),
             Command::Pos { start, moves } => self.game = Some(translate::game(start, &moves, self.player.rules())?),
@@ -98,10 +111,8 @@ impl<'a, W: Write> Dialogue<'a, W> {
     }
 
     fn open_tables(&mut self) {
-        let faults = self.player.open_tables();
-        if !faults.is_empty() {
-            self.complain(&faults.join("; "));
-        }
+        self.is_initialised = true;
+        self.player.open_tables().iter().for_each(|fault| self.complain(fault));
     }
 
     fn go(&mut self, mode: GoMode) -> Result<(), String> {

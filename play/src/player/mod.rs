@@ -2,14 +2,18 @@
 
 mod parameters;
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use damier_board::{Game, Rules};
 use damier_engine::book::{Book, Variety};
+use damier_engine::endgame::{LeftOut, MOST_PIECES, Tablebases};
 use damier_engine::{Clock, Engine, Limits, Line, Report, Score, Settings, Signals};
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::level::Skill;
 pub use parameters::ParameterError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +31,10 @@ pub struct Player {
     /// The present value of each parameter, as it is declared.
     values: Vec<String>,
     random: ChaCha8Rng,
+    /// Decides the mistakes of a lower skill, for one game.
+    game_seed: u64,
+    /// The tables that the engine has been given.
+    open_tables: Option<TableChoice>,
 }
 
 /// What the parameters say, where it is not kept by the engine itself.
@@ -38,6 +46,15 @@ struct Options {
     lines: usize,
     rules: Rules,
     overhead: Duration,
+    skill: Skill,
+    tables: TableChoice,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+struct TableChoice {
+    most_pieces: u32,
+    /// None is the directory where tables are built by default.
+    dir: Option<PathBuf>,
 }
 
 impl Player {
@@ -49,8 +66,11 @@ impl Player {
             options: Options::default(),
             values: Vec::new(),
             random: ChaCha8Rng::from_os_rng(),
+            game_seed: 0,
+            open_tables: None,
         };
         player.set_defaults()?;
+        player.new_game();
         Ok(player)
     }
 
@@ -64,11 +84,27 @@ impl Player {
 
     pub fn new_game(&mut self) {
         self.engine.new_game();
+        self.game_seed = self.random.random();
     }
 
-    /// Opens the endgame tables, if the parameters have changed which they are. Returns the faults that it met.
+    /// Opens the endgame tables, if the parameters have changed which they are. Returns a line for each of the
+    /// first few files that it had to leave out.
     pub fn open_tables(&mut self) -> Vec<String> {
-        Vec::new()
+        const MOST_NAMED: usize = 10;
+        let choice = &self.options.tables;
+        if self.open_tables.as_ref() == Some(choice) {
+            return Vec::new();
+        }
+        let pieces = choice.most_pieces.min(MOST_PIECES);
+        let (tables, left_out) = match &choice.dir {
+            Some(dir) => Tablebases::open(dir, pieces),
+            None => Tablebases::installed(pieces),
+        };
+        self.engine.set_tables(Arc::new(tables));
+        self.open_tables = Some(choice.clone());
+        let more = left_out.len().saturating_sub(MOST_NAMED);
+        let named = left_out.iter().take(MOST_NAMED).map(LeftOut::to_string);
+        named.chain((more > 0).then(|| format!("{more} more table files are left out: see damier tb verify"))).collect()
     }
 
     /// As [`Engine::search`]. The limits' number of lines and the clock's overhead come from the parameters.
@@ -81,12 +117,17 @@ impl Player {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         let playing = purpose == Purpose::Play;
-        if playing && let Some(line) = self.book_line(game) {
+        let skill = if playing { self.options.skill } else { Skill::FULL };
+        if playing
+            && skill == Skill::FULL
+            && let Some(line) = self.book_line(game)
+        {
             signals.wait_while_pondering();
             return Report { lines: vec![line], ..Report::default() };
         }
         let clock = limits.clock.map(|clock| Clock { overhead: self.options.overhead, ..clock });
-        self.engine.search(game, &Limits { clock, lines: self.options.lines, playing, ..limits }, signals, progress)
+        let limits = Limits { clock, lines: self.options.lines, playing, ..limits };
+        skill.search(&mut self.engine, game, &limits, self.game_seed, signals, progress)
     }
 
     fn book_line(&mut self, game: &Game) -> Option<Line> {

@@ -1,7 +1,8 @@
 //! The parameters: each one's name, default, range and effect.
 
+use std::io;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use damier_engine::{EngineError, Settings};
 use damier_protocol::hub::{Param, ParamKind, excerpt};
 
 use super::Player;
+use crate::level::Skill;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ParameterError {
@@ -19,6 +21,8 @@ pub enum ParameterError {
     Value { name: String, expected: String, found: String },
     #[error("cannot use the network {0}")]
     Network(#[from] NetworkError),
+    #[error("cannot read the directory {}: {cause}", path.display())]
+    Directory { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Book(#[from] BookError),
     #[error(transparent)]
@@ -74,13 +78,25 @@ static PARAMETERS: &[Parameter] = &[
         default: "24",
         effect: Effect::Resource(16..=*Settings::TABLE_SIZES.end(), |player, size| player.engine.set_table_size(size)),
     },
-    Parameter { name: "bb-size", default: "7", effect: Effect::Number(0..=7, |_, _| ()) },
+    Parameter {
+        name: "bb-size",
+        default: "7",
+        effect: Effect::Number(0..=7, |player, pieces| player.options.tables.most_pieces = pieces),
+    },
+    Parameter { name: "bb-dir", default: "auto", effect: Effect::Path(set_table_dir) },
     Parameter { name: "book-file", default: "built-in", effect: Effect::Path(set_book) },
     Parameter { name: "network", default: "built-in", effect: Effect::Path(set_network) },
     Parameter {
         name: "lines",
         default: "1",
         effect: Effect::Number(1..=128, |player, lines| player.options.lines = lines as usize),
+    },
+    Parameter {
+        name: "skill",
+        default: "20",
+        effect: Effect::Number(*Skill::RANGE.start() as u32..=*Skill::RANGE.end() as u32, |player, skill| {
+            player.options.skill = Skill::new(skill as u8).unwrap_or_default();
+        }),
     },
     Parameter { name: "long-diagonal", default: "false", effect: Effect::Switch(set_long_diagonal) },
     Parameter {
@@ -91,6 +107,14 @@ static PARAMETERS: &[Parameter] = &[
         }),
     },
 ];
+
+fn set_table_dir(player: &mut Player, dir: Option<&Path>) -> Applied {
+    if let Some(dir) = dir {
+        dir.read_dir().map_err(|cause| ParameterError::Directory { path: dir.to_owned(), cause })?;
+    }
+    player.options.tables.dir = dir.map(Path::to_owned);
+    Ok(())
+}
 
 fn set_book(player: &mut Player, path: Option<&Path>) -> Applied {
     player.book = path.map_or_else(|| Ok(Book::built_in()), Book::load)?;
