@@ -121,7 +121,11 @@ fn doubtful_text_gets_a_warning_and_leaves_the_game_good() {
             "1. 32-28 (1. 31-27 1-6 {oops} {c} (5-10)) 19-23 *",
             "1-6 is illegal",
         ),
-        ("32-28 2-0\nPrinted by the club", "1. 32-28 *", "line 2: \"Printed by the club\" belongs to no game"),
+        (
+            "32-28 2-0\nPrinted by the club",
+            "1. 32-28 {Printed by the club} *",
+            "line 2: \"Printed by the club\" stands",
+        ),
     ] {
         assert_eq!(moves(text), written);
         assert!(warnings(text).contains(warning), "{}", warnings(text));
@@ -154,6 +158,13 @@ fn prose_above_the_first_game_is_skipped() {
         }
         assert!(matches!(Reader::new(prose.as_bytes()).next(), Some(Err(ReadError::NoGame))), "{prose}");
     }
+}
+
+#[test]
+fn text_between_games_goes_with_the_nearer_one() {
+    let written = formatted(&format!("32-28 2-0 (on time)\n% signed\n\nRound 2\n{{The final}}\n{GOOD}\n{{The end}}"));
+    assert!(written.contains("1. 32-28 {(on time)} {signed} *"), "{written}");
+    assert!(written.contains("{Round 2} {The final} 1. 32-28 19-23 {The end} *"), "{written}");
 }
 
 #[test]

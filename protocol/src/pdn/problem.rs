@@ -48,7 +48,7 @@ pub enum Cause {
     GluedStar,
     #[error("{0}; the variation is kept as it stands")]
     Unplayable(Box<Cause>),
-    #[error("\"{0}\" belongs to no game, and is skipped")]
+    #[error("\"{0}\" stands outside any game, and is kept as a comment")]
     Prose(String),
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, Read};
 
-use super::problem::Flaw;
+use super::problem::{Flaw, Warnings};
 use super::split::{self, Split};
 use super::token::{Kind, Token, floor_boundary};
 use super::{COMMENT_LIMIT, Cause, GAME_LIMIT, Problem, Record, TAG_LIMIT, header, tree};
@@ -72,7 +72,7 @@ impl<R: Read> Reader<R> {
         }
         loop {
             let text = &self.window[self.start..];
-            let split = split::first_game(text);
+            let split = split::first_game(text, self.games == 0);
             let is_long = split.end > GAME_LIMIT;
             if self.has_more && !is_long && split.seen + LOOKAHEAD > text.len() && text.len() < WIDEST_WINDOW {
                 self.widen()?;
@@ -140,7 +140,7 @@ fn count_lines(text: &str) -> u64 {
 }
 
 fn entry(text: &str, split: Split, number: u64, first_line: u64) -> Entry {
-    let Split { tokens, mut warnings, .. } = split;
+    let (tokens, mut warnings) = (split.tokens, Warnings::default());
     let line_of = |offset: usize| first_line + count_lines(&text[..offset]);
     let place = |flaw: Flaw| Problem { line: line_of(flaw.offset), at: flaw.at, cause: flaw.cause };
     let record = if split.end > GAME_LIMIT {

@@ -1,9 +1,8 @@
 //! Where a game begins and ends.
 
+use super::NESTING_LIMIT;
 use super::header::TagText;
-use super::problem::{Flaw, Warnings, excerpt};
 use super::token::{Break, Kind, Token, Tokens, line_length, line_start};
-use super::{Cause, NESTING_LIMIT};
 
 /// The first game of a text.
 pub struct Split<'a> {
@@ -14,7 +13,6 @@ pub struct Split<'a> {
     /// How much of the text had a say. More text could change the answer if this is near its end.
     pub seen: usize,
     pub has_prose: bool,
-    pub warnings: Warnings,
 }
 
 struct Splitter<'a> {
@@ -23,11 +21,11 @@ struct Splitter<'a> {
     split: Split<'a>,
 }
 
-pub fn first_game(text: &str) -> Split<'_> {
-    let split =
-        Split { tokens: Vec::with_capacity(256), end: 0, seen: 0, has_prose: false, warnings: Warnings::default() };
+/// Prose at the top of a file is skipped. Later it is kept, as comments are.
+pub fn first_game(text: &str, is_top_of_file: bool) -> Split<'_> {
+    let split = Split { tokens: Vec::with_capacity(256), end: 0, seen: 0, has_prose: false };
     let mut splitter = Splitter { text, source: Tokens::new(text), split };
-    let next_game = if let Some(first) = splitter.skip_to_game(false) {
+    let next_game = if let Some(first) = splitter.skip_to_game(!is_top_of_file) {
         splitter.take_game(first)
     } else {
         splitter.split.has_prose |= !std::mem::take(&mut splitter.split.tokens).is_empty();
@@ -39,23 +37,35 @@ pub fn first_game(text: &str) -> Split<'_> {
 }
 
 impl<'a> Splitter<'a> {
-    /// Keeps comments, skips prose, and returns the token that begins a game.
-    fn skip_to_game(&mut self, warn: bool) -> Option<Token<'a>> {
+    /// Takes comments, and returns the token that begins a game.
+    fn skip_to_game(&mut self, keep_prose: bool) -> Option<Token<'a>> {
         loop {
             let token = self.source.next()?;
+            let rest = &self.text[token.offset..];
             if token.is_comment() {
                 self.split.tokens.push(token);
-            } else if token.is_tag() || token.kind == Kind::Setup || begins_moves(&self.text[token.offset..]) {
+            } else if token.is_tag() || token.kind == Kind::Setup || begins_moves(rest) {
                 return Some(token);
             } else if !matches!(token.kind, Kind::Result | Kind::Number) {
-                let line = &self.text[token.offset..][..line_length(&self.text[token.offset..])];
-                self.source.offset = token.offset + line.len();
+                let prose = Token { kind: Kind::Prose, text: &rest[..line_length(rest)], ..token };
+                self.source.offset = prose.end();
                 self.split.has_prose = true;
-                if warn {
-                    self.split.warnings.add(Flaw::new(token.offset, Cause::Prose(excerpt(line))));
-                }
+                self.split.tokens.extend(keep_prose.then_some(prose));
             }
         }
+    }
+
+    /// Takes the comments after a result. Those after a blank line introduce the next game, if there is one.
+    fn close_game(&mut self, result: Token<'a>) -> Option<Token<'a>> {
+        let place = self.split.tokens.len();
+        self.split.tokens.push(result);
+        let next_game = self.skip_to_game(true)?;
+        let gap = self.split.tokens[place..].windows(2).position(|pair| self.has_blank_line(&pair[0], &pair[1]));
+        gap.map_or(Some(next_game), |gap| self.split.tokens.drain(place + gap + 1..).next())
+    }
+
+    fn has_blank_line(&self, before: &Token, after: &Token) -> bool {
+        self.text[before.end()..after.offset].matches('\n').count() > 1
     }
 
     /// Takes the tokens of a game, and returns the one that begins the next.
@@ -65,10 +75,7 @@ impl<'a> Splitter<'a> {
             match token.kind {
                 _ if token.is_tag() && (has_moves || self.repeats_header(&token)) => return Some(token),
                 Kind::Result if self.marks_forced_move(&token, depth) => token.kind = Kind::Forced,
-                Kind::Result if depth == 0 => {
-                    self.split.tokens.push(token);
-                    return self.skip_to_game(true);
-                }
+                Kind::Result if depth == 0 => return self.close_game(token),
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
                 _ => {}
@@ -87,7 +94,7 @@ impl<'a> Splitter<'a> {
         const TAGS_COMPARED: usize = 100;
         let name = |token: &Token<'a>| TagText::scan(token.text).ok().map(|tag| tag.name);
         let (Some(previous), Some(new)) = (self.split.tokens.last(), name(tag)) else { return false };
-        let after_gap = self.text[previous.end()..tag.offset].matches('\n').count() > 1;
+        let after_gap = self.has_blank_line(previous, tag);
         (after_gap || new == "Event") && self.split.tokens.iter().take(TAGS_COMPARED).any(|old| name(old) == Some(new))
     }
 
@@ -117,6 +124,7 @@ fn begins_moves(text: &str) -> bool {
     let junk = kinds.iter().filter(|&&kind| kind == Kind::Junk).count();
     match kinds[..] {
         [Kind::Number | Kind::Move, Kind::Move | Kind::Lettered, ..]
+        | [Kind::Move, Kind::Result | Kind::Mark | Kind::Glyph | Kind::Comment, ..]
         | [Kind::Open, Kind::Open, ..]
         | [Kind::Broken(Break::OpenComment | Break::LongComment), ..] => true,
         [Kind::Result, ..] => false,

@@ -19,6 +19,8 @@ pub enum Kind {
     Sign,
     Comment,
     LineComment,
+    /// A line of plain text between two games.
+    Prose,
     Open,
     Close,
     Setup,
@@ -61,7 +63,7 @@ impl Token<'_> {
     }
 
     pub fn is_comment(&self) -> bool {
-        matches!(self.kind, Kind::Comment | Kind::LineComment)
+        matches!(self.kind, Kind::Comment | Kind::LineComment | Kind::Prose)
     }
 
     pub fn is_tag(&self) -> bool {
@@ -73,7 +75,7 @@ impl Token<'_> {
         match self.kind {
             Kind::Comment => self.text[1..self.text.len() - 1].trim(),
             Kind::LineComment => self.text[1..].trim(),
-            _ => self.text,
+            _ => self.text.trim_end(),
         }
     }
 }

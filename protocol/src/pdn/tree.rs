@@ -3,7 +3,7 @@
 use damier_board::{Position, Square};
 
 use super::header::{self, TagText};
-use super::problem::{Flaw, Warnings};
+use super::problem::{Flaw, Warnings, excerpt};
 use super::replay::{Step, plain, replay};
 use super::token::{Kind, Token, numbers};
 use super::writer::braced;
@@ -121,6 +121,10 @@ fn read_line(items: &[Item], start: Position, first: MoveNumber, warnings: &mut 
             (Kind::Forced, _) => {
                 warnings.add(Flaw::new(token.offset, Cause::GluedStar).at(number));
                 Note::Glyph(FORCED_MOVE)
+            }
+            (Kind::Prose, _) => {
+                warnings.add(Flaw::new(token.offset, Cause::Prose(excerpt(token.text))));
+                Note::Comment(token.content().to_owned())
             }
             (Kind::Result, _) if token.text == "*" => continue,
             _ => Note::Comment(token.content().to_owned()),
