@@ -1,5 +1,6 @@
 //! `damier tb`.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -117,7 +118,7 @@ fn build(args: &Args, wanted: &Build, threads: usize) -> anyhow::Result<ExitCode
         let (disk, memory) = (HumanBytes(cost.disk_bytes), HumanBytes(cost.memory_bytes));
         let time = HumanDuration(cost.work / threads.min(flags::all_cores()) as u32);
         writeln!(out, "building {} slices in {}", to_build.len(), dir.display())?;
-        writeln!(out, "expect about {disk} on disk, {memory} of memory and {time}")?;
+        writeln!(out, "expect about {time}, {disk} on disk and up to {memory} of memory")?;
     }
     let bar = progress_bar(&to_build);
     for &slice in &to_build {
@@ -151,7 +152,7 @@ fn probe(args: &Args, position: &Position) -> anyhow::Result<ExitCode> {
         .map(|&mv| (mv, tables.probe(&position.play_unchecked(mv)).map(Outcome::reversed)))
         .map(|(mv, outcome)| (position.pdn_move(mv), outcome, tables.ending_after(position, counters, mv)))
         .collect();
-    rows.sort_by_key(|&(_, outcome, ending)| std::cmp::Reverse((outcome, ending.map(Ending::merit))));
+    rows.sort_by_key(|&(_, outcome, ending)| Reverse((outcome, ending.map(Ending::merit))));
     for (text, outcome, ending) in rows {
         writeln!(out, "{text:<6} {}", describe(outcome, ending))?;
     }

@@ -87,13 +87,17 @@ impl Material {
             .flat_map(|white| forces().map(move |black| Self { white, black }))
             .filter(|material| material.is_stored() && material.pieces() <= pieces.min(MOST_PIECES))
             .collect();
-        materials.sort_by_key(|material| (material.pieces(), material.white.men() + material.black.men()));
+        materials.sort_by_key(|material| (material.pieces(), material.men()));
         materials
     }
 
     #[inline(always)]
     pub const fn pieces(self) -> u32 {
         self.white.pieces + self.black.pieces
+    }
+
+    pub(super) const fn men(self) -> u32 {
+        self.white.men() + self.black.men()
     }
 
     #[inline(always)]

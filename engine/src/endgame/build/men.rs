@@ -143,13 +143,12 @@ fn raise(best: &mut [u8], replies: &[u8], clock: Clock) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::endgame::Tablebases;
+    use crate::endgame::{Material, Tablebases};
 
     /// Real slices are cut only at 6 pieces, which is too slow for a test.
     #[test]
     fn a_material_that_is_cut_into_parts_gets_the_same_values() {
-        for material in ["1101", "1002"].map(|digits| digits.parse::<crate::endgame::Material>().unwrap()) {
-            let material = if material.is_stored() { material } else { material.swapped() };
+        for material in ["1101", "0210"].map(|digits| digits.parse::<Material>().unwrap()) {
             let (built_in, mut known) = (Tablebases::built_in(), Known::new(Tablebases::none()));
             for slice in built_in.slices().into_iter().take_while(|slice| slice.material() != material) {
                 known.keep(Known::new(built_in.clone()).unpack(slice).unwrap());

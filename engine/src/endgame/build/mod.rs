@@ -44,11 +44,12 @@ impl Cost {
     pub fn of(slices: &[Slice]) -> Self {
         const ENTRIES_PER_DISK_BYTE: u64 = 20;
         const KEPT_UNPACKED_BYTES: u64 = 100 << 20;
-        let nanoseconds_per_entry = |slice: &Slice| if slice.material().pieces() < 6 { 70 } else { 150 };
-        let entries = || slices.iter().map(|slice| slice.entries());
+        let nanoseconds_per_entry = |slice: &Slice| if slice.material().pieces() < 6 { 90 } else { 150 };
+        // With no man, the whole slice is one cell, of which the solver holds more copies.
+        let memory = |slice: &Slice| slice.entries() * if slice.material().men() == 0 { 4 } else { 2 };
         Self {
-            disk_bytes: entries().sum::<u64>() / ENTRIES_PER_DISK_BYTE,
-            memory_bytes: KEPT_UNPACKED_BYTES + 4 * entries().max().unwrap_or(0),
+            disk_bytes: slices.iter().map(|slice| slice.entries()).sum::<u64>() / ENTRIES_PER_DISK_BYTE,
+            memory_bytes: KEPT_UNPACKED_BYTES + slices.iter().map(memory).max().unwrap_or(0),
             work: Duration::from_nanos(slices.iter().map(|slice| slice.entries() * nanoseconds_per_entry(slice)).sum()),
         }
     }

@@ -1,0 +1,20 @@
+//! Positions for trying the tables out.
+
+use damier_board::{Piece, Position, Rank, Side, Square};
+use rand::Rng;
+
+/// A position of a few pieces, at least 2, in which each side has one. All such positions are equally likely.
+pub fn random_position(pieces: u32, rng: &mut impl Rng) -> Position {
+    loop {
+        let side = |white: bool| if white { Side::White } else { Side::Black };
+        let turn = side(rng.random());
+        let placed = (0..pieces).filter_map(|_| {
+            let piece = Piece { side: side(rng.random()), rank: if rng.random() { Rank::King } else { Rank::Man } };
+            Some((Square::from_number(rng.random_range(1..=50))?, piece))
+        });
+        match Position::from_pieces(turn, placed) {
+            Ok(position) if position.own().any() && position.enemy().any() => return position,
+            _ => {}
+        }
+    }
+}
