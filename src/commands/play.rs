@@ -14,6 +14,7 @@ use damier_system::file::write_whole;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::analyze::installed_tables;
 use crate::{diagram, flags};
 
 const HELP: &str = "Type a move such as 32-28 or 28x19, or: moves, hint, undo, resign, quit.";
@@ -49,7 +50,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut sitting = Sitting {
         args,
         contest: Contest::new(args.setup.game(Rules::default())?, side),
-        computer: Computer::new()?,
+        computer: Computer::new(installed_tables())?,
         seed: args.seed.unwrap_or_else(|| ChaCha8Rng::from_os_rng().random()),
         out: anstream::stdout().lock(),
     };

@@ -9,6 +9,7 @@ use anyhow::Context;
 use damier_system::file::data_dir;
 use damier_web::{Config, Server, limits};
 
+use super::analyze::installed_tables;
 use crate::{flags, terminal};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8050";
@@ -43,6 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         threads: args.threads.unwrap_or_else(|| flags::all_cores().min(MOST_DEFAULT_THREADS)),
         live_games: args.live_games.map_or(limits::LIVE_GAMES, |games| games as usize),
         proxies: args.proxies.into(),
+        tables: installed_tables(),
         ..Config::new(args.db.clone().map_or_else(default_database, Ok)?)
     };
     let mut server = Server::new(listener, config)?;

@@ -1,9 +1,11 @@
 // The server's JSON API. Addresses are relative, so that the game can be hosted under any path.
 
-/** @import {Game, Level, Me, Move, Ranking, Side} from "./types.js" */
+/** @import {Game, Level, Line, Me, Move, Pasted, Ranking, Review, ScoredLine, Side} from "./types.js" */
 import { t } from "./language.js";
 
-export class Refusal extends Error {
+const BODY_BYTES = 256 * 1024;
+
+class Refusal extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {
     super(message);
@@ -11,21 +13,23 @@ export class Refusal extends Error {
   }
 }
 
-/**
- * @template T
- * @param {string} path
- * @param {object} [body]
- * @param {AbortSignal} [signal]
- * @returns {Promise<T>}
- */
-export async function call(path, body, signal) {
+/** @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
+async function send(path, body, signal) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, { ...(body && post), signal }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (!answer) throw new Refusal(response?.status === 413 ? "too-large" : "offline", "");
-  if (!response?.ok) throw new Refusal(answer.error, answer.message);
-  return answer;
+  const response = await fetch(`api/${path}`, { ...(body && post), signal }).catch(offline);
+  if (response.ok) return response;
+  // A proxy's refusal is not JSON.
+  const { error, message } = await response.json().catch(offline);
+  throw new Refusal(error, message);
 }
+
+/** @returns {never} */
+function offline() {
+  throw new Refusal("offline", "");
+}
+
+/** @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
+const call = async (path, body, signal) => (await send(path, body, signal)).json().catch(offline);
 
 /** A failure in the player's language. @param {unknown} error */
 export function explain(error) {
@@ -62,3 +66,35 @@ export const pdnAddress = ({ id }) => `api/games/${id}/pdn`;
 
 /** @param {string} day today's if empty @returns {Promise<Ranking>} */
 export const ranking = (day) => call(day ? `ranking/${encodeURIComponent(day)}` : "ranking");
+
+/** @param {string} text @param {number} [game] @returns {Promise<Pasted>} */
+export async function read(text, game) {
+  // The server hangs up on a body that is too large, which would look like an outage.
+  if (new Blob([JSON.stringify({ text, game })]).size > BODY_BYTES) throw new Refusal("too-large", "");
+  return call("read", { text, game });
+}
+
+/** @param {Line} line */
+const movesOf = ({ fen, moves }) => ({ fen, moves: moves.map(({ hub }) => hub) });
+
+/** @param {Line} line @param {AbortSignal} signal @returns {Promise<{fen: string, verdict: string, legal: Move[]}>} */
+export const position = (line, signal) => call("position", movesOf(line), signal);
+
+/** @param {Line} line @param {AbortSignal} signal @returns {Promise<{lines: ScoredLine[]}>} */
+export const lines = (line, signal) => call("lines", movesOf(line), signal);
+
+/** @param {Line} line @param {(left: number) => void} progress @param {AbortSignal} signal @returns {Promise<Review>} */
+export async function review(line, progress, signal) {
+  const response = await send("review", movesOf(line), signal);
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let unfinished = ""; ; ) {
+    const received = (await reader?.read().catch(offline))?.value ?? offline();
+    const lines = (unfinished + received).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const { left, review, error, message } of lines.map((line) => JSON.parse(line))) {
+      if (error) throw new Refusal(error, message);
+      if (review) return review;
+      progress(left);
+    }
+  }
+}

@@ -14,6 +14,7 @@ const screens = [
   { name: "play", open: playScreen },
   { name: "daily", open: dailyScreen },
   { name: "ranking", open: rankingScreen },
+  { name: "review", open: async (visit) => (await import("./screens/paste.js")).reviewScreen(visit) },
   { name: "rules", open: rulesScreen },
 ];
 

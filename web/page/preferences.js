@@ -1,6 +1,6 @@
 // The player's settings. A browser that refuses storage keeps them until the page is closed.
 
-/** @typedef {"language" | "sound"} Preference */
+/** @typedef {"language" | "sound" | "pasted"} Preference */
 
 /** @type {Map<Preference, string>} */
 const chosen = new Map();

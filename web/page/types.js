@@ -56,6 +56,28 @@
  * @property {string | null} later
  */
 
+/** @typedef {Line & {game: number, games: {white: string | null, black: string | null, fault: string | null}[]}} Pasted */
+/** @typedef {{hub: string, pdn: string}} Written */
+/** @typedef {{score: number, win: number, draw: number, loss: number, expected: number}} Evaluation */
+/** @typedef {Evaluation & {moves: [Written, ...Written[]]}} ScoredLine */
+/** @typedef {"inaccuracy" | "mistake" | "blunder"} Judgement */
+/** @typedef {{gives: number, takes: number}} Shot */
+
+/**
+ * @typedef {object} MoveReview
+ * @property {string} number
+ * @property {Written} played
+ * @property {Evaluation} before
+ * @property {Evaluation} after
+ * @property {Judgement | null} judgement
+ * @property {[Written, ...Written[]]} best
+ * @property {Shot | null} missed_shot
+ * @property {Shot | null} allowed_shot
+ */
+
+/** @typedef {{accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number}} Summary */
+/** @typedef {{moves: MoveReview[], white: Summary, black: Summary}} Review */
+
 /**
  * What a screen is given: the rest of its address, and a signal that fires when the player leaves it.
  * @typedef {{argument: string, signal: AbortSignal}} Visit

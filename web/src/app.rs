@@ -1,10 +1,12 @@
 //! What all requests share.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Instant;
 
 use chrono::NaiveDate;
 use damier_play::level::Computer;
+use tokio::sync::Semaphore;
 
 use crate::live::Live;
 use crate::player::Player;
@@ -19,6 +21,8 @@ pub struct App {
     pub player_requests: Limiter<Player>,
     pub address_requests: Limiter<IpAddr>,
     pub address_new_games: Limiter<IpAddr>,
+    pub address_reviews: Limiter<IpAddr>,
+    pub reviews: Arc<Semaphore>,
     pub proxies: usize,
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
@@ -31,5 +35,6 @@ impl App {
         self.player_requests.sweep(now);
         self.address_requests.sweep(now);
         self.address_new_games.sweep(now);
+        self.address_reviews.sweep(now);
     }
 }

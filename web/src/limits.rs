@@ -25,3 +25,7 @@ pub(crate) const ADDRESS_NEW_GAMES: Rate = Rate { burst: 1000, interval: Duratio
 pub const WAITING_QUICK_SEARCHES: usize = 1000;
 pub const WAITING_DEEP_SEARCHES: usize = 32;
 pub const WAITING_REVIEW_SEARCHES: usize = 32;
+
+pub const REVIEWS_AT_ONCE: usize = 16;
+pub const REVIEW_PLIES: usize = 600;
+pub(crate) const ADDRESS_REVIEWS: Rate = Rate { burst: 60, interval: Duration::from_secs(10) };

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use damier_play::scoring::ContestError;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::limits;
 use crate::store::StoreError;
@@ -46,6 +46,15 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// The refusal as the client gets it. A failure of ours goes to the log as well.
+    pub fn body(&self) -> Value {
+        if let Self::Internal(cause) = self {
+            // The player gets an answer even if nobody reads the log.
+            let _ = writeln!(io::stderr(), "error: {cause}");
+        }
+        json!({ "error": self.status_and_code().1, "message": self.to_string() })
+    }
+
     fn status_and_code(&self) -> (StatusCode, &'static str) {
         match self {
             Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad-request"),
@@ -83,12 +92,7 @@ impl From<tokio::task::JoinError> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        if let Self::Internal(cause) = &self {
-            // The player gets an answer even if nobody reads the log.
-            let _ = writeln!(io::stderr(), "error: {cause}");
-        }
-        let (status, code) = self.status_and_code();
-        let mut response = (status, Json(json!({ "error": code, "message": self.to_string() }))).into_response();
+        let mut response = (self.status_and_code().0, Json(self.body())).into_response();
         if matches!(self, Self::TooFast | Self::Busy | Self::Full(_)) {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
         }

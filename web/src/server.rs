@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use axum::{Extension, Router, middleware};
 use chrono::{NaiveDate, Utc};
+use damier_engine::endgame::Tablebases;
 use damier_play::level::Computer;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -30,6 +31,8 @@ pub struct Config {
     pub live_games: usize,
     /// The reverse proxies in front of the server, whose `X-Forwarded-For` is believed.
     pub proxies: usize,
+    /// For the hard level, hints and reviews.
+    pub tables: Arc<Tablebases>,
     /// The calendar of the daily game.
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
@@ -37,7 +40,14 @@ pub struct Config {
 impl Config {
     pub fn new(database: PathBuf) -> Self {
         let today = Box::new(|| Utc::now().date_naive());
-        Self { database, threads: 1, live_games: limits::LIVE_GAMES, proxies: 0, today }
+        Self {
+            database,
+            threads: 1,
+            live_games: limits::LIVE_GAMES,
+            proxies: 0,
+            tables: Arc::new(Tablebases::built_in()),
+            today,
+        }
     }
 }
 
@@ -63,7 +73,7 @@ impl Server {
     pub fn new(listener: std::net::TcpListener, config: Config) -> Result<Self, StartError> {
         let store = Store::open(&config.database)
             .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
-        let computers: Result<_, _> = (0..=config.threads).map(|_| Computer::new()).collect();
+        let computers: Result<_, _> = (0..=config.threads).map(|_| Computer::new(Arc::clone(&config.tables))).collect();
         let app = Arc::new(App {
             store,
             searchers: Searchers::start(computers.map_err(|cause| StartError::Engine(cause.to_string()))?)?,
@@ -71,6 +81,8 @@ impl Server {
             player_requests: Limiter::new(limits::PLAYER_REQUESTS),
             address_requests: Limiter::new(limits::ADDRESS_REQUESTS),
             address_new_games: Limiter::new(limits::ADDRESS_NEW_GAMES),
+            address_reviews: Limiter::new(limits::ADDRESS_REVIEWS),
+            reviews: Arc::new(Semaphore::new(limits::REVIEWS_AT_ONCE)),
             proxies: config.proxies,
             today: config.today,
         });

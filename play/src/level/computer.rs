@@ -1,9 +1,11 @@
 //! The opponent of the browser and the terminal.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use damier_board::{Game, Move};
 use damier_engine::book::{Book, Variety};
+use damier_engine::endgame::Tablebases;
 use damier_engine::{Engine, EngineError, Limits, Settings, Signals};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -21,9 +23,12 @@ pub struct Computer {
 }
 
 impl Computer {
-    pub fn new() -> Result<Self, EngineError> {
+    /// The tables are for the full engine alone.
+    pub fn new(tables: Arc<Tablebases>) -> Result<Self, EngineError> {
         let engine = |table_size_log2| Engine::new(Settings { threads: 1, table_size_log2 });
-        Ok(Self { small: engine(12)?, full: engine(20)?, book: Book::built_in() })
+        let mut full = engine(20)?;
+        full.set_tables(tables);
+        Ok(Self { small: engine(12)?, full, book: Book::built_in() })
     }
 
     /// The level's move, if there is one. Below hard it depends on the game and the seed alone, not on the machine,

@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
 use damier_board::{Game, Move, Side};
+use damier_engine::endgame::Tablebases;
 use damier_engine::{Engine, Limits, Settings, Signals};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -9,7 +10,11 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::scoring::{Contest, Outcome};
 
-/// The moves of a game between a seeded random mover, as White, and a level.
+fn computer() -> Computer {
+    Computer::new(Tablebases::built_in().into()).unwrap()
+}
+
+/// A game between a seeded random mover, as White, and a level.
 fn against_random(computer: &mut Computer, level: Level, mover_seed: u64, seed: u64) -> Contest {
     let (mut contest, mut random) = (Contest::new(Game::default(), Side::White), ChaCha8Rng::seed_from_u64(mover_seed));
     while contest.ending().is_none() {
@@ -24,23 +29,23 @@ fn against_random(computer: &mut Computer, level: Level, mover_seed: u64, seed: 
 }
 
 fn choices(level: Level, fen: &str) -> Vec<String> {
-    let (mut computer, game) = (Computer::new().unwrap(), Game::new(fen.parse().unwrap()));
+    let (mut computer, game) = (computer(), Game::new(fen.parse().unwrap()));
     (0..100).map(|seed| computer.reply(&game, level, seed).unwrap().to_string()).collect()
 }
 
 #[test]
 fn a_seed_gives_the_same_game_whatever_was_searched_before() {
-    let mut used = Computer::new().unwrap();
+    let mut used = computer();
     let games: HashSet<Vec<Move>> =
         (0..5).map(|seed| against_random(&mut used, Level::Medium, 0, seed).game().moves().to_vec()).collect();
     assert_eq!(games.len(), 5, "each seed plays its own game");
-    let fresh = against_random(&mut Computer::new().unwrap(), Level::Medium, 0, 4);
+    let fresh = against_random(&mut computer(), Level::Medium, 0, 4);
     assert!(games.contains(fresh.game().moves()));
 }
 
 #[test]
 fn easy_beats_a_random_mover() {
-    let mut computer = Computer::new().unwrap();
+    let mut computer = computer();
     let outcomes = (0..40).map(|seed| against_random(&mut computer, Level::Easy, seed, seed).ending().unwrap().outcome);
     assert!(outcomes.filter(|&outcome| outcome == Outcome::Loss).count() >= 30);
 }

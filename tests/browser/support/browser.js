@@ -7,7 +7,7 @@ import { Server } from "./server.js";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM });
+export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
 
 /** Gives the calling spec a server and a browser. A test fails if a page logs an error or loads from elsewhere. */
 export function useSite() {
@@ -29,6 +29,7 @@ export function useSite() {
   async function visitor(options = {}) {
     const context = await browser.newContext({
       baseURL: server.url,
+      viewport: { width: 900, height: 600 },
       locale: "en-GB",
       reducedMotion: "reduce",
       ...options,
@@ -38,7 +39,7 @@ export function useSite() {
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
     page.on("console", (message) => {
-      const isRefusal = message.location().url.includes("/api/");
+      const isRefusal = message.location().url.includes("/api/") || message.text().includes("net::ERR_CONNECTION");
       if (message.type() === "error" && !isRefusal) faults.push(`${message.text()} ${message.location().url}`);
     });
     return new Visitor(page, options.hasTouch);

@@ -6,7 +6,7 @@ export const en = {
   locale: "en-GB",
   name: "English",
   language: "Language",
-  screens: { play: "Play", daily: "Daily", ranking: "Ranking", rules: "Rules" },
+  screens: { play: "Play", daily: "Daily", ranking: "Ranking", review: "Review", rules: "Rules" },
   sides: { white: "White", black: "Black" },
   levels: { easy: "Easy", medium: "Medium", hard: "Hard" },
   levelNotes: {
@@ -97,6 +97,26 @@ export const en = {
   noScores: "Nobody has finished this day's game.",
   players: (/** @type {number} */ count) => `${count} ${count === 1 ? "player" : "players"}`,
   ownPlace: (/** @type {number} */ place, /** @type {number} */ players) => `Your place: ${place} of ${players}`,
+
+  reviewIntro: "See where a game was won and lost, or look into a position.",
+  pasteHere: "PDN or FEN",
+  orOpenFile: "Or open a file",
+  analyse: "Analyse",
+  whichGame: "Game",
+  reviewing: "Going through the game",
+  reviewed: "The review is ready.",
+  graph: "Score graph",
+  accuracy: "Accuracy",
+  judgements: { inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" },
+  bestWas: "Best was",
+  missedShot: (/** @type {number} */ gives, /** @type {number} */ takes) =>
+    `It misses a shot that gives ${gives} and takes ${takes}.`,
+  allowedShot: (/** @type {number} */ gives, /** @type {number} */ takes) =>
+    `It allows a shot that gives ${gives} and takes ${takes}.`,
+  hasWon: (/** @type {string} */ side) => `${side} wins`,
+  nextMistake: "Next mistake",
+  backToGame: "Back to game",
+  playOn: "Play from here",
 
   failed: (/** @type {string} */ cause) => `That did not work: ${cause}`,
   refusals: {

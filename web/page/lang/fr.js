@@ -7,7 +7,7 @@ export const fr = {
   locale: "fr",
   name: "Français",
   language: "Langue",
-  screens: { play: "Jouer", daily: "Du jour", ranking: "Classement", rules: "Règles" },
+  screens: { play: "Jouer", daily: "Du jour", ranking: "Classement", review: "Analyse", rules: "Règles" },
   sides: { white: "Blancs", black: "Noirs" },
   levels: { easy: "Facile", medium: "Moyen", hard: "Difficile" },
   levelNotes: {
@@ -97,6 +97,24 @@ export const fr = {
   noScores: "Personne n’a terminé la partie de ce jour.",
   players: (count) => counted(count, "joueur"),
   ownPlace: (place, players) => `Votre rang : ${place} sur ${players}`,
+
+  reviewIntro: "Voyez où une partie s’est jouée, ou étudiez une position.",
+  pasteHere: "PDN ou FEN",
+  orOpenFile: "Ou ouvrez un fichier",
+  analyse: "Analyser",
+  whichGame: "Partie",
+  reviewing: "Analyse de la partie",
+  reviewed: "L’analyse est prête.",
+  graph: "Courbe d’évaluation",
+  accuracy: "Précision",
+  judgements: { inaccuracy: "Imprécision", mistake: "Erreur", blunder: "Gaffe" },
+  bestWas: "Il fallait jouer",
+  missedShot: (gives, takes) => `Ce coup manque une combinaison qui donne ${gives} et prend ${takes}.`,
+  allowedShot: (gives, takes) => `Ce coup livre une combinaison qui donne ${gives} et prend ${takes}.`,
+  hasWon: (side) => `Les ${side} gagnent`,
+  nextMistake: "Erreur suivante",
+  backToGame: "Retour à la partie",
+  playOn: "Jouer d’ici",
 
   failed: (cause) => `Cela n’a pas marché : ${cause}`,
   refusals: {

@@ -7,7 +7,7 @@ export const nl = {
   locale: "nl",
   name: "Nederlands",
   language: "Taal",
-  screens: { play: "Spelen", daily: "Dagpartij", ranking: "Ranglijst", rules: "Regels" },
+  screens: { play: "Spelen", daily: "Dagpartij", ranking: "Ranglijst", review: "Analyse", rules: "Regels" },
   sides: { white: "Wit", black: "Zwart" },
   levels: { easy: "Makkelijk", medium: "Gemiddeld", hard: "Moeilijk" },
   levelNotes: {
@@ -96,6 +96,24 @@ export const nl = {
   noScores: "Niemand heeft de partij van deze dag uitgespeeld.",
   players: (count) => `${count} ${count === 1 ? "speler" : "spelers"}`,
   ownPlace: (place, players) => `Jouw plaats: ${place} van ${players}`,
+
+  reviewIntro: "Zie waar een partij werd beslist, of onderzoek een stand.",
+  pasteHere: "PDN of FEN",
+  orOpenFile: "Of open een bestand",
+  analyse: "Analyseren",
+  whichGame: "Partij",
+  reviewing: "De partij wordt doorgerekend",
+  reviewed: "De analyse is klaar.",
+  graph: "Scoregrafiek",
+  accuracy: "Nauwkeurigheid",
+  judgements: { inaccuracy: "Onnauwkeurig", mistake: "Fout", blunder: "Blunder" },
+  bestWas: "Het beste was",
+  missedShot: (gives, takes) => `Dit mist een combinatie die er ${gives} geeft en ${takes} slaat.`,
+  allowedShot: (gives, takes) => `Dit laat een combinatie toe die er ${gives} geeft en ${takes} slaat.`,
+  hasWon: (side) => `${side} wint`,
+  nextMistake: "Volgende fout",
+  backToGame: "Naar de partij",
+  playOn: "Speel vanaf hier",
 
   failed: (cause) => `Dat is niet gelukt: ${cause}`,
   refusals: {

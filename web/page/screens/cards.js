@@ -56,7 +56,7 @@ export function resultCard(game, ending, startAgain) {
     h("p", { class: "reason" }, why),
     h("p", { class: "points" }, points),
     h("p", { class: "note" }, `${ending.base > 0 ? `${ending.base} + ` : ""}${ending.per_piece} × ${pieces}`),
-    h("div", { class: "buttons" }, next),
+    h("div", { class: "buttons" }, next, h("a", { class: "button", href: `#/review/${game.id}` }, t.screens.review)),
     game.daily && h("a", { href: "#/daily/again" }, t.playAgain),
   );
 }

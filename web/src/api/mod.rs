@@ -1,8 +1,10 @@
 //! The JSON API, as `docs/web.md` describes it.
 
 mod games;
+mod paste;
 mod pdn;
 mod ranking;
+mod review;
 mod start;
 mod turn;
 
@@ -31,6 +33,10 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/api/games/{id}/pdn", get(pdn::download))
         .route("/api/ranking", get(ranking::today))
         .route("/api/ranking/{day}", get(ranking::of_day))
+        .route("/api/read", post(paste::read))
+        .route("/api/position", post(review::position))
+        .route("/api/lines", post(review::lines))
+        .route("/api/review", post(review::review))
 }
 
 /// A JSON body. Its content type is required, which keeps other sites' forms from sending one.

@@ -5,6 +5,7 @@ mod daily;
 mod database;
 mod games;
 mod limits;
+mod review;
 
 use std::net::TcpListener;
 use std::path::PathBuf;

@@ -1,0 +1,50 @@
+use serde_json::{Value, json};
+
+use crate::client::hub_moves;
+use crate::{Expect, Site};
+
+#[test]
+fn a_paste_is_read_as_a_position_or_as_games() {
+    let site = Site::new();
+    let read = |body: Value| site.client().post("read", &body);
+    for text in ["b:w32:b27,k1\r\n", "\u{feff}[FEN \"B:W32:BK1,27\"]", "[FEN \"B:W32:BK1,27\"]\n1... 27x38 *"] {
+        assert_eq!(read(json!({ "text": text })).granted()["fen"], "B:W32:BK1,27", "{text}");
+    }
+    assert_eq!(hub_moves(&read(json!({ "text": "1. 32-28 19-23 2. 28x19" })).granted(), "moves")[2], "28x19x23");
+
+    let text = "[White \"A\"]\n1. 32-23 *\n\n[White \"B\"]\n1. 31-26 *\n\n[White \"C\"]\n1. 35-30 *";
+    let first_good = read(json!({ "text": text })).granted();
+    assert_eq!((&first_good["game"], hub_moves(&first_good, "moves")), (&json!(2), vec!["31-26"]));
+    assert_eq!(hub_moves(&read(json!({ "text": text, "game": 3 })).granted(), "moves"), ["35-30"]);
+    for (body, cause) in [
+        (json!({ "text": text, "game": 1 }), "line 2: move 1 of White: 32-23 is illegal"),
+        (json!({ "text": text, "game": 0 }), "no game 0"),
+        (json!({ "text": "W:W51:B1" }), "square 51"),
+        (json!({ "text": "Dear Ada," }), "not PDN"),
+        (json!({ "text": "" }), "no game"),
+    ] {
+        assert!(read(body).refused(400, "bad-position").contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_review_counts_down_and_ends_with_its_verdicts() {
+    let site = Site::new();
+    let stream = site.client().post("review", &json!({ "moves": ["32-28", "18-23"] })).granted();
+    let lines: Vec<Value> = stream.as_str().unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines[..2], [json!({ "left": 2 }), json!({ "left": 1 })]);
+    assert_eq!(lines[2]["review"]["moves"][1]["played"]["pdn"], "18-23");
+    assert_eq!(site.client().post("review", &json!({})).granted()["review"]["moves"], json!([]));
+    let endless = json!({ "moves": vec!["32-28"; 601] });
+    assert!(site.client().post("review", &endless).refused(400, "bad-position").contains("600 plies"));
+}
+
+#[test]
+fn a_position_with_no_move_has_a_verdict_and_no_line() {
+    let (site, lost) = (Site::new(), json!({ "fen": "W:W32:B27", "moves": ["32x21"] }));
+    assert_eq!(
+        site.client().post("position", &lost).granted(),
+        json!({ "fen": "B:W21:B", "verdict": "white-wins", "legal": [] })
+    );
+    assert_eq!(site.client().post("lines", &lost).granted()["lines"], json!([]));
+}
