@@ -77,6 +77,14 @@ mod tests {
     }
 
     #[test]
+    fn a_seed_keeps_its_openings() {
+        assert_eq!(
+            varied(0, 0).to_string(),
+            "W:W22,30,33,34,35,36,39,41,42,43,44,45,46,47,48,49,50:B1,2,3,4,5,6,8,9,10,11,12,13,14,16,19,20,24"
+        );
+    }
+
+    #[test]
     fn there_are_the_customary_79_ballots() {
         assert_eq!(ballots().into_iter().collect::<HashSet<_>>().len(), 79);
     }

@@ -113,15 +113,20 @@ fn drain(stream: impl Read + Send + 'static, transcript: Transcript, last: Arc<M
     thread::spawn(move || {
         for line in FrameReader::lines(BufReader::new(stream)).map_while(Result::ok) {
             transcript.note('!', &line.text);
-            // A Rust panic ends with a note on backtraces.
             if let Ok(mut last) = last.lock()
-                && !line.text.trim().is_empty()
-                && !line.text.starts_with("note: ")
+                && is_telling(&line.text)
             {
                 *last = line.text;
             }
         }
     })
+}
+
+/// Not blank, and no part of a stack trace.
+fn is_telling(line: &str) -> bool {
+    line.starts_with(|first: char| !first.is_whitespace())
+        && !line.starts_with("note: ")
+        && !line.starts_with("stack backtrace")
 }
 
 /// The program and its arguments. A path with blanks needs no quotes if it is the only reading that names a file.

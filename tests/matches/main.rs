@@ -1,0 +1,14 @@
+//! `damier match`, with the mock engine of arena/examples.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod dxp;
+mod faults;
+mod inputs;
+#[cfg(unix)]
+mod kills;
+mod playing;
+mod resuming;
+mod shards;
+mod support;
