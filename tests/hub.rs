@@ -2,12 +2,15 @@
 
 mod common;
 
+use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use damier_board::{Move, Position};
+use damier_engine::network::{Network, Weights};
+use damier_engine::tuning::Tuning;
 use damier_protocol::hub::{Info, Reply};
 
 const HANG: Duration = Duration::from_secs(60);
@@ -170,6 +173,9 @@ fn a_bad_value_is_refused_and_the_old_one_stays() {
         ("tt-size", "1e3", "from 16 to 30"),
         ("variant", "frisian", "only normal"),
         ("book", "perhaps", "true or false"),
+        ("skill", "21", "from 1 to 20"),
+        ("bb-dir", "no such directory", "no such directory"),
+        ("tune-nothing", "1", "no constant named nothing"),
         ("network", "no such file", "no such file"),
         ("network", "Cargo.toml", "Cargo.toml"),
         ("book-file", "Cargo.toml", "Cargo.toml: not a damier book file"),
@@ -345,4 +351,91 @@ fn several_lines_are_ranked_and_the_best_comes_last() {
     assert_eq!([first.line, second.line, third.line], [Some(1), Some(2), Some(3)]);
     assert!(first.score >= second.score && second.score >= third.score);
     assert!(first.pv[0] != second.pv[0] && second.pv[0] != third.pv[0]);
+}
+
+#[test]
+fn a_low_skill_varies_its_moves_but_not_its_analysis() {
+    let mut client = Client::ready();
+    client.set("skill", "1");
+    let first = client.search(MIDDLE, "depth=9", "think").best;
+    assert!(
+        (0..200)
+            .any(|_| client.replies("new-game").is_empty() && client.search(MIDDLE, "depth=9", "think").best != first)
+    );
+    assert_eq!(client.search(MIDDLE, "depth=9", "analyze").last().depth, Some(9));
+}
+
+#[test]
+fn another_network_is_used_and_outlasts_a_damaged_one() {
+    let (mut client, dir) = (Client::ready(), tempfile::tempdir().unwrap());
+    let (sound, damaged) = (dir.path().join("level net"), dir.path().join("damaged.net"));
+    let mut weights = Weights::material();
+    weights.direct.iter_mut().for_each(|row| row.fill(0));
+    let bytes = Network::new(weights).unwrap().to_bytes();
+    std::fs::write(&sound, &bytes).unwrap();
+    std::fs::write(&damaged, &bytes[..bytes.len() / 2]).unwrap();
+    let score = |client: &mut Client| client.search("W:W31-50:B1-17", "depth=2", "analyze").last().score.unwrap();
+
+    client.set("network", sound.to_str().unwrap());
+    client.refuses(&set_param("network", damaged.to_str().unwrap()), "damaged.net: the file is cut short");
+    assert!(score(&mut client).abs() < 0.1);
+    client.set("network", "");
+    assert!(score(&mut client) > 1.0);
+}
+
+#[test]
+fn a_constant_of_the_search_can_be_set_within_its_range() {
+    let (mut client, constant) = (Client::ready(), Tuning::ALL[0]);
+    let name = format!("tune-{}", constant.name);
+    client.set(&name, &constant.max.to_string());
+    client.refuses(&set_param(&name, &(constant.max + 1).to_string()), constant.name);
+}
+
+#[test]
+fn tables_are_limited_by_size_and_a_damaged_one_is_named() {
+    let (mut client, dir) = (Client::ready(), tempfile::tempdir().unwrap());
+    let is_known_win =
+        |client: &mut Client| client.search("W:W36,41,46:B5", "depth=1", "analyze").last().score > Some(80.0);
+    assert!(is_known_win(&mut client));
+    client.set("bb-size", "0");
+    assert!(!is_known_win(&mut client));
+    client.set("bb-size", "4");
+
+    let path = dir.path().to_str().unwrap();
+    common::run(&["tb", "build", "--pieces", "2", "--dir", path]).succeeded();
+    let table = std::fs::read_dir(path).unwrap().map(|found| found.unwrap().path()).max().unwrap();
+    std::fs::write(&table, "junk").unwrap();
+    client.refuses(&set_param("bb-dir", path), table.file_name().unwrap().to_str().unwrap());
+    assert!(is_known_win(&mut client));
+}
+
+#[test]
+fn the_long_diagonal_clause_counts_even_if_it_is_set_after_the_position() {
+    // The lone king holds the long diagonal, so the clause leaves it too few moves to win against the men.
+    let (mut client, fen) = (Client::ready(), "B:WK13,29,40:BK19");
+    assert!(client.search(fen, "depth=6", "analyze").last().score > Some(80.0));
+    client.send(format!("{}\n{}\nlevel depth=6\ngo analyze", pos(fen), set_param("long-diagonal", "true")));
+    assert!(client.answer(fen).last().score < Some(1.0));
+}
+
+#[test]
+fn the_book_plays_but_does_not_analyse() {
+    let mut client = Client::ready();
+    let is_searched = |client: &mut Client, mode| client.search(START, "depth=2", mode).last().nodes > Some(0);
+    assert!(!is_searched(&mut client, "think") && !is_searched(&mut client, "ponder\nponder-hit"));
+    assert!(is_searched(&mut client, "analyze"));
+    client.set("book", "false");
+    assert!(is_searched(&mut client, "think"));
+}
+
+#[test]
+fn another_book_is_varied_by_ply_and_margin() {
+    let mut client = Client::ready();
+    client.set("book-file", "tests/data/format-1.book");
+    let mut first_moves = |ply, margin| {
+        client.set("book-ply", ply);
+        client.set("book-margin", margin);
+        (0..200).map(|_| client.search(START, "depth=1", "think").best).collect::<HashSet<_>>().len()
+    };
+    assert_eq!([first_moves("1", "100"), first_moves("1", "0"), first_moves("0", "100")], [9, 1, 1]);
 }

@@ -129,7 +129,10 @@ fn read_games(args: &Build, root: &Position) -> anyhow::Result<Seeds> {
         }
     }
     if !args.games.is_empty() {
-        let summary = format!("{} games counted, {bad} bad, {elsewhere} with no move from {root}", seeds.games());
+        let summary = format!(
+            "{} games counted, {bad} bad, {elsewhere} with no move from the book's first position",
+            seeds.games()
+        );
         anyhow::ensure!(seeds.games() > 0, summary);
         writeln!(io::stdout(), "{summary}")?;
     }
@@ -156,7 +159,8 @@ fn show(args: &Show) -> anyhow::Result<()> {
         let line = pdn::numbered_moves(&position, number, &line);
         writeln!(out, "{mark} {name:6} {:+6}{games}  {line}", Score::new(listed.score.into()))?;
     }
-    Ok(writeln!(out, "\n{} moves, of which the engine plays the {} marked *", entry.moves.len(), candidates.len())?)
+    let advice = if candidates.is_empty() { "the engine searches here" } else { "the engine plays those marked *" };
+    Ok(writeln!(out, "\n{} moves; {advice}", entry.moves.len())?)
 }
 
 fn games_columns(BookMove { games, .. }: &BookMove) -> String {

@@ -7,15 +7,15 @@ use damier_board::Game;
 use damier_engine::{Report, Signals};
 use damier_protocol::hub::{Command, Frame, GoMode, HubError, Identity, Level, MOST_LINE_BYTES, Reply, first_word};
 
-use super::inbox::Inbox;
+use super::inbox::{Inbox, Search};
 use super::output::Output;
 use super::translate;
 use crate::player::{Player, Purpose};
 
 /// How long a client may take to read the lines before the one that it waits for.
 const PATIENCE: Duration = Duration::from_millis(200);
-/// The same while a clock runs. The one client that needs the wait sends no clock.
-const PATIENCE_ON_THE_CLOCK: Duration = Duration::from_micros(500);
+/// That wait takes no more than this part of the clock.
+const CLOCK_PARTS: u32 = 50;
 /// The seconds for a move whose only limit was unreadable, where the client would otherwise wait for ever.
 const FALLBACK_MOVE_TIME: f64 = 0.1;
 
@@ -117,14 +117,16 @@ impl<'a, W: Write> Dialogue<'a, W> {
 
     fn go(&mut self, mode: GoMode) -> Result<(), String> {
         self.open_tables();
-        let (limits, rules) = (translate::limits(&self.take_level()), self.player.rules());
+        let (level, rules) = (self.take_level(), self.player.rules());
         let game = self.game.as_mut().ok_or("there is no position to search, since the last one was refused")?;
         if game.counters().rules() != rules {
             *game = translate::game(*game.start(), game.moves(), rules)?;
         }
         let purpose = if mode == GoMode::Analyze { Purpose::Analyse } else { Purpose::Play };
         let signals = if mode == GoMode::Ponder { Signals::pondering() } else { Signals::new() };
-        let patience = if limits.clock.is_some() { PATIENCE_ON_THE_CLOCK } else { PATIENCE };
+        let limits = translate::limits(&level);
+        let search = Search::new(&signals, mode == GoMode::Ponder || !level.is_limited());
+        let patience = limits.clock.map_or(PATIENCE, |clock| PATIENCE.min(clock.remaining / CLOCK_PARTS));
 
         let (output, mut told) = (self.output, Report::default());
         let mut tell = |report: &Report| {
@@ -137,7 +139,7 @@ impl<'a, W: Write> Dialogue<'a, W> {
             }
         };
         let report =
-            self.inbox.during(&signals, output, || self.player.search(game, limits, purpose, &signals, &mut tell));
+            self.inbox.during(search, output, || self.player.search(game, limits, purpose, &signals, &mut tell));
         tell(&report);
         output.send_apart(&translate::done(&report), patience);
         Ok(())
@@ -146,7 +148,7 @@ impl<'a, W: Write> Dialogue<'a, W> {
     /// Limits last for one search.
     fn take_level(&mut self) -> Level {
         let level = std::mem::take(&mut self.level);
-        let needs_fallback = std::mem::take(&mut self.was_level_refused) && level == Level::default();
+        let needs_fallback = std::mem::take(&mut self.was_level_refused) && !level.is_limited();
         Level { move_time: level.move_time.or(needs_fallback.then_some(FALLBACK_MOVE_TIME)), ..level }
     }
 }

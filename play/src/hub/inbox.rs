@@ -10,7 +10,7 @@ use damier_protocol::hub::{Frame, FrameReader, Reply, first_word};
 
 use super::output::Output;
 
-/// A client that sends more than this during one search ends that search, so that the backlog can be worked off.
+/// Beyond this no more is read. A search that waits for a line to end it is then stopped, since none could reach it.
 const MOST_WAITING_BYTES: usize = 4 << 20;
 
 /// How long searches may go on after the end of input, so that a short script piped in gets its results.
@@ -30,10 +30,18 @@ struct State {
     is_closed: bool,
 }
 
-struct Search {
+pub struct Search {
     signals: Signals,
+    /// Only a line from the client can end it.
+    is_endless: bool,
     /// A later `go` is waiting, and so any `ponder-hit` is meant for that one.
     has_successor: bool,
+}
+
+impl Search {
+    pub fn new(signals: &Signals, is_endless: bool) -> Self {
+        Self { signals: signals.clone(), is_endless, has_successor: false }
+    }
 }
 
 impl Inbox {
@@ -66,16 +74,17 @@ impl Inbox {
     }
 
     /// Runs a search under the control of the lines that follow its `go`, whether they have arrived yet or not.
-    pub fn during<T>(&self, signals: &Signals, output: &Output<impl Write>, search: impl FnOnce() -> T) -> T {
+    pub fn during<T>(&self, search: Search, output: &Output<impl Write>, run: impl FnOnce() -> T) -> T {
         {
             let mut state = self.lock();
-            state.search = Some(Search { signals: signals.clone(), has_successor: false });
+            state.search = Some(search);
             state.waiting_bytes = 0;
             for frame in std::mem::take(&mut state.waiting) {
                 state.receive(frame, output);
             }
         }
-        let outcome = search();
+        self.changed.notify_all();
+        let outcome = run();
         self.lock().search = None;
         outcome
     }
@@ -97,7 +106,7 @@ impl State {
         }
         self.waiting_bytes += weight(&frame);
         self.waiting.push_back(frame);
-        if let Some(search) = self.search.as_ref().filter(|_| self.is_full()) {
+        if let Some(search) = self.search.as_ref().filter(|search| search.is_endless && self.is_full()) {
             search.signals.stop();
         }
     }

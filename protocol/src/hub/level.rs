@@ -29,6 +29,11 @@ impl Level {
         })
     }
 
+    /// Whether a search would end by itself. `moves` alone does not see to that.
+    pub fn is_limited(self) -> bool {
+        Self { moves: None, ..self } != Self::default()
+    }
+
     /// These limits together with those of a later line.
     pub fn and(self, later: Self) -> Self {
         Self {
