@@ -3,6 +3,7 @@
 mod commands;
 mod diagram;
 mod flags;
+mod learning;
 mod terminal;
 
 use std::io::{self, Write};

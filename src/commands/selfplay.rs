@@ -1,10 +1,59 @@
 //! `damier selfplay`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use anyhow::ensure;
+use damier_trainer::{TrainerError, selfplay};
 
-pub fn run(_args: &Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::{learning, terminal};
+
+pub const DEFAULT_NODES: u64 = 1000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to add the games to. Games that it already has are not played again
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games, over all shards together
+    #[arg(long, default_value_t = 10_000, value_parser = learning::count())]
+    games: u64,
+    /// No iteration begins after this many nodes
+    #[arg(long, default_value_t = DEFAULT_NODES, value_parser = learning::count())]
+    nodes: u64,
+    /// Another seed gives other games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Play only part I of N, counted from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
+    shard: (u64, u64),
+    /// The network to play with [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    #[command(flatten)]
+    tables: learning::Tables,
+    #[command(flatten)]
+    threads: learning::Threads,
+}
+
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let numbers = text.split_once('/').and_then(|(part, parts)| Some((part.parse().ok()?, parts.parse().ok()?)));
+    let shard = numbers.filter(|&(part, parts)| (1..=parts).contains(&part)).map(|(part, parts)| (part - 1, parts));
+    shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".to_owned())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    args.threads.start()?;
+    let player = args.tables.player(learning::network_or_built_in(args.network.as_deref())?)?;
+    let plan = selfplay::Plan { games: args.games, seed: args.seed, nodes: args.nodes, shard: args.shard, player };
+    let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "games"));
+    let tally = selfplay::run(&plan, &args.out, &stop, &|progress| {
+        bar.set_length(progress.games_due);
+        bar.set_position(progress.games);
+    })?;
+    drop(bar);
+    writeln!(io::stdout(), "{} games, {} decided, {} positions", tally.games, tally.decided, tally.positions)?;
+    ensure!(tally.games == tally.games_due, TrainerError::Interrupted);
+    Ok(ExitCode::SUCCESS)
 }

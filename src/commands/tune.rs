@@ -1,10 +1,67 @@
 //! `damier tune`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::ensure;
+use damier_engine::Limits;
+use damier_trainer::TrainerError;
+use damier_trainer::spsa::Plan;
+
+use crate::{flags, learning, terminal};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Where the estimates are kept. The same command resumes from it
+    #[arg(long, value_name = "FILE")]
+    state: PathBuf,
+    /// Pairs of games
+    #[arg(long, default_value_t = 10_000, value_parser = learning::count())]
+    pairs: u64,
+    /// Seconds a move
+    #[arg(long, default_value = "0.005", value_parser = flags::seconds)]
+    move_time: Duration,
+    /// Nodes a move, in place of a time: steadier, but blind to what a node costs
+    #[arg(long, conflicts_with = "move_time", value_parser = learning::count())]
+    nodes: Option<u64>,
+    /// The constants to tune, separated by commas [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    only: Vec<String>,
+    /// The part of a nudge by which a game won moves the constants
+    #[arg(long, default_value_t = 0.02, value_parser = learning::fraction)]
+    rate: f32,
+    /// Another seed gives other openings and nudges
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The network to play with [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    #[command(flatten)]
+    tables: learning::Tables,
+    #[command(flatten)]
+    threads: learning::Threads,
+}
 
-pub fn run(_args: &Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    args.threads.start()?;
+    let plan = Plan {
+        player: args.tables.player(learning::network_or_built_in(args.network.as_deref())?)?,
+        pairs: args.pairs,
+        limits: Limits { playing: true, ..args.nodes.map_or(Limits::for_time(args.move_time), Limits::to_nodes) },
+        names: args.only.clone(),
+        rate: args.rate.into(),
+        seed: args.seed,
+    };
+    let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(args.pairs, "pairs"));
+    let estimates = plan.run(&args.state, &stop, &|pairs| bar.set_position(pairs))?;
+    drop(bar);
+    let mut out = io::stdout().lock();
+    for tunable in plan.tunables()? {
+        writeln!(out, "{} = {:.1} (was {})", tunable.name, estimates.of(&tunable), tunable.default)?;
+    }
+    writeln!(out, "{} pairs", estimates.pairs)?;
+    ensure!(estimates.pairs >= args.pairs, TrainerError::Interrupted);
+    Ok(ExitCode::SUCCESS)
 }

@@ -50,23 +50,30 @@ impl Format {
 
     /// Opens the envelope at the start of `bytes`, and returns what follows it too.
     pub fn open_first<'a>(&self, bytes: &'a [u8]) -> Result<(Opened<'a>, &'a [u8]), SealError> {
+        let length = usize::try_from(self.contents_length(bytes)?).map_err(|_| SealError::Cut)?;
+        let (contents, rest) = bytes[HEADER_BYTES..].split_at_checked(length).ok_or(SealError::Cut)?;
+        if u64::from(crc32fast::hash(contents)) != number(&bytes[12..16]) {
+            return Err(SealError::Damaged);
+        }
+        Ok((Opened { version: number(&bytes[8..12]) as u32, contents }, rest))
+    }
+
+    /// Checks the header at the start of `bytes`, and returns how many bytes must follow it.
+    pub fn contents_length(&self, bytes: &[u8]) -> Result<u64, SealError> {
         if !bytes.iter().zip(self.magic).all(|(&found, expected)| found == expected) {
             return Err(SealError::Foreign(self.name));
         }
-        let (header, rest) = bytes.split_at_checked(HEADER_BYTES).ok_or(SealError::Cut)?;
-        let number = |field: &[u8]| field.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte));
-        let (version, checksum, length) =
-            (number(&header[8..12]) as u32, number(&header[12..16]), number(&header[16..]));
+        let header = bytes.get(..HEADER_BYTES).ok_or(SealError::Cut)?;
+        let version = number(&header[8..12]) as u32;
         if !(1..=self.version).contains(&version) {
             return Err(SealError::Version { found: version, newest: self.version });
         }
-        let split = usize::try_from(length).ok().and_then(|length| rest.split_at_checked(length));
-        let (contents, rest) = split.ok_or(SealError::Cut)?;
-        if u64::from(crc32fast::hash(contents)) != checksum {
-            return Err(SealError::Damaged);
-        }
-        Ok((Opened { version, contents }, rest))
+        Ok(number(&header[16..]))
     }
+}
+
+fn number(little_endian: &[u8]) -> u64 {
+    little_endian.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
 #[cfg(test)]

@@ -8,42 +8,39 @@ use std::arch::x86_64::{
 use bytemuck::{cast, cast_mut, cast_ref};
 use damier_system::cpu::Avx2;
 
-use super::evaluator::Change;
-use super::inputs::FEATURE_SLOTS;
-use super::{BLOCK, Block, INPUT_SCALE};
+use super::evaluator::Step;
+use super::{BLOCK, Block, INPUT_SCALE, Slice};
 
 const REGISTERS: usize = BLOCK / 16;
 type Lanes = [__m256i; REGISTERS];
 
 #[inline(always)]
-#[expect(
-    unsafe_code,
-    reason = "the compiler finds neither the registers nor the multiply-add: see the evaluation bench"
-)]
-pub(super) fn propagate(
-    _: Avx2,
-    sum: &mut Block,
-    rows: &[Block; FEATURE_SLOTS],
-    changes: &[Change],
-    weights: &Block,
-) -> i32 {
-    let (stored, weights): (&mut Lanes, &Lanes) = (cast_mut(sum), cast_ref(weights));
-    let mut sums = *stored;
+#[expect(unsafe_code, reason = "the compiler keeps the sums in memory: see the evaluation bench")]
+pub(super) fn propagate(_: Avx2, slices: &[Slice], sums: &mut [[Block; 2]], step: Step) -> i32 {
     // SAFETY: these intrinsics touch no memory and need only AVX2, which the `Avx2` argument proves.
     let totals: [i32; 8] = unsafe {
-        for &[added, removed] in changes {
-            let added: &Lanes = cast_ref(&rows[usize::from(added)]);
-            let removed: &Lanes = cast_ref(&rows[usize::from(removed)]);
-            for lane in 0..REGISTERS {
-                sums[lane] = _mm256_sub_epi16(_mm256_add_epi16(sums[lane], added[lane]), removed[lane]);
-            }
-        }
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(INPUT_SCALE as i16));
         let mut totals = zero;
-        for lane in 0..REGISTERS {
-            stored[lane] = sums[lane];
-            let active = _mm256_min_epi16(_mm256_max_epi16(sums[lane], zero), one);
-            totals = _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(active, weights[lane]), active));
+        for (slice, sums) in slices.iter().zip(sums) {
+            for (view, stored) in sums.iter_mut().enumerate() {
+                let stored: &mut Lanes = cast_mut(stored);
+                let mut sum = [zero; REGISTERS];
+                for change in step.changes {
+                    let added: &Lanes = cast_ref(&slice.inputs[usize::from(change[view][0])]);
+                    let removed: &Lanes = cast_ref(&slice.inputs[usize::from(change[view][1])]);
+                    for lane in 0..REGISTERS {
+                        sum[lane] = _mm256_sub_epi16(_mm256_add_epi16(sum[lane], added[lane]), removed[lane]);
+                    }
+                }
+                let weights: &Lanes = cast_ref(&slice.outputs[step.output][view ^ step.turn]);
+                for lane in 0..REGISTERS {
+                    let value = _mm256_add_epi16(stored[lane], sum[lane]);
+                    stored[lane] = value;
+                    let active = _mm256_min_epi16(_mm256_max_epi16(value, zero), one);
+                    let weighted = _mm256_mullo_epi16(active, weights[lane]);
+                    totals = _mm256_add_epi32(totals, _mm256_madd_epi16(weighted, active));
+                }
+            }
         }
         cast(totals)
     };

@@ -5,12 +5,21 @@ use std::sync::Arc;
 use damier_board::{Position, Side};
 use damier_system::cpu::Cpu;
 
-use super::inputs::{self, FEATURE_SLOTS};
-use super::{Block, INPUT_SCALE, LOGIT_SCALE, Network, SCORE_PER_LOGIT, portable};
+use super::{Block, INPUT_SCALE, LOGIT_SCALE, Network, SCORE_PER_LOGIT, Slice, inputs, portable};
 use crate::Score;
 
-/// The slot of a row to add and the slot of a row to take away. A ghost's row of zeros stands in for a missing one.
-pub(super) type Change = [u8; 2];
+/// For each view, the slot of a row to add and the slot of a row to take away. A ghost's row of zeros stands in for a
+/// missing one.
+pub(super) type Change = [[u8; 2]; 2];
+
+/// The way from the last position to this one's output.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub changes: &'a [Change],
+    pub output: usize,
+    /// The view of the side to move.
+    pub turn: usize,
+}
 
 /// Evaluates each position by its difference from the last one, so nodes that are never evaluated cost nothing and
 /// there is no stack to keep.
@@ -20,8 +29,8 @@ pub struct Evaluator {
     /// For each block of units, White's view and Black's.
     sums: Vec<[Block; 2]>,
     last: Pieces,
-    /// Room for the changes of one evaluation, in each view.
-    changes: [[Change; 64]; 2],
+    /// Room for the changes of one evaluation.
+    changes: [Change; 64],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +52,7 @@ impl Pieces {
 impl Evaluator {
     pub fn new(network: Arc<Network>) -> Self {
         let sums = network.slices.iter().map(|slice| [slice.bias; 2]).collect();
-        Self { network, sums, last: Pieces::default(), changes: [[[0; 2]; 64]; 2] }
+        Self { network, sums, last: Pieces::default(), changes: [Change::default(); 64] }
     }
 
     /// The score for the side to move. It means little while that side has a capture to make.
@@ -52,16 +61,11 @@ impl Evaluator {
         let count = self.move_to(position);
         let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
         let output = inputs::output(own, enemy, kings);
-        let mut hidden = 0i32;
-        for (slice, sums) in self.network.slices.iter().zip(&mut self.sums) {
-            for (view, sum) in sums.iter_mut().enumerate() {
-                let weights = &slice.outputs[output][view ^ position.turn() as usize];
-                hidden = hidden.wrapping_add(propagate(cpu, sum, &slice.inputs, &self.changes[view][..count], weights));
-            }
-        }
-        let direct = self.network.weights.direct[output].iter().zip(inputs::direct(own, enemy, kings));
-        let direct: i64 = direct.map(|(&weight, input)| i64::from(weight) * i64::from(input)).sum();
-        let logit = i64::from(hidden / INPUT_SCALE) + direct;
+        let step = Step { changes: &self.changes[..count], output, turn: position.turn() as usize };
+        let hidden = propagate(cpu, &self.network.slices, &mut self.sums, step);
+        let ([bias, per_man, per_king], [_, men, kings]) =
+            (self.network.direct[output], inputs::direct(own, enemy, kings));
+        let logit = i64::from(hidden / INPUT_SCALE) + bias + per_man * i64::from(men) + per_king * i64::from(kings);
         let limit = i64::from(Score::MAX_EVALUATION.hundredths());
         Score::new((logit * i64::from(SCORE_PER_LOGIT) / i64::from(LOGIT_SCALE)).clamp(-limit, limit) as i32)
     }
@@ -80,8 +84,7 @@ impl Evaluator {
         let mut count = 0;
         while added | removed != 0 {
             let change = [now.first_slot(added), last.first_slot(removed)];
-            self.changes[0][count % 64] = change;
-            self.changes[1][count % 64] = [inputs::opposite_slot(change[0]), inputs::opposite_slot(change[1])];
+            self.changes[count % 64] = [change, [inputs::opposite_slot(change[0]), inputs::opposite_slot(change[1])]];
             added &= added.wrapping_sub(1);
             removed &= removed.wrapping_sub(1);
             count += 1;
@@ -90,19 +93,13 @@ impl Evaluator {
     }
 }
 
-/// Applies the changes to one block of an accumulator, and returns that block's part of the output.
+/// Brings the accumulators up to date, and returns their weighted activations.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is only the portable level"))]
-fn propagate<C: Cpu>(
-    cpu: C,
-    sum: &mut Block,
-    rows: &[Block; FEATURE_SLOTS],
-    changes: &[Change],
-    weights: &Block,
-) -> i32 {
+fn propagate<C: Cpu>(cpu: C, slices: &[Slice], sums: &mut [[Block; 2]], step: Step) -> i32 {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = cpu.avx2() {
-        return super::avx2::propagate(avx2, sum, rows, changes, weights);
+        return super::avx2::propagate(avx2, slices, sums, step);
     }
-    portable::propagate(sum, rows, changes, weights)
+    portable::propagate(slices, sums, step)
 }

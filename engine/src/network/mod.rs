@@ -85,6 +85,7 @@ struct Slice {
 #[derive(Debug)]
 pub struct Network {
     slices: Vec<Slice>,
+    direct: [[i64; inputs::DIRECT]; OUTPUTS],
     weights: Weights,
 }
 
@@ -102,7 +103,8 @@ impl Network {
             bias: row(&weights.biases, 0, block),
             outputs: std::array::from_fn(|output| [0, 1].map(|view| row(&weights.outputs, 2 * output + view, block))),
         });
-        Ok(Self { slices: slices.collect(), weights })
+        let direct = std::array::from_fn(|output| weights.direct[output].map(i64::from));
+        Ok(Self { slices: slices.collect(), direct, weights })
     }
 
     /// The network inside the binary.

@@ -37,6 +37,13 @@ impl Node {
         }
     }
 
+    /// Beyond the horizon nothing recurs, is looked up or is ordered, so the key and the recent moves are left stale.
+    #[inline(always)]
+    pub fn child_beyond_horizon(&self, mv: Move) -> Self {
+        let position = self.position.play_unchecked(mv);
+        Self { position, counters: self.counters.advanced(&self.position, mv, &position), ply: self.ply + 1, ..*self }
+    }
+
     /// The distance from the root, at most [`MAX_PLY`].
     #[inline(always)]
     pub fn ply(&self) -> usize {

@@ -54,7 +54,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut best = floor;
         for &mv in moves {
             window.alpha = window.alpha.max(best);
-            let score = -self.quiesce(&node.child(mv), -window, beyond + 1);
+            let score = -self.quiesce(&node.child_beyond_horizon(mv), -window, beyond + 1);
             best = best.max(score);
             if score >= window.beta || self.stopped {
                 break;

@@ -1,0 +1,105 @@
+//! `damier train`.
+
+mod repeat;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Context;
+use damier_engine::network::{Network, Weights};
+use damier_trainer::data::Labelling;
+use damier_trainer::train::{self, Dataset, Progress, Recipe};
+
+use crate::{learning, terminal};
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Files of games from `damier selfplay`
+    #[arg(required = true, value_name = "FILE")]
+    data: Vec<PathBuf>,
+    /// The network to write. FILE.loss.svg gets the plot, and FILE.checkpoint lets the same command resume
+    #[arg(long, required = true, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    fit: Fit,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Repeat self-play, training, a test against the best network so far, and promotion
+    Loop(repeat::Args),
+}
+
+#[derive(clap::Args)]
+struct Fit {
+    /// The network to go on from: a file, or `built-in` [default: one that only counts material]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Units in each view: a multiple of 128, and no fewer than the starting network has [default: as the built-in one]
+    #[arg(long)]
+    width: Option<usize>,
+    /// Passes over the data
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    epochs: u32,
+    /// At the start; it falls linearly to nothing
+    #[arg(long, default_value_t = 0.004, value_parser = learning::fraction)]
+    learning_rate: f32,
+    /// The part of a label that comes from the game's later scores rather than the position's own
+    #[arg(long, default_value_t = Labelling::default().lookahead, value_parser = learning::fraction)]
+    lookahead: f32,
+    /// The part of a label that comes straight from the game's result
+    #[arg(long, default_value_t = Labelling::default().result_weight, value_parser = learning::fraction)]
+    result_weight: f32,
+    /// Another seed gives other weights and another order, and in a loop other games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: learning::Threads,
+}
+
+impl Fit {
+    fn recipe(&self) -> anyhow::Result<Recipe> {
+        let from = match &self.from {
+            None => Arc::new(Network::new(Weights::material())?),
+            Some(path) if path.as_os_str() == "built-in" => Network::built_in(),
+            Some(path) => Arc::new(Network::load(path)?),
+        };
+        let width = self.width.unwrap_or_else(|| Network::built_in().weights().width.max(from.weights().width));
+        let recipe = Recipe { width, epochs: self.epochs, learning_rate: self.learning_rate, seed: self.seed, from };
+        recipe.check()?;
+        Ok(recipe)
+    }
+
+    fn labelling(&self) -> Labelling {
+        Labelling { lookahead: self.lookahead, result_weight: self.result_weight }
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(Command::Loop(args)) = &args.command {
+        return repeat::run(args);
+    }
+    let (out, recipe) = (args.out.as_deref().context("--out is missing")?, args.fit.recipe()?);
+    args.fit.threads.start()?;
+    let data = Dataset::load(&args.data, args.fit.labelling())?;
+    let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "steps"));
+    train::run(&recipe, &data, out, &stop, &|progress| match progress {
+        Progress::Step { done, steps } => {
+            bar.set_length(steps);
+            bar.set_position(done);
+        }
+        Progress::Epoch { number, loss } => {
+            let line = format!("epoch {number}: loss {:.6}, held out {:.6}", loss.training, loss.validation);
+            // A reader that has left is no reason to lose the training; the last line reports it.
+            let _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
+        }
+    })?;
+    drop(bar);
+    writeln!(io::stdout(), "wrote {} from {} positions", out.display(), data.positions())?;
+    Ok(ExitCode::SUCCESS)
+}

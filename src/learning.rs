@@ -1,0 +1,63 @@
+//! Flags that the learning commands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
+use damier_engine::endgame::{MOST_PIECES, Tablebases};
+use damier_engine::network::Network;
+use damier_trainer::duel::Player;
+
+use crate::flags;
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Threads to work on [default: all cores]
+    #[arg(long, value_parser = flags::thread_count())]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    /// Sizes the pool on which the rest of the command runs.
+    pub fn start(&self) -> anyhow::Result<()> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_else(flags::all_cores)).build_global()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Tables {
+    /// A directory of endgame tables to play with [default: the built-in ones alone]
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
+}
+
+impl Tables {
+    pub fn player(&self, network: Arc<Network>) -> anyhow::Result<Player> {
+        let Some(dir) = &self.tables else { return Ok(Player { network, tables: Arc::new(Tablebases::built_in()) }) };
+        ensure!(dir.is_dir(), "{}: no such directory", dir.display());
+        let (tables, left_out) = Tablebases::open(dir, MOST_PIECES);
+        // Other tables would give other games for the same seed, so a fault is not passed over.
+        if let Some(fault) = left_out.first() {
+            bail!("{fault}");
+        }
+        Ok(Player { network, tables: Arc::new(tables) })
+    }
+}
+
+pub fn network_or_built_in(path: Option<&Path>) -> anyhow::Result<Arc<Network>> {
+    Ok(match path {
+        Some(path) => Arc::new(Network::load(path)?),
+        None => Network::built_in(),
+    })
+}
+
+/// The value parser of a count of games, pairs or nodes.
+pub fn count() -> clap::builder::RangedU64ValueParser<u64> {
+    clap::builder::RangedU64ValueParser::new().range(1..=1_000_000_000)
+}
+
+/// The value parser of a number from 0 to 1.
+pub fn fraction(text: &str) -> Result<f32, String> {
+    let number = text.trim().replace(',', ".").parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or_else(|| "expected a number from 0 to 1".to_owned())
+}

@@ -1,0 +1,79 @@
+//! From games to labelled quiet positions.
+
+use damier_board::{Bitboard, Position, Side};
+use serde::{Deserialize, Serialize};
+
+use super::GameRecord;
+
+/// A quiet position and the share of the points that its side to move can expect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub white: Bitboard,
+    pub black: Bitboard,
+    pub kings: Bitboard,
+    pub turn: Side,
+    pub target: f32,
+}
+
+/// How a position's label is mixed from what its game shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Labelling {
+    /// The part of a label that comes from the next choice's label rather than from the position's own score: the
+    /// lambda of temporal-difference learning. Later scores know more, and are far less noisy than the result.
+    pub lookahead: f32,
+    /// The part that comes straight from the game's result.
+    pub result_weight: f32,
+}
+
+impl Default for Labelling {
+    fn default() -> Self {
+        Self { lookahead: 0.85, result_weight: 0.0 }
+    }
+}
+
+/// Deep in a run of king moves, the scores tell of the 25-move rule more than of the position.
+const MOST_KING_PLIES: u32 = 8;
+
+impl GameRecord {
+    /// Each ply's position, and whether it is one to learn from: a choice, no capture due, and no long shuffle.
+    fn replay(&self) -> impl Iterator<Item = (Position, bool)> {
+        let (mut position, mut king_plies) = (self.start, 0);
+        self.plies.iter().map(move |ply| {
+            let seen = (position, ply.score.is_some() && !ply.mv.is_capture() && king_plies < MOST_KING_PLIES);
+            king_plies = if position.is_reversible(ply.mv) { king_plies + 1 } else { 0 };
+            position = position.play_unchecked(ply.mv);
+            seen
+        })
+    }
+
+    pub fn sample_count(&self) -> usize {
+        self.replay().filter(|&(_, is_kept)| is_kept).count()
+    }
+
+    /// Appends the game's samples, the last one first.
+    pub fn label(&self, labelling: Labelling, score_per_logit: u16, samples: &mut Vec<Sample>) {
+        let for_side = |side: Side, share: f32| if side == Side::White { share } else { 1.0 - share };
+        // Both are White's share of the points.
+        let mut result = f32::from(self.white_points) / 2.0;
+        let mut outlook = result;
+        let positions: Vec<_> = self.replay().collect();
+        for (ply, &(position, is_kept)) in self.plies.iter().zip(&positions).rev() {
+            let Some(score) = ply.score else { continue };
+            let logit = score.hundredths() as f32 / f32::from(score_per_logit);
+            let own = for_side(position.turn(), 1.0 / (1.0 + (-logit).exp()));
+            if ply.at_random || score.is_decisive() {
+                (outlook, result) = (own, own);
+            }
+            outlook = own + labelling.lookahead * (outlook - own);
+            if is_kept {
+                samples.push(Sample {
+                    white: position.pieces(Side::White),
+                    black: position.pieces(Side::Black),
+                    kings: position.kings(),
+                    turn: position.turn(),
+                    target: for_side(position.turn(), outlook + labelling.result_weight * (result - outlook)),
+                });
+            }
+        }
+    }
+}

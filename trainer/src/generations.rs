@@ -1,0 +1,139 @@
+//! The learning loop: play, train, test against the best network so far, promote. Every step resumes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use damier_arena::stats::{Decision, Pentanomial, Sprt};
+use damier_engine::network::Network;
+use damier_system::sealed::Format;
+use serde::{Deserialize, Serialize};
+
+use crate::data::Labelling;
+use crate::duel::{Player, Trial};
+use crate::error::InFile;
+use crate::train::{Dataset, Recipe};
+use crate::{TrainerError, selfplay, state, train};
+
+const FORMAT: Format = Format { name: "learning loop", magic: *b"DMR-LOOP", version: 1 };
+
+pub struct Course {
+    pub dir: PathBuf,
+    /// The first champion. A directory that already has one keeps it.
+    pub start: Player,
+    /// The games of the first generation. Each later one plays half as many again, up to `most_games`.
+    pub first_games: u64,
+    pub most_games: u64,
+    pub nodes: u64,
+    /// How many of the latest generations' games a network learns from.
+    pub window: u32,
+    pub labelling: Labelling,
+    /// Each generation goes on from the champion, whatever `from` says.
+    pub recipe: Recipe,
+    pub sprt: Sprt,
+    pub test_pairs: u64,
+    pub test_nodes: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    Playing(selfplay::Progress),
+    Training(train::Progress),
+    Testing(Pentanomial),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Generation {
+    pub number: u32,
+    pub positions: usize,
+    /// Against the champion.
+    pub results: Pentanomial,
+    pub promoted: bool,
+}
+
+/// The one file that says where the loop stands; the others are all found from it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Standing {
+    completed: u32,
+    /// The generation whose network is the best.
+    champion: u32,
+}
+
+impl Course {
+    pub fn best_network(&self) -> PathBuf {
+        self.dir.join("best.net")
+    }
+
+    fn file(&self, generation: u32, kind: &str) -> PathBuf {
+        self.dir.join(format!("generation-{generation:03}.{kind}"))
+    }
+
+    /// Runs until generation `last` is complete, on the current rayon pool.
+    pub fn run(
+        &self,
+        last: u32,
+        stop: &AtomicBool,
+        report: &(dyn Fn(Progress) + Sync),
+        completed: &mut dyn FnMut(Generation),
+    ) -> Result<(), TrainerError> {
+        let standing_path = self.dir.join("loop.state");
+        let mut standing = self.begin(&standing_path)?;
+        loop {
+            let network = Arc::new(Network::load(&self.file(standing.champion, "net"))?);
+            network.save(&self.best_network())?;
+            if standing.completed >= last {
+                return Ok(());
+            }
+            let generation =
+                self.breed(standing.completed + 1, &Player { network, ..self.start.clone() }, stop, report)?;
+            standing.completed = generation.number;
+            if generation.promoted {
+                standing.champion = generation.number;
+            }
+            state::save(&FORMAT, &standing_path, &standing)?;
+            completed(generation);
+        }
+    }
+
+    fn begin(&self, standing_path: &Path) -> Result<Standing, TrainerError> {
+        if let Some(standing) = state::load(&FORMAT, standing_path)? {
+            return Ok(standing);
+        }
+        std::fs::create_dir_all(&self.dir).in_file(&self.dir)?;
+        self.start.network.save(&self.file(0, "net"))?;
+        state::save(&FORMAT, standing_path, &Standing::default())?;
+        Ok(Standing::default())
+    }
+
+    fn breed(
+        &self,
+        number: u32,
+        champion: &Player,
+        stop: &AtomicBool,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Generation, TrainerError> {
+        let seed = self.recipe.seed.wrapping_mul(1 << 20).wrapping_add(number.into());
+        let games = (1..number).fold(self.first_games, |games, _| (games + games / 2).min(self.most_games));
+        let plan = selfplay::Plan { games, seed, nodes: self.nodes, shard: (0, 1), player: champion.clone() };
+        selfplay::run(&plan, &self.file(number, "games"), stop, &|progress| report(Progress::Playing(progress)))?;
+        if stop.load(Relaxed) {
+            return Err(TrainerError::Interrupted);
+        }
+
+        let recent = (1..=number).rev().take(self.window as usize).map(|generation| self.file(generation, "games"));
+        let data = Dataset::load(&recent.collect::<Vec<_>>(), self.labelling)?;
+        let out = self.file(number, "net");
+        if !out.exists() {
+            let recipe = Recipe { seed, from: Arc::clone(&champion.network), ..self.recipe.clone() };
+            train::run(&recipe, &data, &out, stop, &|progress| report(Progress::Training(progress)))?;
+        }
+
+        let challenger = Player { network: Arc::new(Network::load(&out)?), ..champion.clone() };
+        let trial = Trial { sprt: self.sprt, most_pairs: self.test_pairs, nodes: self.test_nodes, seed };
+        let results = trial.run(&challenger, champion, stop, &|results| report(Progress::Testing(*results)))?;
+        // A test that runs out of games undecided goes to the side that its evidence leans to.
+        let promoted =
+            self.sprt.decide(&results).map_or(self.sprt.llr(&results) > 0.0, |decision| decision == Decision::Stronger);
+        Ok(Generation { number, positions: data.positions(), results, promoted })
+    }
+}

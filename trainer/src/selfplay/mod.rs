@@ -1,0 +1,83 @@
+//! Self-play. A game depends only on the seed, its number, the network, the tables and the node limit, so threads,
+//! shards and interruptions change nothing but the order of a file's batches.
+
+mod game;
+mod opening;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use damier_engine::network::SCORE_PER_LOGIT;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::TrainerError;
+use crate::data::{Appender, Batch, GameRecord};
+use crate::duel::{Player, share_out};
+
+/// The most games that a kill can lose, for each thread.
+const GAMES_PER_BATCH: u64 = 50;
+
+#[derive(Clone)]
+pub struct Plan {
+    /// The games of all shards together.
+    pub games: u64,
+    pub seed: u64,
+    /// No iteration begins after this many nodes.
+    pub nodes: u64,
+    /// This part of the batches, counted from 0, out of so many.
+    pub shard: (u64, u64),
+    pub player: Player,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// The games that this run has to play: those of its shard that the file lacks.
+    pub games_due: u64,
+    pub games: u64,
+    pub decided: u64,
+    pub positions: u64,
+}
+
+impl Plan {
+    fn games_in(&self, batch: u64) -> std::ops::Range<u64> {
+        batch * GAMES_PER_BATCH..((batch + 1) * GAMES_PER_BATCH).min(self.games)
+    }
+}
+
+/// Adds the plan's missing batches to the file, on the current rayon pool, until they are done or `stop` is raised.
+pub fn run(
+    plan: &Plan,
+    path: &Path,
+    stop: &AtomicBool,
+    report: &(dyn Fn(Progress) + Sync),
+) -> Result<Progress, TrainerError> {
+    let (appender, present) = Appender::open(path)?;
+    let due = (plan.shard.0..plan.games.div_ceil(GAMES_PER_BATCH))
+        .step_by(plan.shard.1 as usize)
+        .filter(|&number| !present.contains(&(plan.seed, number)));
+    let games_due = due.clone().map(|number| plan.games_in(number).count() as u64).sum();
+    let output = Mutex::new((appender, Progress { games_due, ..Progress::default() }));
+    let play_batch = |engine: &mut _, number: u64| {
+        let games =
+            plan.games_in(number).map(|index| game::play(engine, plan.nodes, &mut random_for(plan.seed, index)));
+        let batch = Batch { seed: plan.seed, number, score_per_logit: SCORE_PER_LOGIT as u16, games: games.collect() };
+        let (appender, progress) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
+        appender.append(&batch)?;
+        progress.games += batch.games.len() as u64;
+        progress.decided += batch.games.iter().filter(|game| game.white_points != 1).count() as u64;
+        progress.positions += batch.games.iter().map(GameRecord::sample_count).sum::<usize>() as u64;
+        report(*progress);
+        Ok(())
+    };
+    share_out(due.take_while(|_| !stop.load(Relaxed)), || plan.player.engine(plan.nodes), play_batch)?;
+    Ok(output.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+}
+
+/// One of the independent streams of a seed.
+pub(crate) fn random_for(seed: u64, stream: u64) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(stream);
+    random
+}

@@ -1,0 +1,34 @@
+//! Where self-play games begin.
+
+use damier_board::{Bitboard, Position, Side};
+use rand::Rng;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+/// A position for a game to start from. It may be lopsided; the caller judges that.
+pub(super) fn random_start(random: &mut impl Rng) -> Position {
+    // Games from the initial position seldom reach open or uneven endings with their outcome still in doubt.
+    let start = if random.random_ratio(1, 5) { thinned_out(random) } else { Position::START };
+    let plies = random.random_range(4..=14);
+    (0..plies).fold(start, |position, _| random_step(&position, random))
+}
+
+/// Prefers moves that offer no capture, as most of the others just lose a man.
+fn random_step(position: &Position, random: &mut impl Rng) -> Position {
+    let moves = position.legal_moves();
+    let mut draw = || moves.choose(random).map_or(*position, |&mv| position.play_unchecked(mv));
+    let first = draw();
+    if first.has_capture() { draw() } else { first }
+}
+
+/// Each side has 4 to 15 men on its six nearest rows, and at most one more than the other.
+fn thinned_out(random: &mut impl Rng) -> Position {
+    let home = (4..10).fold(Bitboard::EMPTY, |home, row| home | Bitboard::row(row));
+    let men = random.random_range(4..=14u32);
+    let mut scatter = |free: Bitboard| -> Bitboard {
+        let count = men + u32::from(random.random_ratio(1, 6));
+        free.into_iter().choose_multiple(random, count as usize).into_iter().collect()
+    };
+    let white = scatter(home);
+    let black = scatter(home.turned() - white);
+    Position::new(Side::White, white, black, Bitboard::EMPTY).unwrap_or(Position::START)
+}

@@ -1,0 +1,123 @@
+//! Tuning the search's constants together, by simultaneous perturbation stochastic approximation (SPSA): two engines
+//! with opposite nudges to every constant play a pair of games, and the constants move towards the winner's.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use damier_arena::openings;
+use damier_arena::stats::Outcome;
+use damier_engine::tuning::{Tunable, Tuning, TuningError};
+use damier_engine::{Engine, Limits};
+use damier_system::sealed::Format;
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::duel::{Player, play_pair, share_out};
+use crate::selfplay::random_for;
+use crate::{TrainerError, state};
+
+const FORMAT: Format = Format { name: "tuning state", magic: *b"DMR-SPSA", version: 1 };
+const PAIRS_PER_SAVE: u64 = 50;
+/// A nudge, as a part of the constant's range.
+const NUDGE: f64 = 1.0 / 6.0;
+
+pub struct Plan {
+    pub player: Player,
+    pub pairs: u64,
+    pub limits: Limits,
+    /// The constants to tune; all of them if this is empty.
+    pub names: Vec<String>,
+    /// The part of a nudge that a constant moves for each game won, at the start. It falls to a quarter of that.
+    pub rate: f64,
+    pub seed: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Estimates {
+    pub pairs: u64,
+    pub values: BTreeMap<String, f64>,
+}
+
+impl Estimates {
+    pub fn of(&self, tunable: &Tunable) -> f64 {
+        let value = self.values.get(tunable.name).copied().unwrap_or(tunable.default.into());
+        value.clamp(tunable.min.into(), tunable.max.into())
+    }
+}
+
+impl Plan {
+    pub fn tunables(&self) -> Result<Vec<Tunable>, TuningError> {
+        if self.names.is_empty() {
+            return Ok(Tuning::ALL.to_vec());
+        }
+        let find = |name: &String| Tuning::ALL.iter().find(|tunable| tunable.name == name).copied();
+        self.names.iter().map(|name| find(name).ok_or_else(|| TuningError::Unknown(name.clone()))).collect()
+    }
+
+    /// Plays the pairs that the state file still lacks, on the current rayon pool, until done or stopped.
+    pub fn run(
+        &self,
+        path: &Path,
+        stop: &AtomicBool,
+        report: &(dyn Fn(u64) + Sync),
+    ) -> Result<Estimates, TrainerError> {
+        const TYPICAL_NODES: u64 = 20_000;
+        let tunables = self.tunables()?;
+        let saved: Estimates = state::load(&FORMAT, path)?.unwrap_or_default();
+        state::save(&FORMAT, path, &saved)?;
+        let due = (saved.pairs..self.pairs).take_while(|_| !stop.load(Relaxed));
+        let estimates = Mutex::new(saved);
+        let current = || estimates.lock().unwrap_or_else(PoisonError::into_inner);
+        let new_engine = || self.player.engine(self.limits.nodes.unwrap_or(TYPICAL_NODES));
+        share_out(
+            due,
+            || Ok([new_engine()?, new_engine()?]),
+            |engines, pair| {
+                let nudges = nudge(engines, &tunables, &current(), &mut random_for(self.seed, pair))?;
+                let outcomes = play_pair(engines, openings::varied(self.seed, pair), &self.limits);
+                let mut estimates = current();
+                self.learn(&mut estimates, &tunables, &nudges, outcomes);
+                report(estimates.pairs);
+                if estimates.pairs.is_multiple_of(PAIRS_PER_SAVE) {
+                    state::save(&FORMAT, path, &*estimates)
+                } else {
+                    Ok(())
+                }
+            },
+        )?;
+        let estimates = current().clone();
+        state::save(&FORMAT, path, &estimates)?;
+        Ok(estimates)
+    }
+
+    fn learn(&self, estimates: &mut Estimates, tunables: &[Tunable], nudges: &[f64], outcomes: [Outcome; 2]) {
+        let count = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count() as f64;
+        let rate = self.rate / (1.0 + 3.0 * estimates.pairs as f64 / self.pairs as f64);
+        for (tunable, nudge) in tunables.iter().zip(nudges) {
+            let value = estimates.of(tunable) + rate * nudge * (count(Outcome::Win) - count(Outcome::Loss));
+            estimates.values.insert(tunable.name.to_owned(), value);
+        }
+        estimates.pairs += 1;
+    }
+}
+
+/// Sets the engines on opposite sides of the estimates, and returns the first one's nudges.
+fn nudge(
+    engines: &mut [Engine; 2],
+    tunables: &[Tunable],
+    estimates: &Estimates,
+    random: &mut impl Rng,
+) -> Result<Vec<f64>, TuningError> {
+    let mut nudge_one = |tunable: &Tunable| {
+        let nudge = NUDGE * f64::from(tunable.max - tunable.min) * if random.random() { 1.0 } else { -1.0 };
+        for (engine, offset) in engines.iter_mut().zip([nudge, -nudge]) {
+            // Rounding at random lets a constant with a small range feel its fractions.
+            let value = (estimates.of(tunable) + offset + random.random::<f64>()).floor() as i32;
+            engine.set_tunable(tunable.name, value.clamp(tunable.min, tunable.max))?;
+        }
+        Ok(nudge)
+    };
+    tunables.iter().map(&mut nudge_one).collect()
+}

@@ -1,0 +1,144 @@
+//! Fitting a network to labelled positions.
+
+mod checkpoint;
+mod dataset;
+mod gradient;
+mod model;
+mod optimiser;
+mod plot;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use damier_engine::network::{Network, Weights};
+use rand::Rng;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use self::checkpoint::Checkpoint;
+pub use self::dataset::Dataset;
+use self::gradient::{RUN, Worker};
+use self::model::Model;
+use self::optimiser::AdamW;
+use crate::TrainerError;
+use crate::data::Sample;
+use crate::selfplay::random_for;
+
+/// The runs of [`RUN`] positions that make one step.
+const RUNS_PER_STEP: usize = 1024;
+
+#[derive(Clone, Serialize)]
+pub struct Recipe {
+    pub width: usize,
+    pub epochs: u32,
+    /// At the start; it falls linearly to nothing.
+    pub learning_rate: f32,
+    pub seed: u64,
+    /// The network to go on from, which may be narrower.
+    #[serde(skip)]
+    pub from: Arc<Network>,
+}
+
+impl Recipe {
+    pub fn check(&self) -> Result<(), TrainerError> {
+        Weights::check_width(self.width)?;
+        let from = self.from.weights().width;
+        if from > self.width { Err(TrainerError::Narrowing { from, to: self.width }) } else { Ok(()) }
+    }
+}
+
+/// The mean Kullback-Leibler divergence from the labels after an epoch: cross-entropy less the labels' own entropy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Loss {
+    pub training: f32,
+    pub validation: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    Step { done: u64, steps: u64 },
+    Epoch { number: u32, loss: Loss },
+}
+
+/// Trains on the current rayon pool and writes the network to `out`, with a plot of the loss beside it.
+///
+/// Each epoch leaves a checkpoint beside `out`, from which the same recipe on the same data resumes.
+pub fn run(
+    recipe: &Recipe,
+    data: &Dataset,
+    out: &Path,
+    stop: &AtomicBool,
+    report: &dyn Fn(Progress),
+) -> Result<(), TrainerError> {
+    recipe.check()?;
+    let (checkpoint_path, fingerprint) = (beside(out, "checkpoint"), fingerprint(recipe, data));
+    let model = Model::starting_from(recipe.from.weights(), recipe.width, &mut random_for(recipe.seed, 0));
+    let mut state = Checkpoint { fingerprint, optimiser: AdamW::new(&model), model, losses: Vec::new() };
+    state.resume_from(&checkpoint_path)?;
+    let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();
+    for epoch in state.losses.len() as u32..recipe.epochs {
+        let runs = shuffled_runs(&data.training, &mut random_for(recipe.seed, 1 + u64::from(epoch)));
+        let steps_per_epoch = runs.len().div_ceil(RUNS_PER_STEP) as u64;
+        let steps = steps_per_epoch * u64::from(recipe.epochs);
+        let mut total_loss = 0.0;
+        for (done, runs) in (steps_per_epoch * u64::from(epoch) + 1..).zip(runs.chunks(RUNS_PER_STEP)) {
+            if stop.load(Relaxed) {
+                return Err(TrainerError::Interrupted);
+            }
+            total_loss += share_among(&mut workers, runs, |worker, runs| worker.learn(&state.model, runs));
+            let rate = recipe.learning_rate * schedule(done, steps);
+            state.optimiser.step(&mut state.model, &mut workers, rate, done);
+            report(Progress::Step { done, steps });
+        }
+        let held_out: Vec<_> = data.validation.chunks(RUN).collect();
+        let validation = share_among(&mut workers, &held_out, |worker, runs| worker.measure(&state.model, runs));
+        let loss = Loss {
+            training: (total_loss / (RUN * runs.len()) as f64 - data.training_entropy) as f32,
+            validation: (validation / data.validation.len() as f64 - data.validation_entropy) as f32,
+        };
+        state.losses.push(loss);
+        state.save(&checkpoint_path)?;
+        plot::write(&beside(out, "loss.svg"), &state.losses)?;
+        report(Progress::Epoch { number: epoch + 1, loss });
+    }
+    Network::new(state.model.quantised())?.save(out)?;
+    Checkpoint::discard(&checkpoint_path)
+}
+
+/// A short rise, while the optimiser learns the gradients' sizes, then a straight fall.
+fn schedule(step: u64, steps: u64) -> f32 {
+    let warm_up = (steps / 20).clamp(1, 200);
+    (step as f32 / warm_up as f32).min(1.0) * (steps + 1 - step) as f32 / steps as f32
+}
+
+/// The cuts between runs move with each epoch.
+fn shuffled_runs<'a>(samples: &'a [Sample], random: &mut impl Rng) -> Vec<&'a [Sample]> {
+    let (skipped, count) = (random.random_range(0..RUN as u32) as usize, samples.len() / RUN - 1);
+    let mut runs: Vec<_> = samples[skipped..].chunks(RUN).take(count).collect();
+    runs.shuffle(random);
+    runs
+}
+
+fn share_among(
+    workers: &mut [Worker],
+    runs: &[&[Sample]],
+    work: impl Fn(&mut Worker, &[&[Sample]]) -> f64 + Sync,
+) -> f64 {
+    let shares = runs.par_chunks(runs.len().div_ceil(workers.len()));
+    workers.par_iter_mut().zip(shares).map(|(worker, share)| work(worker, share)).sum()
+}
+
+fn fingerprint(recipe: &Recipe, data: &Dataset) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&serde_json::to_vec(&(recipe, data.training.len(), data.training_entropy)).unwrap_or_default());
+    hasher.update(&recipe.from.to_bytes());
+    hasher.finalize()
+}
+
+fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{ending}"));
+    name.into()
+}
