@@ -145,7 +145,7 @@ fn the_greeting_declares_the_parameters_of_scan_with_or_without_an_argument() {
             "book-margin value=4 type=int min=0 max=100",
             "ponder value=false type=bool",
             "threads value=1 type=int min=1 max=256",
-            "tt-size value=24 type=int min=16 max=30",
+            "tt-size value=22 type=int min=16 max=30",
             "bb-size value=7 type=int min=0 max=7",
         ] {
             assert!(greeting.contains(&format!("param name={declared}")), "{declared} is not in {greeting:#?}");

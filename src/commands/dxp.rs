@@ -63,6 +63,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     for fault in player.open_tables() {
         show(Notice::Fault(fault));
     }
+    player.warm_up();
     if let Some(peer) = &args.connect {
         let stream = TcpStream::connect(&*addresses(peer)?).with_context(|| format!("cannot connect to {peer}"))?;
         return play(stream, &mut player, &terms).map(|()| ExitCode::SUCCESS);

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use damier_board::Game;
-use damier_engine::{Report, Signals};
+use damier_engine::{Clock, Report, Signals};
 use damier_protocol::hub::{Command, Frame, GoMode, HubError, Identity, Level, MOST_LINE_BYTES, Reply, first_word};
 
 use super::inbox::{Inbox, Search};
@@ -14,8 +14,6 @@ use crate::player::{Player, Purpose};
 
 /// How long a client may take to read the lines before the one that it waits for.
 const PATIENCE: Duration = Duration::from_millis(200);
-/// That wait takes no more than this part of the clock.
-const CLOCK_PARTS: u32 = 50;
 /// The seconds for a move whose only limit was unreadable, where the client would otherwise wait for ever.
 const FALLBACK_MOVE_TIME: f64 = 0.1;
 
@@ -66,6 +64,7 @@ impl<'a, W: Write> Dialogue<'a, W> {
             Command::Hub => self.greet(),
             Command::Init => {
                 self.open_tables();
+                self.player.warm_up();
                 self.output.send_apart(&Reply::Ready, PATIENCE);
             }
             Command::SetParam { name, value } => {
@@ -126,7 +125,7 @@ impl<'a, W: Write> Dialogue<'a, W> {
         let signals = if mode == GoMode::Ponder { Signals::pondering() } else { Signals::new() };
         let limits = translate::limits(&level);
         let search = Search::new(&signals, mode == GoMode::Ponder || !level.is_limited());
-        let patience = limits.clock.map_or(PATIENCE, |clock| PATIENCE.min(clock.remaining / CLOCK_PARTS));
+        let patience = limits.clock.map_or(PATIENCE, patience_on);
 
         let (output, mut told) = (self.output, Report::default());
         let mut tell = |report: &Report| {
@@ -151,4 +150,9 @@ impl<'a, W: Write> Dialogue<'a, W> {
         let needs_fallback = std::mem::take(&mut self.was_level_refused) && !level.is_limited();
         Level { move_time: level.move_time.or(needs_fallback.then_some(FALLBACK_MOVE_TIME)), ..level }
     }
+}
+
+/// On a busy machine even the shortest wait gives the processor away, which a low clock cannot afford.
+fn patience_on(clock: Clock) -> Duration {
+    PATIENCE.min(clock.remaining.saturating_sub(Duration::from_secs(1)) / 50)
 }

@@ -16,6 +16,9 @@ use rand_chacha::ChaCha8Rng;
 use crate::level::Skill;
 pub use parameters::ParameterError;
 
+/// Time that stays on the clock, since a busy machine can hold up any move for tens of milliseconds.
+const RESERVE: Duration = Duration::from_millis(250);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Choose a move, with the book and at the skill that is set.
@@ -87,6 +90,14 @@ impl Player {
         self.game_seed = self.random.random();
     }
 
+    /// Makes the system provide the transposition table's memory now. Left to the first searches, that can take longer
+    /// than a fast game lasts.
+    pub fn warm_up(&mut self) {
+        // After any search, a new game writes to the whole table.
+        self.engine.search_silently(&Game::default(), &Limits::to_depth(1));
+        self.engine.new_game();
+    }
+
     /// Opens the endgame tables, if the parameters have changed which they are. Returns a line for each of the
     /// first few files that it had to leave out.
     pub fn open_tables(&mut self) -> Vec<String> {
@@ -125,7 +136,7 @@ impl Player {
             signals.wait_while_pondering();
             return Report { lines: vec![line], ..Report::default() };
         }
-        let clock = limits.clock.map(|clock| Clock { overhead: self.options.overhead, ..clock });
+        let clock = limits.clock.map(|clock| guarded(clock, self.options.overhead));
         let limits = Limits { clock, lines: self.options.lines, playing, ..limits };
         skill.search(&mut self.engine, game, &limits, self.game_seed, signals, progress)
     }
@@ -134,5 +145,25 @@ impl Player {
         let book = Some(&self.book).filter(|_| self.options.uses_book)?;
         let choice = book.choose(game.position(), self.options.variety, &mut self.random)?;
         Some(Line { score: Score::new(choice.score.into()), moves: book.line(game.position(), choice.mv) })
+    }
+}
+
+/// The clock as the search is to see it. Within the reserve it hurries, so that the increments fill it up again.
+fn guarded(clock: Clock, overhead: Duration) -> Clock {
+    // Even then a move gets a moment, or a clock that starts so low would never buy a search.
+    let least = overhead + (clock.remaining / 50).min(RESERVE / 50);
+    let remaining = clock.remaining.saturating_sub(RESERVE).max(least).min(clock.remaining);
+    Clock { remaining, overhead, ..clock }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reserve_is_kept_but_a_low_clock_still_buys_a_moment() {
+        let millis = Duration::from_millis;
+        let seen = |left| guarded(Clock { remaining: millis(left), ..Clock::default() }, millis(5)).remaining;
+        assert_eq!([1000, 250, 100, 3, 0].map(seen), [750, 10, 7, 3, 0].map(millis));
     }
 }

@@ -51,7 +51,7 @@ enum Effect {
     Path(fn(&mut Player, Option<&Path>) -> Applied),
 }
 
-/// Scan's eight come first, with its names and defaults.
+/// Scan's eight come first, with its names. Its 256 MiB table would take too long to set up, so ours is smaller.
 static PARAMETERS: &[Parameter] = &[
     Parameter { name: "variant", default: "normal", effect: Effect::Fixed },
     Parameter { name: "book", default: "true", effect: Effect::Switch(|player, on| player.options.uses_book = on) },
@@ -75,7 +75,7 @@ static PARAMETERS: &[Parameter] = &[
     },
     Parameter {
         name: "tt-size",
-        default: "24",
+        default: "22",
         effect: Effect::Resource(16..=*Settings::TABLE_SIZES.end(), |player, size| player.engine.set_table_size(size)),
     },
     Parameter {
