@@ -58,7 +58,7 @@ impl Plan {
     pub fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send + use<> {
         let (pairings, games) = (self.pairings(), self.games);
         let width = pairings.len() as u64;
-        let pairs = (u64::from(shard.index) - 1..games.div_ceil(2) * width).step_by(shard.count as usize);
+        let pairs = shard.share_of(games.div_ceil(2) * width);
         pairs.flat_map(move |pair| {
             let (opening, [first, second]) = (pair / width, pairings[(pair % width) as usize]);
             let colourings = (0..).zip([[first, second], [second, first]]);
@@ -70,8 +70,8 @@ impl Plan {
     /// The length of [`fixtures`](Self::fixtures).
     pub fn games_in(&self, shard: Shard) -> u64 {
         let width = self.pairings().len() as u64;
-        let share_of = |pairs: u64| pairs.saturating_sub(u64::from(shard.index) - 1).div_ceil(shard.count.into());
-        share_of(self.games.div_ceil(2) * width) + share_of(self.games / 2 * width)
+        let own = |pairs: u64| pairs.saturating_sub(u64::from(shard.index) - 1).div_ceil(shard.count.into());
+        own(self.games.div_ceil(2) * width) + own(self.games / 2 * width)
     }
 
     /// A short name for the match, which stays when games are added.
@@ -126,6 +126,11 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// The numbers below `items` that fall to this shard.
+    pub fn share_of(self, items: u64) -> impl Iterator<Item = u64> + Clone + Send {
+        (u64::from(self.index) - 1..items).step_by(self.count as usize)
+    }
 }
 
 impl FromStr for Shard {

@@ -175,11 +175,12 @@ impl Usage {
         self.moves += 1;
         self.time += ply.time;
         self.longest = self.longest.max(ply.time);
-        if let Some(depth) = ply.insight.searched().and_then(|insight| insight.depth) {
+        let insight = ply.insight.searched().unwrap_or_default();
+        if let Some(depth) = insight.depth {
             self.depth_sum += u64::from(depth);
             self.moves_with_depth += 1;
         }
-        if let Some(nodes) = ply.insight.nodes {
+        if let Some(nodes) = insight.nodes {
             self.nodes = self.nodes.saturating_add(nodes);
             self.time_with_nodes += ply.time;
         }

@@ -68,7 +68,7 @@ fn thin_out(history: &[Pentanomial], measure: impl Fn(&Pentanomial) -> Option<[f
 }
 
 fn lengths(board: &Scoreboard) -> Vec<(String, u64)> {
-    const BARS: usize = 8;
+    const BARS: usize = 7;
     let moves = || board.games.values().map(|game| game.plies.div_ceil(2));
     let width = (moves().max().unwrap_or(0) + 1).div_ceil(BARS).next_multiple_of(5);
     let bar = |bar: usize| {

@@ -211,16 +211,16 @@ fn address(text: &str) -> String {
     }
 }
 
-/// DXP has no time per move, so this is a clock of that pace for more moves than a game has. It has whole minutes if
-/// they fit, since not every engine reads a fraction.
+/// DXP has no time per move, so this is a clock of that pace. Its period is about as long as a game, since engines
+/// spread their time over the moves that they expect, however many more they are granted.
 fn clock_with_pace(move_time: Duration) -> TimeControl {
-    const LONG_GAME: f64 = 300.0;
-    const MOST_IN_FIELD: f64 = 999.0;
+    const USUAL_PERIOD: f64 = 75.0;
     let pace = move_time.as_secs_f64().max(1e-3);
-    let mut minutes = (LONG_GAME * pace / 60.0).ceil().min(MOST_IN_FIELD);
-    if minutes * 60.0 / pace > MOST_IN_FIELD {
-        minutes = (MOST_IN_FIELD * pace / 60.0 * 100.0).floor() / 100.0;
-    }
+    // The field has three characters: 001 to 999, or .01 to .99.
+    let minutes = match USUAL_PERIOD * pace / 60.0 {
+        minutes @ 0.6.. => minutes.round().min(999.0),
+        minutes => (minutes * 100.0).round().max(1.0) / 100.0,
+    };
     let time = Duration::from_millis((minutes * 60_000.0).round() as u64);
     TimeControl { moves: Some((time.as_secs_f64() / pace).round().max(1.0) as u32), time, increment: Duration::ZERO }
 }
@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_move_time_becomes_a_clock_over_dxp() {
-        for (time, clock) in [("0.1", "600/60"), ("0.5", "360/180"), ("0.01", "960/9.6"), ("600", "100/59940")] {
+        for (time, clock) in [("0.2", "75/15"), ("0.5", "120/60"), ("0.001", "600/0.6"), ("1000", "60/59940")] {
             let limits = read(&format!("protocol=dxp move-time={time}")).unwrap().resolve(Limits::USUAL, 1).unwrap();
             assert_eq!(limits.to_string(), format!("clock {clock}"));
         }

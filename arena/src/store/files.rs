@@ -10,6 +10,8 @@ use super::journal::{Header, Journal};
 use crate::report::{self, pdn};
 use crate::{MatchError, Scoreboard, Shard};
 
+const STDOUT: &str = "/dev/stdout";
+
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     pub pdn: Option<PathBuf>,
@@ -75,7 +77,12 @@ impl Files {
             let mut games = journal.games();
             games.try_for_each(|game| out.write_all(pdn::game(header, &game.map_err(io::Error::other)?)?.as_bytes()))
         };
-        write_whole_with(path, write).map_err(MatchError::file(path))
+        let written = if is_stream(path) {
+            append_to(path).and_then(|mut out| write(&mut out))
+        } else {
+            write_whole_with(path, write)
+        };
+        written.map_err(MatchError::file(path))
     }
 
     pub(super) fn write_reports(&self, board: &Scoreboard) -> Result<(), MatchError> {
@@ -94,9 +101,15 @@ pub fn state_beside(pdn: &Path) -> PathBuf {
 
 /// A pipe or device, which can be written only once. Standard output is one even when it leads to a file.
 pub fn is_stream(path: &Path) -> bool {
-    path == Path::new("/dev/stdout")
-        || path.starts_with("/dev/fd")
-        || path.metadata().is_ok_and(|found| !found.is_file())
+    path == Path::new(STDOUT) || path.starts_with("/dev/fd") || path.metadata().is_ok_and(|found| !found.is_file())
+}
+
+pub fn append_to(path: &Path) -> io::Result<Box<dyn Write>> {
+    Ok(if path == Path::new(STDOUT) {
+        Box::new(io::stdout())
+    } else {
+        Box::new(File::options().append(true).open(path)?)
+    })
 }
 
 pub fn has_contents(path: &Path) -> bool {

@@ -99,13 +99,12 @@ impl Journal {
         let mut tail = Vec::new();
         rest.take(MOST_ENTRY_BYTES).read_to_end(&mut tail).map_err(MatchError::file(&self.path))?;
         let is_last = !tail.windows(FORMAT.magic.len()).skip(1).any(|window| window == FORMAT.magic);
+        let is_first = self.end == 0;
         match flaw {
-            SealError::Cut if is_last => Ok(()),
-            SealError::Foreign(_) | SealError::Damaged if is_last && self.end > 0 => Ok(()),
-            SealError::Foreign(_) | SealError::Cut if self.end > 0 || !is_last && flaw == SealError::Cut => {
-                Err(MatchError::contents(&self.path, SealError::Damaged))
-            }
-            _ => Err(MatchError::contents(&self.path, flaw)),
+            SealError::Version { found: 1.., .. } => Err(MatchError::contents(&self.path, flaw)),
+            SealError::Foreign(_) if is_first => Err(MatchError::contents(&self.path, flaw)),
+            _ if is_last && (!is_first || flaw == SealError::Cut) => Ok(()),
+            _ => Err(MatchError::contents(&self.path, SealError::Damaged)),
         }
     }
 

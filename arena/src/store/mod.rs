@@ -4,12 +4,11 @@ mod files;
 mod journal;
 mod merge;
 
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 pub use files::Files;
-use files::{has_contents, is_stream};
+use files::{append_to, has_contents, is_stream};
 pub use journal::Header;
 use journal::Journal;
 pub use merge::merge;
@@ -22,7 +21,7 @@ pub struct Store<'a> {
     files: &'a Files,
     header: Header,
     journal: Journal,
-    pdn: Option<File>,
+    pdn: Option<Box<dyn Write>>,
     /// Whether the state file was made only in case the match is interrupted.
     is_temporary: bool,
     pub board: Scoreboard,
@@ -55,7 +54,7 @@ impl<'a> Store<'a> {
         journal.games().try_for_each(|game| game.map(|game| board.add(&game)))?;
         journal.continue_with(header.clone())?;
         files.write_pdn(&journal)?;
-        let append = |path: &Path| File::options().append(true).open(path).map_err(MatchError::file(path));
+        let append = |path: &Path| append_to(path).map_err(MatchError::file(path));
         Ok(Self { files, header, journal, pdn: files.pdn.as_deref().map(append).transpose()?, is_temporary, board })
     }
 

@@ -14,6 +14,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::terminal;
 
 const INTERRUPTED: u8 = 130;
+const RESUME_HINT: &str = "the match is unfinished: repeat the command with --resume to go on";
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, args_override_self = true)]
@@ -58,13 +59,17 @@ fn play(flags: &flags::Match, config: &Config) -> anyhow::Result<ExitCode> {
     let setup = setup::build(flags, config)?;
     let stop = terminal::interrupt_flag()?;
     let mut display = Display { setup: &setup, every: flags.report_every, bar: ProgressBar::hidden() };
-    let board = damier_arena::play(&setup, &stop, |event, board| display.show(event, board))?;
+    let outcome = damier_arena::play(&setup, &stop, |event, board| display.show(event, board));
+    if outcome.is_err() && display.bar.position() > 0 {
+        display.warn(RESUME_HINT);
+    }
     drop(display);
+    let board = outcome?;
     writeln!(io::stdout(), "\n{}", report::summary(&board))?;
     if board.is_finished() {
         return Ok(ExitCode::SUCCESS);
     }
-    writeln!(io::stderr(), "interrupted: repeat the command with --resume to go on")?;
+    writeln!(io::stderr(), "{RESUME_HINT}")?;
     Ok(ExitCode::from(INTERRUPTED))
 }
 

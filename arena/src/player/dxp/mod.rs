@@ -53,8 +53,13 @@ impl DxpPlayer {
         let (start, clock) = (*game.position(), time_control(clock));
         self.last_chat.clear();
         self.send(&Message::GameRequest(GameRequest { name: "damier match".to_owned(), follower, clock, start }));
-        let hint =
-            if matches!(clock, TimeControl::Fischer { .. }) { "; few DXP engines take an increment" } else { "" };
+        let hint = match clock {
+            TimeControl::Fischer { .. } => "; few DXP engines take an increment",
+            TimeControl::Period { time, .. } if !is_whole_minutes(time) => {
+                "; some DXP engines need a clock of whole minutes"
+            }
+            TimeControl::Period { .. } => "",
+        };
         loop {
             match self.receive(watch) {
                 Ok(Message::GameAccept { answer: dxp::Answer::Accepted, .. }) => break,
@@ -64,6 +69,7 @@ impl DxpPlayer {
                 }
                 Err(late @ Fault::Late(_)) => return Err(Fault::Refusal(format!("{late} to the game request{hint}"))),
                 Ok(_) | Err(Fault::Illegal(_)) => {}
+                Err(Fault::Crash(fate)) => return Err(Fault::Crash(fate + hint)),
                 Err(fault) => return Err(fault),
             }
         }
@@ -176,6 +182,10 @@ impl Player for DxpPlayer {
     fn dismiss(self: Box<Self>) {}
 }
 
+fn is_whole_minutes(time: Duration) -> bool {
+    time.as_millis().is_multiple_of(MINUTE.as_millis())
+}
+
 fn time_control(clock: &Clock) -> TimeControl {
     let Some((control, time, moves)) = clock.reading() else {
         return TimeControl::Period { time: MINUTE, moves: 0 };
@@ -184,7 +194,7 @@ fn time_control(clock: &Clock) -> TimeControl {
         return TimeControl::Fischer { time, increment: control.increment };
     }
     // An engine that was given whole minutes may read nothing else.
-    let is_whole = control.time.as_millis() % MINUTE.as_millis() == 0;
-    let time = if is_whole { MINUTE * (time.as_secs() / MINUTE.as_secs()).max(1) as u32 } else { time };
+    let time =
+        if is_whole_minutes(control.time) { MINUTE * (time.as_secs() / MINUTE.as_secs()).max(1) as u32 } else { time };
     TimeControl::Period { time, moves: moves.unwrap_or(0) }
 }
