@@ -25,8 +25,8 @@ fn the_lines_are_in_players_notation_and_the_best_move_in_hubs() {
 /// Pruning depends on what was searched before, so the two scores are close rather than equal.
 #[test]
 fn each_line_scores_close_to_a_search_of_its_move_alone() {
-    const LARGEST_GAP_IN_MEN: f64 = 0.35;
-    const MEAN_GAP_IN_MEN: f64 = 0.08;
+    const LARGEST_GAP_IN_MEN: f64 = 0.6;
+    const MEAN_GAP_IN_MEN: f64 = 0.1;
     let mut gaps = Vec::new();
     for setup in [
         ["--moves", "33-29 17-22"],

@@ -1,6 +1,6 @@
 //! Fits the chances of a win, a draw and a loss to the games that `damier match --pdn` wrote.
 //!
-//!     cargo run --profile quick -p damier-analysis --example fit_chances -- games.pdn analysis/src/chances/fitted.json
+//!     cargo run -p damier-analysis --example fit_chances -- games.pdn analysis/src/chances/fitted.json
 
 use std::fs::File;
 use std::io::{self, Write};
