@@ -8,26 +8,42 @@ use damier_engine::endgame::{Tablebases, random_position};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// Scattered over all the tables, so that neither the caches nor the branch predictor help as they do in a search.
+/// Too many for the branch predictor to learn.
 const POSITIONS: usize = 1 << 16;
+
+fn successors(position: Position) -> Vec<Position> {
+    position.legal_moves().iter().map(|&mv| position.play_unchecked(mv)).collect()
+}
+
+/// Positions scattered over all the tables, which is the worst case, and neighbours, as a search meets them.
+fn samples(pieces: u32) -> [(&'static str, Vec<Position>); 3] {
+    let random = || {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        std::iter::repeat_with(move || random_position(pieces, &mut rng))
+    };
+    let is_quiet = |position: &Position| !position.has_capture();
+    let two_plies_on = random().flat_map(successors).flat_map(successors);
+    let neighbours = two_plies_on.filter(|position| position.occupied().count() == pieces);
+    [
+        ("neighbours", neighbours.filter(is_quiet).take(POSITIONS).collect()),
+        ("scattered", random().filter(is_quiet).take(POSITIONS).collect()),
+        ("scattered with a capture due", random().filter(Position::has_capture).take(POSITIONS).collect()),
+    ]
+}
 
 fn probes(criterion: &mut Criterion) {
     let (tables, _) = Tablebases::installed(5);
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
     for pieces in 4..=tables.max_pieces() {
         let mut group = criterion.benchmark_group(format!("{pieces} pieces"));
-        for (kind, capture) in [("quiet", false), ("capture due", true)] {
-            let positions: Vec<(Position, DrawCounters)> = std::iter::repeat_with(|| random_position(pieces, &mut rng))
-                .filter(|position| position.has_capture() == capture)
-                .map(|position| (position, DrawCounters::new(&position, Rules::default())))
-                .take(POSITIONS)
-                .collect();
-            let mut cycle = positions.iter().cycle();
-            group.bench_function(format!("probe, {kind}"), |bencher| {
-                bencher.iter(|| cycle.next().map(|(position, _)| tables.probe(black_box(position))));
+        for (kind, positions) in samples(pieces) {
+            let with_counters = |position: Position| (position, DrawCounters::new(&position, Rules::default()));
+            let cases: Vec<_> = positions.into_iter().map(with_counters).collect();
+            let mut cases = cases.iter().cycle();
+            group.bench_function(format!("result, {kind}"), |bencher| {
+                bencher.iter(|| cases.next().map(|(position, _)| tables.probe(black_box(position))));
             });
-            group.bench_function(format!("probe with distance, {kind}"), |bencher| {
-                bencher.iter(|| cycle.next().map(|(position, counters)| tables.ending(black_box(position), *counters)));
+            group.bench_function(format!("distance, {kind}"), |bencher| {
+                bencher.iter(|| cases.next().map(|(position, counters)| tables.ending(black_box(position), *counters)));
             });
         }
     }

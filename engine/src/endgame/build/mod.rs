@@ -44,7 +44,7 @@ impl Cost {
     pub fn of(slices: &[Slice]) -> Self {
         const ENTRIES_PER_DISK_BYTE: u64 = 20;
         const KEPT_UNPACKED_BYTES: u64 = 100 << 20;
-        let nanoseconds_per_entry = |slice: &Slice| if slice.material().pieces() < 6 { 90 } else { 150 };
+        let nanoseconds_per_entry = |slice: &Slice| if slice.material().pieces() < 6 { 90 } else { 120 };
         // With no man, the whole slice is one cell, of which the solver holds more copies.
         let memory = |slice: &Slice| slice.entries() * if slice.material().men() == 0 { 4 } else { 2 };
         Self {
