@@ -15,7 +15,7 @@ use damier_protocol::pdn::{Entry, Reader};
 use damier_system::file;
 use indicatif::ProgressBar;
 
-use super::analyze::installed_tables;
+use super::analyze::{installed_tables, ready_engine};
 use super::pdn::source::{self, Source};
 use crate::{flags, terminal};
 
@@ -102,12 +102,8 @@ fn annotate(
 fn engines(args: &Args, threads: usize, games: usize) -> anyhow::Result<Vec<Engine>> {
     let threads = if args.nodes.is_some() { 1 } else { threads / games };
     let tables = installed_tables();
-    let engine = |_| {
-        let mut engine = Engine::new(Settings { threads, table_size_log2: TABLE_SIZE_LOG2 })?;
-        engine.set_tables(Arc::clone(&tables));
-        Ok(engine)
-    };
-    (0..games).map(engine).collect()
+    let settings = Settings { threads, table_size_log2: TABLE_SIZE_LOG2 };
+    (0..games).map(|_| ready_engine(settings, Arc::clone(&tables))).collect()
 }
 
 /// The file is read once more to count its moves, which a pipe does not allow.

@@ -147,8 +147,16 @@ impl Search<'_> {
 
     fn best_of(&mut self, game: &Game, only_moves: Vec<Move>, times: u32) -> Result<Line, Cancelled> {
         let limits = Limits { only_moves, ..self.effort.limits(times) };
-        let report = self.engine.search(game, &limits, self.signals, &mut |_| {});
-        report.lines.into_iter().next().filter(|_| !self.signals.is_stopped()).ok_or(Cancelled)
+        let mut completed = None;
+        let report =
+            self.engine.search(game, &limits, self.signals, &mut |done| completed = done.lines.first().cloned());
+        let last = report.lines.into_iter().next().filter(|_| !self.signals.is_stopped()).ok_or(Cancelled)?;
+        // An unfinished iteration can leave a bare move, where the one before it has the line that explains it.
+        let is_fuller = |line: &Line| line.moves[0] == last.moves[0] && last.moves.len() == 1;
+        Ok(match completed.filter(is_fuller) {
+            Some(line) => Line { moves: line.moves, ..last },
+            None => last,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use damier_board::{Move, Position};
+use damier_board::{Game, Move, Position};
 use damier_engine::endgame::{MOST_PIECES, Tablebases};
 use damier_engine::{Engine, Limits, MAX_DEPTH, Settings, Signals};
 
@@ -57,8 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         ..Limits::default()
     };
     let threads = args.threads.unwrap_or_else(|| if is_counted { 1 } else { flags::all_cores() });
-    let mut engine = Engine::new(Settings { threads, ..Settings::default() })?;
-    engine.set_tables(installed_tables());
+    let mut engine = ready_engine(Settings { threads, ..Settings::default() }, installed_tables())?;
     let signals = Signals::new();
     let interrupt = signals.clone();
     terminal::on_interrupt(move || interrupt.stop())?;
@@ -79,6 +78,15 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     });
     view.conclude(&mut out, &report)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// An engine whose memory has been written once, since the first write can take longer than a short search.
+pub fn ready_engine(settings: Settings, tables: Arc<Tablebases>) -> anyhow::Result<Engine> {
+    let mut engine = Engine::new(settings)?;
+    engine.set_tables(tables);
+    engine.search_silently(&Game::default(), &Limits::to_depth(1));
+    engine.new_game();
+    Ok(engine)
 }
 
 /// The built-in tables and the user's, with a warning for each file that cannot be used.
