@@ -100,7 +100,7 @@ fn a_path_with_blanks_needs_no_quotes_and_a_program_is_found_in_its_directory() 
     let place = std::os::unix::fs::symlink;
     #[cfg(windows)]
     let place = fs::copy;
-    place(&*MOCK, hall.path(&format!("My engine's dir/old mock{EXE_SUFFIX}"))).unwrap();
+    place(MOCK.as_path(), hall.path(&format!("My engine's dir/old mock{EXE_SUFFIX}"))).unwrap();
     let by_path = format!("{} mode=hub1", hall.path("My engine's dir").join("old mock").display());
     hall.play(&[by_path, "dir=\"My engine's dir\" 'old mock' pids=here".to_owned()], "--games 1");
     assert!(hall.path("My engine's dir/here").exists());

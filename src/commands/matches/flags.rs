@@ -44,7 +44,7 @@ pub struct Match {
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     #[command(flatten)]
-    pub time: Time,
+    pub time: Thinking,
     #[command(flatten)]
     pub openings: Openings,
     #[command(flatten)]
@@ -69,7 +69,7 @@ pub struct Match {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Time")]
-pub struct Time {
+pub struct Thinking {
     /// Seconds for each move [default: 0.1, if there is no other limit]
     #[arg(long, value_name = "S", value_parser = seconds)]
     move_time: Option<Duration>,
@@ -173,7 +173,7 @@ pub struct Reports {
     overwrite: bool,
 }
 
-impl Time {
+impl Thinking {
     pub fn limits(&self) -> Limits {
         Limits { clock: self.clock, move_time: self.move_time, nodes: self.nodes, depth: self.depth }
     }
