@@ -18,11 +18,11 @@ pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
 pub fn on_interrupt(wind_down: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
     const INTERRUPTED: i32 = 130;
     let mut wind_down = Some(wind_down);
-    ctrlc::set_handler(move || match wind_down.take() {
+    let handler = move || match wind_down.take() {
         Some(wind_down) => wind_down(),
         None => std::process::exit(INTERRUPTED),
-    })
-    .context("cannot handle Ctrl-C")
+    };
+    damier_system::hangup::keeping_it_ignored(|| ctrlc::set_handler(handler)).context("cannot handle Ctrl-C")
 }
 
 /// A flag that the first Ctrl-C sets.

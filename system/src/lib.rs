@@ -2,5 +2,6 @@
 
 pub mod cpu;
 pub mod file;
+pub mod hangup;
 pub mod memory;
 pub mod sealed;
