@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use damier_arena::Shard;
 use damier_trainer::{TrainerError, selfplay};
 
 use crate::{learning, terminal};
@@ -26,8 +27,8 @@ pub struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Play only part I of N, counted from 1
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
-    shard: (u64, u64),
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
     /// The network to play with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -35,12 +36,6 @@ pub struct Args {
     tables: learning::Tables,
     #[command(flatten)]
     threads: learning::Threads,
-}
-
-fn shard(text: &str) -> Result<(u64, u64), String> {
-    let numbers = text.split_once('/').and_then(|(part, parts)| Some((part.parse().ok()?, parts.parse().ok()?)));
-    let shard = numbers.filter(|&(part, parts)| (1..=parts).contains(&part)).map(|(part, parts)| (part - 1, parts));
-    shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".to_owned())
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {

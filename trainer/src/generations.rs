@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use damier_arena::Shard;
 use damier_arena::stats::{Decision, Pentanomial, Sprt};
 use damier_engine::network::Network;
 use damier_system::sealed::Format;
@@ -114,7 +115,7 @@ impl Course {
     ) -> Result<Generation, TrainerError> {
         let seed = self.recipe.seed.wrapping_mul(1 << 20).wrapping_add(number.into());
         let games = (1..number).fold(self.first_games, |games, _| (games + games / 2).min(self.most_games));
-        let plan = selfplay::Plan { games, seed, nodes: self.nodes, shard: (0, 1), player: champion.clone() };
+        let plan = selfplay::Plan { games, seed, nodes: self.nodes, shard: Shard::WHOLE, player: champion.clone() };
         selfplay::run(&plan, &self.file(number, "games"), stop, &|progress| report(Progress::Playing(progress)))?;
         if stop.load(Relaxed) {
             return Err(TrainerError::Interrupted);

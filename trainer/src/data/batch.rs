@@ -1,6 +1,6 @@
 //! A batch of games as bytes. A game is stored as its moves, which takes 4 bytes for each position.
 //!
-//! All numbers are little-endian. A batch is its seed (8 bytes), its number (8), the score of one logit (2) and its
+//! All numbers are little-endian. A batch is its seed (8 bytes), its first game's number (8), the score of one logit (2) and its
 //! games. A game is its first position in Hub's 51 letters, White's points out of 2 (1), its number of plies (2) and
 //! its plies. A ply is a move (2) and a score (2, or -32768 for none). A move is, from the lowest bit: the origin's
 //! and the target's number (6 bits each), its place among the legal moves with those ends, in the order of their
@@ -33,7 +33,8 @@ pub struct GameRecord {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
     pub seed: u64,
-    pub number: u64,
+    /// The number of the first game among those of the seed. The others follow it.
+    pub first_game: u64,
     pub score_per_logit: u16,
     pub games: Vec<GameRecord>,
 }
@@ -84,22 +85,17 @@ impl GameRecord {
 
 impl Batch {
     pub(super) fn encode(&self) -> Vec<u8> {
-        let head = [&self.seed.to_le_bytes()[..], &self.number.to_le_bytes(), &self.score_per_logit.to_le_bytes()];
+        let head = [&self.seed.to_le_bytes()[..], &self.first_game.to_le_bytes(), &self.score_per_logit.to_le_bytes()];
         head.concat().into_iter().chain(self.games.iter().filter_map(GameRecord::encode).flatten()).collect()
     }
 
-    /// The seed and the number, without the cost of replaying the games.
-    pub(super) fn identity(bytes: &mut &[u8]) -> Option<(u64, u64)> {
-        Some((u64::from_le_bytes(take(bytes)?), u64::from_le_bytes(take(bytes)?)))
-    }
-
     pub(super) fn decode(mut bytes: &[u8]) -> Option<Self> {
-        let (seed, number) = Self::identity(&mut bytes)?;
+        let (seed, first_game) = (u64::from_le_bytes(take(&mut bytes)?), u64::from_le_bytes(take(&mut bytes)?));
         let score_per_logit = take(&mut bytes).map(u16::from_le_bytes).filter(|&scale| scale > 0)?;
         let mut games = Vec::new();
         while !bytes.is_empty() {
             games.push(GameRecord::decode(&mut bytes)?);
         }
-        Some(Self { seed, number, score_per_logit, games })
+        Some(Self { seed, first_game, score_per_logit, games })
     }
 }

@@ -15,9 +15,9 @@ const FORMAT: Format = Format { name: "training data", magic: *b"DMR-DATA", vers
 /// Far more than a batch of the longest games takes.
 const MAX_BATCH_BYTES: u64 = 1 << 20;
 
-/// Calls `visit` with each batch's contents, and returns the length of the whole batches. A kill can leave a last
+/// Calls `visit` with each batch, and returns the length of the whole batches. A kill can leave a last
 /// batch that is cut short; that one is no fault, and is left out.
-fn scan(file: &File, path: &Path, mut visit: impl FnMut(&[u8]) -> Option<()>) -> Result<u64, TrainerError> {
+fn scan(file: &File, path: &Path, mut visit: impl FnMut(Batch)) -> Result<u64, TrainerError> {
     let (mut reader, mut sealed, mut offset) = (BufReader::new(file), Vec::new(), 0);
     loop {
         let fault = |cause: SealError| TrainerError::file(path, format_args!("at byte {offset}: {cause}"));
@@ -31,7 +31,7 @@ fn scan(file: &File, path: &Path, mut visit: impl FnMut(&[u8]) -> Option<()>) ->
         };
         reader.by_ref().take(length).read_to_end(&mut sealed).in_file(path)?;
         match FORMAT.open(&sealed) {
-            Ok(opened) => visit(opened.contents).ok_or_else(|| fault(SealError::Damaged))?,
+            Ok(opened) => visit(Batch::decode(opened.contents).ok_or_else(|| fault(SealError::Damaged))?),
             // More batches inside the supposed last one mean that its length is wrong, not that it was cut.
             Err(SealError::Cut) if !sealed[1..].windows(8).any(|bytes| bytes == FORMAT.magic) => return Ok(offset),
             Err(SealError::Cut) => return Err(fault(SealError::Damaged)),
@@ -41,8 +41,8 @@ fn scan(file: &File, path: &Path, mut visit: impl FnMut(&[u8]) -> Option<()>) ->
     }
 }
 
-pub fn for_each_batch(path: &Path, mut visit: impl FnMut(Batch)) -> Result<(), TrainerError> {
-    scan(&File::open(path).in_file(path)?, path, |contents| Batch::decode(contents).map(&mut visit)).map(drop)
+pub fn for_each_batch(path: &Path, visit: impl FnMut(Batch)) -> Result<(), TrainerError> {
+    scan(&File::open(path).in_file(path)?, path, visit).map(drop)
 }
 
 /// The only writer of a data file.
@@ -52,7 +52,7 @@ pub struct Appender {
 }
 
 impl Appender {
-    /// Opens or creates the file, and returns the seeds and numbers of the batches that it already has.
+    /// Opens or creates the file, and returns the seeds and numbers of the games that it already has.
     pub fn open(path: &Path) -> Result<(Self, HashSet<(u64, u64)>), TrainerError> {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path).in_file(path)?;
         // Some network file systems have no locks, and shards on a cluster must still run there.
@@ -60,7 +60,10 @@ impl Appender {
             return Err(TrainerError::file(path, "another process is writing to it: give each its own file"));
         }
         let mut present = HashSet::new();
-        let whole = scan(&file, path, |mut contents| Batch::identity(&mut contents).map(|id| _ = present.insert(id)))?;
+        let whole = scan(&file, path, |batch| {
+            present
+                .extend((0..batch.games.len() as u64).map(|place| (batch.seed, batch.first_game.wrapping_add(place))));
+        })?;
         file.set_len(whole).and_then(|()| file.seek(SeekFrom::Start(whole))).in_file(path)?;
         Ok((Self { file, path: path.to_owned() }, present))
     }

@@ -4,10 +4,12 @@
 mod game;
 mod opening;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use damier_arena::Shard;
 use damier_engine::network::SCORE_PER_LOGIT;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -26,8 +28,8 @@ pub struct Plan {
     pub seed: u64,
     /// No iteration begins after this many nodes.
     pub nodes: u64,
-    /// This part of the batches, counted from 0, out of so many.
-    pub shard: (u64, u64),
+    /// The part of the batches to play.
+    pub shard: Shard,
     pub player: Player,
 }
 
@@ -40,12 +42,6 @@ pub struct Progress {
     pub positions: u64,
 }
 
-impl Plan {
-    fn games_in(&self, batch: u64) -> std::ops::Range<u64> {
-        batch * GAMES_PER_BATCH..((batch + 1) * GAMES_PER_BATCH).min(self.games)
-    }
-}
-
 /// Adds the plan's missing batches to the file, on the current rayon pool, until they are done or `stop` is raised.
 pub fn run(
     plan: &Plan,
@@ -54,15 +50,17 @@ pub fn run(
     report: &(dyn Fn(Progress) + Sync),
 ) -> Result<Progress, TrainerError> {
     let (appender, present) = Appender::open(path)?;
-    let due = (plan.shard.0..plan.games.div_ceil(GAMES_PER_BATCH))
-        .step_by(plan.shard.1 as usize)
-        .filter(|&number| !present.contains(&(plan.seed, number)));
-    let games_due = due.clone().map(|number| plan.games_in(number).count() as u64).sum();
+    let missing = |batch: u64| {
+        let (first, end) = (batch * GAMES_PER_BATCH, ((batch + 1) * GAMES_PER_BATCH).min(plan.games));
+        (first..end).find(|&game| !present.contains(&(plan.seed, game))).unwrap_or(end)..end
+    };
+    let due = plan.shard.share_of(plan.games.div_ceil(GAMES_PER_BATCH)).map(missing).filter(|games| !games.is_empty());
+    let games_due = due.clone().map(|games| games.end - games.start).sum();
     let output = Mutex::new((appender, Progress { games_due, ..Progress::default() }));
-    let play_batch = |engine: &mut _, number: u64| {
-        let games =
-            plan.games_in(number).map(|index| game::play(engine, plan.nodes, &mut random_for(plan.seed, index)));
-        let batch = Batch { seed: plan.seed, number, score_per_logit: SCORE_PER_LOGIT as u16, games: games.collect() };
+    let play_batch = |engine: &mut _, numbers: Range<u64>| {
+        let (seed, first_game) = (plan.seed, numbers.start);
+        let games = numbers.map(|number| game::play(engine, plan.nodes, &mut random_for(seed, number))).collect();
+        let batch = Batch { seed, first_game, score_per_logit: SCORE_PER_LOGIT as u16, games };
         let (appender, progress) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
         appender.append(&batch)?;
         progress.games += batch.games.len() as u64;

@@ -28,7 +28,7 @@ impl Dataset {
         for path in paths {
             for_each_batch(path.as_ref(), |batch| {
                 let lengths: Vec<_> = batch.games.iter().map(|game| game.plies.len() as u16).collect();
-                if !seen.insert((batch.seed, batch.number, lengths)) {
+                if !seen.insert((batch.seed, batch.first_game, lengths)) {
                     return;
                 }
                 for (place, game) in batch.games.iter().enumerate() {
