@@ -1,1 +1,69 @@
-fn main() {}
+//! The search and the evaluation, on the tuned and on the portable path.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use damier_board::{Game, Position};
+use damier_engine::network::{Evaluator, Network};
+use damier_engine::{Engine, Limits, Settings, bench};
+use damier_system::cpu::{Cpu, Level};
+use damier_system::with_cpu;
+
+fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::best(), Level::PORTABLE];
+    levels.dedup();
+    levels
+}
+
+fn search(criterion: &mut Criterion) {
+    const NODES: u64 = 100_000;
+    let mut group = criterion.benchmark_group("search");
+    group.throughput(Throughput::Elements(NODES));
+    for level in levels() {
+        let mut engine = Engine::new(Settings { threads: 1, table_size_log2: 16 }).expect("a small engine");
+        engine.set_cpu_level(level);
+        group.bench_function(level.name(), |bencher| {
+            bencher.iter(|| {
+                engine.new_game();
+                engine.search_silently(&Game::default(), &Limits::to_nodes(NODES))
+            });
+        });
+    }
+}
+
+/// The positions `depth` plies on, in the order in which a search would meet them.
+fn leaves(position: &Position, depth: u32, found: &mut Vec<Position>) {
+    if depth == 0 {
+        return found.push(*position);
+    }
+    for &mv in &position.legal_moves() {
+        leaves(&position.play_unchecked(mv), depth - 1, found);
+    }
+}
+
+fn evaluate_all(cpu: impl Cpu, evaluator: &mut Evaluator, positions: &[Position]) {
+    cpu.run(
+        #[inline(always)]
+        || {
+            for position in positions {
+                black_box(evaluator.evaluate(cpu, position));
+            }
+        },
+    );
+}
+
+fn evaluation(criterion: &mut Criterion) {
+    let mut positions = Vec::new();
+    bench::positions().for_each(|position| leaves(&position, 3, &mut positions));
+    let mut group = criterion.benchmark_group("evaluation");
+    group.throughput(Throughput::Elements(positions.len() as u64));
+    for level in levels() {
+        let mut evaluator = Evaluator::new(Network::built_in());
+        group.bench_function(level.name(), |bencher| {
+            bencher.iter(|| with_cpu!(level, |cpu| evaluate_all(cpu, &mut evaluator, &positions)));
+        });
+    }
+}
+
+criterion_group!(benches, search, evaluation);
+criterion_main!(benches);

@@ -1,0 +1,114 @@
+//! The evaluation, on seeded random games and networks.
+
+use std::sync::Arc;
+
+use damier_board::Position;
+use damier_engine::Score;
+use damier_engine::network::inputs::{FEATURES, OUTPUTS};
+use damier_engine::network::{Evaluator, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights};
+use damier_system::cpu::{Level, Portable};
+use damier_system::with_cpu;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// Whole random games, one after the other, so that neighbours differ by a move or by everything.
+fn positions() -> Vec<Position> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let starts = ["W:W31-50:B1-20", "B:WK26-50:BK1-24", "W:W6-25:B26-45", "W:WK1-50:B"].repeat(8);
+    let mut positions = Vec::new();
+    for fen in starts {
+        let next =
+            |position: &Position| position.legal_moves().choose(&mut random).map(|&mv| position.play_unchecked(mv));
+        positions.extend(std::iter::successors(Some(fen.parse().unwrap()), next).take(150));
+    }
+    positions
+}
+
+/// The built-in network, and one with weights as large as a file may hold.
+fn networks() -> [Arc<Network>; 2] {
+    let (mut random, width) = (ChaCha8Rng::seed_from_u64(2), 384);
+    let mut fill = |rows: usize, limit: i16| (0..rows * width).map(|_| random.random_range(-limit..=limit)).collect();
+    let extreme = Weights {
+        width,
+        inputs: fill(FEATURES, MAX_INPUT_WEIGHT),
+        biases: fill(1, MAX_INPUT_WEIGHT),
+        outputs: fill(2 * OUTPUTS, MAX_OUTPUT_WEIGHT),
+        direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
+    };
+    [Network::built_in(), Arc::new(Network::new(extreme).unwrap())]
+}
+
+fn from_scratch(network: &Arc<Network>, position: &Position) -> Score {
+    Evaluator::new(Arc::clone(network)).evaluate(Portable, position)
+}
+
+#[test]
+fn updates_at_every_cpu_level_equal_a_fresh_portable_evaluation() {
+    for network in networks() {
+        for level in [Level::PORTABLE, Level::best()] {
+            let mut evaluator = Evaluator::new(Arc::clone(&network));
+            for position in positions() {
+                let updated = with_cpu!(level, |cpu| evaluator.evaluate(cpu, &position));
+                assert_eq!(updated, from_scratch(&network, &position), "{position} at {level:?}");
+                assert!(!updated.is_decisive());
+            }
+        }
+    }
+}
+
+#[test]
+fn colours_are_symmetric() {
+    for network in networks() {
+        for position in positions() {
+            assert_eq!(from_scratch(&network, &position), from_scratch(&network, &position.turned()), "{position}");
+        }
+    }
+}
+
+#[test]
+fn scores_are_in_men() {
+    let score = |fen: &str| from_scratch(&Network::built_in(), &fen.parse().unwrap()).men();
+    assert!(score("W:W31-50:B1-20").abs() < 0.2);
+    assert!((0.6..1.8).contains(&score("W:W31-50:B1-17,19,20")));
+    assert!((-1.8..-0.6).contains(&score("B:W31-50:B1-17,19,20")));
+}
+
+#[test]
+fn a_file_of_format_1_keeps_its_meaning() {
+    let bytes = include_bytes!("../../tests/data/format-1.net");
+    let network = Arc::new(Network::from_bytes(bytes).unwrap());
+    assert_eq!(network.to_bytes(), bytes);
+    let scores: Vec<_> = ["W:W31-50:B1-20", "B:W24,29,32,36,38,45:B9,13,15,17,21", "W:WK2,35,36:B6,15,25,K46"]
+        .map(|fen| from_scratch(&network, &fen.parse().unwrap()).hundredths())
+        .into();
+    assert_eq!(scores, [5, -86, -90]);
+}
+
+#[test]
+fn a_damaged_file_is_refused_by_name() {
+    let dir = tempfile::tempdir().unwrap();
+    let (path, sound) = (dir.path().join("other.net"), Network::built_in().to_bytes());
+    let mut flipped = sound.clone();
+    flipped[5000] ^= 1;
+    for (bytes, cause) in
+        [(&flipped[..], "checksum"), (&sound[..999], "cut short"), (b"1. 32-28", "not a damier network")]
+    {
+        std::fs::write(&path, bytes).unwrap();
+        let message = Network::load(&path).unwrap_err().to_string();
+        assert!(message.contains("other.net") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn weights_that_could_overflow_or_do_not_fit_are_refused() {
+    let changed = |change: fn(&mut Weights)| {
+        let mut weights = Weights::material();
+        change(&mut weights);
+        Network::new(weights).unwrap_err()
+    };
+    assert!(matches!(changed(|weights| weights.inputs[7] = i16::MIN), NetworkError::Range));
+    assert!(matches!(changed(|weights| weights.outputs[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
+    assert!(matches!(changed(|weights| weights.width = 100), NetworkError::Width(100)));
+    assert!(matches!(changed(|weights| weights.width = 256), NetworkError::Shape));
+}

@@ -1,0 +1,157 @@
+//! The search, through the engine's interface.
+
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use damier_board::{Game, Position};
+use damier_engine::endgame::Tablebases;
+use damier_engine::{Engine, EngineError, Limits, Report, Score, Settings, Signals, bench};
+use damier_system::cpu::Level;
+
+fn engine(threads: usize) -> Engine {
+    Engine::new(Settings { threads, table_size_log2: 16 }).unwrap()
+}
+
+fn game(fen: &str, moves: &str) -> Game {
+    let mut game = Game::new(fen.parse().unwrap());
+    for text in moves.split_whitespace() {
+        game.play(game.position().parse_move(text).unwrap()).unwrap();
+    }
+    game
+}
+
+fn assert_lines_are_legal(position: &Position, report: &Report) {
+    assert!(!report.lines.is_empty());
+    for line in &report.lines {
+        assert!(!line.moves.is_empty());
+        line.moves.iter().fold(*position, |position, &mv| position.play(mv).unwrap());
+    }
+}
+
+#[test]
+fn one_thread_gives_the_same_answer_every_time_and_at_every_cpu_level() {
+    let mut engine = engine(1);
+    for position in bench::positions() {
+        for limits in [Limits::to_depth(9), Limits::to_nodes(20_000)] {
+            let answers = [Level::best(), Level::PORTABLE, Level::best()].map(|level| {
+                engine.new_game();
+                engine.set_cpu_level(level);
+                let report = engine.search_silently(&Game::new(position), &limits);
+                (report.nodes, report.depth, report.lines)
+            });
+            assert!(answers[0] == answers[1] && answers[0] == answers[2], "{position}: {answers:?}");
+        }
+    }
+}
+
+#[test]
+fn every_report_has_legal_lines_best_first() {
+    for threads in [1, 3] {
+        let mut engine = engine(threads);
+        for position in bench::positions() {
+            let limits = Limits { lines: 3, ..Limits::to_depth(8) };
+            let mut reports = Vec::new();
+            engine.search(&Game::new(position), &limits, &Signals::new(), &mut |report| reports.push(report.clone()));
+            assert!(reports.iter().map(|report| report.depth).eq(1..=8));
+            for report in &reports {
+                assert_lines_are_legal(&position, report);
+                assert_eq!(report.lines.len(), position.legal_moves().len().min(3));
+                assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score && a.moves[0] != b.moves[0]));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_forced_win_has_its_distance_and_ends_the_search() {
+    let win = game("W:W11,12,14,22,23,28,35,39,43,49:B4,6", "");
+    let report = engine(1).search_silently(&win, &Limits::default());
+    assert_eq!((report.best_move().unwrap().to_string(), report.score()), ("22-17".to_owned(), Score::win_in(3)));
+    assert_eq!(report.score().to_string(), "99.97");
+}
+
+#[test]
+fn a_lost_game_has_no_move() {
+    let report = engine(2).search_silently(&game("W:W36:B27,31", ""), &Limits::default());
+    assert_eq!((report.best_move(), report.score()), (None, -Score::win_in(0)));
+}
+
+#[test]
+fn quiescence_sees_a_sacrifice_beyond_the_horizon() {
+    // Black's waiting move allows 27-22 17x28 32x14, which gives one man for two.
+    let waiting = game("B:W27,32,37,45,46,47,50:B1,2,3,5,6,17,19", "");
+    let only_moves = vec![waiting.position().parse_move("1-7").unwrap()];
+    let report = engine(1).search_silently(&waiting, &Limits { only_moves, ..Limits::to_depth(1) });
+    let line: Vec<_> = report.lines[0].moves.iter().map(ToString::to_string).collect();
+    assert_eq!(line[..2], ["1-7", "27-22"]);
+    assert!(report.score() < Score::DRAW - 40);
+}
+
+const OUTNUMBERED: &str = "W:WK47:BK3,K4,K5,15,25,35";
+
+#[test]
+fn a_position_from_the_game_is_a_draw_only_the_third_time() {
+    let score_of_repeating = |moves: &str| {
+        let game = game("B:WK47,36:BK3,K4,K5,K6,15,16", moves);
+        let only_moves = vec![game.position().parse_move("42-47").unwrap()];
+        engine(1).search_silently(&game, &Limits { only_moves, ..Limits::to_depth(1) }).score()
+    };
+    assert!(score_of_repeating("4-9 47-42 9-4") < -Score::MAN);
+    assert_eq!(score_of_repeating("4-9 47-42 9-4 42-47 4-9 47-42 9-4"), Score::DRAW);
+}
+
+#[test]
+fn the_twenty_five_moves_save_a_lost_game_and_count_afresh_once_ignored() {
+    let after = |plies: usize| {
+        let shuffle = ["47-42", "4-9", "42-47", "9-4"].into_iter().cycle().take(plies).collect::<Vec<_>>();
+        let game = game(OUTNUMBERED, &shuffle.join(" "));
+        // This move leaves the shuffle, so no repetition has a part in its score.
+        let only_moves = vec![game.position().parse_move(if plies % 2 == 0 { "47-36" } else { "3-8" }).unwrap()];
+        engine(1).search_silently(&game, &Limits { only_moves, ..Limits::to_depth(4) }).score()
+    };
+    assert!(after(45) > Score::MAN);
+    assert_eq!(after(49), Score::DRAW);
+    assert!(after(53) > Score::MAN);
+}
+
+#[test]
+fn the_five_move_rule_holds_without_tables() {
+    let mut engine = engine(1);
+    engine.set_tables(Arc::new(Tablebases::none()));
+    let report = engine.search_silently(&game("W:WK47,K50:BK3", ""), &Limits::to_depth(20));
+    assert_eq!(report.score(), Score::DRAW);
+}
+
+#[test]
+fn a_node_limit_or_an_early_stop_holds_among_many_kings() {
+    let crowded = game("W:WK31-50:BK1-20", "");
+    let report = engine(1).search_silently(&crowded, &Limits::to_nodes(30_000));
+    assert!((30_000..31_000).contains(&report.nodes), "{}", report.nodes);
+    let signals = Signals::new();
+    signals.stop();
+    assert_lines_are_legal(crowded.position(), &engine(2).search(&crowded, &Limits::default(), &signals, &mut |_| {}));
+}
+
+#[test]
+fn pondering_ignores_the_time_until_the_hit() {
+    let (signals, (sender, receiver)) = (Signals::pondering(), channel());
+    std::thread::scope(|scope| {
+        let limits = Limits::for_time(Duration::ZERO);
+        let signals = &signals;
+        scope.spawn(move || sender.send(engine(1).search(&Game::default(), &limits, signals, &mut |_| {})));
+        let early = receiver.recv_timeout(Duration::from_millis(100));
+        signals.ponder_hit();
+        assert_eq!(early, Err(RecvTimeoutError::Timeout));
+        assert_lines_are_legal(&Position::START, &receiver.recv().unwrap());
+    });
+}
+
+#[test]
+fn absurd_settings_are_refused() {
+    let mut engine = engine(1);
+    assert!(matches!(engine.set_threads(0), Err(EngineError::ThreadCount(0))));
+    assert!(matches!(engine.set_table_size(99), Err(EngineError::TableSize(99))));
+    assert!(engine.set_tunable("probcut_depth", -1).is_err() && engine.set_tunable("no_such", 1).is_err());
+    assert_lines_are_legal(&Position::START, &engine.search_silently(&Game::default(), &Limits::to_depth(3)));
+}
