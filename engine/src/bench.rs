@@ -28,6 +28,7 @@ pub fn positions() -> impl Iterator<Item = Position> {
 
 /// Searches each position from a clean slate, and returns the nodes and the time of all.
 pub fn run(engine: &mut Engine, depth: u32, mut searched: impl FnMut(&Position, &Report)) -> (u64, Duration) {
+    engine.warm_up();
     positions().fold((0, Duration::ZERO), |(nodes, elapsed), position| {
         engine.new_game();
         let report = engine.search_silently(&Game::new(position), &Limits::to_depth(depth));

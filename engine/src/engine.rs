@@ -124,6 +124,12 @@ impl Engine {
         self.level = level;
     }
 
+    /// Makes the system provide the transposition table's memory now. Left to the first searches, that can take longer
+    /// than a fast game lasts.
+    pub fn warm_up(&mut self) {
+        self.table.clear();
+    }
+
     /// Forgets what searches have learned, so that the next one goes as it would in a new engine.
     pub fn new_game(&mut self) {
         if std::mem::take(&mut self.has_searched) {

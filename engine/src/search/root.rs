@@ -62,7 +62,10 @@ impl<C: Cpu> Searcher<'_, C> {
             best = best.max(score);
             if score > window.alpha {
                 self.extend_line(0, mv);
-                moves[rank].line = Some(Line { score, moves: self.memory.lines[0].clone() });
+                // Past beta the search has no line beyond the move, so an earlier one is worth keeping.
+                let earlier = moves[rank].line.take().filter(|_| score >= window.beta);
+                let line = earlier.map_or_else(|| self.memory.lines[0].clone(), |line| line.moves);
+                moves[rank].line = Some(Line { score, moves: line });
                 moves[..=rank].rotate_right(1);
                 if score >= window.beta {
                     break;

@@ -84,8 +84,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 pub fn ready_engine(settings: Settings, tables: Arc<Tablebases>) -> anyhow::Result<Engine> {
     let mut engine = Engine::new(settings)?;
     engine.set_tables(tables);
-    engine.search_silently(&Game::default(), &Limits::to_depth(1));
-    engine.new_game();
+    engine.warm_up();
     Ok(engine)
 }
 
