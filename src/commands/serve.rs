@@ -21,7 +21,7 @@ pub struct Args {
     /// The address and port, or a port alone for this machine only [default: 127.0.0.1:8050]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// The SQLite file of games and scores [default: games.db in the data directory]
+    /// The database of games and scores [default: games.db in the data directory]
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
     /// Open the page in the browser

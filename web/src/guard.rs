@@ -78,7 +78,8 @@ async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request,
     let (mut parts, body) = request.into_parts();
     let (client, now) = (Client::of(peer.ip(), &parts.headers, app.proxies), Instant::now());
     // The browser's own limit comes first, so that one busy browser does not spend its neighbours' share.
-    let player_admitted = Player::of(&parts.headers).is_none_or(|player| app.player_requests.admits(player, now));
+    let player = Player::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
+    let player_admitted = player.is_none_or(|player| app.player_requests.admits(player, now));
     if !player_admitted || !app.address_requests.admits(client.address, now) {
         return Err(Refusal::TooFast);
     }

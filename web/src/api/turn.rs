@@ -26,7 +26,8 @@ pub async fn take(
             Err(refusal) => Err(refusal),
         };
         drop(turn);
-        if !saved.as_ref().is_ok_and(|record| record.contest.ending().is_none()) {
+        let is_over = saved.as_ref().is_ok_and(|record| record.contest.ending().is_some());
+        if is_over || matches!(saved, Err(Refusal::NoSuchGame)) {
             app.live.leave(player);
         }
         saved

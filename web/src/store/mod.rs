@@ -1,4 +1,4 @@
-//! The SQLite file. A change is committed before it is acknowledged.
+//! The database. A change is committed before it is acknowledged.
 
 mod games;
 mod ranking;

@@ -32,6 +32,8 @@ fn a_full_server_takes_a_new_game_when_another_ends() {
     let easy = json!({ "level": "easy" });
     assert!(site.client().post("games", &easy).refused(503, "full").contains("limit of 2 live games"));
     second.post("games", &easy).granted();
+    first.act(&game, "move", Some("1-2")).refused(400, "bad-move");
+    site.client().post("games", &easy).refused(503, "full");
     first.act(&game, "resign", None).granted();
     site.casual();
 }

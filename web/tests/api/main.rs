@@ -10,7 +10,7 @@ mod review;
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 use chrono::NaiveDate;
 use client::{Answer, Client, hub_moves};
@@ -23,13 +23,13 @@ struct Site {
     dir: TempDir,
     today: Arc<Mutex<NaiveDate>>,
     url: String,
-    running: Option<(Box<dyn FnOnce()>, JoinHandle<()>)>,
+    stop: Option<Box<dyn FnOnce()>>,
 }
 
 impl Site {
     fn unstarted() -> Self {
         let today = Arc::new(Mutex::new("2030-05-01".parse().unwrap()));
-        Self { dir: TempDir::new().unwrap(), today, url: String::new(), running: None }
+        Self { dir: TempDir::new().unwrap(), today, url: String::new(), stop: None }
     }
 
     fn new() -> Self {
@@ -42,7 +42,11 @@ impl Site {
         adjust(&mut config);
         let mut server = Server::new(TcpListener::bind("127.0.0.1:0").unwrap(), config).unwrap();
         self.url = server.url();
-        self.running = Some((Box::new(server.stopper()), thread::spawn(|| server.run().unwrap())));
+        let (stop, running) = (server.stopper(), thread::spawn(|| server.run().unwrap()));
+        self.stop = Some(Box::new(|| {
+            stop();
+            running.join().unwrap();
+        }));
         self
     }
 
@@ -77,9 +81,8 @@ impl Site {
 
 impl Drop for Site {
     fn drop(&mut self) {
-        if let Some((stop, thread)) = self.running.take() {
+        if let Some(stop) = self.stop.take() {
             stop();
-            thread.join().unwrap();
         }
     }
 }
