@@ -18,13 +18,12 @@ const rows = (player) =>
     .locator("tbody tr")
     .evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
 
-test("two browsers get the same replies, and the ranking shows their first attempts", async () => {
+test("two browsers get the same replies, and the ranking shows their first attempts", async (context) => {
   const ada = await start(await (await visitor()).open("daily"), "Ada");
   const bob = await start(await (await visitor(PHONE)).open("daily"), MARKUP);
   const eve = await start(await (await visitor()).open("daily"), "Eve");
   const days = await Promise.all([ada, bob, eve].map(async (player) => (await player.me()).daily.day));
-  // Midnight has fallen between these starts.
-  if (new Set(days).size > 1) return;
+  if (new Set(days).size > 1) return context.skip("midnight fell between the starts");
   assert.equal(await ada.page.getByRole("button", { name: /Hint|Take back/ }).count(), 0);
 
   const { id } = (await ada.me()).daily;

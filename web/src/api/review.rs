@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
@@ -23,7 +23,9 @@ use crate::searchers::Lane;
 use crate::view::{MoveView, legal_moves};
 
 const LINES: usize = 3;
-const LINES_TIME: Duration = Duration::from_millis(300);
+/// Analysis is measured in nodes, so that a busy server takes longer but judges no worse.
+const POSITION_NODES: u64 = 500_000;
+const GAME_NODES: u64 = 12_000_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,7 +75,8 @@ pub async fn position(Body(asked): Body<Moves>) -> Result<Json<PositionView>, Re
 pub async fn lines(State(app): State<Arc<App>>, Body(asked): Body<Moves>) -> Result<Json<Analysis>, Refusal> {
     let game = asked.game()?;
     let search = move |computer: &mut Computer| {
-        let report = computer.engine().search_silently(&game, &Limits { lines: LINES, ..Limits::for_time(LINES_TIME) });
+        let report =
+            computer.engine().search_silently(&game, &Limits { lines: LINES, ..Limits::to_nodes(POSITION_NODES) });
         Analysis::new(game.position(), &report)
     };
     Ok(Json(app.searchers.run(Lane::Review, search).await?))
@@ -91,7 +94,8 @@ pub async fn review(
     if !app.address_reviews.admits(client.address, Instant::now()) {
         return Err(Refusal::TooFast);
     }
-    let reviewer = Reviewer::new(&game, Effort::for_game(game.moves().len()));
+    let share = GAME_NODES / game.positions().len() as u64;
+    let reviewer = Reviewer::new(&game, Effort::Nodes(share.min(POSITION_NODES)));
     let lines = futures_util::stream::unfold(Some((app, reviewer, place)), async |under_way| {
         let (app, reviewer, place) = under_way?;
         let (line, next): (Value, _) = match step(&app, reviewer).await {
