@@ -8,6 +8,7 @@ mod completions;
 mod dxp;
 mod hub;
 mod matches;
+mod menu;
 mod pdn;
 mod perft;
 mod play;
@@ -85,5 +86,8 @@ impl Command {
 
 /// What `damier` does with no argument, which is how a GUI starts it.
 pub fn speak_hub() -> anyhow::Result<ExitCode> {
+    if menu::was_double_clicked() {
+        return menu::run();
+    }
     hub::run(&hub::Args::default())
 }
