@@ -68,7 +68,9 @@ class Engine(unittest.TestCase):
         for listener, caller in (WINDOWS, LINUX), (LINUX, WINDOWS):
             with started(*listener, "dxp", "--listen", "127.0.0.1:0", "--move-time", "0.01") as follower:
                 address = follower.expect(r"^listening on (\S+)")[1]
-                said = output(*caller, "dxp", "--connect", address, "--games", "1", "--moves", "0", "--move-time", "0.01")
+                said = output(
+                    *caller, "dxp", "--connect", address, "--games", "1", "--moves", "0", "--move-time", "0.01"
+                )
                 self.assertRegex(said[-1], r"^(\+1 =0 -0|\+0 =1 -0|\+0 =0 -1), 0 unfinished$")
 
 
@@ -117,7 +119,9 @@ class Browser:
     """A player who keeps the server's cookie."""
 
     def __init__(self) -> None:
-        self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        self._opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+        )
 
     def ask(self, url: str, body: object = None) -> Any:
         data = None if body is None else json.dumps(body).encode()

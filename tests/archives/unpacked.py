@@ -97,7 +97,9 @@ class Console:
 def on_console(*command: str) -> Iterator[Console]:
     ours, theirs = pty.openpty()
     in_session = ["setsid", "--ctty", *command]
-    with subprocess.Popen(in_session, stdin=theirs, stdout=theirs, stderr=theirs, cwd=WINDOWS_PROGRAM.parent) as process:
+    with subprocess.Popen(
+        in_session, stdin=theirs, stdout=theirs, stderr=theirs, cwd=WINDOWS_PROGRAM.parent
+    ) as process:
         try:
             yield Console(ours, process)
         finally:
