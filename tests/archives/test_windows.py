@@ -83,7 +83,8 @@ class Matches(unittest.TestCase):
         self.match += ["--engine", f'name=a "{engine}" hub', "--engine", f'name=b "{engine}"']
 
     def engines(self) -> int:
-        return sum("rival.exe" in line for line in output("wine", "wmic", "process", "get", "name"))
+        in_utf16 = "".join(output("wine", "wmic", "process", "get", "name"))
+        return in_utf16.replace("\0", "").count("rival.exe")
 
     def test_ctrl_c_stops_a_match_and_resume_finishes_it(self) -> None:
         with started(*self.match) as runner:

@@ -18,7 +18,7 @@ WORK = Path(os.environ["ARCHIVES_WORK"])
 WINDOWS = ["wine", str(WINDOWS_PROGRAM)]
 LINUX = ["env", f"DAMIER_DATA={WORK / 'no-data'}", str(LINUX_PROGRAM)]
 PERFT_SUITE = Path(__file__).resolve().parent.parent / "data" / "perft.txt"
-PATIENCE = 300.0  # seconds: only a hang takes this long
+PATIENCE = 120.0  # seconds: only a hang takes this long
 
 
 def windows_path(path: Path) -> str:
