@@ -51,7 +51,8 @@ fn manual_page(command: clap::Command) -> io::Result<Vec<u8>> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let (man, mut page) = (Man::new(command.clone()), Vec::new());
-    man.render_title(&mut page)?;
+    // The library's own title drops the empty date, and so puts the version in its place.
+    writeln!(page, ".TH DAMIER 1 \"\" \"damier {}\"", env!("CARGO_PKG_VERSION"))?;
     man.render_name_section(&mut page)?;
     man.render_synopsis_section(&mut page)?;
     man.render_options_section(&mut page)?;

@@ -7,6 +7,7 @@ import re
 import select
 import subprocess
 import tempfile
+import termios
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -83,6 +84,8 @@ class Console:
         self.process, self._terminal, self.shown = process, terminal, b""
 
     def type(self, keys: str) -> None:
+        # Wine takes the terminal over only when the program first reads from it.
+        wait_until(lambda: not termios.tcgetattr(self._terminal)[3] & termios.ICANON)
         os.write(self._terminal, keys.encode())
 
     def expect(self, text: str) -> None:

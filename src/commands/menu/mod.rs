@@ -57,11 +57,11 @@ fn offer(
 
 fn explain_guis(out: &mut impl Write) -> io::Result<()> {
     let program = std::env::current_exe().unwrap_or_else(|_| "damier.exe".into());
-    writeln!(out, "\nThe Hub GUI, ZGUI and lidraughts-bot start the engine themselves. Where they ask for")?;
-    writeln!(out, "an engine, choose the Hub protocol and give this file:\n\n  {}\n", program.display())?;
-    writeln!(out, "Dam 2.2 and Turbo Dambase speak DXP (DamExchange). Choose 3 here, then have them")?;
-    writeln!(out, "connect to 127.0.0.1, port {DEFAULT_PORT}, and propose a game.\n")?;
-    writeln!(out, "GUIDE.txt has more, and `damier --help` in a command prompt lists every command.")
+    writeln!(out, "\nThe Hub GUI, ZGUI and lidraughts-bot start the engine themselves. Where they")?;
+    writeln!(out, "ask for an engine, choose the Hub protocol and give this file:\n\n  {}\n", program.display())?;
+    writeln!(out, "Dam 2.2 and Turbo Dambase speak DXP (DamExchange). Choose 3 here, then have")?;
+    writeln!(out, "them connect to 127.0.0.1, port {DEFAULT_PORT}, and propose a game.\n")?;
+    writeln!(out, "See GUIDE.txt for more, or run `damier --help` in a command prompt.")
 }
 
 #[cfg(test)]
