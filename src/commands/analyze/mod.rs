@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use damier_board::{Game, Move, Position};
+use damier_board::{Move, Position};
 use damier_engine::endgame::{MOST_PIECES, Tablebases};
 use damier_engine::{Engine, Limits, MAX_DEPTH, Settings, Signals};
 
