@@ -107,7 +107,8 @@ fn the_twenty_five_moves_save_a_lost_game_and_count_afresh_once_ignored() {
         let shuffle = ["47-42", "4-9", "42-47", "9-4"].into_iter().cycle().take(plies).collect::<Vec<_>>();
         let game = game(OUTNUMBERED, &shuffle.join(" "));
         // This move leaves the shuffle, so no repetition has a part in its score.
-        let only_moves = vec![game.position().parse_move(if plies % 2 == 0 { "47-36" } else { "3-8" }).unwrap()];
+        let only_moves =
+            vec![game.position().parse_move(if plies.is_multiple_of(2) { "47-36" } else { "3-8" }).unwrap()];
         engine(1).search_silently(&game, &Limits { only_moves, ..Limits::to_depth(4) }).score()
     };
     assert!(after(45) > Score::MAN);

@@ -90,12 +90,8 @@ impl Player {
         self.game_seed = self.random.random();
     }
 
-    /// Makes the system provide the transposition table's memory now. Left to the first searches, that can take longer
-    /// than a fast game lasts.
     pub fn warm_up(&mut self) {
-        // After any search, a new game writes to the whole table.
-        self.engine.search_silently(&Game::default(), &Limits::to_depth(1));
-        self.engine.new_game();
+        self.engine.warm_up();
     }
 
     /// Opens the endgame tables, if the parameters have changed which they are. Returns a line for each of the
