@@ -90,7 +90,7 @@ class Matches(unittest.TestCase):
         with started(*self.match) as runner:
             runner.expect("^3 games")
             runner.process.send_signal(signal.SIGINT)
-            runner.expect("^interrupted")
+            runner.expect("with --resume")
             self.assertEqual(runner.process.wait(PATIENCE), 130)
         self.assertEqual(self.engines(), 0)
         resumed = "\n".join(output(*self.match, "--resume"))

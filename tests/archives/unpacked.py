@@ -31,9 +31,13 @@ def new_folder() -> Path:
 
 
 def output(*command: str) -> list[str]:
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, cwd=WORK)
-    printed = done.stdout.decode(errors="replace")
-    assert done.returncode == 0, f"status {done.returncode}: {printed}{done.stderr.decode(errors='replace')}"
+    # A service that Wine starts on the way inherits these, and would hold a pipe open for ever.
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=out, stderr=errors, timeout=PATIENCE, cwd=WORK)
+        out.seek(0)
+        errors.seek(0)
+        printed = out.read().decode(errors="replace")
+        assert done.returncode == 0, f"status {done.returncode}: {printed}{errors.read().decode(errors='replace')}"
     return printed.splitlines()
 
 
