@@ -69,7 +69,8 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// What one thread keeps between searches.
+/// What one thread keeps between searches. The alignment keeps each thread's writes off its neighbour's cache lines.
+#[repr(align(128))]
 pub(crate) struct Memory {
     evaluator: Evaluator,
     history: History,
