@@ -1,6 +1,6 @@
 //! Flags that the learning commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
@@ -44,11 +44,22 @@ impl Tables {
     }
 }
 
-pub fn network_or_built_in(path: Option<&Path>) -> anyhow::Result<Arc<Network>> {
-    Ok(match path {
-        Some(path) => Arc::new(Network::load(path)?),
-        None => Network::built_in(),
-    })
+#[derive(clap::Args)]
+pub struct Contestant {
+    /// The network to play with [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    #[command(flatten)]
+    tables: Tables,
+}
+
+impl Contestant {
+    pub fn player(&self) -> anyhow::Result<Player> {
+        self.tables.player(match &self.network {
+            Some(path) => Arc::new(Network::load(path)?),
+            None => Network::built_in(),
+        })
+    }
 }
 
 /// The value parser of a count of games, pairs or nodes.

@@ -29,18 +29,15 @@ pub struct Args {
     /// Play only part I of N, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
-    /// The network to play with [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    network: Option<PathBuf>,
     #[command(flatten)]
-    tables: learning::Tables,
+    contestant: learning::Contestant,
     #[command(flatten)]
     threads: learning::Threads,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.threads.start()?;
-    let player = args.tables.player(learning::network_or_built_in(args.network.as_deref())?)?;
+    let player = args.contestant.player()?;
     let plan = selfplay::Plan { games: args.games, seed: args.seed, nodes: args.nodes, shard: args.shard, player };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "games"));
     let tally = selfplay::run(&plan, &args.out, &stop, &|progress| {

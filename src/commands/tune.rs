@@ -35,11 +35,8 @@ pub struct Args {
     /// Another seed gives other openings and nudges
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// The network to play with [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    network: Option<PathBuf>,
     #[command(flatten)]
-    tables: learning::Tables,
+    contestant: learning::Contestant,
     #[command(flatten)]
     threads: learning::Threads,
 }
@@ -47,7 +44,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.threads.start()?;
     let plan = Plan {
-        player: args.tables.player(learning::network_or_built_in(args.network.as_deref())?)?,
+        player: args.contestant.player()?,
         pairs: args.pairs,
         limits: Limits { playing: true, ..args.nodes.map_or(Limits::for_time(args.move_time), Limits::to_nodes) },
         names: args.only.clone(),
