@@ -80,10 +80,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 /// Opens the tables, names each file that is left out, and counts those.
 fn open(args: &Args, most_pieces: u32) -> anyhow::Result<(Tablebases, usize)> {
-    let (tables, left_out) = match &args.dir {
-        Some(dir) => Tablebases::open(dir, most_pieces),
-        None => Tablebases::installed(most_pieces),
-    };
+    let (tables, left_out) = Tablebases::chosen_or_installed(args.dir.as_deref(), most_pieces);
     if let Some(dir) = args.dir.as_ref().filter(|dir| !dir.exists()) {
         writeln!(io::stderr(), "warning: there is no directory {}: only the built-in tables are used", dir.display())?;
     }

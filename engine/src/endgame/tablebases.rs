@@ -87,6 +87,10 @@ impl Tablebases {
         (tables, left_out)
     }
 
+    pub fn chosen_or_installed(dir: Option<&Path>, most_pieces: u32) -> (Self, Vec<LeftOut>) {
+        dir.map_or_else(|| Self::installed(most_pieces), |dir| Self::open(dir, most_pieces))
+    }
+
     /// As [`open`](Self::open), in the directory where `damier tb build` writes by default.
     pub fn installed(most_pieces: u32) -> (Self, Vec<LeftOut>) {
         match directory::default_dir() {

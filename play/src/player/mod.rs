@@ -103,10 +103,7 @@ impl Player {
             return Vec::new();
         }
         let pieces = choice.most_pieces.min(MOST_PIECES);
-        let (tables, left_out) = match &choice.dir {
-            Some(dir) => Tablebases::open(dir, pieces),
-            None => Tablebases::installed(pieces),
-        };
+        let (tables, left_out) = Tablebases::chosen_or_installed(choice.dir.as_deref(), pieces);
         self.engine.set_tables(Arc::new(tables));
         self.open_tables = Some(choice.clone());
         let more = left_out.len().saturating_sub(MOST_NAMED);

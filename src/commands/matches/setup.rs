@@ -94,7 +94,7 @@ fn engines(flags: &Match, config: &Config) -> anyhow::Result<Vec<EngineSpec>> {
 
 /// A missing table is an error, since shards of one match must judge alike.
 fn tables(pieces: u32, dir: Option<&Path>) -> anyhow::Result<Box<Adjudicator>> {
-    let (tables, left_out) = dir.map_or_else(|| Tablebases::installed(pieces), |dir| Tablebases::open(dir, pieces));
+    let (tables, left_out) = Tablebases::chosen_or_installed(dir, pieces);
     if let Some(table) = left_out.first() {
         bail!("cannot adjudicate by tables: {table}");
     }
