@@ -1,6 +1,7 @@
 //! From games to labelled quiet positions.
 
 use damier_board::{Bitboard, Position, Side};
+use damier_engine::Score;
 use serde::{Deserialize, Serialize};
 
 use super::GameRecord;
@@ -31,6 +32,12 @@ impl Default for Labelling {
     }
 }
 
+/// The share of the points that a side with this score can expect.
+pub(crate) fn expected_share(score: Score, score_per_logit: u16) -> f32 {
+    let logit = score.hundredths() as f32 / f32::from(score_per_logit);
+    1.0 / (1.0 + (-logit).exp())
+}
+
 /// Deep in a run of king moves, the scores tell of the 25-move rule more than of the position.
 const MOST_KING_PLIES: u32 = 8;
 
@@ -59,8 +66,7 @@ impl GameRecord {
         let positions: Vec<_> = self.replay().collect();
         for (ply, &(position, is_kept)) in self.plies.iter().zip(&positions).rev() {
             let Some(score) = ply.score else { continue };
-            let logit = score.hundredths() as f32 / f32::from(score_per_logit);
-            let own = for_side(position.turn(), 1.0 / (1.0 + (-logit).exp()));
+            let own = for_side(position.turn(), expected_share(score, score_per_logit));
             if ply.at_random || score.is_decisive() {
                 (outlook, result) = (own, own);
             }

@@ -6,4 +6,5 @@ mod label;
 
 pub use batch::{Batch, GameRecord, Ply};
 pub use file::{Appender, for_each_batch};
+pub(crate) use label::expected_share;
 pub use label::{Labelling, Sample};

@@ -61,7 +61,7 @@ fn play_game(engines: &mut [Engine; 2], first_plays: Side, opening: Position, li
     engines.iter_mut().for_each(Engine::new_game);
     let (mut game, mut referee) = (Game::new(opening), Referee::hasty());
     loop {
-        if let Some(ending) = referee.ending(&game, engines[0].tables()) {
+        if let Some(ending) = referee::by_tables(&game, engines[0].tables()).or_else(|| referee.ending(&game)) {
             return ending.winner();
         }
         let report = engines[usize::from(game.position().turn() != first_plays)].search_silently(&game, limits);

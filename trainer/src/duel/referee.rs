@@ -16,6 +16,7 @@ impl Ending {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Referee {
     /// A lead of this much, for [`Self::LEAD_SCORES`] scores in a row, is a win.
     winning_lead: i32,
@@ -52,13 +53,10 @@ impl Referee {
         self.level_for = if is_level { self.level_for + 1 } else { 0 };
     }
 
-    pub fn ending(&self, game: &Game, tables: &Tablebases) -> Option<Ending> {
+    pub fn ending(&self, game: &Game) -> Option<Ending> {
         let verdict = game.verdict();
         if verdict.is_over() {
             return Some(verdict.winner().map_or(Ending::Draw, Ending::Win));
-        }
-        if let Some(ending) = by_tables(game, tables) {
-            return Some(ending);
         }
         if self.leading_for >= Self::LEAD_SCORES {
             return Some(Ending::Win(self.leader));
@@ -69,7 +67,7 @@ impl Referee {
 }
 
 /// Endings that only the user's own tables know are played on, since the network has to judge them for other users.
-fn by_tables(game: &Game, tables: &Tablebases) -> Option<Ending> {
+pub(super) fn by_tables(game: &Game, tables: &Tablebases) -> Option<Ending> {
     let position = Some(game.position()).filter(|position| position.occupied().count() <= BUILT_IN_PIECES)?;
     Some(match tables.probe_with_rules(position, game.counters())? {
         Outcome::Win => Ending::Win(position.turn()),

@@ -1,62 +1,114 @@
 //! One self-play game.
+//!
+//! Searches this short walk into a shot every few moves, and each one spoils the labels before it. So a move whose
+//! score collapses is taken back and chosen again with more nodes: the long searches go only where they are needed.
 
 use damier_board::{Game, Side};
+use damier_engine::endgame::random_position;
+use damier_engine::network::SCORE_PER_LOGIT;
 use damier_engine::{Engine, Limits, Score};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::opening::random_start;
-use crate::data::{GameRecord, Ply};
+use crate::data::{GameRecord, Ply, expected_share};
 use crate::duel::Referee;
 
 /// An opening that scores beyond this teaches little.
 const WIDEST_START: i32 = 130;
 /// A random move is played only while the score is within this.
 const LEVEL: i32 = 40;
+/// A choice is regretted once its side's share of the points has fallen by this much.
+const REGRET: f32 = 0.12;
+/// A second thought gets this many times the nodes.
+const SECOND_THOUGHT: u64 = 10;
+const MOST_TAKE_BACKS: u32 = 40;
+
+/// A ply, with what it takes to go back to it.
+#[derive(Clone, Copy)]
+struct Turn {
+    ply: Ply,
+    /// As it was before it heard the ply's score.
+    referee: Referee,
+    is_second_thought: bool,
+}
 
 pub(super) fn play(engine: &mut Engine, nodes: u64, random: &mut impl Rng) -> GameRecord {
-    let limits = Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(16)), ..Limits::default() };
     engine.new_game();
-    let mut game = playable_start(engine, &limits, random);
+    // Whole games are judged long before they are down to a few pieces, yet searches get that far.
+    let is_ending = random.random_ratio(1, 4);
+    let mut game = if is_ending {
+        Game::new(random_position(random.random_range(3..=6), random))
+    } else {
+        playable_start(engine, nodes, random)
+    };
     // Some games go on to the end, or the network would never learn to tell a large lead from a larger one.
-    let mut referee = if random.random_ratio(1, 8) { Referee::patient() } else { Referee::hasty() };
+    let mut referee = if is_ending || random.random_ratio(1, 8) { Referee::patient() } else { Referee::hasty() };
     let mut surprise_at = random.random_ratio(1, 3).then(|| random.random_range(10..70));
-    let mut plies = Vec::new();
+    let (mut turns, mut take_backs) = (Vec::new(), 0);
     let winner = loop {
-        if let Some(ending) = referee.ending(&game, engine.tables()) {
+        if let Some(ending) = referee.ending(&game) {
             break ending.winner();
         }
-        let mut ply = choose(engine, &game, &limits);
-        if let Some(score) = ply.score {
+        let mut turn = Turn { ply: choose(engine, &game, nodes), referee, is_second_thought: false };
+        while take_backs < MOST_TAKE_BACKS
+            && let Some(place) = turn.ply.score.and_then(|score| regretted(&turns, score))
+        {
+            take_backs += 1;
+            referee = turns[place].referee;
+            for _ in turns.drain(place..) {
+                game.undo();
+            }
+            let ply = choose(engine, &game, nodes.saturating_mul(SECOND_THOUGHT));
+            turn = Turn { ply, referee, is_second_thought: true };
+        }
+        if let Some(score) = turn.ply.score {
             referee.hear(&game, score);
-            if !ply.mv.is_capture()
+            if !turn.ply.mv.is_capture()
                 && score.hundredths().abs() <= LEVEL
-                && surprise_at.take_if(|at| plies.len() >= *at).is_some()
+                && surprise_at.take_if(|at| turns.len() >= *at).is_some()
             {
-                ply = surprise(&game, ply, random);
+                turn.ply = surprise(&game, turn.ply, random);
             }
         }
-        plies.push(ply);
-        game.play(ply.mv).expect("the move comes from the position's own list");
+        turns.push(turn);
+        game.play(turn.ply.mv).expect("the move comes from the position's own list");
     };
     let white_points = winner.map_or(1, |side| if side == Side::White { 2 } else { 0 });
-    GameRecord { start: *game.start(), plies, white_points }
+    GameRecord { start: *game.start(), plies: turns.iter().map(|turn| turn.ply).collect(), white_points }
+}
+
+/// The place of a side's last choice, if `score`, that of the position after `turns`, shows it to be a mistake. A
+/// random move is meant to be one, so it stands, and so does all before it.
+fn regretted(turns: &[Turn], score: Score) -> Option<usize> {
+    let share = |score: Score| expected_share(score, SCORE_PER_LOGIT as u16);
+    let regret_of = |plies_ago: usize, score_now: Score| {
+        let open = turns.iter().enumerate().rev().take_while(|(_, turn)| !turn.ply.at_random);
+        let mut own = open.skip(plies_ago - 1).step_by(2);
+        let (place, score_then) = own.find_map(|(place, turn)| Some((place, turn.ply.score?)))?;
+        (!turns[place].is_second_thought && share(score_then) - share(score_now) > REGRET).then_some(place)
+    };
+    regret_of(1, -score).max(regret_of(2, score))
 }
 
 /// Gives up after some tries, since a poor network may find nothing level.
-fn playable_start(engine: &mut Engine, limits: &Limits, random: &mut impl Rng) -> Game {
+fn playable_start(engine: &mut Engine, nodes: u64, random: &mut impl Rng) -> Game {
     const TRIES: usize = 50;
     let mut starts = std::iter::repeat_with(|| Game::new(random_start(random))).take(TRIES);
     starts
-        .find(|game| engine.search_silently(game, limits).score().hundredths().abs() <= WIDEST_START)
+        .find(|game| engine.search_silently(game, &limits(nodes)).score().hundredths().abs() <= WIDEST_START)
         .unwrap_or_default()
 }
 
-fn choose(engine: &mut Engine, game: &Game, limits: &Limits) -> Ply {
+fn limits(nodes: u64) -> Limits {
+    Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(16)), ..Limits::default() }
+}
+
+fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Ply {
     let (mv, score): (_, Option<Score>) = if let [mv] = game.position().legal_moves()[..] {
         (mv, None)
     } else {
-        let report = engine.search_silently(game, limits);
+        let report = engine.search_silently(game, &limits(nodes));
         (report.lines[0].moves[0], Some(report.score()))
     };
     Ply { mv, score, at_random: false }
@@ -67,4 +119,39 @@ fn surprise(game: &Game, planned: Ply, random: &mut impl Rng) -> Ply {
     let mut moves = game.position().legal_moves();
     moves.retain(|mv| mv != planned.mv && !game.position().play_unchecked(mv).has_capture());
     moves.choose(random).map_or(planned, |&mv| Ply { mv, at_random: true, ..planned })
+}
+
+#[cfg(test)]
+mod tests {
+    use damier_board::Position;
+
+    use super::*;
+
+    fn turns(scores: &[Option<i32>]) -> Vec<Turn> {
+        let turn = |score: &Option<i32>| {
+            let ply = Ply { mv: Position::START.legal_moves()[0], score: score.map(Score::new), at_random: false };
+            Turn { ply, referee: Referee::hasty(), is_second_thought: false }
+        };
+        scores.iter().map(turn).collect()
+    }
+
+    #[test]
+    fn the_side_whose_score_fell_regrets_its_last_choice() {
+        let level = turns(&[Some(0), Some(0), Some(0), None, Some(0), None]);
+        assert_eq!([-100, 10, 100].map(|score| regretted(&level, Score::new(score))), [Some(4), None, Some(1)]);
+        assert_eq!(regretted(&turns(&[Some(900), Some(-900)]), Score::new(400)), None);
+    }
+
+    #[test]
+    fn a_second_thought_stands_and_so_does_all_before_a_random_move() {
+        let level = turns(&[Some(0); 4]);
+        let changed = |change: fn(&mut [Turn])| {
+            let mut turns = level.clone();
+            change(&mut turns);
+            regretted(&turns, -Score::MAN)
+        };
+        assert_eq!(changed(|turns| turns[1].ply.at_random = true), Some(2));
+        assert_eq!(changed(|turns| turns[3].ply.at_random = true), None);
+        assert_eq!(changed(|turns| turns[2].is_second_thought = true), None);
+    }
 }
