@@ -5,6 +5,7 @@ mod common;
 use std::path::Path;
 
 use common::{Run, damier};
+use damier_engine::network::Network;
 
 fn run_in(dir: &Path, command: &str) -> Run {
     Run::of(damier().current_dir(dir).args(command.split(' ')))
@@ -45,6 +46,32 @@ fn tuning_moves_the_chosen_constants_and_resumes() {
     assert_eq!(runs[0], runs[1]);
     assert!(runs[3].starts_with("reduction_base = ") && runs[3].ends_with(")\n15 pairs\n"), "{}", runs[3]);
     assert!(runs.iter().any(|run| run.lines().next() != runs[0].lines().next()), "{runs:?}");
+}
+
+#[test]
+fn a_network_gains_stages_and_keeps_them() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |command| run_in(dir.path(), command).succeeded();
+    run("selfplay --out games --games 60 --nodes 20");
+    run("train games --out plain --width 128 --epochs 1");
+    run("train games --out staged --width 128 --epochs 1 --from plain --staged");
+    run("train games --out later --width 128 --epochs 1 --from staged");
+    let is_staged = |name| Network::load(&dir.path().join(name)).unwrap().weights().staged;
+    assert_eq!(["plain", "staged", "later"].map(is_staged), [false, true, true]);
+}
+
+#[test]
+fn a_loop_and_a_tuning_of_format_1_go_on_where_they_stood() {
+    let dir = tempfile::tempdir().unwrap();
+    let stored = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
+    let files = [("format-1.loop", "loop.state"), ("format-1.net", "generation-001.net"), ("format-1.tuning", "spsa")];
+    for (name, copy) in files {
+        std::fs::copy(stored(name), dir.path().join(copy)).unwrap();
+    }
+    assert!(!run_in(dir.path(), "train loop --dir . --generations 1").succeeded().stdout.contains("generation 1"));
+    assert_eq!(std::fs::read(dir.path().join("best.net")).unwrap(), std::fs::read(stored("format-1.net")).unwrap());
+    let tuned = run_in(dir.path(), "tune --state spsa --only reduction_base --pairs 10").succeeded().stdout;
+    assert!(tuned.starts_with("reduction_base = 14.6 ") && tuned.ends_with("10 pairs\n"), "{tuned}");
 }
 
 #[test]

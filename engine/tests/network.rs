@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use damier_board::Position;
 use damier_engine::Score;
-use damier_engine::network::inputs::{FEATURES, OUTPUTS};
+use damier_engine::network::inputs::{FEATURES, OUTPUTS, STAGES};
 use damier_engine::network::{Evaluator, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights};
 use damier_system::cpu::{Level, Portable};
+use damier_system::sealed::{Format, HEADER_BYTES};
 use damier_system::with_cpu;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -31,8 +32,9 @@ fn networks() -> [Arc<Network>; 2] {
     let mut fill = |rows: usize, limit: i16| (0..rows * width).map(|_| random.random_range(-limit..=limit)).collect();
     let extreme = Weights {
         width,
-        inputs: fill(FEATURES, MAX_INPUT_WEIGHT),
-        biases: fill(1, MAX_INPUT_WEIGHT),
+        staged: true,
+        inputs: fill(STAGES * FEATURES, MAX_INPUT_WEIGHT),
+        biases: fill(STAGES, MAX_INPUT_WEIGHT),
         outputs: fill(2 * OUTPUTS, MAX_OUTPUT_WEIGHT),
         direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
     };
@@ -85,6 +87,31 @@ fn a_file_of_format_1_keeps_its_meaning() {
     assert_eq!(scores, [5, -86, -90]);
 }
 
+/// The file is that of format 1 with each stage's biases raised by a different amount, laid out here by hand.
+#[test]
+fn a_file_of_format_2_keeps_its_meaning() {
+    let single = &include_bytes!("../../tests/data/format-1.net")[HEADER_BYTES..];
+    let (width, rest) = single.split_at(4);
+    let (inputs, rest) = rest.split_at(200 * 128 * 2);
+    let (biases, outputs) = rest.split_at(128 * 2);
+    let raised =
+        |by: i16| biases.chunks(2).flat_map(move |two| (i16::from_le_bytes([two[0], two[1]]) + by).to_le_bytes());
+    let biases: Vec<_> = (0..12).flat_map(|stage| raised(20 * stage)).collect();
+    let format = Format { name: "network", magic: *b"DMR-NET\n", version: 2 };
+    let bytes = format.seal(&[width, &inputs.repeat(12), &biases, outputs].concat());
+    let network = Arc::new(Network::from_bytes(&bytes).unwrap());
+    assert_eq!(network.to_bytes(), bytes);
+    let level = (2..=20).step_by(2).map(|men| format!("W:W{}-50:B1-{men}", 51 - men));
+    let kings = ["WK30:B", "W30:BK25,", "WK30:BK25,"].into_iter();
+    let kings = kings.flat_map(|start| [3, 6, 9, 15].map(|men| format!("W:{start}1-{men}")));
+    let scores: Vec<_> =
+        level.chain(kings).map(|fen| from_scratch(&network, &fen.parse().unwrap()).hundredths()).collect();
+    assert_eq!(
+        scores,
+        [5, 3, 1, -1, 0, 4, 6, 3, 8, 15, -401, -627, -807, -1281, -12, -381, -774, -1391, -262, -558, -833, -1440]
+    );
+}
+
 #[test]
 fn a_damaged_file_is_refused_by_name() {
     let dir = tempfile::tempdir().unwrap();
@@ -110,5 +137,6 @@ fn weights_that_could_overflow_or_do_not_fit_are_refused() {
     assert!(matches!(changed(|weights| weights.inputs[7] = i16::MIN), NetworkError::Range));
     assert!(matches!(changed(|weights| weights.outputs[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
     assert!(matches!(changed(|weights| weights.width = 100), NetworkError::Width(100)));
+    assert!(matches!(changed(|weights| weights.staged = true), NetworkError::Shape));
     assert!(matches!(changed(|weights| weights.width = 256), NetworkError::Shape));
 }

@@ -106,7 +106,7 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     play(&file("games"), 300, "1/1");
     let data = Dataset::load(&[file("games")], Labelling::default()).unwrap();
     let from = Arc::new(Network::new(Weights::material()).unwrap());
-    let recipe = Recipe { width: 128, epochs: 6, learning_rate: 0.004, seed: 1, from };
+    let recipe = Recipe { width: 128, staged: false, epochs: 6, learning_rate: 0.004, seed: 1, from };
     let fit = |recipe: &Recipe, out: &str, stop_after: u32| {
         let (stop, losses) = (AtomicBool::new(false), std::cell::RefCell::new(Vec::<Loss>::new()));
         let outcome = train::run(recipe, &data, &file(out), &stop, &|progress| {

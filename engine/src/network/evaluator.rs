@@ -26,11 +26,18 @@ pub(super) struct Step<'a> {
 #[derive(Debug)]
 pub struct Evaluator {
     network: Arc<Network>,
-    /// For each block of units, White's view and Black's.
-    sums: Vec<[Block; 2]>,
-    last: Pieces,
+    /// One for each stage.
+    accumulators: Vec<Accumulator>,
     /// Room for the changes of one evaluation.
     changes: [Change; 64],
+}
+
+#[derive(Debug)]
+struct Accumulator {
+    /// For each block of units, White's view and Black's.
+    sums: Vec<[Block; 2]>,
+    /// The position that the sums stand for.
+    last: Pieces,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,49 +54,55 @@ impl Pieces {
         let index = (squares | 1 << 63).trailing_zeros();
         inputs::slot(inputs::kind(self.black >> index & 1 == 1, self.kings >> index & 1 == 1), index)
     }
-}
 
-impl Evaluator {
-    pub fn new(network: Arc<Network>) -> Self {
-        let sums = network.slices.iter().map(|slice| [slice.bias; 2]).collect();
-        Self { network, sums, last: Pieces::default(), changes: [Change::default(); 64] }
-    }
-
-    /// The score for the side to move. It means little while that side has a capture to make.
+    /// Becomes the pieces of `position`, and lists what that changes.
     #[inline(always)]
-    pub fn evaluate<C: Cpu>(&mut self, cpu: C, position: &Position) -> Score {
-        let count = self.move_to(position);
-        let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
-        let output = inputs::output(own, enemy, kings);
-        let step = Step { changes: &self.changes[..count], output, turn: position.turn() as usize };
-        let hidden = propagate(cpu, &self.network.slices, &mut self.sums, step);
-        let ([bias, per_man, per_king], [_, men, kings]) =
-            (self.network.direct[output], inputs::direct(own, enemy, kings));
-        let logit = i64::from(hidden / INPUT_SCALE) + bias + per_man * i64::from(men) + per_king * i64::from(kings);
-        let limit = i64::from(Score::MAX_EVALUATION.hundredths());
-        Score::new((logit * i64::from(SCORE_PER_LOGIT) / i64::from(LOGIT_SCALE)).clamp(-limit, limit) as i32)
-    }
-
-    /// Lists what has changed since the last position, and returns the length of the list.
-    #[inline(always)]
-    fn move_to(&mut self, position: &Position) -> usize {
-        let now = Pieces {
+    fn move_to<'a>(&mut self, position: &Position, changes: &'a mut [Change; 64]) -> &'a [Change] {
+        let now = Self {
             occupied: position.occupied().bits(),
             black: position.pieces(Side::Black).bits(),
             kings: position.kings().bits(),
         };
-        let last = std::mem::replace(&mut self.last, now);
+        let last = std::mem::replace(self, now);
         let changed = (now.occupied ^ last.occupied) | (now.black ^ last.black) | (now.kings ^ last.kings);
         let (mut added, mut removed) = (changed & now.occupied, changed & last.occupied);
         let mut count = 0;
         while added | removed != 0 {
             let change = [now.first_slot(added), last.first_slot(removed)];
-            self.changes[count % 64] = [change, [inputs::opposite_slot(change[0]), inputs::opposite_slot(change[1])]];
+            changes[count % 64] = [change, [inputs::opposite_slot(change[0]), inputs::opposite_slot(change[1])]];
             added &= added.wrapping_sub(1);
             removed &= removed.wrapping_sub(1);
             count += 1;
         }
-        count
+        &changes[..count]
+    }
+}
+
+impl Evaluator {
+    pub fn new(network: Arc<Network>) -> Self {
+        let of_empty_board = |slices: &Vec<Slice>| Accumulator {
+            sums: slices.iter().map(|slice| [slice.bias; 2]).collect(),
+            last: Pieces::default(),
+        };
+        let accumulators = network.stages.iter().map(of_empty_board).collect();
+        Self { network, accumulators, changes: [Change::default(); 64] }
+    }
+
+    /// The score for the side to move. It means little while that side has a capture to make.
+    #[inline(always)]
+    pub fn evaluate<C: Cpu>(&mut self, cpu: C, position: &Position) -> Score {
+        let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
+        let output = inputs::output(own, enemy, kings);
+        let stage = inputs::stage(output, self.network.weights.staged);
+        let accumulator = &mut self.accumulators[stage];
+        let changes = accumulator.last.move_to(position, &mut self.changes);
+        let step = Step { changes, output, turn: position.turn() as usize };
+        let hidden = propagate(cpu, &self.network.stages[stage], &mut accumulator.sums, step);
+        let ([bias, per_man, per_king], [_, men, kings]) =
+            (self.network.direct[output], inputs::direct(own, enemy, kings));
+        let logit = i64::from(hidden / INPUT_SCALE) + bias + per_man * i64::from(men) + per_king * i64::from(kings);
+        let limit = i64::from(Score::MAX_EVALUATION.hundredths());
+        Score::new((logit * i64::from(SCORE_PER_LOGIT) / i64::from(LOGIT_SCALE)).clamp(-limit, limit) as i32)
     }
 }
 

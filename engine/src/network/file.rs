@@ -1,5 +1,6 @@
 //! Network files. Inside the envelope, all little-endian: the width (4 bytes), then the inputs, biases and outputs of
-//! [`Weights`] (2 bytes each), then its direct weights (4 bytes each).
+//! [`Weights`] (2 bytes each), then its direct weights (4 bytes each). Version 1 holds a network with one stage, and
+//! version 2 a staged one.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,11 +8,12 @@ use std::path::{Path, PathBuf};
 use damier_system::file::{read_limited, write_whole};
 use damier_system::sealed::{Format, SealError};
 
-use super::inputs::{DIRECT, FEATURES, OUTPUTS};
+use super::inputs::{DIRECT, FEATURES, OUTPUTS, stages};
 use super::{BLOCK, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_WIDTH, Network, Weights};
 
-const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 1 };
-const MAX_FILE_BYTES: u64 = 4 << 20;
+const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 2 };
+const UNSTAGED: Format = Format { version: 1, ..FORMAT };
+const MAX_FILE_BYTES: u64 = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
@@ -38,7 +40,8 @@ impl Weights {
     pub(super) fn check(&self) -> Result<(), NetworkError> {
         Self::check_width(self.width)?;
         let lengths = [self.inputs.len(), self.biases.len(), self.outputs.len(), self.direct.len()];
-        if lengths != [FEATURES * self.width, self.width, OUTPUTS * 2 * self.width, OUTPUTS] {
+        let units = stages(self.staged) * self.width;
+        if lengths != [FEATURES * units, units, OUTPUTS * 2 * self.width, OUTPUTS] {
             return Err(NetworkError::Shape);
         }
         let within = |values: &[i16], limit: i16| values.iter().all(|value| (-limit..=limit).contains(value));
@@ -48,7 +51,7 @@ impl Weights {
         if fits { Ok(()) } else { Err(NetworkError::Range) }
     }
 
-    fn decode(contents: &[u8]) -> Result<Self, NetworkError> {
+    fn decode(contents: &[u8], staged: bool) -> Result<Self, NetworkError> {
         let (width, mut rest) = contents.split_first_chunk().ok_or(NetworkError::Shape)?;
         let width = u32::from_le_bytes(*width) as usize;
         Self::check_width(width)?;
@@ -56,12 +59,12 @@ impl Weights {
             let bytes = rest.split_off(..2 * count * width).ok_or(NetworkError::Shape)?;
             Ok::<Vec<_>, NetworkError>(bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect())
         };
-        let (inputs, biases, outputs) = (rows(FEATURES)?, rows(1)?, rows(2 * OUTPUTS)?);
+        let (inputs, biases, outputs) = (rows(stages(staged) * FEATURES)?, rows(stages(staged))?, rows(2 * OUTPUTS)?);
         if rest.len() != 4 * DIRECT * OUTPUTS {
             return Err(NetworkError::Shape);
         }
         let direct: Vec<_> = rest.as_chunks().0.iter().map(|&four| i32::from_le_bytes(four)).collect();
-        Ok(Self { width, inputs, biases, outputs, direct: direct.as_chunks().0.to_vec() })
+        Ok(Self { width, staged, inputs, biases, outputs, direct: direct.as_chunks().0.to_vec() })
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -73,11 +76,12 @@ impl Weights {
 
 impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Self::new(Weights::decode(FORMAT.open(bytes)?.contents)?)
+        let opened = FORMAT.open(bytes)?;
+        Self::new(Weights::decode(opened.contents, opened.version != UNSTAGED.version)?)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.seal(&self.weights.encode())
+        (if self.weights.staged { FORMAT } else { UNSTAGED }).seal(&self.weights.encode())
     }
 
     /// An error names the file.

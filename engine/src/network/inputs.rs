@@ -8,6 +8,8 @@ pub const FEATURES: usize = 4 * 50;
 pub(super) const FEATURE_SLOTS: usize = 4 * 64;
 pub const OUTPUTS: usize = 22;
 pub const DIRECT: usize = 3;
+/// A staged network has this many hidden layers side by side, of which a position uses one.
+pub const STAGES: usize = 12;
 
 /// The kind of a piece as one side sees it, from 0 to 3.
 #[inline(always)]
@@ -51,6 +53,18 @@ pub fn output(own: Bitboard, enemy: Bitboard, kings: Bitboard) -> usize {
     }
     let owners = usize::from((own & kings).any()) + 2 * usize::from((enemy & kings).any());
     6 + 4 * owners + usize::from(pieces > 6) + usize::from(pieces > 9) + usize::from(pieces > 14)
+}
+
+/// The hidden layer that feeds an output: eight by the number of men, three by the number of pieces when one side has
+/// kings, and one for kings on both sides.
+#[inline(always)]
+pub fn stage(output: usize, staged: bool) -> usize {
+    const BY_OUTPUT: [u8; OUTPUTS] = [0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 8, 9, 10, 10, 11, 11, 11, 11];
+    if staged { BY_OUTPUT[output].into() } else { 0 }
+}
+
+pub const fn stages(staged: bool) -> usize {
+    if staged { STAGES } else { 1 }
 }
 
 /// The inputs that go straight to the output: a constant, the lead in men and the lead in kings.

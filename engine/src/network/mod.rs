@@ -1,7 +1,8 @@
 //! The evaluation: a small integer network, updated from one position to the next.
 //!
 //! Each side views the board from its own end. A view sums one row of weights for each piece into an accumulator,
-//! whose clipped squares feed one of several outputs, chosen by the material.
+//! whose clipped squares feed one of several outputs, chosen by the material. In a staged network the material also
+//! chooses the rows, so it knows more and costs no more arithmetic.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -37,8 +38,11 @@ pub const MAX_WIDTH: usize = 4096;
 pub struct Weights {
     /// The units of one view.
     pub width: usize,
-    /// For each of [`FEATURES`], a row of `width`.
+    /// Whether there is a hidden layer for each of [`inputs::STAGES`], or one for all.
+    pub staged: bool,
+    /// For each stage, and in it for each of [`FEATURES`], a row of `width`.
     pub inputs: Vec<i16>,
+    /// For each stage, a row.
     pub biases: Vec<i16>,
     /// For each of [`OUTPUTS`], a row for the view of the side to move, then a row for the other view.
     pub outputs: Vec<i16>,
@@ -52,6 +56,7 @@ impl Weights {
         let man = LOGIT_SCALE * 100 / SCORE_PER_LOGIT;
         Self {
             width: BLOCK,
+            staged: false,
             inputs: vec![0; FEATURES * BLOCK],
             biases: vec![0; BLOCK],
             outputs: vec![0; OUTPUTS * 2 * BLOCK],
@@ -84,7 +89,8 @@ struct Slice {
 /// A network laid out for evaluation.
 #[derive(Debug)]
 pub struct Network {
-    slices: Vec<Slice>,
+    /// For each stage, its blocks of units.
+    stages: Vec<Vec<Slice>>,
     direct: [[i64; inputs::DIRECT]; OUTPUTS],
     weights: Weights,
 }
@@ -96,15 +102,19 @@ impl Network {
         let row = |values: &[i16], row: usize, block: usize| {
             Block::from_slice(&values[row * weights.width + block * BLOCK..])
         };
-        let slices = (0..weights.width / BLOCK).map(|block| Slice {
+        let slice = |stage: usize, block: usize| Slice {
             inputs: std::array::from_fn(|slot| {
-                inputs::feature_in_slot(slot).map_or(Block::ZERO, |feature| row(&weights.inputs, feature, block))
+                let feature = inputs::feature_in_slot(slot);
+                feature.map_or(Block::ZERO, |feature| row(&weights.inputs, stage * FEATURES + feature, block))
             }),
-            bias: row(&weights.biases, 0, block),
+            bias: row(&weights.biases, stage, block),
             outputs: std::array::from_fn(|output| [0, 1].map(|view| row(&weights.outputs, 2 * output + view, block))),
-        });
+        };
+        let stages = (0..inputs::stages(weights.staged))
+            .map(|stage| (0..weights.width / BLOCK).map(|block| slice(stage, block)).collect())
+            .collect();
         let direct = std::array::from_fn(|output| weights.direct[output].map(i64::from));
-        Ok(Self { slices: slices.collect(), direct, weights })
+        Ok(Self { stages, direct, weights })
     }
 
     /// The network inside the binary.

@@ -43,6 +43,9 @@ struct Fit {
     /// Units in each view: a multiple of 128, and no fewer than the starting network has [default: as the built-in one]
     #[arg(long)]
     width: Option<usize>,
+    /// Give each stage of the game its own hidden layer, if the starting network has not. It needs far more data
+    #[arg(long)]
+    staged: bool,
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     epochs: u32,
@@ -70,7 +73,8 @@ impl Fit {
             Some(path) => Arc::new(Network::load(path)?),
         };
         let width = self.width.unwrap_or_else(|| Network::built_in().weights().width.max(from.weights().width));
-        let recipe = Recipe { width, epochs: self.epochs, learning_rate: self.learning_rate, seed: self.seed, from };
+        let Self { staged, epochs, learning_rate, seed, .. } = *self;
+        let recipe = Recipe { width, staged, epochs, learning_rate, seed, from };
         recipe.check()?;
         Ok(recipe)
     }

@@ -2,14 +2,14 @@
 //!
 //! Positions are taken in runs from one game. Within a run the accumulators are updated move by move, as in the
 //! search, and the gradient flows back along the same changes. That touches a quarter of the rows that separate
-//! positions would.
+//! positions would. A position in another stage than the last begins from the empty board again.
 
 use damier_board::{Bitboard, Side};
 use damier_engine::network::inputs::{self, DIRECT};
 use damier_system::cpu::{Cpu, Level};
 use damier_system::with_cpu;
 
-use super::model::{BIAS_ROW, Model};
+use super::model::{BIAS_ROW, Model, ROWS_PER_STAGE};
 use crate::data::Sample;
 
 pub(super) const RUN: usize = 8;
@@ -30,6 +30,8 @@ struct Trace {
     changes: Vec<Change>,
     /// White's accumulator, then Black's.
     sums: Vec<Lanes>,
+    /// Whether the changes lead from the empty board rather than from the position before.
+    is_fresh: bool,
     output: usize,
     turn: usize,
     direct: [f32; DIRECT],
@@ -40,7 +42,7 @@ struct Trace {
 pub(super) struct Worker {
     /// The sum over the positions learned since the optimiser last took it.
     pub gradient: Model,
-    /// The first holds the empty board, from which a run's first position is reached.
+    /// The first holds the empty board.
     traces: Vec<Trace>,
     /// The loss's derivative by each accumulator, summed from the end of the run.
     flow: Vec<Lanes>,
@@ -50,7 +52,7 @@ impl Worker {
     pub fn new(model: &Model) -> Self {
         let sums = vec![[0.0; LANES]; 2 * model.width / LANES];
         let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; RUN + 1];
-        Self { gradient: Model::zeros(model.width), traces, flow: sums }
+        Self { gradient: Model::zeros(model.width, model.staged), traces, flow: sums }
     }
 
     /// Adds the runs to the gradient, and returns their summed cross-entropy.
@@ -63,6 +65,9 @@ impl Worker {
     }
 
     fn pass(&mut self, cpu: impl Cpu, model: &Model, runs: &[&[Sample]], learns: bool) -> f64 {
+        // One stage's weights and gradient fit the cache; those of all stages do not.
+        let mut runs = runs.to_vec();
+        runs.sort_by_cached_key(|run| inputs::stage(run[run.len() / 2].output(), model.staged));
         cpu.run(
             #[inline(always)]
             || {
@@ -84,10 +89,11 @@ impl Worker {
         let blocks = model.width / LANES;
         let [inputs, outputs, direct] = model.parts();
         let (inputs, outputs): (&[Lanes], &[Lanes]) = (inputs.as_chunks().0, outputs.as_chunks().0);
-        let (mut loss, mut last) = (0.0, [Bitboard::EMPTY; 4]);
+        let (mut loss, mut last) = (0.0, None);
         for (place, sample) in run.iter().enumerate() {
-            let [before, trace, ..] = &mut self.traces[place..] else { break };
-            trace.describe(sample, &mut last, place == 0);
+            let (earlier, [trace, ..]) = self.traces.split_at_mut(place + 1) else { break };
+            trace.describe(sample, model.staged, &mut last);
+            let before = &earlier[if trace.is_fresh { 0 } else { place }];
             let mut totals = [0.0; 8];
             for view in 0..2 {
                 for block in 0..blocks {
@@ -120,7 +126,6 @@ impl Worker {
         let [by_input, by_output, by_direct] = self.gradient.parts_mut();
         let (by_input, by_output): (&mut [Lanes], &mut [Lanes]) =
             (by_input.as_chunks_mut().0, by_output.as_chunks_mut().0);
-        self.flow.fill([0.0; LANES]);
         for trace in self.traces[1..=length].iter().rev() {
             for (total, input) in by_direct[trace.output * DIRECT..].iter_mut().zip(trace.direct) {
                 *total += trace.error * input;
@@ -136,30 +141,50 @@ impl Worker {
                     }
                 }
             }
+            if trace.is_fresh {
+                self.flow.fill([0.0; LANES]);
+            }
         }
     }
 }
 
-impl Trace {
-    /// Lists the changes since `last`, the pieces of each kind in White's view.
+impl Sample {
     #[inline(always)]
-    fn describe(&mut self, sample: &Sample, last: &mut [Bitboard; 4], is_first: bool) {
+    fn own_and_enemy(&self) -> (Bitboard, Bitboard) {
+        if self.turn == Side::White { (self.white, self.black) } else { (self.black, self.white) }
+    }
+
+    #[inline(always)]
+    fn output(&self) -> usize {
+        let (own, enemy) = self.own_and_enemy();
+        inputs::output(own, enemy, self.kings)
+    }
+}
+
+impl Trace {
+    /// Lists the changes since `last`: a stage, and the pieces of each kind in White's view.
+    #[inline(always)]
+    fn describe(&mut self, sample: &Sample, staged: bool, last: &mut Option<(usize, [Bitboard; 4])>) {
         let Sample { white, black, kings, turn, .. } = *sample;
-        self.changes.clear();
-        if is_first {
-            self.changes.push(Change { rows: [BIAS_ROW; 2], sign: 1.0 });
-        }
+        self.turn = turn as usize;
+        self.output = sample.output();
+        let stage = inputs::stage(self.output, staged);
+        let rows = |rows: [usize; 2]| rows.map(|row| stage * ROWS_PER_STAGE + row);
         let now = [white - kings, white & kings, black - kings, black & kings];
-        for (kind, (now, last)) in now.into_iter().zip(last).enumerate() {
-            for square in now ^ std::mem::replace(last, now) {
+        let before = last.replace((stage, now)).filter(|last| last.0 == stage).map(|last| last.1);
+        self.is_fresh = before.is_none();
+        self.changes.clear();
+        if self.is_fresh {
+            self.changes.push(Change { rows: rows([BIAS_ROW; 2]), sign: 1.0 });
+        }
+        for (kind, (now, before)) in now.into_iter().zip(before.unwrap_or_default()).enumerate() {
+            for square in now ^ before {
                 let feature = inputs::feature(kind, square);
                 let sign = if now.contains(square) { 1.0 } else { -1.0 };
-                self.changes.push(Change { rows: [feature, inputs::opposite_feature(feature)], sign });
+                self.changes.push(Change { rows: rows([feature, inputs::opposite_feature(feature)]), sign });
             }
         }
-        let (own, enemy) = if turn == Side::White { (white, black) } else { (black, white) };
-        self.turn = turn as usize;
-        self.output = inputs::output(own, enemy, kings);
+        let (own, enemy) = sample.own_and_enemy();
         self.direct = inputs::direct(own, enemy, kings).map(|input| input as f32);
     }
 
@@ -205,7 +230,7 @@ mod tests {
 
     fn random_model() -> Model {
         let mut random = random_for(1, 1);
-        let mut model = Model::starting_from(&Weights::material(), 128, &mut random);
+        let mut model = Model::starting_from(&Weights::material(), 128, true, &mut random);
         model.parts_mut()[1].fill_with(|| random.random_range(-0.3..0.3));
         model
     }

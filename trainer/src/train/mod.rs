@@ -32,6 +32,10 @@ const RUNS_PER_STEP: usize = 1024;
 #[derive(Clone, Serialize)]
 pub struct Recipe {
     pub width: usize,
+    /// Gives an unstaged starting network a hidden layer for each stage. A staged one stays so in any case.
+    // Left out when false, so that a checkpoint of a release without stages keeps its fingerprint.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub staged: bool,
     pub epochs: u32,
     /// At the start; it falls linearly to nothing.
     pub learning_rate: f32,
@@ -74,7 +78,9 @@ pub fn run(
 ) -> Result<(), TrainerError> {
     recipe.check()?;
     let (checkpoint_path, fingerprint) = (beside(out, "checkpoint"), fingerprint(recipe, data));
-    let model = Model::starting_from(recipe.from.weights(), recipe.width, &mut random_for(recipe.seed, 0));
+    let known = recipe.from.weights();
+    let model =
+        Model::starting_from(known, recipe.width, recipe.staged || known.staged, &mut random_for(recipe.seed, 0));
     let mut state = Checkpoint { fingerprint, optimiser: AdamW::new(&model), model, losses: Vec::new() };
     state.resume_from(&checkpoint_path)?;
     let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();

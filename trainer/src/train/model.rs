@@ -1,60 +1,66 @@
 //! The network in floating point, as one flat list of parameters.
 
-use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS};
+use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS, stage, stages};
 use damier_engine::network::{INPUT_SCALE, LOGIT_SCALE, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Weights};
 use rand::Rng;
 
 /// The biases are the row of a feature that every position has.
 pub(super) const BIAS_ROW: usize = FEATURES;
+pub(super) const ROWS_PER_STAGE: usize = FEATURES + 1;
 
 /// Parameters, or anything else that has one number for each of them.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Model {
     pub width: usize,
+    pub staged: bool,
     pub values: Vec<f32>,
 }
 
-/// The lengths of a model's parts, in their order: inputs with the biases, outputs, direct weights.
-fn part_lengths(width: usize) -> [usize; 3] {
-    [(FEATURES + 1) * width, OUTPUTS * 2 * width, OUTPUTS * DIRECT]
+/// The lengths of a model's parts, in their order: each stage's inputs with its biases, outputs, direct weights.
+fn part_lengths(width: usize, staged: bool) -> [usize; 3] {
+    [stages(staged) * ROWS_PER_STAGE * width, OUTPUTS * 2 * width, OUTPUTS * DIRECT]
 }
 
 impl Model {
-    pub fn zeros(width: usize) -> Self {
-        Self { width, values: vec![0.0; part_lengths(width).iter().sum()] }
+    pub fn zeros(width: usize, staged: bool) -> Self {
+        Self { width, staged, values: vec![0.0; part_lengths(width, staged).iter().sum()] }
     }
 
     #[inline(always)]
     pub fn parts(&self) -> [&[f32]; 3] {
-        let [inputs, outputs, _] = part_lengths(self.width);
+        let [inputs, outputs, _] = part_lengths(self.width, self.staged);
         [&self.values[..inputs], &self.values[inputs..inputs + outputs], &self.values[inputs + outputs..]]
     }
 
     #[inline(always)]
     pub fn parts_mut(&mut self) -> [&mut [f32]; 3] {
-        let [inputs, outputs, _] = part_lengths(self.width);
+        let [inputs, outputs, _] = part_lengths(self.width, self.staged);
         let (inputs, rest) = self.values.split_at_mut(inputs);
         let (outputs, direct) = rest.split_at_mut(outputs);
         [inputs, outputs, direct]
     }
 
     /// Units that `known` lacks or does not use get random inputs and no output, so the model starts out evaluating
-    /// as it does.
-    pub fn starting_from(known: &Weights, width: usize, random: &mut impl Rng) -> Self {
-        let mut model = Self::zeros(width);
+    /// as it does. If `known` has one stage, each stage begins as that one.
+    pub fn starting_from(known: &Weights, width: usize, staged: bool, random: &mut impl Rng) -> Self {
+        let mut model = Self::zeros(width, staged);
         let [inputs, outputs, direct] = model.parts_mut();
         let copy = |to: &mut [f32], from: &[i16], scale: i32| {
             for (to, from) in to.chunks_mut(width).zip(from.chunks(known.width)) {
                 to.iter_mut().zip(from).for_each(|(to, &from)| *to = f32::from(from) / scale as f32);
             }
         };
-        copy(inputs, &[&known.inputs[..], &known.biases].concat(), INPUT_SCALE);
+        let known_stages = known.inputs.chunks(FEATURES * known.width).zip(known.biases.chunks(known.width));
+        for (inputs, known) in inputs.chunks_mut(ROWS_PER_STAGE * width).zip(known_stages.cycle()) {
+            copy(inputs, &[known.0, known.1].concat(), INPUT_SCALE);
+        }
         copy(outputs, &known.outputs, OUTPUT_SCALE);
         for (to, &from) in direct.iter_mut().zip(known.direct.as_flattened()) {
             *to = from as f32 / LOGIT_SCALE as f32;
         }
-        for unit in 0..width {
-            if outputs[unit..].iter().step_by(width).all(|&weight| weight == 0.0) {
+        for (number, inputs) in inputs.chunks_mut(ROWS_PER_STAGE * width).enumerate() {
+            let rows = || outputs.chunks(width).enumerate().filter(|(row, _)| stage(row / 2, staged) == number);
+            for unit in (0..width).filter(|&unit| rows().all(|(_, weights)| weights[unit] == 0.0)) {
                 inputs[unit..].iter_mut().step_by(width).for_each(|weight| *weight = random.random_range(-0.1..0.1));
                 inputs[BIAS_ROW * width + unit] = 0.2;
             }
@@ -79,13 +85,15 @@ impl Model {
         let round =
             |values: &[f32], scale: i32| values.iter().map(|value| (value * scale as f32).round() as i16).collect();
         let [inputs, outputs, direct] = self.parts();
-        let (inputs, biases) = inputs.split_at(BIAS_ROW * self.width);
+        let by_stage = inputs.chunks(ROWS_PER_STAGE * self.width).map(|rows| rows.split_at(BIAS_ROW * self.width));
+        let (inputs, biases): (Vec<_>, Vec<_>) = by_stage.unzip();
         let direct =
             direct.as_chunks().0.iter().map(|row| row.map(|value| (value * LOGIT_SCALE as f32).round() as i32));
         Weights {
             width: self.width,
-            inputs: round(inputs, INPUT_SCALE),
-            biases: round(biases, INPUT_SCALE),
+            staged: self.staged,
+            inputs: round(&inputs.concat(), INPUT_SCALE),
+            biases: round(&biases.concat(), INPUT_SCALE),
             outputs: round(outputs, OUTPUT_SCALE),
             direct: direct.collect(),
         }
