@@ -48,12 +48,12 @@ tunables! {
 
     /// The deepest node that a high evaluation alone may settle.
     standing_depth = 3 in 0..=8;
-    standing_margin = 10 in 0..=120;
-    standing_margin_per_ply = 25 in 5..=100;
+    standing_margin = 0 in -40..=60;
+    standing_margin_per_ply = 25 in 5..=60;
 
-    probcut_depth = 3 in 2..=8;
-    probcut_margin = 0 in 0..=60;
-    probcut_margin_per_ply = 8 in 1..=20;
+    probcut_depth = 5 in 2..=8;
+    probcut_margin = 4 in 0..=60;
+    probcut_margin_per_ply = 6 in 1..=20;
     /// The shallow search's depth, in percent of the node's.
     probcut_share = 40 in 20..=70;
 
@@ -62,10 +62,10 @@ tunables! {
 
     reduction_base = 75 in 0..=200;
     /// Multiplies the logarithms of the depth and of the move's rank.
-    reduction_growth = 42 in 10..=100;
+    reduction_growth = 45 in 10..=100;
     reduction_on_pv = 100 in 0..=200;
     /// What the best possible history takes off.
-    reduction_by_history = 150 in 0..=500;
+    reduction_by_history = 185 in 0..=500;
 
     history_bonus_per_ply = 200 in 40..=800;
     history_bonus_limit = 1600 in 400..=4000;
