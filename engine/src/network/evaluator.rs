@@ -64,8 +64,8 @@ impl Pieces {
             kings: position.kings().bits(),
         };
         let last = std::mem::replace(self, now);
-        let changed = (now.occupied ^ last.occupied) | (now.black ^ last.black) | (now.kings ^ last.kings);
-        let (mut added, mut removed) = (changed & now.occupied, changed & last.occupied);
+        let differing = (now.occupied ^ last.occupied) | (now.black ^ last.black) | (now.kings ^ last.kings);
+        let (mut added, mut removed) = (differing & now.occupied, differing & last.occupied);
         let mut count = 0;
         while added | removed != 0 {
             let change = [now.first_slot(added), last.first_slot(removed)];
