@@ -32,7 +32,9 @@ pub struct Evaluator {
     changes: [Change; 64],
 }
 
+/// Aligned so that it shares no cache line with another thread's.
 #[derive(Debug)]
+#[repr(align(64))]
 struct Accumulator {
     /// For each block of units, White's view and Black's.
     sums: Vec<[Block; 2]>,
