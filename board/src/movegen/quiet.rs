@@ -1,5 +1,7 @@
 //! Moves that take nothing.
 
+use std::hint::select_unpredictable;
+
 use super::rays::look;
 use crate::{Bitboard, Direction, Move, Position, Side, Square};
 
@@ -17,6 +19,30 @@ impl Position {
             for target in self.king_reach(origin) {
                 visit(Move::new(origin, target, Bitboard::EMPTY));
             }
+        }
+    }
+
+    /// Calls `visit` with every step of a man that gives an enemy piece a new jump over a piece beside it: the steps
+    /// that begin an exchange or a shot, or lose a man. They are legal only if no capture is due.
+    #[inline(always)]
+    pub fn for_each_offer(&self, mut visit: impl FnMut(Move)) {
+        let (own, enemy, empty) = (self.own().bits(), self.enemy().bits(), self.empty().bits());
+        let exposed = |step: u32| enemy << step & empty >> step | enemy >> step & empty << step;
+        let backing = |step: u32| (enemy << step & own) << step | (enemy >> step & own) >> step;
+        let backers = backing(6) | backing(7);
+        let offers = |offset: u32, step: u32, across: u32| {
+            let risky = backers.rotate_left(offset) | enemy << step | enemy >> step | exposed(across);
+            self.man_steps(offset).bits() & risky
+        };
+        let [by_six, by_seven] = if self.turn() == Side::White { [64 - 6, 64 - 7] } else { [6, 7] };
+        let (mut rising, mut falling) = (offers(by_six, 6, 7), offers(by_seven, 7, 6));
+        // One loop for both diagonals, as the end of a loop is hard to predict.
+        while rising | falling != 0 {
+            let (targets, offset) = select_unpredictable(rising != 0, (rising, by_six), (falling, by_seven));
+            falling = select_unpredictable(rising != 0, falling, falling & falling.wrapping_sub(1));
+            rising &= rising.wrapping_sub(1);
+            let target = targets.trailing_zeros();
+            visit(Move::new(Square::at(target.wrapping_sub(offset) & 63), Square::at(target), Bitboard::EMPTY));
         }
     }
 

@@ -5,7 +5,7 @@ mod reference;
 
 use std::collections::BTreeSet;
 
-use damier_board::{Game, MoveList, Position, Square, Verdict};
+use damier_board::{Direction, Game, MoveList, Position, Square, Verdict};
 use positions::{games, positions};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -62,6 +62,19 @@ proptest! {
             prop_assert_eq!(position.key_after(position.key(), mv), after.key());
             prop_assert_ne!(after.key(), position.passed().key());
         }
+    }
+
+    #[test]
+    fn offers_are_the_steps_that_allow_a_new_jump(position in positions()) {
+        let landings = |jumper: &Position, way| (jumper.own().step(way) & jumper.enemy()).step(way) & jumper.empty();
+        let (mut offers, mut expected) = (MoveList::new(), MoveList::new());
+        position.for_each_offer(|mv| offers.push(mv));
+        position.for_each_quiet_move(|mv| expected.push(mv));
+        expected.retain(|mv| {
+            let is_new = |way| (landings(&position.play_unchecked(mv), way) - landings(&position.passed(), way)).any();
+            !position.kings().contains(mv.origin()) && Direction::DIAGONALS.into_iter().any(is_new)
+        });
+        prop_assert_eq!(effects(&offers), effects(&expected));
     }
 
     #[test]
