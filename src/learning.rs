@@ -1,6 +1,6 @@
 //! Flags that the learning commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
@@ -55,13 +55,8 @@ pub struct Contestant {
 
 impl Contestant {
     pub fn player(&self) -> anyhow::Result<Player> {
-        self.tables.player(network(self.network.as_deref())?)
+        self.tables.player(Network::chosen_or_built_in(self.network.as_deref())?)
     }
-}
-
-/// The network of a `--network` flag.
-pub fn network(file: Option<&Path>) -> anyhow::Result<Arc<Network>> {
-    Ok(file.map(Network::load).transpose()?.map_or_else(Network::built_in, Arc::new))
 }
 
 /// The value parser of a count of games, pairs or nodes.

@@ -9,13 +9,14 @@ use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use damier_board::{Position, Rules};
 use damier_engine::book::{Book, BookMove, Variety};
+use damier_engine::network::Network;
 use damier_engine::{Score, Signals};
 use damier_protocol::pdn::{self, MoveNumber};
 use damier_system::file;
 use damier_trainer::book::{Builder, Plan, Seeds};
 
 use super::pdn::source::Source;
-use crate::{flags, learning, terminal};
+use crate::{flags, terminal};
 
 const MOST_POSITIONS: u64 = 2_000_000;
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
@@ -84,7 +85,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn build(args: &Build) -> anyhow::Result<()> {
     let root = args.root.position()?;
     anyhow::ensure!(root.has_move(), "{} has no move in {root}", root.turn());
-    let network = learning::network(args.network.as_deref())?;
+    let network = Network::chosen_or_built_in(args.network.as_deref())?;
     let begun = if args.fresh || !args.book.exists() { Book::default() } else { Book::load(&args.book)? };
     let plan = Plan { root, positions: args.positions, nodes: args.nodes, threads: args.threads, network };
     let mut builder = Builder::new(plan, &begun, read_games(args, &root)?)?;

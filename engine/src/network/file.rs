@@ -4,6 +4,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use damier_system::file::{read_limited, write_whole};
 use damier_system::sealed::{Format, SealError};
@@ -88,6 +89,10 @@ impl Network {
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         let load = || Self::from_bytes(&read_limited(path, MAX_FILE_BYTES)?);
         load().map_err(|cause| cause.in_file(path))
+    }
+
+    pub fn chosen_or_built_in(path: Option<&Path>) -> Result<Arc<Self>, NetworkError> {
+        Ok(path.map(Self::load).transpose()?.map_or_else(Self::built_in, Arc::new))
     }
 
     pub fn save(&self, path: &Path) -> Result<(), NetworkError> {

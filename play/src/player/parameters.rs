@@ -3,7 +3,6 @@
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use damier_engine::book::{Book, BookError};
@@ -122,7 +121,7 @@ fn set_book(player: &mut Player, path: Option<&Path>) -> Applied {
 }
 
 fn set_network(player: &mut Player, path: Option<&Path>) -> Applied {
-    player.engine.set_network(path.map(Network::load).transpose()?.map_or_else(Network::built_in, Arc::new));
+    player.engine.set_network(Network::chosen_or_built_in(path)?);
     Ok(())
 }
 

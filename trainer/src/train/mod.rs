@@ -78,9 +78,8 @@ pub fn run(
 ) -> Result<(), TrainerError> {
     recipe.check()?;
     let (checkpoint_path, fingerprint) = (beside(out, "checkpoint"), fingerprint(recipe, data));
-    let known = recipe.from.weights();
-    let model =
-        Model::starting_from(known, recipe.width, recipe.staged || known.staged, &mut random_for(recipe.seed, 0));
+    let mut random = random_for(recipe.seed, 0);
+    let model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
     let mut state = Checkpoint { fingerprint, optimiser: AdamW::new(&model), model, losses: Vec::new() };
     state.resume_from(&checkpoint_path)?;
     let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();

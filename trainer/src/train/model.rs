@@ -41,8 +41,9 @@ impl Model {
     }
 
     /// Units that `known` lacks or does not use get random inputs and no output, so the model starts out evaluating
-    /// as it does. If `known` has one stage, each stage begins as that one.
+    /// as it does. If `known` has one stage, each stage begins as that one; if it has stages, they stay.
     pub fn starting_from(known: &Weights, width: usize, staged: bool, random: &mut impl Rng) -> Self {
+        let staged = staged || known.staged;
         let mut model = Self::zeros(width, staged);
         let [inputs, outputs, direct] = model.parts_mut();
         let copy = |to: &mut [f32], from: &[i16], scale: i32| {
