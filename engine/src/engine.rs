@@ -119,6 +119,13 @@ impl Engine {
         self.tuning.set(name, value)
     }
 
+    /// Makes the search score by the network's own scale. Labels need that, or each generation would add the
+    /// corrections for strong play once more.
+    pub fn drop_calibration(&mut self) {
+        self.new_game();
+        self.tuning = self.tuning.uncalibrated();
+    }
+
     /// Every level gives the same results; the default is the fastest.
     pub fn set_cpu_level(&mut self, level: Level) {
         self.level = level;

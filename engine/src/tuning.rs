@@ -44,18 +44,31 @@ macro_rules! tunables {
 // Margins are in hundredths of a man, and reductions in hundredths of a ply.
 tunables! {
     /// Half the width of the first window at the root.
-    aspiration_window = 10 in 3..=40;
+    aspiration_window = 5 in 2..=40;
+
+    /// What an extra man is worth beyond the network's opinion, outside the ending.
+    calibration_per_man = 10 in 0..=30;
+    /// The thousandths by which each piece on the board stretches a small edge.
+    calibration_per_piece = 21 in 0..=40;
+
+    /// How far an estimate may be off, and how much further for each piece that a middle game lacks.
+    estimate_margin = 62 in 30..=200;
+    estimate_margin_per_piece = 6 in 0..=15;
 
     /// The deepest node that a high evaluation alone may settle.
-    standing_depth = 3 in 0..=8;
-    standing_margin = 0 in -40..=60;
-    standing_margin_per_ply = 25 in 5..=60;
+    standing_depth = 4 in 0..=8;
+    standing_margin = 0 in -40..=120;
+    standing_margin_per_ply = 25 in 5..=100;
+
+    /// The deepest node that a low evaluation may send straight to quiescence.
+    razor_depth = 3 in 0..=8;
+    razor_margin = 140 in 80..=300;
 
     probcut_depth = 5 in 2..=8;
-    probcut_margin = 4 in 0..=60;
-    probcut_margin_per_ply = 6 in 1..=20;
+    probcut_margin = 8 in 0..=60;
+    probcut_margin_per_ply = 3 in 1..=20;
     /// The shallow search's depth, in percent of the node's.
-    probcut_share = 40 in 20..=70;
+    probcut_share = 50 in 20..=70;
 
     singular_depth = 8 in 4..=16;
     singular_margin = 30 in 5..=80;
@@ -66,15 +79,23 @@ tunables! {
     reduction_on_pv = 100 in 0..=200;
     /// What the best possible history takes off.
     reduction_by_history = 185 in 0..=500;
+    /// What standing a man or more below alpha adds.
+    reduction_by_deficit = 50 in 0..=200;
 
     history_bonus_per_ply = 200 in 40..=800;
     history_bonus_limit = 1600 in 400..=4000;
 
     /// How far below alpha a quiet position may stand and still be searched for a shot.
     sacrifice_margin = 1000 in 0..=1000;
+    /// How far below alpha it may stand and still be searched for an even exchange.
+    exchange_margin = 50 in 10..=200;
 }
 
 impl Tuning {
+    pub(crate) fn uncalibrated(self) -> Self {
+        Self { calibration_per_man: 0, calibration_per_piece: 0, ..self }
+    }
+
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), TuningError> {
         let found = Self::ALL.iter().zip(self.values_mut()).find(|(tunable, _)| tunable.name == name);
         let (&tunable, slot) = found.ok_or_else(|| TuningError::Unknown(name.to_owned()))?;

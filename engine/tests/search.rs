@@ -156,3 +156,12 @@ fn absurd_settings_are_refused() {
     assert!(engine.set_tunable("probcut_depth", -1).is_err() && engine.set_tunable("no_such", 1).is_err());
     assert_lines_are_legal(&Position::START, &engine.search_silently(&Game::default(), &Limits::to_depth(3)));
 }
+
+#[test]
+fn calibration_values_an_extra_man_above_the_networks_own_scale() {
+    let (mut engine, man_up) = (engine(1), game("W:W31-50:B1-17,19,20", ""));
+    let calibrated = engine.search_silently(&man_up, &Limits::to_depth(2)).score();
+    engine.drop_calibration();
+    let learned = engine.search_silently(&man_up, &Limits::to_depth(2)).score();
+    assert!(learned > Score::DRAW + 50 && calibrated > learned + 10, "{learned} and {calibrated}");
+}

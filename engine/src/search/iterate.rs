@@ -132,7 +132,7 @@ impl<C: Cpu> Searcher<'_, C> {
         lines.sort_by_key(|line| Reverse(line.score));
         Report {
             depth,
-            mean_depth: self.evaluation_plies as f64 / self.evaluations.max(1) as f64,
+            mean_depth: self.appraisal_plies as f64 / self.appraisals.max(1) as f64,
             nodes: self.share_nodes(),
             elapsed: self.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
             lines,

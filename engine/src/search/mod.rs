@@ -1,9 +1,11 @@
 //! The search: iterative deepening and principal variation search. Threads share only the transposition table.
 
+mod appraisal;
 mod draws;
 mod endings;
 mod history;
 mod iterate;
+mod leaves;
 mod moves;
 mod node;
 mod ordering;
@@ -20,6 +22,7 @@ use damier_system::cpu::Cpu;
 
 use self::history::History;
 pub(crate) use self::iterate::{help, lead};
+use self::leaves::Leaves;
 use self::node::Node;
 use crate::endgame::Tablebases;
 use crate::network::{Evaluator, Network};
@@ -74,6 +77,7 @@ impl<'a> Shared<'a> {
 pub(crate) struct Memory {
     evaluator: Evaluator,
     history: History,
+    leaves: Leaves,
     /// The best line from each ply.
     lines: Box<[Vec<Move>; MAX_PLY + 2]>,
     /// The keys of the game's positions that can recur, then those of the line being searched.
@@ -83,11 +87,18 @@ pub(crate) struct Memory {
 impl Memory {
     pub fn new(network: Arc<Network>) -> Self {
         let lines = Box::new(std::array::from_fn(|_| Vec::new()));
-        Self { evaluator: Evaluator::new(network), history: History::new(), lines, keys: Vec::new() }
+        Self {
+            evaluator: Evaluator::new(network),
+            history: History::new(),
+            leaves: Leaves::new(),
+            lines,
+            keys: Vec::new(),
+        }
     }
 
     pub fn forget(&mut self) {
         self.history.clear();
+        self.leaves.clear();
     }
 }
 
@@ -111,8 +122,8 @@ struct Searcher<'a, C> {
     /// The part of `nodes` that is already in the shared count.
     nodes_shared: u64,
     next_poll: u64,
-    evaluations: u64,
-    evaluation_plies: u64,
+    appraisals: u64,
+    appraisal_plies: u64,
     /// Once this is set, every score returned is meaningless and nothing may be remembered.
     stopped: bool,
 }
@@ -137,8 +148,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             nodes: 0,
             nodes_shared: 0,
             next_poll: 0,
-            evaluations: 0,
-            evaluation_plies: 0,
+            appraisals: 0,
+            appraisal_plies: 0,
             stopped: false,
         }
     }

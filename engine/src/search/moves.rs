@@ -115,7 +115,10 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         let tuning = &self.tuning;
         let lateness = LOGARITHMS[(task.depth as usize).min(63)] * LOGARITHMS[(rank + 1).min(63)];
-        let hundredths = tuning.reduction_base + lateness * tuning.reduction_growth / 10_000
+        let deficit = node.estimate().map_or(0, |estimate| (task.window.alpha - estimate).clamp(0, 100));
+        let hundredths = tuning.reduction_base
+            + lateness * tuning.reduction_growth / 10_000
+            + deficit * tuning.reduction_by_deficit / 100
             - i32::from(task.window.is_open()) * tuning.reduction_on_pv
             - merit * tuning.reduction_by_history / History::MAX_MERIT;
         (hundredths / 100).clamp(0, task.depth - 1)

@@ -15,13 +15,16 @@ pub(super) struct Node {
     pub counters: DrawCounters,
     /// The opponent's last free choice, then our own. Captures are skipped, as they are mostly forced.
     pub recent: [MoveSlot; 2],
+    /// What the last evaluation on the way here gave the side to move beyond its material.
+    pub positional: Option<i16>,
     ply: u8,
 }
 
 impl Node {
     pub fn root(game: &Game) -> Self {
         let counters = draws::counters_to_play_on(game);
-        Self { position: *game.position(), key: game.key(), counters, recent: [MoveSlot::NONE; 2], ply: 0 }
+        let recent = [MoveSlot::NONE; 2];
+        Self { position: *game.position(), key: game.key(), counters, recent, positional: None, ply: 0 }
     }
 
     #[inline(always)]
@@ -33,6 +36,7 @@ impl Node {
             key: self.position.key_after(self.key, mv),
             counters: self.counters.advanced(&self.position, mv, &position),
             recent: [choice, self.recent[0]],
+            positional: self.positional.map(Neg::neg),
             ply: self.ply + 1,
         }
     }
@@ -41,7 +45,8 @@ impl Node {
     #[inline(always)]
     pub fn child_beyond_horizon(&self, mv: Move) -> Self {
         let position = self.position.play_unchecked(mv);
-        Self { position, counters: self.counters.advanced(&self.position, mv, &position), ply: self.ply + 1, ..*self }
+        let counters = self.counters.advanced(&self.position, mv, &position);
+        Self { position, counters, positional: self.positional.map(Neg::neg), ply: self.ply + 1, ..*self }
     }
 
     /// The distance from the root, at most [`MAX_PLY`].

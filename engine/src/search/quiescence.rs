@@ -10,6 +10,21 @@ use super::node::{Node, Window};
 use crate::Score;
 
 impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub(super) fn search_horizon(&mut self, node: &Node, window: Window) -> Score {
+        // During king moves, a score depends on the way to the position.
+        let key = (node.counters.king_plies() == 0).then(|| node.table_key());
+        if let Some(score) = key.and_then(|key| self.memory.leaves.probe(key, window)) {
+            self.enter(node);
+            return score;
+        }
+        let score = self.quiesce(node, window, 0);
+        if let Some(key) = key.filter(|_| !self.stopped) {
+            self.memory.leaves.store(key, window, score);
+        }
+        score
+    }
+
     /// `beyond` counts the plies since the horizon.
     #[inline(always)]
     pub(super) fn quiesce(&mut self, node: &Node, window: Window, beyond: u32) -> Score {
@@ -29,7 +44,7 @@ impl<C: Cpu> Searcher<'_, C> {
         self.stop_at_longest_line(node)?;
         let mut moves = MoveList::new();
         node.position.captures_into(&mut moves);
-        let mut floor = -Score::INFINITE;
+        let (node, mut floor) = (&mut { *node }, -Score::INFINITE);
         if moves.is_empty() {
             if !node.position.has_move() {
                 return Break(node.loss());
@@ -39,11 +54,12 @@ impl<C: Cpu> Searcher<'_, C> {
             if is_threatened && beyond == 0 && self.may_extend(node) {
                 return Break(self.search(node, window, 1));
             }
-            floor = self.evaluate(node);
+            floor = self.appraise(node, window);
             if floor >= window.beta || is_threatened || floor + self.tuning.sacrifice_margin <= window.alpha {
                 return Break(floor);
             }
-            add_sacrifices(&node.position, &mut moves);
+            let needs_a_man = floor + self.tuning.exchange_margin <= window.alpha;
+            add_sacrifices(&node.position, needs_a_man, &mut moves);
         }
         Continue(self.best_of(node, window, beyond, &moves, floor))
     }
@@ -70,21 +86,31 @@ impl<C: Cpu> Searcher<'_, C> {
 /// Adds the moves that give a man where the opponent must take it and we then take back: exchanges and the simplest
 /// shots. With kings on the board they are too many to be worth it.
 #[inline(always)]
-fn add_sacrifices(position: &Position, moves: &mut MoveList) {
+fn add_sacrifices(position: &Position, needs_a_man: bool, moves: &mut MoveList) {
     if position.kings().any() {
         return;
     }
-    let mut replies = MoveList::new();
-    position.for_each_quiet_move(
+    let mut captures = MoveList::new();
+    position.for_each_offer(
         #[inline(always)]
         |mv| {
             let offered = position.play_unchecked(mv);
-            offered.captures_into(&mut replies);
-            if let [reply] = replies[..]
-                && offered.play_unchecked(reply).has_capture()
-            {
+            offered.captures_into(&mut captures);
+            let [reply] = captures[..] else { return };
+            let taken = offered.play_unchecked(reply);
+            if taken.has_capture() && !(needs_a_man && is_mere_exchange(&taken, reply, &mut captures)) {
                 moves.push(mv);
             }
         },
     );
+}
+
+/// Whether the one way to take back after `reply` gains nothing, and ends the captures.
+#[inline(always)]
+fn is_mere_exchange(position: &Position, reply: Move, captures: &mut MoveList) -> bool {
+    position.captures_into(captures);
+    let [back] = captures[..] else { return false };
+    back.victims().count() <= reply.victims().count()
+        && !position.crowns(back)
+        && !position.play_unchecked(back).has_capture()
 }

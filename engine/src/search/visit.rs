@@ -34,7 +34,7 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn search(&mut self, node: &Node, window: Window, depth: i32) -> Score {
         if depth <= 0 {
-            self.quiesce(node, window, 0)
+            self.search_horizon(node, window)
         } else {
             self.perform(node, Task { window, depth, purpose: Purpose::Score })
         }
@@ -64,11 +64,14 @@ impl<C: Cpu> Searcher<'_, C> {
         node.position.captures_into(&mut moves);
         self.follow_forced_move(node, task, &moves)?;
         let is_quiet = moves.is_empty();
+        let (node, mut appraisal) = (&mut { *node }, None);
         if is_quiet {
             self.probe_tables(node)?;
+            // Before the probe, so that the entry has time to arrive from memory.
+            appraisal = Some(self.appraise(node, self.window_of_interest(task)));
         }
         let entry = self.probe_transpositions(node, key, task)?;
-        let entry = self.prune(node, key, task, entry, is_quiet)?;
+        let entry = self.prune(node, key, task, entry, appraisal)?;
         if is_quiet {
             node.position.for_each_quiet_move(
                 #[inline(always)]
@@ -129,22 +132,6 @@ impl<C: Cpu> Searcher<'_, C> {
             Bound::Upper
         };
         self.table.store(key, node.ply(), Finding { score, bound, depth: task.depth, hint });
-    }
-
-    #[inline(always)]
-    pub(super) fn evaluate(&mut self, node: &Node) -> Score {
-        self.evaluations += 1;
-        self.evaluation_plies += node.ply() as u64;
-        node.fade(self.memory.evaluator.evaluate(self.cpu, &node.position))
-    }
-
-    /// For rare callers, which need no copy of the evaluation of their own.
-    #[cold]
-    pub(super) fn evaluate_apart(&mut self, node: &Node) -> Score {
-        self.cpu.run(
-            #[inline(always)]
-            || self.evaluate(node),
-        )
     }
 }
 
