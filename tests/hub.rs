@@ -376,6 +376,7 @@ fn another_network_is_used_and_outlasts_a_damaged_one() {
     std::fs::write(&damaged, &bytes[..bytes.len() / 2]).unwrap();
     let score = |client: &mut Client| client.search("W:W31-50:B1-17", "depth=2", "analyze").last().score.unwrap();
 
+    client.set("tune-calibration-per-man", "0");
     client.set("network", sound.to_str().unwrap());
     client.refuses(&set_param("network", damaged.to_str().unwrap()), "damaged.net: the file is cut short");
     assert!(score(&mut client).abs() < 0.1);

@@ -7,7 +7,7 @@ use crate::Score;
 const SLOTS: usize = 1 << 13;
 
 /// The score is known to lie within `low..=high`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(align(8))]
 struct Leaf {
     check: u32,
@@ -23,7 +23,9 @@ pub(super) struct Leaves(Box<[Leaf; SLOTS]>);
 
 impl Leaves {
     pub fn new() -> Self {
-        Self(Box::new([Leaf::UNKNOWN; SLOTS]))
+        let mut leaves = Self(bytemuck::zeroed_box());
+        leaves.clear();
+        leaves
     }
 
     pub fn clear(&mut self) {
@@ -32,10 +34,10 @@ impl Leaves {
 
     /// A bound outside the window, if one is known.
     #[inline(always)]
+    #[expect(clippy::needless_bitwise_bool, reason = "one branch, as none of the three could be predicted")]
     pub fn probe(&self, key: u64, window: Window) -> Option<Score> {
         let leaf = self.0[key as usize % SLOTS];
         let (low, high) = (Score::new(leaf.low.into()), Score::new(leaf.high.into()));
-        // One branch, since none of the three could be predicted.
         let settles = (leaf.check == (key >> 32) as u32) & ((low >= window.beta) | (high <= window.alpha));
         settles.then_some(if low >= window.beta { low } else { high })
     }
