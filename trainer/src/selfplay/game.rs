@@ -33,49 +33,67 @@ struct Turn {
     is_second_thought: bool,
 }
 
+/// A game under way.
+struct Sitting {
+    game: Game,
+    turns: Vec<Turn>,
+    referee: Referee,
+    take_backs: u32,
+}
+
 pub(super) fn play(engine: &mut Engine, nodes: u64, random: &mut impl Rng) -> GameRecord {
     engine.new_game();
     // Whole games are judged long before they are down to a few pieces, yet searches get that far.
     let is_ending = random.random_ratio(1, 4);
-    let mut game = if is_ending {
+    let game = if is_ending {
         Game::new(random_position(random.random_range(3..=6), random))
     } else {
         playable_start(engine, nodes, random)
     };
     // Some games go on to the end, or the network would never learn to tell a large lead from a larger one.
-    let mut referee = if is_ending || random.random_ratio(1, 8) { Referee::patient() } else { Referee::hasty() };
+    let referee = if is_ending || random.random_ratio(1, 8) { Referee::patient() } else { Referee::hasty() };
     let mut surprise_at = random.random_ratio(1, 3).then(|| random.random_range(10..70));
-    let (mut turns, mut take_backs) = (Vec::new(), 0);
+    let mut sitting = Sitting { game, turns: Vec::new(), referee, take_backs: 0 };
     let winner = loop {
-        if let Some(ending) = referee.ending(&game) {
+        if let Some(ending) = sitting.referee.ending(&sitting.game) {
             break ending.winner();
         }
-        let mut turn = Turn { ply: choose(engine, &game, nodes), referee, is_second_thought: false };
-        while take_backs < MOST_TAKE_BACKS
-            && let Some(place) = turn.ply.score.and_then(|score| regretted(&turns, score))
-        {
-            take_backs += 1;
-            referee = turns[place].referee;
-            for _ in turns.drain(place..) {
-                game.undo();
-            }
-            let ply = choose(engine, &game, nodes.saturating_mul(SECOND_THOUGHT));
-            turn = Turn { ply, referee, is_second_thought: true };
-        }
+        let mut turn = sitting.think(engine, nodes);
+        let Sitting { game, turns, referee, .. } = &mut sitting;
         if let Some(score) = turn.ply.score {
-            referee.hear(&game, score);
+            referee.hear(game, score);
             if !turn.ply.mv.is_capture()
                 && score.hundredths().abs() <= LEVEL
                 && surprise_at.take_if(|at| turns.len() >= *at).is_some()
             {
-                turn.ply = surprise(&game, turn.ply, random);
+                turn.ply = surprise(game, turn.ply, random);
             }
         }
         turns.push(turn);
         game.play(turn.ply.mv).expect("the move comes from the position's own list");
     };
     let white_points = winner.map_or(1, |side| if side == Side::White { 2 } else { 0 });
-    GameRecord { start: *game.start(), plies: turns.iter().map(|turn| turn.ply).collect(), white_points }
+    let plies = sitting.turns.iter().map(|turn| turn.ply).collect();
+    GameRecord { start: *sitting.game.start(), plies, white_points }
+}
+
+impl Sitting {
+    /// The next turn, after any moves that its score shows to be mistakes have been taken back.
+    fn think(&mut self, engine: &mut Engine, nodes: u64) -> Turn {
+        let mut turn = Turn { ply: choose(engine, &self.game, nodes), referee: self.referee, is_second_thought: false };
+        while self.take_backs < MOST_TAKE_BACKS
+            && let Some(place) = turn.ply.score.and_then(|score| regretted(&self.turns, score))
+        {
+            self.take_backs += 1;
+            self.referee = self.turns[place].referee;
+            for _ in self.turns.drain(place..) {
+                self.game.undo();
+            }
+            let ply = choose(engine, &self.game, nodes.saturating_mul(SECOND_THOUGHT));
+            turn = Turn { ply, referee: self.referee, is_second_thought: true };
+        }
+        turn
+    }
 }
 
 /// The place of a side's last choice, if `score`, that of the position after `turns`, shows it to be a mistake. A

@@ -69,7 +69,12 @@ pub fn run(
         report(*progress);
         Ok(())
     };
-    share_out(due.take_while(|_| !stop.load(Relaxed)), || plan.player.engine(plan.nodes), play_batch)?;
+    let labeller = || {
+        let mut engine = plan.player.engine(plan.nodes)?;
+        engine.drop_calibration();
+        Ok(engine)
+    };
+    share_out(due.take_while(|_| !stop.load(Relaxed)), labeller, play_batch)?;
     Ok(output.into_inner().unwrap_or_else(PoisonError::into_inner).1)
 }
 
