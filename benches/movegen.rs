@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use damier_board::{Game, Position};
-use damier_system::cpu::{Cpu, Level};
+use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -27,7 +27,7 @@ fn measure<R>(criterion: &mut Criterion, name: &str, positions: &[Position], wor
     let mut group = criterion.benchmark_group("movegen");
     group.throughput(Throughput::Elements(positions.len() as u64)).bench_function(name, |bencher| {
         bencher.iter(|| {
-            with_cpu!(Level::best(), |cpu| cpu.run(
+            with_cpu!(InstructionSet::best(), |cpu| cpu.run(
                 #[inline(always)]
                 || {
                     for position in positions {

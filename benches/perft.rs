@@ -3,7 +3,7 @@
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use damier_board::Position;
 use damier_perft::{Perft, Settings};
-use damier_system::cpu::Level;
+use damier_system::cpu::InstructionSet;
 
 const TREES: [(&str, &str, u32); 3] = [
     ("start", "W:W31-50:B1-20", 9),
@@ -21,7 +21,7 @@ fn perft(criterion: &mut Criterion) {
         for (variant, settings) in [
             ("one thread", plain),
             ("two threads", Settings { threads: 2, ..plain }),
-            ("portable", Settings { level: Level::PORTABLE, ..plain }),
+            ("portable", Settings { instructions: InstructionSet::PORTABLE, ..plain }),
             ("fresh cache", Settings { cache_bytes: 16 << 20, ..plain }),
         ] {
             group.bench_function(variant, |bencher| bencher.iter(|| count(settings)));

@@ -5,12 +5,12 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use damier_board::{Game, Position};
 use damier_engine::network::{Evaluator, Network};
-use damier_engine::{Engine, Limits, Settings, bench};
-use damier_system::cpu::{Cpu, Level};
+use damier_engine::{Config, Limits, bench};
+use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
 
-fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::best(), Level::PORTABLE];
+fn levels() -> Vec<InstructionSet> {
+    let mut levels = vec![InstructionSet::best(), InstructionSet::PORTABLE];
     levels.dedup();
     levels
 }
@@ -20,8 +20,8 @@ fn search(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("search");
     group.throughput(Throughput::Elements(NODES));
     for level in levels() {
-        let mut engine = Engine::new(Settings { threads: 1, table_size_log2: 16 }).expect("a small engine");
-        engine.set_cpu_level(level);
+        let mut engine = Config { table_size_log2: 16, ..Config::default() }.engine().expect("a small engine");
+        engine.set_instructions(level);
         group.bench_function(level.name(), |bencher| {
             bencher.iter(|| {
                 engine.new_game();

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use damier_board::{Game, Position};
-use damier_engine::endgame::{Outcome, Tablebases, random_position};
-use damier_engine::{Engine, Limits, Settings};
+use damier_engine::endgame::{Tablebases, Wdl, random_position};
+use damier_engine::{Config, Engine, Limits};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -21,11 +21,8 @@ const TRIALS: [(RangeInclusive<u32>, usize); 2] = [(2..=4, 200), (5..=5, 100)];
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let tables = Arc::new(Tablebases::installed(5).0);
-    let new_engine = || Engine::new(Settings { threads: 1, table_size_log2: 16 });
-    let mut engines = [new_engine()?, new_engine()?];
-    for engine in &mut engines {
-        engine.set_tables(Arc::clone(&tables));
-    }
+    let config = Config { table_size_log2: 16, tables: Arc::clone(&tables), ..Config::default() };
+    let mut engines = [config.engine()?, config.engine()?];
     let (mut out, mut rng, mut all_won) = (io::stdout(), ChaCha8Rng::seed_from_u64(1), true);
     for (pieces, games) in TRIALS.into_iter().filter(|(pieces, _)| *pieces.end() <= tables.max_pieces()) {
         let (mut won, mut longest) = (0, 0);
@@ -49,7 +46,7 @@ fn won_position(tables: &Tablebases, pieces: u32, rng: &mut ChaCha8Rng) -> Posit
     loop {
         let position = random_position(pieces, rng);
         let outcome = tables.probe_with_rules(&position, Game::new(position).counters());
-        if outcome == Some(Outcome::Win) && !position.has_capture() {
+        if outcome == Some(Wdl::Win) && !position.has_capture() {
             return position;
         }
     }

@@ -3,10 +3,39 @@
 use std::time::Duration;
 
 use anyhow::Context;
-use damier_board::{Game, Position, Rules};
+use damier_board::{DrawRules, Game, Position, Rules, Variant};
 
 /// The most threads that any command takes.
 const MOST_THREADS: u64 = 256;
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct VariantFlag {
+    /// The game: normal, killer, breakthrough, losing, frisian or frysk [default: normal]
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<Variant>,
+}
+
+impl VariantFlag {
+    pub fn get(self) -> Variant {
+        self.variant.unwrap_or_default()
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct RuleFlags {
+    /// Apply the FMJD's 2024 clause: 5 moves, not 16, against a lone king that holds the long diagonal
+    #[arg(long)]
+    pub long_diagonal: bool,
+    /// How to count against a lone king: fmjd, or lidraughts, where a capture gives 5 fresh moves [default: fmjd]
+    #[arg(long, value_name = "NAME")]
+    pub draw_rules: Option<DrawRules>,
+}
+
+impl RuleFlags {
+    pub fn get(self) -> Rules {
+        Rules::default().with_long_diagonal(self.long_diagonal).with_draw_rules(self.draw_rules.unwrap_or_default())
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Fen {
@@ -17,8 +46,8 @@ pub struct Fen {
 
 impl Fen {
     /// Read here rather than by clap, since a bad position is bad input (status 1) and not wrong usage (2).
-    pub fn position(&self) -> anyhow::Result<Position> {
-        self.fen.as_deref().map_or(Ok(Position::START), |fen| fen.parse().context("bad FEN"))
+    pub fn position(&self, variant: Variant) -> anyhow::Result<Position> {
+        self.fen.as_deref().map_or(Ok(variant.start()), |fen| Position::from_fen(fen, variant).context("bad FEN"))
     }
 }
 
@@ -32,32 +61,11 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn game(&self, rules: Rules) -> anyhow::Result<Game> {
-        let mut game = Game::with_rules(self.start.position()?, rules);
-        for (ply, text) in (1..).zip(typed_moves(self.moves.as_deref().unwrap_or_default())) {
-            let mv = game.position().parse_move(&text).with_context(|| format!("ply {ply}"))?;
-            game.play(mv)?;
-        }
+    pub fn game(&self, variant: Variant, rules: Rules) -> anyhow::Result<Game> {
+        let mut game = Game::with_rules(self.start.position(variant)?, rules);
+        game.play_line(self.moves.as_deref().unwrap_or_default())?;
         Ok(game)
     }
-}
-
-/// The moves of a typed or pasted line, without its move numbers and marks.
-fn typed_moves(line: &str) -> Vec<String> {
-    const SIGNS: [char; 2] = ['-', 'x'];
-    let mut moves: Vec<String> = Vec::new();
-    for word in line.split(|c: char| c.is_whitespace() || c == ',') {
-        let unnumbered =
-            word.rsplit_once('.').filter(|(number, _)| number.chars().all(|c| c == '.' || c.is_ascii_digit()));
-        let word = unnumbered.map_or(word, |(_, rest)| rest).trim_end_matches(['!', '?']);
-        match moves.last_mut() {
-            // Printed games pad their moves, as in `1- 6`.
-            Some(unfinished) if unfinished.ends_with(SIGNS) || word.starts_with(SIGNS) => unfinished.push_str(word),
-            _ if word.is_empty() => {}
-            _ => moves.push(word.to_owned()),
-        }
-    }
-    moves
 }
 
 /// The value parser of a `--threads` flag.

@@ -1,6 +1,6 @@
 //! Flags that the learning commands share.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
@@ -8,7 +8,9 @@ use damier_engine::endgame::{MOST_PIECES, Tablebases};
 use damier_engine::network::Network;
 use damier_trainer::duel::Player;
 
-use crate::flags;
+use crate::flags::{self, VariantFlag};
+use crate::paths::{self, PathArg};
+use crate::searching::NetworkFlag;
 
 #[derive(clap::Args)]
 pub struct Threads {
@@ -27,8 +29,8 @@ impl Threads {
 #[derive(clap::Args)]
 pub struct Tables {
     /// A directory of endgame tables to play with [default: the built-in ones alone]
-    #[arg(long, value_name = "DIR")]
-    tables: Option<PathBuf>,
+    #[arg(long, value_name = "DIR", value_parser = paths::tables_dir())]
+    tables: Option<PathArg>,
 }
 
 impl Tables {
@@ -40,22 +42,25 @@ impl Tables {
         if let Some(fault) = left_out.first() {
             bail!("{fault}");
         }
+        tables.on_left_out(|file| drop(writeln!(io::stderr(), "warning: {file}")));
         Ok(Player { network, tables: Arc::new(tables) })
     }
 }
 
 #[derive(clap::Args)]
 pub struct Contestant {
-    /// The network to play with [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    network: Option<PathBuf>,
+    #[command(flatten)]
+    variant: VariantFlag,
+    #[command(flatten)]
+    network: NetworkFlag,
     #[command(flatten)]
     tables: Tables,
 }
 
 impl Contestant {
     pub fn player(&self) -> anyhow::Result<Player> {
-        self.tables.player(Network::chosen_or_built_in(self.network.as_deref())?)
+        let chosen = self.network.config(Some(self.variant.get()))?.network;
+        self.tables.player(chosen.unwrap_or_else(|| Network::built_in_for(self.variant.get())))
     }
 }
 

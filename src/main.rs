@@ -2,14 +2,18 @@
 
 mod commands;
 mod diagram;
+mod encoding;
 mod flags;
 mod learning;
+mod paths;
+mod searching;
 mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use damier_system::file::Refusal;
 
 /// An engine for international (10x10) draughts. With no command, it speaks the Hub protocol to a GUI.
 #[derive(Parser)]
@@ -20,16 +24,20 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Some(command) => command.run(),
-        None => commands::speak_hub(),
-    };
-    outcome.unwrap_or_else(|error| {
+    run(&Cli::command().get_matches()).unwrap_or_else(|error| {
         if terminal::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
-        // Standard error may be closed too, and then the exit status is all that is left.
-        let _ = writeln!(io::stderr(), "error: {error:#}");
+        if !matches!(error.downcast_ref(), Some(Refusal::MessagesIntoInput)) {
+            // Standard error may be closed too, and then the exit status is all that is left.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+        }
         ExitCode::FAILURE
     })
+}
+
+fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+    let cli = Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+    paths::Paths::of(matches).check()?;
+    cli.command.map_or_else(commands::speak_hub, commands::Command::run)
 }

@@ -49,6 +49,23 @@ fn each_line_scores_close_to_a_search_of_its_move_alone() {
 }
 
 #[test]
+fn a_winning_line_goes_to_the_end_of_its_captures() {
+    let fen = "W:W11,23,28,33,38,41,50:B10,13,20,27,34,36,45";
+    let shown = run(&["analyze", "--fen", fen, "--nodes", "300000", "--lines", "1"]).succeeded().stdout;
+    let line = shown.lines().rfind(|line| line.contains('%')).unwrap();
+    assert!(line.contains("1. 28-22 27x29") && line.contains(" 7. "), "{line}");
+}
+
+#[test]
+fn a_variant_is_analysed_under_its_rules() {
+    let losing = analysis(&["--variant", "losing", "--fen", "W:W28:B5,17", "--depth", "4"]);
+    assert_eq!([&losing["best"], &losing["lines"][0]["text"]], ["28-22", "win in 1"]);
+    let frisian = analysis(&["--variant", "frisian", "--fen", "W:W28:B18", "--depth", "1"]);
+    assert_eq!(frisian["best"], "28x8x18");
+    assert_eq!(analysis(&["--variant", "breakthrough", "--depth", "2"])["lines"][0]["draw"], 0.0);
+}
+
+#[test]
 fn the_tables_give_their_verdict() {
     let won = analysis(&["--fen", "W:WK46,K47,K48:BK5", "--depth", "4"]);
     assert_eq!(
@@ -71,6 +88,9 @@ fn a_position_is_found_by_its_game_and_move() {
     }
     assert_eq!(analysis(&[pdn, ["--game", "2", "--move", "2"]].concat())["played"]["pdn"], "37-32");
     assert_eq!(analysis(&[&pdn[..], &["--game", "2"]].concat())["played"], Value::Null);
+
+    let continued = analysis(&[&pdn[..], &["--game", "2", "--move", "2", "--moves", "37-32"]].concat());
+    assert_eq!([&continued["best"], &continued["played"]], [&json!("23-29"), &Value::Null]);
 
     let refused = |more: &[&str], cause| run(&[&["analyze"], &pdn[..], more].concat()).refused_with(cause);
     refused(&[], ":1: game 1: move 1 of White: 31-22 is illegal");

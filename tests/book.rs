@@ -115,7 +115,7 @@ fn bad_input_is_named_and_changes_nothing() {
     assert_eq!(scratch.bytes("games.pdn"), GAMES.as_bytes());
     scratch.build("--games absent.pdn").refused_with("cannot read absent.pdn");
     scratch.build("--games games.pdn --fen W:W31:B1").refused_with("0 games counted");
-    scratch.build("--book absent/damier.book").refused_with("cannot write absent/damier.book");
+    scratch.build("--book absent/damier.book").refused_with("cannot write --book absent/damier.book");
     assert!(!scratch.path("damier.book").exists());
 
     scratch.build("--positions 3").succeeded();

@@ -8,7 +8,7 @@ use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use damier_board::{Move, Position};
+use damier_board::{Move, Position, Variant};
 use damier_engine::network::{Network, Weights};
 use damier_engine::tuning::Tuning;
 use damier_protocol::hub::{Info, Reply};
@@ -23,6 +23,8 @@ struct Client {
     process: Child,
     input: Option<ChildStdin>,
     lines: Receiver<String>,
+    /// That in which answers are checked.
+    variant: Variant,
 }
 
 /// What a search said.
@@ -36,7 +38,7 @@ impl Client {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
-        Self { input: process.stdin.take(), process, lines }
+        Self { input: process.stdin.take(), process, lines, variant: Variant::Normal }
     }
 
     fn ready() -> Self {
@@ -79,7 +81,7 @@ impl Client {
 
     /// Reads up to `done`, and checks that all that is said is legal in the position.
     fn answer(&self, fen: &str) -> Answer {
-        let position: Position = fen.parse().unwrap();
+        let position = Position::from_fen(fen, self.variant).unwrap();
         let play = |position: Position, text: &String| position.play(position.parse_move(text).unwrap()).unwrap();
         let mut infos = Vec::new();
         loop {
@@ -139,7 +141,7 @@ fn the_greeting_declares_the_parameters_of_scan_with_or_without_an_argument() {
         let greeting = client.before("wait");
         assert!(greeting[0].starts_with("id name=damier version="));
         for declared in [
-            "variant value=normal type=enum values=normal",
+            "variant value=normal type=enum values=\"normal killer bt losing frisian\"",
             "book value=true type=bool",
             "book-ply value=7 type=int min=0 max=20",
             "book-margin value=4 type=int min=0 max=100",
@@ -171,7 +173,8 @@ fn a_bad_value_is_refused_and_the_old_one_stays() {
     for (name, value, cause) in [
         ("threads", "0", "from 1 to 256"),
         ("tt-size", "1e3", "from 16 to 30"),
-        ("variant", "frisian", "only normal"),
+        ("variant", "chess", "one of normal, killer, bt, losing, frisian"),
+        ("draw-rules", "fide", "one of fmjd, lidraughts"),
         ("book", "perhaps", "true or false"),
         ("skill", "21", "from 1 to 20"),
         ("bb-dir", "no such directory", "no such directory"),
@@ -227,6 +230,64 @@ fn captures_are_read_in_every_dialect() {
         client.send(format!("{} moves=\"{moves}\"\nlevel depth=2\ngo analyze", pos(before)));
         client.answer(after);
     }
+}
+
+#[test]
+fn a_position_may_be_a_fen_and_unknown_words_are_ignored() {
+    let mut client = Client::ready();
+    for line in ["pos fen=W:W28:B23".to_owned(), pos("W:W28:B23") + " v2"] {
+        client.send(line + "\nlevel depth=1 v2\ngo think v2");
+        assert_eq!(client.answer("W:W28:B23").best.to_string(), "28x19x23");
+    }
+}
+
+#[test]
+fn version_1_is_spoken_on_request() {
+    let mut client = Client::of(common::damier().args(["hub", "--hub1"]));
+    client.send("hub");
+    assert_eq!(client.before("wait")[0], concat!("name damier ", env!("CARGO_PKG_VERSION")));
+    client.send("set book false\ninit");
+    assert_eq!(client.line(), "ready");
+    // As JoclyBoard asks.
+    client.send("start\nmove 32-28\nmove 19-23\nlevel 0 5000 0\ngo");
+    let last = std::iter::repeat_with(|| client.line()).find(|line| !line.starts_with("info ")).unwrap();
+    assert!(last.starts_with("move 28x19x23"), "{last}");
+    client.send("start\ndepth 3\nanalyse");
+    assert!(client.before("move").last().unwrap().starts_with("info 3 "));
+    client.send("move 32-23\ngo");
+    assert!(client.line().starts_with("error 32-23 is illegal") && client.line().starts_with("error "));
+    assert_eq!(client.line(), "move");
+}
+
+#[test]
+fn each_variant_plays_by_its_own_rules() {
+    let mut client = Client::ready();
+    for (name, fen, best) in [
+        ("frisian", "W:W28,46:B18,5", "28x8x18"),
+        ("killer", "W:WK46:BK37,6", "46x32x37"),
+        ("bt", "W:W6,31-35:B16-20", "6-1"),
+        ("losing", "W:W33:B22", "33-28"),
+    ] {
+        client.variant = name.parse().unwrap();
+        // Some clients set the variant last.
+        client.send(format!("{}\n{}\nlevel depth=6\ngo think", pos(fen), set_param("variant", name)));
+        assert_eq!(client.answer(fen).best.to_string(), best, "{name}");
+        assert!(client.search(START, "depth=2", "think").last().nodes > Some(0), "the normal book in {name}");
+    }
+    let mut client = Client::of(common::damier().args(["hub", "--variant", "frysk"]));
+    client.variant = Variant::Frysk;
+    client.send("level depth=2\ngo think");
+    client.answer("W:W46-50:B1-5");
+}
+
+#[test]
+fn a_frisian_king_rests_after_three_moves() {
+    let (mut client, fen) = (Client::ready(), "W:W36,K50:B5,K2");
+    client.variant = Variant::Frisian;
+    client.set("variant", "frisian");
+    client.send(format!("{} wolf=\"W50=3 B02=1\"\nlevel depth=4\ngo analyze", pos(fen)));
+    assert_eq!(client.answer(fen).best.to_string(), "36-31");
+    client.refuses(&format!("{} wolf=W49=3", pos(fen)), "49");
 }
 
 #[test]
@@ -299,13 +360,15 @@ fn stop_ends_the_searches_before_it_and_no_other() {
 }
 
 #[test]
-fn the_clock_starts_at_the_ponder_hit() {
+fn no_time_runs_out_before_the_ponder_hit() {
     let mut client = Client::ready();
-    client.send(format!("{}\nlevel move-time=0\ngo ponder", pos(MIDDLE)));
-    while !client.line().starts_with("info depth=8 ") {}
-    client.send("ponder-hit");
-    client.before("done");
-    client.search(REPLY, "time=0.01", "ponder\nponder-hit");
+    for level in ["move-time=0", "time=0"] {
+        client.send(format!("{}\nlevel {level}\ngo ponder", pos(MIDDLE)));
+        let mut infos = std::iter::repeat_with(|| client.line()).inspect(|line| assert!(line.starts_with("info ")));
+        assert!(infos.any(|line| line.starts_with("info depth=12 ")));
+        client.send("ponder-hit");
+        client.before("done");
+    }
 }
 
 #[test]
@@ -385,11 +448,39 @@ fn another_network_is_used_and_outlasts_a_damaged_one() {
 }
 
 #[test]
+fn the_network_of_another_variant_is_named_and_not_used() {
+    let (mut client, dir) = (Client::ready(), tempfile::tempdir().unwrap());
+    let path = dir.path().join("losing.net");
+    std::fs::write(&path, Network::new(Weights::material_for(Variant::Losing)).unwrap().to_bytes()).unwrap();
+    let path = path.to_str().unwrap();
+    client.refuses(&set_param("network", path), "the network is for losing, and is not used in normal");
+    assert!(client.search("W:W31-50:B1-17", "depth=2", "analyze").last().score > Some(1.0));
+    client.set("variant", "losing");
+    for command in ["hub", "dxp", "play"] {
+        common::run(&[command, "--variant", "killer", "--network", path]).refused_with("losing");
+    }
+}
+
+#[test]
 fn a_constant_of_the_search_can_be_set_within_its_range() {
-    let (mut client, constant) = (Client::ready(), Tuning::ALL[0]);
-    let name = format!("tune-{}", constant.name);
-    client.set(&name, &constant.max.to_string());
-    client.refuses(&set_param(&name, &(constant.max + 1).to_string()), constant.name);
+    let mut client = Client::ready();
+    let nodes = |client: &mut Client| {
+        client.send("new-game");
+        client.search(MIDDLE, "depth=9", "analyze").last().nodes
+    };
+    let usual = nodes(&mut client);
+    let mut matters = Vec::new();
+    for constant in Tuning::ALL {
+        let name = format!("tune-{}", constant.name);
+        client.refuses(&set_param(&name, &(constant.max + 1).to_string()), constant.name);
+        if !constant.name.starts_with("calibration") {
+            client.set(&name, &constant.max.to_string());
+            matters.push(nodes(&mut client) != usual);
+            client.set(&name, &constant.default.to_string());
+        }
+    }
+    assert!(2 * matters.iter().filter(|&&matters| matters).count() > matters.len(), "{matters:?}");
+    assert_eq!(nodes(&mut client), usual);
 }
 
 #[test]
@@ -417,6 +508,17 @@ fn the_long_diagonal_clause_counts_even_if_it_is_set_after_the_position() {
     assert!(client.search(fen, "depth=6", "analyze").last().score > Some(80.0));
     client.send(format!("{}\n{}\nlevel depth=6\ngo analyze", pos(fen), set_param("long-diagonal", "true")));
     assert!(client.answer(fen).last().score < Some(1.0));
+}
+
+#[test]
+fn a_count_that_saves_under_the_fmjd_rules_does_not_on_lidraughts() {
+    let mut client = Client::ready();
+    for (rules, is_lost) in [("fmjd", false), ("lidraughts", true)] {
+        client.set("draw-rules", rules);
+        client.send("pos fen=W:WK47,45:BK5 moves=\"47-41 5x46 45-40 46-41 40-35 41-46 35-30 46-41\"");
+        client.send("level depth=8\ngo analyze");
+        assert_eq!(client.answer("W:W30:BK41").last().score < Some(-80.0), is_lost, "{rules}");
+    }
 }
 
 #[test]

@@ -26,7 +26,9 @@ fn games_become_a_network_that_plays() {
 #[test]
 fn the_loop_learns_from_nothing_and_resumes() {
     let dir = tempfile::tempdir().unwrap();
-    let course = "train loop --dir run --games 300 --nodes 20 --width 128 --epochs 20 --test-pairs 40 --test-nodes 100";
+    // With more threads the games reach their file in another order each time.
+    let course = "train loop --dir run --games 1000 --nodes 20 --width 128 --epochs 10 --test-pairs 40 --test-nodes 100 \
+                  --threads 1";
     let first = run_in(dir.path(), &format!("{course} --generations 1")).succeeded();
     assert!(first.stdout.starts_with("generation 1: ") && first.stdout.contains(", promoted"), "{}", first.stdout);
     let read = |name: &str| std::fs::read(dir.path().join("run").join(name)).unwrap();
@@ -94,4 +96,53 @@ fn bad_input_names_its_cause() {
     }
     assert_eq!(std::fs::read_to_string(dir.path().join("notes")).unwrap(), "1. 32-28");
     assert_eq!(run_in(dir.path(), "selfplay --out g --shard 3/2").status, Some(2));
+}
+
+#[test]
+fn a_checkpoint_of_format_1_goes_on_after_its_first_epoch() {
+    let dir = tempfile::tempdir().unwrap();
+    for (name, copy) in [("format-1.games", "games"), ("format-1.checkpoint", "n.checkpoint")] {
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name), dir.path().join(copy))
+            .unwrap();
+    }
+    let resumed = run_in(dir.path(), "train games --out n --width 128 --epochs 3").succeeded();
+    assert!(resumed.stdout.starts_with("epoch 2: "), "{}", resumed.stdout);
+}
+
+#[test]
+fn self_play_names_how_its_file_differs() {
+    let dir = tempfile::tempdir().unwrap();
+    run_in(dir.path(), "selfplay --out g --games 4 --nodes 20").succeeded();
+    run_in(dir.path(), "selfplay --out g --games 4 --nodes 30").refused_with("played with --nodes 20, not 30");
+    let more = run_in(dir.path(), "selfplay --out g --games 6 --nodes 30").succeeded();
+    assert!(more.last_line().starts_with("2 games") && more.stderr.contains("--nodes 20, not 30"), "{}", more.stderr);
+    run_in(dir.path(), "selfplay --out g --games 4 --nodes 30 --seed 2").succeeded();
+}
+
+#[test]
+fn each_variant_learns_and_what_it_stores_is_refused_by_another() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |command: &str| run_in(dir.path(), command);
+    let small = "--generations 1 --games 20 --nodes 20 --width 128 --epochs 1 --test-pairs 2 --test-nodes 50";
+    for variant in ["killer", "breakthrough", "losing", "frisian"] {
+        run(&format!("train loop --variant {variant} --dir {variant} {small}")).succeeded();
+        assert_eq!(Network::load(&dir.path().join(variant).join("best.net")).unwrap().variant().name(), variant);
+    }
+    run("train losing/generation-001.games --out n --width 128 --epochs 1").succeeded();
+    run("tune --state s --variant losing --nodes 50 --pairs 1").succeeded();
+    run("book build --book b --variant losing --positions 2 --nodes 50").succeeded();
+    assert!(run("book show --book b --variant losing").succeeded().stdout.contains("9 moves"));
+    for command in [
+        "selfplay --out g --network n",
+        "selfplay --out losing/generation-001.games",
+        "train losing/generation-001.games --variant normal --out m",
+        "train loop --dir losing",
+        "tune --state s",
+        "book show --book b",
+        "book build --book b",
+    ] {
+        run(command).refused_with("losing draughts, not normal");
+    }
+    run("train killer/generation-001.games losing/generation-001.games --out m")
+        .refused_with("losing draughts, not killer");
 }

@@ -71,3 +71,21 @@ fn a_closed_pipe_ends_format_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn names_are_read_in_the_encoding_that_is_guessed_or_given() {
+    let dir = TempDir::new().unwrap();
+    let path = saved(&dir, "russian.pdn", b"[White \"\xc8\xe2\xe0\xed\xee\xe2\"]\n1. 32-28 *");
+    assert!(run(&["pdn", "format", &path]).succeeded().stdout.contains("[White \"Иванов\"]"));
+    assert!(run(&["pdn", "format", "--encoding", "latin1", &path]).succeeded().stdout.contains("[White \"Èâàíîâ\"]"));
+    assert_eq!(run(&["pdn", "check", "--encoding", "klingon", &path]).status, Some(2));
+}
+
+#[test]
+fn a_game_without_tags_is_of_the_variant_that_is_given() {
+    let dir = TempDir::new().unwrap();
+    let path = saved(&dir, "frisian.pdn", "W:W28:B18\n1. 28x8 2-0");
+    run(&["pdn", "check", &path]).refused_with("28x8 is illegal");
+    let written = run(&["pdn", "format", "--variant", "frisian", &path]).succeeded().stdout;
+    assert!(written.contains("[Result \"1-0\"]\n[GameType \"40\"]"), "{written}");
+}

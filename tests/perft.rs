@@ -43,6 +43,53 @@ fn the_published_suite_passes_on_both_paths() {
 }
 
 #[test]
+fn the_variants_suite_passes() {
+    let run = run(&["perft", "5", "--suite", &SUITE.replace("perft.txt", "perft-variants.txt")]).succeeded();
+    assert_eq!(run.stdout, "90 passed, 0 failed\n");
+}
+
+#[test]
+fn a_count_starts_after_the_moves_in_the_variant() {
+    assert_eq!(run(&["perft", "4", "--variant", "frisian"]).succeeded().stdout, "3874\n");
+    assert_eq!(run(&["perft", "1", "--moves", "1. 32-28 19-23", "--divide"]).succeeded().stdout, "28x19x23 1\n1\n");
+}
+
+#[test]
+fn a_line_with_only_deeper_counts_is_not_called_passed() {
+    let suite = "FEN;counts\nW:W31-50:B1-20 ;D1 9 ;D2 81\nfrisian W:W31-50:B1-20 ;D4 4265\n";
+    assert_eq!(
+        run_suite("3", suite).succeeded().stdout,
+        "1 not checked, with only deeper counts\n1 passed, 0 failed\n"
+    );
+    assert!(run_suite("4", suite).stdout.contains("line 3: frisian W:W31,"));
+    run_suite("3", "W:W31-50:B1-20 ;D4 4265").refused_with("nothing would be checked");
+}
+
+/// Ourselves as the other program, with these words after `perft`.
+fn against(flags: &[&str], words: &str) -> Run {
+    let command = format!("\"{}\" perft {words}", env!("CARGO_BIN_EXE_damier"));
+    Run::of(damier().args(["perft", "4", "--against", &command]).args(flags))
+}
+
+#[test]
+fn another_programs_divide_is_followed_to_its_fault() {
+    assert_eq!(against(&[], "--divide {depth} --fen").succeeded().stdout, "agree to depth 4\n");
+    let run = against(&["--variant", "frisian", "--fen", "W:W33:B12"], "{depth} --divide --fen={fen}");
+    assert_eq!(run.status, Some(1));
+    let expected = "after: 33-28 12-18\nextra: 28-22 is illegal: White must capture 1 piece (28x8)\n\
+        extra: 28-23 is illegal: White must capture 1 piece (28x8)\nmissing: 28x8x18\ndisagree at W:W28:B18\n";
+    assert_eq!(run.stdout, expected);
+}
+
+#[test]
+fn a_program_that_gives_no_divide_is_refused() {
+    against(&[], "{depth} --fen").refused_with("no line of its output has a move and its count");
+    against(&[], "--no-such-flag").refused_with("failed (exit");
+    run(&["perft", "2", "--against", "no-such-program"]).refused_with("no-such-program 1 W:W31,");
+    run(&["perft", "2", "--against", " "]).refused_with("names no program");
+}
+
+#[test]
 fn a_wrong_count_fails_only_within_the_depth() {
     let suite = "W:W31-50:B1-20 9 81\n\nW:W32:B19 2 4 9\n";
     assert_eq!(run_suite("2", suite).succeeded().stdout, "2 passed, 0 failed\n");

@@ -50,5 +50,36 @@ fn bad_input_is_named() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     run(&["serve", "--listen", &address]).refused_with(&format!("cannot listen on {address}"));
-    run(&["serve", "--listen", "0", "--db", "no/such/games.db"]).refused_with("cannot open the database");
+    run(&["serve", "--listen", "0", "--db", "no/such/games.db"]).refused_with("its directory does not exist");
+}
+
+#[test]
+fn a_variant_has_its_own_end_and_score() {
+    for (variant, fen, typed, end) in [
+        ("breakthrough", "W:W6,50:B20", "6-1", "You win: you have the first king.\n100 + 4 for each of 2 left"),
+        (
+            "losing",
+            "W:W33:B22,5",
+            "33-28",
+            "You win: you have no pieces left.\n100 + 4 for each of 2 left to the computer",
+        ),
+        (
+            "losing",
+            "W:W32,50:B27",
+            "32x21",
+            "You lose: the computer has no pieces left.\n0 + 2 for each of 0 given away",
+        ),
+        ("frisian", "W:W28:B18", "28x8", "You win: the computer has no pieces left."),
+    ] {
+        let game = play(&["--variant", variant, "--fen", fen], typed).succeeded();
+        assert!(game.stdout.contains(end), "{}", game.stdout);
+    }
+}
+
+#[test]
+fn the_clauses_of_the_draw_rules_apply() {
+    let moves = "46-41 1-6 41-46 2-7 46-41 3-8 41-46 6-1 46-41 7-2";
+    let args = ["--fen", "B:WK1,K2,K3:BK46", "--black", "--moves", moves];
+    assert_eq!(play(&args, "").last_line(), "The game is unfinished.");
+    assert_eq!(play(&[&args[..], &["--long-diagonal"]].concat(), "").last_line(), "50 points");
 }

@@ -9,10 +9,10 @@ use std::process::Stdio;
 
 use common::{Run, damier, run};
 use damier_board::Position;
-use damier_engine::endgame::{FileFault, Outcome, Slice, Tablebases};
+use damier_engine::endgame::{Family, FileFault, Slice, Tablebases, Wdl};
 use tempfile::{TempDir, tempdir};
 
-const BUILT_IN: &[u8] = include_bytes!("../engine/src/endgame/built_in.dtb");
+const BUILT_IN: &[u8] = include_bytes!("../endgame/data/normal.dtb");
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables");
 
 fn tb(dir: &Path, args: &[&str]) -> Run {
@@ -27,7 +27,7 @@ fn three_pieces() -> TempDir {
 
 /// The files in the order of their names.
 fn contents(dir: &Path, pieces: u32) -> Vec<u8> {
-    let mut names: Vec<String> = Slice::up_to(pieces).into_iter().map(Slice::file_name).collect();
+    let mut names: Vec<String> = Slice::up_to(Family::Normal, pieces).into_iter().map(Slice::file_name).collect();
     names.sort();
     names.iter().flat_map(|name| fs::read(dir.join(name)).unwrap()).collect()
 }
@@ -42,7 +42,7 @@ fn a_killed_build_resumes_and_gives_the_built_in_tables() {
     assert!(lines.any(|line| line.unwrap().starts_with("2020.dtb")));
     first.kill().unwrap();
     first.wait().unwrap();
-    let draft = dir.path().join(".damier-draft");
+    let draft = dir.path().join(".damier-killed.draft");
     fs::write(&draft, &BUILT_IN[..100]).unwrap();
 
     let second = tb(dir.path(), &["build", "--pieces", "4"]).succeeded();
@@ -54,6 +54,40 @@ fn a_killed_build_resumes_and_gives_the_built_in_tables() {
 #[test]
 fn the_built_in_tables_verify() {
     assert_eq!(run(&["tb", "verify"]).succeeded().last_line(), "23 passed, 0 failed");
+}
+
+#[test]
+fn a_sample_of_every_slice_verifies() {
+    let verify = run(&["tb", "verify", "--sample", "300"]).succeeded();
+    assert!(verify.stdout.contains("1111: 300 random positions agree"), "{}", verify.stdout);
+    assert_eq!(verify.last_line(), "23 passed, 0 failed");
+}
+
+#[test]
+fn variants_share_a_directory_and_refuse_each_others_files() {
+    let dir = three_pieces();
+    for variant in ["killer", "frysk"] {
+        let build = tb(dir.path(), &["build", "--pieces", "3", "--variant", variant]).succeeded();
+        assert_eq!(build.last_line(), "9 slices built, 0 already there");
+    }
+    assert_eq!(tb(dir.path(), &["verify", "--pieces", "3"]).succeeded().last_line(), "27 passed, 0 failed");
+    assert_eq!(tb(dir.path(), &["verify", "--variant", "frisian"]).succeeded().last_line(), "9 passed, 0 failed");
+
+    fs::copy(dir.path().join("killer-2010.dtb"), dir.path().join("2010.dtb")).unwrap();
+    fs::copy(dir.path().join("1110.dtb"), dir.path().join("frisian-1110.dtb")).unwrap();
+    let probe = |variant| tb(dir.path(), &["probe", "--fen", "W:WK1,K2:BK46", "--variant", variant]).succeeded();
+    assert_eq!([probe("normal").last_line(), probe("killer").last_line()], ["draw", "win"]);
+    assert!(probe("normal").stderr.contains("2010.dtb is left out: the table is for killer"));
+    assert!(probe("frisian").stderr.contains("frisian-1110.dtb is left out: the table is for normal"));
+}
+
+#[test]
+fn a_variant_is_refused_the_tables_that_it_cannot_have() {
+    for action in [&["build", "--pieces", "2"][..], &["probe", "--fen", "W:W46:B1"], &["stats", "0101"], &["verify"]] {
+        run(&[&["tb", "--variant", "losing"], action].concat()).refused_with("losing has no endgame tables");
+    }
+    run(&["tb", "build", "--variant", "frisian", "--pieces", "6"]).refused_with("frisian tables have at most 5");
+    run(&["tb", "stats", "--variant", "killer", "1111"]).refused_with("--pieces 4 --variant killer");
 }
 
 #[test]
@@ -105,6 +139,10 @@ fn a_table_with_a_good_checksum_and_a_wrong_value_fails_to_verify() {
     let format = damier_system::sealed::Format { name: "table", magic: *b"DMR-ENDG", version: 1 };
     fs::write(&path, format.seal(&contents)).unwrap();
     tb(dir.path(), &["verify", "--pieces", "2"]).refused_with("table 1001 is wrong");
+    let sample = |seed| tb(dir.path(), &["verify", "--pieces", "2", "--sample", "5000", "--seed", seed]);
+    assert_eq!(sample("1").stderr, sample("1").stderr);
+    assert_ne!(sample("1").stderr, sample("2").stderr);
+    sample("3").refused_with("table 1001 is wrong");
 }
 
 /// The file was written by the first release, and must open in every later one.
@@ -113,8 +151,8 @@ fn a_stored_five_piece_table_opens_and_the_missing_ones_are_named() {
     let (tables, left_out) = Tablebases::open(Path::new(FIXTURES), 6);
     let probe = |fen: &str| tables.probe(&fen.parse::<Position>().unwrap());
     assert_eq!(tables.max_pieces(), 5);
-    assert_eq!(probe("W:WK47,K48,K49,K50:B1"), Some(Outcome::Win));
-    assert_eq!(probe("W:W50:BK1,K2,K3,K4"), Some(Outcome::Loss));
+    assert_eq!(probe("W:WK47,K48,K49,K50:B1"), Some(Wdl::Win));
+    assert_eq!(probe("W:W50:BK1,K2,K3,K4"), Some(Wdl::Loss));
     assert_eq!(probe("W:WK47,K48,K49,50:B1"), None);
     assert_eq!(left_out.len(), 21);
     assert!(left_out.iter().all(|file| matches!(file.cause, FileFault::Missing)));
@@ -159,6 +197,13 @@ fn probe_ends_with_the_value_for_the_side_to_move() {
 fn probe_lists_the_best_move_first() {
     let probe = run(&["tb", "probe", "--fen", "W:WK26,41,K45:BK5"]).succeeded();
     assert!(probe.stdout.starts_with("26-37  win (3 plies to the end)\n26-3   draw\n"), "{}", probe.stdout);
+}
+
+#[test]
+fn probe_gives_a_line_that_wins() {
+    let probe = run(&["tb", "probe", "--fen", "W:WK5,17:BK34,K46"]).succeeded();
+    let line = probe.stdout.lines().find_map(|line| line.strip_prefix("line: ")).unwrap();
+    assert_eq!(run(&["show", "--fen", "W:WK5,17:BK34,K46", "--moves", line]).succeeded().last_line(), "black-wins");
 }
 
 #[test]

@@ -18,8 +18,9 @@ jobs:
       - run: rustup update stable
       - run: .ci/run
         env:
-          # Ubuntu's own Chromium is a snap.
+          # Ubuntu's own Chromium is a snap, and it has no firefox-esr.
           CHROMIUM: google-chrome
+          FIREFOX: firefox
 
   other-systems:
     strategy:

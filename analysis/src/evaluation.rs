@@ -5,12 +5,14 @@ use std::fmt;
 use damier_board::Position;
 use damier_engine::Score;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::json;
 
+use crate::Language;
 use crate::chances::{Chances, Model};
 
 /// How a position stands for one side. It prints as `+0.35`, `win in 7` (moves) or `table loss`.
 ///
-/// It serialises as `score` (in men), `text`, `win`, `draw`, `loss` and `expected`.
+/// It serialises as `score` (in men), `text`, `win`, `draw`, `loss`, `expected` and `proof`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Evaluation {
     pub score: Score,
@@ -22,7 +24,8 @@ impl Evaluation {
 
     /// For the side that has `score` in this position.
     pub fn new(score: Score, position: &Position) -> Self {
-        Self { score, chances: Model::built_in().chances(score, position.occupied().count()) }
+        let chances = Model::built_in().chances(score, position.occupied().count());
+        Self { score, chances: if position.variant().has_draws() { chances } else { chances.without_draws() } }
     }
 
     /// The same for the other side.
@@ -34,34 +37,54 @@ impl Evaluation {
         self.chances.expected()
     }
 
+    /// So far behind that every move loses, and every line sheds pieces sooner or later.
+    pub fn is_hopeless(self) -> bool {
+        self.score <= Score::new(-200)
+    }
+
     /// The winner's moves until the game ends, if the search has seen that far.
     pub fn moves_to_end(self) -> Option<u32> {
         self.score.plies_to_end().map(|plies| plies.div_ceil(2))
+    }
+
+    pub fn text(self, language: Language) -> String {
+        let result = if self.score.is_win() {
+            language.choose("win", "gain", "winst")
+        } else {
+            language.choose("loss", "perte", "verlies")
+        };
+        match self.moves_to_end() {
+            Some(0) => result.to_owned(),
+            Some(moves) => format!("{result} {} {moves}", language.choose("in", "en", "in")),
+            None if self.score.is_decisive() => language.choose(
+                format!("table {result}"),
+                format!("{result} d’après les tables"),
+                format!("{result} volgens de database"),
+            ),
+            None if self.score == Score::DRAW => self.score.to_string(),
+            None => format!("{:+}", self.score),
+        }
     }
 }
 
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let result = if self.score.is_win() { "win" } else { "loss" };
-        f.pad(&match self.moves_to_end() {
-            Some(0) => result.to_owned(),
-            Some(moves) => format!("{result} in {moves}"),
-            None if self.score.is_decisive() => format!("table {result}"),
-            None if self.score == Score::DRAW => self.score.to_string(),
-            None => format!("{:+}", self.score),
-        })
+        f.pad(&self.text(Language::English))
     }
 }
 
 impl Serialize for Evaluation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Chances { win, draw, loss } = self.chances;
-        let mut fields = serializer.serialize_struct("Evaluation", 6)?;
+        let mut fields = serializer.serialize_struct("Evaluation", 7)?;
         fields.serialize_field("score", &self.score.men())?;
         fields.serialize_field("text", &self.to_string())?;
         for (name, share) in [("win", win), ("draw", draw), ("loss", loss), ("expected", self.expected())] {
             fields.serialize_field(name, &((1000.0 * share).round() / 1000.0))?;
         }
+        let result = if self.score.is_win() { "win" } else { "loss" };
+        let proof = self.score.is_decisive().then(|| json!({ "result": result, "moves": self.moves_to_end() }));
+        fields.serialize_field("proof", &proof)?;
         fields.end()
     }
 }

@@ -1,17 +1,15 @@
-//! Internal to the `damier` binary, with no stable interface: the analysis of positions and games, and its reports.
+//! Internal to the `damier` binary, with no stable interface: reviews of games, exercises, compositions, and their reports.
 //!
 //! A [`Reviewer`] judges a game one position at a time, with any engine that its caller has free.
 //!
 //! ```
 //! use damier_analysis::{Effort, Judgement, Reviewer};
 //! use damier_board::Game;
-//! use damier_engine::{Engine, Settings, Signals};
+//! use damier_engine::{Config, Signals};
 //!
 //! let mut game = Game::default();
-//! for text in ["32-28", "18-23", "37-32"] {
-//!     game.play(game.position().parse_move(text)?)?;
-//! }
-//! let mut engine = Engine::new(Settings { threads: 1, table_size_log2: 16 })?;
+//! game.play_line("32-28 18-23 37-32")?;
+//! let mut engine = Config::default().engine()?;
 //! let mut reviewer = Reviewer::new(&game, Effort::Nodes(20_000));
 //! while reviewer.steps_left() > 0 {
 //!     reviewer.step(&mut engine, &Signals::new())?;
@@ -24,16 +22,25 @@ mod annotate;
 mod batch;
 pub mod chances;
 mod evaluation;
+mod exchange;
+pub mod exercise;
 pub mod html;
+mod language;
 mod lines;
+mod records;
 mod review;
+mod search;
 mod shot;
+pub mod solve;
 
 pub use annotate::annotated;
-pub use batch::{Batch, Reviewed};
+pub use batch::side_by_side;
 pub use evaluation::Evaluation;
+pub use language::{Language, UnknownLanguage};
 pub use lines::{Analysis, ScoredLine, WrittenMove};
-pub use review::{Cancelled, Effort, Judgement, MoveReview, PlayerSummary, Review, Reviewer};
+pub use records::{games_of, known};
+pub use review::{Judgement, MoveReview, PlayerSummary, Remark, Review, Reviewer};
+pub use search::{Cancelled, Effort};
 pub use shot::Shot;
 
 /// Serialises a value as the text that it prints as.

@@ -1,10 +1,13 @@
 //! The best lines of one position.
 
-use damier_board::{Move, Position};
+use damier_board::{Game, Move, Position};
 use damier_engine::Report;
+use damier_engine::endgame::Tablebases;
 use damier_protocol::pdn::Line;
 use serde::Serialize;
 
+use crate::exchange::{shown_part, with_captures_played_out};
+use crate::search::finished_by_tables;
 use crate::{Evaluation, Shot, as_text};
 
 /// A search's report in players' terms. Scores and chances are those of the side to move.
@@ -37,14 +40,24 @@ pub struct WrittenMove {
 }
 
 impl Analysis {
-    pub fn new(position: &Position, report: &Report) -> Self {
-        let lines = report.lines.iter().map(|line| ScoredLine {
+    pub fn new(game: &Game, report: &Report, tables: &Tablebases) -> Self {
+        let position = game.position();
+        let lines = report.lines.iter().map(|line| finished_by_tables(line.clone(), game, tables));
+        let lines = lines.map(|line| ScoredLine {
             evaluation: Evaluation::new(line.score, position),
-            moves: WrittenMove::line(position, &line.moves),
+            moves: WrittenMove::line(position, &with_captures_played_out(position, &line.moves)),
             shot: Shot::find(position, &line.moves, line.score),
         });
         let Report { depth, nodes, elapsed, .. } = *report;
         Self { position: *position, depth, nodes, seconds: elapsed.as_millis() as f64 / 1000.0, lines: lines.collect() }
+    }
+}
+
+impl ScoredLine {
+    /// The first `least` plies or the shot, and on to the end of the captures.
+    pub fn shown(&self, start: &Position, least: usize) -> Vec<Move> {
+        let least = self.shot.map_or(0, |shot| shot.plies).max(least);
+        shown_part(start, &WrittenMove::moves(&self.moves), self.evaluation.score, least)
     }
 }
 

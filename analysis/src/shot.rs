@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use damier_board::{Move, Position, Side};
+use damier_board::{Move, Position};
 use damier_engine::Score;
 use serde::Serialize;
+
+use crate::exchange::{lead, with_captures_played_out};
 
 /// It prints as `gives 2 and takes 3`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -17,7 +19,8 @@ pub struct Shot {
 
 impl Shot {
     /// The shot that a line begins with, where `score` is the line's worth to the side that plays it. Every reply must
-    /// be a capture, and the whole must gain material or, after two sacrifices or more, win the game.
+    /// be a capture, and the whole must gain material or, after two sacrifices or more, win the game. Where
+    /// pieces are a burden, it must get rid of two or more.
     pub fn find(start: &Position, line: &[Move], score: Score) -> Option<Self> {
         let attacker = start.turn();
         let (mut shot, mut position, mut end, mut strikes_back) = (Self::default(), *start, *start, false);
@@ -36,29 +39,15 @@ impl Shot {
                 (shot.plies, end) = (ply, position);
             }
         }
-        let gains = shot.takes > shot.gives || balance(&end, attacker) > balance(start, attacker);
-        let wins = shot.gives >= 2 && score >= Score::MAN && balance(start, attacker) <= 0 || !end.has_move();
-        (strikes_back && (gains || wins) && score > -Score::MAN).then_some(shot)
+        let gains = lead(&end, attacker) > lead(start, attacker);
+        let is_shot = if start.variant().material_is_asset() {
+            let wins = shot.gives >= 2 && score >= Score::MAN && lead(start, attacker) <= 0 || end.winner().is_some();
+            strikes_back && (shot.takes > shot.gives || gains || wins)
+        } else {
+            shot.gives >= 2 && gains
+        };
+        (is_shot && score > -Score::MAN).then_some(shot)
     }
-}
-
-/// A search's line can end in the middle of an exchange.
-pub fn with_captures_played_out(start: &Position, line: &[Move]) -> Vec<Move> {
-    let mut moves = line.to_vec();
-    let mut position = line.iter().fold(*start, |position, &mv| position.play_unchecked(mv));
-    while let [only] = position.legal_moves()[..]
-        && only.is_capture()
-    {
-        moves.push(only);
-        position = position.play_unchecked(only);
-    }
-    moves
-}
-
-/// One side's lead in material, with a king as three men.
-fn balance(position: &Position, side: Side) -> i32 {
-    let material = |side| position.pieces(side).count() + 2 * (position.pieces(side) & position.kings()).count();
-    material(side) as i32 - material(side.opponent()) as i32
 }
 
 impl fmt::Display for Shot {

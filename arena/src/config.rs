@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use damier_protocol::text;
+use damier_protocol::text::Encoding;
 use damier_system::file::read_limited;
 use toml::{Table, Value};
 
@@ -14,6 +14,8 @@ const MOST_BYTES: u64 = 1 << 20;
 pub struct Config {
     /// Such as `--games=100`.
     pub flags: Vec<String>,
+    /// The keys that are set to `false`, which must be switches all the same.
+    pub switched_off: Vec<String>,
     /// The settings of `[each]`.
     pub each: Settings,
     /// The settings of every `[[engine]]`.
@@ -22,11 +24,16 @@ pub struct Config {
 
 /// The keys and values of an engine's table.
 #[derive(Debug, Default)]
-pub struct Settings(Vec<(String, String)>);
+pub struct Settings {
+    pairs: Vec<(String, String)>,
+    /// A `cmd` that is given word by word.
+    command: Option<Vec<String>>,
+}
 
 impl Settings {
     pub fn apply(&self, spec: &mut EngineSpec) -> Result<(), SpecError> {
-        self.0.iter().try_for_each(|(key, value)| spec.set(key, value))
+        self.command.iter().try_for_each(|words| spec.set_command(words))?;
+        self.pairs.iter().try_for_each(|(key, value)| spec.set(key, value))
     }
 
     fn of(table: &Value) -> Self {
@@ -43,18 +50,15 @@ impl Settings {
                 }
             }
             Value::Array(lines) if key == "chat" => lines.iter().for_each(|line| self.gather(key, line)),
-            Value::Array(words) if key == "cmd" => {
-                let words: Vec<_> = words.iter().map(|word| format!("\"{}\"", plain(word))).collect();
-                self.0.push((key.to_owned(), words.join(" ")));
-            }
-            _ => self.0.push((key.to_owned(), plain(value))),
+            Value::Array(words) if key == "cmd" => self.command = Some(words.iter().map(plain).collect()),
+            _ => self.pairs.push((key.to_owned(), plain(value))),
         }
     }
 }
 
 impl Config {
-    pub fn load(path: &Path) -> Result<Self, MatchError> {
-        let text = text::decode(&read_limited(path, MOST_BYTES).map_err(MatchError::file(path))?);
+    pub fn load(path: &Path, encoding: Encoding) -> Result<Self, MatchError> {
+        let text = encoding.decode(&read_limited(path, MOST_BYTES).map_err(MatchError::file(path))?);
         let table: Table = text.parse().map_err(|error: toml::de::Error| {
             let hint = if text.contains('\\') { "\nPut a path with backslashes in single quotes." } else { "" };
             MatchError::contents(path, format_args!("{}{hint}", error.to_string().trim_end()))
@@ -70,7 +74,8 @@ impl Config {
                     let cause = format_args!("\"{key}\" is out of place: the tables are [[engine]] and [each]");
                     return Err(MatchError::contents(path, cause));
                 }
-                (_, Value::Boolean(is_on)) => config.flags.extend(is_on.then(|| format!("--{key}"))),
+                (_, Value::Boolean(true)) => config.flags.push(format!("--{key}")),
+                (_, Value::Boolean(false)) => config.switched_off.push(key.clone()),
                 _ => config.flags.push(format!("--{key}={}", plain(value))),
             }
         }

@@ -20,8 +20,6 @@ pub enum MatchError {
     Occupied(PathBuf),
     #[error("{} holds games that this match's state does not: name another file, or add --overwrite", .0.display())]
     ForeignPdn(PathBuf),
-    #[error("{} is named for two purposes", .0.display())]
-    SameFile(PathBuf),
     #[error("{} is in use by a match that is still running", .0.display())]
     InUse(PathBuf),
     #[error("{} belongs to another match: {difference}", path.display())]

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::stored::micros;
+
 const YEAR: f64 = 365.0 * 24.0 * 3600.0;
 
 /// The limits of each move. The first that is reached ends the search.
@@ -110,34 +112,6 @@ pub fn decimal(text: &str) -> Option<f64> {
 /// A time from zero to a year.
 pub fn seconds(text: &str) -> Option<Duration> {
     decimal(text).filter(|seconds| (0.0..=YEAR).contains(seconds)).map(Duration::from_secs_f64)
-}
-
-/// Stores a time as whole microseconds.
-pub mod micros {
-    use std::time::Duration;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer>(time: &Duration, out: S) -> Result<S::Ok, S::Error> {
-        (time.as_micros() as u64).serialize(out)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
-        u64::deserialize(input).map(Duration::from_micros)
-    }
-
-    pub mod optional {
-        use super::{Deserialize, Deserializer, Duration, Serialize, Serializer};
-
-        #[expect(clippy::ref_option, reason = "serde's signature")]
-        pub fn serialize<S: Serializer>(time: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
-            time.map(|time| time.as_micros() as u64).serialize(out)
-        }
-
-        pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {
-            Ok(Option::deserialize(input)?.map(Duration::from_micros))
-        }
-    }
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ pub const MOST_GAMES: u64 = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    pub engines: Vec<Entrant>,
+    pub engines: Vec<EngineConfig>,
     /// Between each two engines that meet.
     pub games: u64,
     pub gauntlet: bool,
@@ -25,7 +25,7 @@ pub struct Plan {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct EngineConfig {
     pub name: String,
     /// The name and version that the engine gives itself.
     pub identity: String,
@@ -39,7 +39,7 @@ pub struct Entrant {
 
 /// One game of the schedule. Games `2n` and `2n + 1` are a pair: the same engines and opening, with the colours swapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fixture {
+pub struct ScheduledGame {
     pub number: u64,
     /// White's engine and Black's.
     pub engines: [usize; 2],
@@ -55,7 +55,7 @@ impl Plan {
     }
 
     /// A shard's games. All pairings play an opening before the next is begun, so more games only add to the end.
-    pub fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send + use<> {
+    pub fn schedule(&self, shard: Shard) -> impl Iterator<Item = ScheduledGame> + Send + use<> {
         let (pairings, games) = (self.pairings(), self.games);
         let width = pairings.len() as u64;
         let pairs = shard.share_of(games.div_ceil(2) * width);
@@ -63,11 +63,11 @@ impl Plan {
             let (opening, [first, second]) = (pair / width, pairings[(pair % width) as usize]);
             let colourings = (0..).zip([[first, second], [second, first]]);
             let within_match = colourings.filter(move |&(leg, _)| 2 * opening + leg < games);
-            within_match.map(move |(leg, engines)| Fixture { number: 2 * pair + leg, engines, opening })
+            within_match.map(move |(leg, engines)| ScheduledGame { number: 2 * pair + leg, engines, opening })
         })
     }
 
-    /// The length of [`fixtures`](Self::fixtures).
+    /// The length of [`schedule`](Self::schedule).
     pub fn games_in(&self, shard: Shard) -> u64 {
         let width = self.pairings().len() as u64;
         let own = |pairs: u64| pairs.saturating_sub(u64::from(shard.index) - 1).div_ceil(shard.count.into());
@@ -82,6 +82,10 @@ impl Plan {
 
     /// The first thing in which this plan, which a file holds, differs from the expected one.
     pub fn difference(&self, expected: &Self) -> Option<String> {
+        let [found, wanted] = [self, expected].map(|plan| plan.conditions.variant);
+        if found != wanted {
+            return Some(format!("its variant is {found}, not {wanted}"));
+        }
         difference("", &self.as_stored(), &expected.as_stored())
     }
 
@@ -171,19 +175,19 @@ mod tests {
 
     fn plan(engines: usize, games: u64, gauntlet: bool) -> Plan {
         let (openings, conditions) = Default::default();
-        Plan { engines: vec![Entrant::default(); engines], games, gauntlet, openings, conditions, sprt: None }
+        Plan { engines: vec![EngineConfig::default(); engines], games, gauntlet, openings, conditions, sprt: None }
     }
 
     #[test]
     fn shards_share_out_every_game_once() {
         for (plan, total) in [(plan(2, 10, false), 10), (plan(4, 5, false), 30), (plan(4, 1, true), 3)] {
-            let whole: Vec<_> = plan.fixtures(Shard::WHOLE).collect();
+            let whole: Vec<_> = plan.schedule(Shard::WHOLE).collect();
             assert_eq!(whole.len(), total);
             for count in 1..9 {
                 let shards = (1..=count).map(|index| Shard { index, count });
-                assert!(shards.clone().all(|shard| plan.games_in(shard) == plan.fixtures(shard).count() as u64));
-                let mut joined: Vec<_> = shards.flat_map(|shard| plan.fixtures(shard)).collect();
-                joined.sort_by_key(|fixture| fixture.number);
+                assert!(shards.clone().all(|shard| plan.games_in(shard) == plan.schedule(shard).count() as u64));
+                let mut joined: Vec<_> = shards.flat_map(|shard| plan.schedule(shard)).collect();
+                joined.sort_by_key(|scheduled| scheduled.number);
                 assert_eq!(joined, whole);
             }
         }

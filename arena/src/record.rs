@@ -1,12 +1,13 @@
 //! A finished game, as a state file holds it.
 
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
-use damier_board::{Game, Side, Verdict};
+use damier_board::{Game, Outcome, Position, Reason, Side, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::stats::Outcome;
+use crate::stored;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -18,22 +19,17 @@ pub struct GameRecord {
     pub date: String,
     pub fen: String,
     pub plies: Vec<Ply>,
-    /// For White.
+    #[serde(with = "stored::outcome")]
     pub outcome: Outcome,
-    pub ending: Ending,
+    pub ending: Termination,
     /// What the loser did wrong, if it did.
     pub fault: Option<String>,
 }
 
 impl GameRecord {
-    pub fn outcome_of(&self, side: Side) -> Outcome {
-        if side == Side::White { self.outcome } else { self.outcome.reversed() }
-    }
-
     /// The losing engine.
     pub fn loser(&self) -> Option<usize> {
-        let side = Side::BOTH.into_iter().find(|&side| self.outcome_of(side) == Outcome::Loss)?;
-        Some(self.engines[side as usize])
+        Some(self.engines[self.outcome.winner()?.opponent() as usize])
     }
 
     /// Each ply with the side that played it.
@@ -42,12 +38,18 @@ impl GameRecord {
         [first, first.opponent()].into_iter().cycle().zip(&self.plies)
     }
 
+    /// The same for two games that the same players played move for move.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.engines, &self.fen, self.outcome).hash(&mut hasher);
+        self.plies.iter().for_each(|ply| ply.notation.hash(&mut hasher));
+        hasher.finish()
+    }
+
     /// None if the moves are not a game, which only a forged file can bring about.
-    pub(crate) fn replay(&self) -> Option<Game> {
-        let mut game = Game::new(self.fen.parse().ok()?);
-        for ply in &self.plies {
-            game.play(game.position().parse_move(&ply.notation).ok()?).ok()?;
-        }
+    pub(crate) fn replay(&self, variant: Variant) -> Option<Game> {
+        let mut game = Game::new(Position::from_fen(&self.fen, variant).ok()?);
+        game.play_all(self.plies.iter().map(|ply| &ply.notation)).ok()?;
         Some(game)
     }
 }
@@ -59,19 +61,26 @@ pub struct Ply {
     /// In Hub notation.
     pub notation: String,
     pub time: Duration,
-    pub insight: Insight,
+    pub info: SearchInfo,
+}
+
+impl Ply {
+    /// For the side that played it, if a search gave one.
+    pub(crate) fn score(&self) -> Option<i32> {
+        self.info.searched()?.score
+    }
 }
 
 /// The last that an engine reported of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Insight {
+pub struct SearchInfo {
     /// For the side that moves, in hundredths of a man.
     pub score: Option<i32>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
 }
 
-impl Insight {
+impl SearchInfo {
     /// None if the engine did not search: a forced or book move comes with depth 0 and a score that means nothing.
     pub(crate) fn searched(self) -> Option<Self> {
         (self.depth != Some(0)).then_some(self)
@@ -83,21 +92,22 @@ type StoredPly = (String, u64, Option<i32>, Option<u32>, Option<u64>);
 
 impl From<StoredPly> for Ply {
     fn from((notation, micros, score, depth, nodes): StoredPly) -> Self {
-        Self { notation, time: Duration::from_micros(micros), insight: Insight { score, depth, nodes } }
+        Self { notation, time: Duration::from_micros(micros), info: SearchInfo { score, depth, nodes } }
     }
 }
 
 impl From<Ply> for StoredPly {
-    fn from(Ply { notation, time, insight }: Ply) -> Self {
-        (notation, time.as_micros() as u64, insight.score, insight.depth, insight.nodes)
+    fn from(Ply { notation, time, info }: Ply) -> Self {
+        (notation, time.as_micros() as u64, info.score, info.depth, info.nodes)
     }
 }
 
 /// Every way in which a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum Termination {
     NoMoves,
+    Crowning,
     Repetition,
     #[serde(rename = "25-moves")]
     Moves25,
@@ -105,6 +115,10 @@ pub enum Ending {
     Moves16,
     #[serde(rename = "5-moves")]
     Moves5,
+    #[serde(rename = "7-moves")]
+    Moves7,
+    #[serde(rename = "2-moves")]
+    Moves2,
     Resignation,
     Claim,
     WinByScore,
@@ -119,7 +133,7 @@ pub enum Ending {
     FalseClaim,
 }
 
-impl Ending {
+impl Termination {
     /// Whether the loser broke down or broke a rule.
     pub fn is_fault(self) -> bool {
         matches!(
@@ -128,20 +142,22 @@ impl Ending {
         )
     }
 
-    pub(crate) fn by_rules(verdict: Verdict) -> Option<Self> {
-        Some(match verdict {
-            Verdict::Ongoing => return None,
-            Verdict::Win(_) => Self::NoMoves,
-            Verdict::DrawRepetition => Self::Repetition,
-            Verdict::Draw25Moves => Self::Moves25,
-            Verdict::Draw16Moves => Self::Moves16,
-            Verdict::Draw5Moves => Self::Moves5,
-        })
+    pub(crate) fn by_rule(rule: Reason) -> Self {
+        match rule {
+            Reason::Crowning => Self::Crowning,
+            Reason::Repetition => Self::Repetition,
+            Reason::Moves25 => Self::Moves25,
+            Reason::Moves16 => Self::Moves16,
+            Reason::Moves5 => Self::Moves5,
+            Reason::Moves7 => Self::Moves7,
+            Reason::Moves2 => Self::Moves2,
+            _ => Self::NoMoves,
+        }
     }
 }
 
 /// The name that it is stored under, such as `time-forfeit`.
-impl fmt::Display for Ending {
+impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

@@ -4,31 +4,32 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+use crate::game::{self, EngineSlot};
 use crate::openings::Openings;
-use crate::plan::Fixture;
-use crate::referee::{Referee, Seat};
-use crate::{GameRecord, MatchError};
+use crate::plan::ScheduledGame;
+use crate::{GameRecord, MatchError, Referee};
 
-/// Plays until the fixtures run out, `stop` is raised or something fails. `collect` gets every finished game.
+/// Plays until the schedule run out, `stop` is raised or something fails. `collect` gets every finished game.
 pub fn run(
-    tables: Vec<Vec<Seat>>,
-    fixtures: impl Iterator<Item = Fixture> + Send,
+    workers: Vec<Vec<EngineSlot>>,
+    schedule: impl Iterator<Item = ScheduledGame> + Send,
     (referee, openings): (Referee, &Openings),
     stop: &AtomicBool,
     mut collect: impl FnMut(&GameRecord) -> Result<(), MatchError>,
 ) -> Result<(), MatchError> {
-    let fixtures = Mutex::new(fixtures);
-    let next_fixture = || fixtures.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
+    let schedule = Mutex::new(schedule);
+    let next_game = || schedule.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
     // With no room in the channel, a worker cannot run ahead of the disk.
     let (sender, results) = mpsc::sync_channel(0);
     thread::scope(|scope| {
-        for mut seats in tables {
+        for mut slots in workers {
             let sender = sender.clone();
             scope.spawn(move || {
-                while let Some(fixture) = next_fixture() {
-                    let idle = seats.iter_mut().enumerate().filter(|(engine, _)| !fixture.engines.contains(engine));
-                    idle.for_each(|(_, seat)| seat.rest());
-                    if sender.send(referee.play(fixture, openings.get(fixture.opening), &mut seats)).is_err() {
+                while let Some(scheduled) = next_game() {
+                    let idle = slots.iter_mut().enumerate().filter(|(engine, _)| !scheduled.engines.contains(engine));
+                    idle.for_each(|(_, slot)| slot.rest());
+                    if sender.send(game::play(referee, scheduled, openings.get(scheduled.opening), &mut slots)).is_err()
+                    {
                         break;
                     }
                 }

@@ -1,39 +1,49 @@
 //! The games so far, added up. The sums do not depend on the order in which games finish.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use damier_board::Side;
+use damier_board::{Outcome, Side};
 
+use crate::openings::Openings;
 use crate::plan::{Plan, Shard};
-use crate::record::{Ending, GameRecord, Ply};
-use crate::stats::{Decision, Outcome, Pentanomial, Sprt, Tally};
+use crate::record::{GameRecord, Ply, Termination};
+use crate::stats::{Pentanomial, SprtDriver, Tally};
+
+/// An SPRT gives up after this many pairs in a row with a repeated game, once every opening has been played.
+const STALLED_PAIRS: u64 = 10;
 
 pub struct Scoreboard {
     pub(crate) plan: Plan,
     pub(crate) shard: Shard,
     pub(crate) games: BTreeMap<u64, Summary>,
     pub(crate) usage: Vec<Usage>,
-    pub(crate) test: Option<Test>,
+    pub(crate) test: Option<SprtDriver>,
     /// Each engine against each.
     duels: Vec<Vec<Score>>,
     planned: u64,
+    /// The earliest game with each fingerprint.
+    originals: HashMap<u64, u64>,
+    /// The latest pairs of the SPRT that count towards [`STALLED_PAIRS`].
+    stale_pairs: u64,
 }
 
 /// A game without its moves.
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub engines: [usize; 2],
-    /// For White.
     pub outcome: Outcome,
-    pub ending: Ending,
+    pub ending: Termination,
     pub fault: Option<String>,
     pub plies: usize,
+    /// Whether an earlier game of the schedule had the same players and moves.
+    pub is_repeat: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     pub tally: Tally,
+    /// Those in which neither game is a repeat.
     pub pairs: Pentanomial,
 }
 
@@ -50,15 +60,6 @@ pub struct Usage {
     time_with_nodes: Duration,
 }
 
-/// An SPRT takes the pairs in the order of the schedule, not as they finish, which would favour short games.
-#[derive(Clone, Copy, Debug)]
-pub struct Test {
-    pub sprt: Sprt,
-    /// Up to the decision.
-    pub pairs: Pentanomial,
-    pub decision: Option<Decision>,
-}
-
 impl Scoreboard {
     pub(crate) fn new(plan: Plan, shard: Shard) -> Self {
         let count = plan.engines.len();
@@ -66,59 +67,94 @@ impl Scoreboard {
         Self {
             games: BTreeMap::new(),
             usage: vec![Usage::default(); count],
-            test: sprt.map(|sprt| Test { sprt, pairs: Pentanomial::default(), decision: None }),
+            test: sprt.map(SprtDriver::new),
             duels: vec![vec![Score::default(); count]; count],
             planned: plan.games_in(shard),
+            originals: HashMap::new(),
+            stale_pairs: 0,
             plan,
             shard,
         }
     }
 
     pub(crate) fn add(&mut self, record: &GameRecord) {
-        let partner = self.games.get(&(record.number ^ 1)).map(|partner| partner.outcome);
+        let GameRecord { number, engines, outcome, ending, .. } = *record;
         for side in Side::BOTH {
-            let [own, other] = [side, side.opponent()].map(|side| record.engines[side as usize]);
-            let (duel, outcome) = (&mut self.duels[own][other], record.outcome_of(side));
-            duel.tally.add(outcome);
-            if let Some(for_white) = partner {
-                duel.pairs.add(outcome, if side == Side::White { for_white.reversed() } else { for_white });
-            }
-            self.usage[own].faults += u64::from(outcome == Outcome::Loss && record.ending.is_fault());
+            let [own, other] = [side, side.opponent()].map(|side| engines[side as usize]);
+            self.duels[own][other].tally.add(outcome.points(side));
+            self.usage[own].faults += u64::from(outcome.points(side) == 0 && ending.is_fault());
         }
         for (side, ply) in record.plies_by_side() {
-            self.usage[record.engines[side as usize]].add(ply);
+            self.usage[engines[side as usize]].add(ply);
         }
-        let GameRecord { engines, outcome, ending, .. } = *record;
-        let summary = Summary { engines, outcome, ending, fault: record.fault.clone(), plies: record.plies.len() };
-        self.games.insert(record.number, summary);
+        let is_repeat = self.note_fingerprint(record);
+        let (fault, plies) = (record.fault.clone(), record.plies.len());
+        self.games.insert(number, Summary { engines, outcome, ending, fault, plies, is_repeat });
+        self.count_pair(number / 2, Pentanomial::count);
         self.advance_test();
     }
 
-    fn advance_test(&mut self) {
-        while let Some(mut test) = self.test.filter(|test| test.decision.is_none())
-            && let Some([first, second]) = self.pair(test.pairs.pairs())
-        {
-            test.pairs.add(first, second);
-            test.decision = test.sprt.decide(&test.pairs);
-            self.test = Some(test);
+    /// Whether the game is a repeat. If its twin is later in the schedule but finished first, that one becomes it.
+    fn note_fingerprint(&mut self, record: &GameRecord) -> bool {
+        let original = self.originals.entry(record.fingerprint()).or_insert(record.number);
+        if *original <= record.number {
+            return *original < record.number;
+        }
+        let twin = std::mem::replace(original, record.number);
+        self.count_pair(twin / 2, Pentanomial::uncount);
+        self.games.entry(twin).and_modify(|game| game.is_repeat = true);
+        false
+    }
+
+    fn count_pair(&mut self, index: u64, change: fn(&mut Pentanomial, u32)) {
+        if let Some(points) = self.evidence(index) {
+            let [own, other] = self.games[&(2 * index)].engines;
+            change(&mut self.duels[own][other].pairs, points);
+            change(&mut self.duels[other][own].pairs, 4 - points);
         }
     }
 
-    /// A finished pair, for the engine that has White first.
-    fn pair(&self, index: u64) -> Option<[Outcome; 2]> {
-        Some([self.games.get(&(2 * index))?.outcome, self.games.get(&(2 * index + 1))?.outcome.reversed()])
+    /// Pair by pair, since only the games before one can show that it is a repeat.
+    fn advance_test(&mut self) {
+        while let Some(index) = self.test.as_ref().and_then(SprtDriver::awaited)
+            && !self.is_stalled()
+            && self.pair(index).is_some()
+        {
+            let evidence = self.evidence(index);
+            let is_stale = evidence.is_none() && index >= Openings::count_in(&self.plan.openings).unwrap_or(0);
+            self.stale_pairs = if is_stale { self.stale_pairs + 1 } else { 0 };
+            self.test.iter_mut().for_each(|test| test.add(index, evidence));
+        }
     }
 
-    /// The first engine's pairs after each one that it has finished.
+    fn pair(&self, index: u64) -> Option<[&Summary; 2]> {
+        Some([self.games.get(&(2 * index))?, self.games.get(&(2 * index + 1))?])
+    }
+
+    /// The points of a finished pair with no repeat in it, for the engine that has White first.
+    fn evidence(&self, index: u64) -> Option<u32> {
+        let [first, second] = self.pair(index)?;
+        (!first.is_repeat && !second.is_repeat)
+            .then(|| first.outcome.points(Side::White) + second.outcome.points(Side::Black))
+    }
+
+    /// The first engine's pairs after each one that counts.
     pub(crate) fn history(&self) -> impl Iterator<Item = Pentanomial> {
         let openers = self.games.iter().filter(|&(number, game)| number % 2 == 0 && game.engines[0] == 0);
-        openers.filter_map(|(number, _)| self.pair(number / 2)).scan(
-            Pentanomial::default(),
-            |pairs, [first, second]| {
-                pairs.add(first, second);
-                Some(*pairs)
-            },
-        )
+        openers.filter_map(|(number, _)| self.evidence(number / 2)).scan(Pentanomial::default(), |pairs, points| {
+            pairs.count(points);
+            Some(*pairs)
+        })
+    }
+
+    /// How many games repeat an earlier one.
+    pub(crate) fn repeats(&self) -> u64 {
+        (self.games.len() - self.originals.len()) as u64
+    }
+
+    /// Whether the SPRT has given up, since its games only repeat.
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.stale_pairs >= STALLED_PAIRS
     }
 
     pub(crate) fn duel(&self, engine: usize, opponent: usize) -> Score {
@@ -144,7 +180,7 @@ impl Scoreboard {
         engines
     }
 
-    pub(crate) fn endings(&self) -> BTreeMap<Ending, u64> {
+    pub(crate) fn endings(&self) -> BTreeMap<Termination, u64> {
         let mut counts = BTreeMap::new();
         for game in self.games.values() {
             *counts.entry(game.ending).or_default() += 1;
@@ -164,9 +200,11 @@ impl Scoreboard {
         self.planned
     }
 
-    /// Whether all games are played, or the SPRT has decided.
+    /// Whether all games are played, or the SPRT has decided or given up.
     pub fn is_finished(&self) -> bool {
-        self.played() >= self.planned || self.test.is_some_and(|test| test.decision.is_some())
+        self.played() >= self.planned
+            || self.is_stalled()
+            || self.test.as_ref().and_then(SprtDriver::decision).is_some()
     }
 }
 
@@ -175,12 +213,12 @@ impl Usage {
         self.moves += 1;
         self.time += ply.time;
         self.longest = self.longest.max(ply.time);
-        let insight = ply.insight.searched().unwrap_or_default();
-        if let Some(depth) = insight.depth {
+        let info = ply.info.searched().unwrap_or_default();
+        if let Some(depth) = info.depth {
             self.depth_sum += u64::from(depth);
             self.moves_with_depth += 1;
         }
-        if let Some(nodes) = insight.nodes {
+        if let Some(nodes) = info.nodes {
             self.nodes = self.nodes.saturating_add(nodes);
             self.time_with_nodes += ply.time;
         }
@@ -196,5 +234,38 @@ impl Usage {
 
     pub fn nodes_a_second(&self) -> Option<f64> {
         (!self.time_with_nodes.is_zero()).then(|| self.nodes as f64 / self.time_with_nodes.as_secs_f64())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::EngineConfig;
+
+    #[test]
+    fn the_earliest_of_equal_games_counts_in_whatever_order_they_finish() {
+        let won = Outcome::Win(Side::White);
+        // Game 2 repeats game 0, which costs the second pair.
+        let games = [("a", won), ("b", Outcome::Draw), ("a", won), ("c", won)];
+        for order in [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]] {
+            let (engines, (openings, conditions)) = (vec![EngineConfig::default(); 2], Default::default());
+            let plan = Plan { engines, games: 4, gauntlet: false, openings, conditions, sprt: None };
+            let mut board = Scoreboard::new(plan, Shard::WHOLE);
+            for number in order {
+                let (fen, outcome) = games[number];
+                board.add(&GameRecord {
+                    number: number as u64,
+                    engines: [number % 2, 1 - number % 2],
+                    date: String::new(),
+                    fen: fen.to_owned(),
+                    plies: Vec::new(),
+                    outcome,
+                    ending: Termination::Claim,
+                    fault: None,
+                });
+            }
+            assert_eq!([board.total(0).pairs.0, board.total(1).pairs.0], [[0, 0, 0, 1, 0], [0, 1, 0, 0, 0]]);
+            assert_eq!((board.repeats(), board.games[&2].is_repeat), (1, true));
+        }
     }
 }

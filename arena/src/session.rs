@@ -1,17 +1,20 @@
 //! One run of a match, from starting the engines to writing the reports.
 
 use std::collections::HashSet;
+use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::game::EngineSlot;
 use crate::openings::Openings;
-use crate::plan::{Entrant, Plan};
-use crate::player::Transcript;
-use crate::referee::{Referee, Seat};
+use crate::plan::{EngineConfig, Plan};
+use crate::player::EngineLog;
 use crate::stats::Sprt;
 use crate::store::Store;
-use crate::{Adjudicator, Conditions, EngineSpec, Files, GameRecord, Limits, MatchError, Scoreboard, Shard, runner};
+use crate::{
+    Adjudicator, Conditions, EngineSpec, Files, GameRecord, Limits, MatchError, Referee, Scoreboard, Shard, runner,
+};
 
 pub struct Setup {
     /// Two or more.
@@ -24,7 +27,7 @@ pub struct Setup {
     pub gauntlet: bool,
     pub openings: Openings,
     pub conditions: Conditions,
-    pub adjudicator: Option<Box<Adjudicator>>,
+    pub adjudicator: Option<Box<Adjudicator<'static>>>,
     /// For two engines only.
     pub sprt: Option<Sprt>,
     pub shard: Shard,
@@ -41,6 +44,11 @@ pub enum Event<'a> {
         state: &'a Path,
     },
     Finished(&'a GameRecord),
+    /// The log cannot be written any more, and the match goes on without it.
+    LogFailed {
+        path: &'a Path,
+        cause: &'a io::Error,
+    },
 }
 
 /// Plays until the match is over or `stop` is raised, and tells `observe` how it goes.
@@ -49,62 +57,66 @@ pub fn play(
     stop: &AtomicBool,
     mut observe: impl FnMut(Event, &Scoreboard),
 ) -> Result<Scoreboard, MatchError> {
-    setup.files.check(&[])?;
-    let mut tables = setup.tables(stop)?;
-    let plan = setup.plan(introduce(&mut tables[0])?);
+    let open_log = |path| EngineLog::append_to(path).map_err(MatchError::file(path));
+    let mut log_path = setup.files.log.as_deref();
+    let log = log_path.map(open_log).transpose()?.unwrap_or_default();
+    let mut workers = setup.workers(stop, &log)?;
+    let plan = setup.plan(introduce(&mut workers[0])?);
     let mut store = Store::open(&setup.files, plan.clone(), setup.shard)?;
     observe(Event::Started { state: store.state_path() }, &store.board);
 
     let played: HashSet<u64> = store.board.games.keys().copied().collect();
-    let fixtures = plan.fixtures(setup.shard).filter(|fixture| !played.contains(&fixture.number));
+    let schedule = plan.schedule(setup.shard).filter(|scheduled| !played.contains(&scheduled.number));
     let referee = Referee { conditions: &setup.conditions, adjudicator: setup.adjudicator.as_deref() };
     stop.fetch_or(store.board.is_finished(), Ordering::Relaxed);
-    let outcome = runner::run(tables, fixtures, (referee, &setup.openings), stop, |game| {
+    let mut log_failure = || log.failure().and_then(|cause| Some(Event::LogFailed { path: log_path.take()?, cause }));
+    let outcome = runner::run(workers, schedule, (referee, &setup.openings), stop, |game| {
         store.add(game)?;
         stop.fetch_or(store.board.is_finished(), Ordering::Relaxed);
-        observe(Event::Finished(game), &store.board);
+        [Event::Finished(game)].into_iter().chain(log_failure()).for_each(|event| observe(event, &store.board));
         Ok(())
     });
+    if let Some(event) = log_failure() {
+        observe(event, &store.board);
+    }
     let board = store.close();
     outcome.and(board)
 }
 
 impl Setup {
-    /// For each worker, a seat for every engine.
-    fn tables<'a>(&'a self, stop: &'a AtomicBool) -> Result<Vec<Vec<Seat<'a>>>, MatchError> {
-        let open_log = |path| Transcript::append_to(path).map_err(MatchError::file(path));
-        let log = self.files.log.as_deref().map(open_log).transpose()?.unwrap_or_default();
-        let seat = |table: usize, number: usize, spec: &'a EngineSpec| {
+    /// For each worker, a slot for every engine.
+    fn workers<'a>(&'a self, stop: &'a AtomicBool, log: &EngineLog) -> Result<Vec<Vec<EngineSlot<'a>>>, MatchError> {
+        let slot = |worker: usize, number: usize, spec: &'a EngineSpec| {
             let unfit = |cause| MatchError::Engine { engine: spec.label(), cause: format!("cannot play: {cause}") };
             let limits = spec.resolve(self.limits, self.concurrency).map_err(unfit)?;
-            Ok(Seat::new(spec, limits, self.timeout, stop, log.of(format!("engine{number}/{table}"))))
+            Ok(EngineSlot::new(spec, limits, self, stop, log.of(format!("engine{number}/{worker}"))))
         };
-        let table = |table| (1..).zip(&self.engines).map(|(number, spec)| seat(table, number, spec)).collect();
-        (1..=self.concurrency.max(1)).map(table).collect()
+        let worker = |worker| (1..).zip(&self.engines).map(|(number, spec)| slot(worker, number, spec)).collect();
+        (1..=self.concurrency.max(1)).map(worker).collect()
     }
 
-    fn plan(&self, engines: Vec<Entrant>) -> Plan {
+    fn plan(&self, engines: Vec<EngineConfig>) -> Plan {
         let (openings, conditions) = (self.openings.signature(), self.conditions.clone());
         Plan { engines, games: self.games, gauntlet: self.gauntlet, openings, conditions, sprt: self.sprt }
     }
 }
 
 /// Starts each engine once, so that one that cannot start is found before any game.
-fn introduce(seats: &mut [Seat]) -> Result<Vec<Entrant>, MatchError> {
+fn introduce(slots: &mut [EngineSlot]) -> Result<Vec<EngineConfig>, MatchError> {
     let mut names = HashSet::new();
-    if let Some(twice) = seats.iter().filter_map(|seat| seat.spec.name.clone()).find(|name| !names.insert(name.clone()))
+    if let Some(twice) = slots.iter().filter_map(|slot| slot.spec.name.clone()).find(|name| !names.insert(name.clone()))
     {
         return Err(MatchError::SameName(twice));
     }
-    let mut entrants = Vec::new();
-    for seat in seats {
-        let (identity, spec) = (seat.introduce()?, seat.spec);
+    let mut engines = Vec::new();
+    for slot in slots {
+        let (identity, spec) = (slot.introduce()?, slot.spec);
         // The first two engines play the first game.
-        if entrants.len() >= 2 {
-            seat.rest();
+        if engines.len() >= 2 {
+            slot.rest();
         }
         let own_name = if identity.is_empty() { spec.short_label() } else { identity.clone() };
-        entrants.push(Entrant {
+        engines.push(EngineConfig {
             name: spec.name.clone().unwrap_or_else(|| unique(&own_name, &mut names)),
             identity,
             command: spec.command.clone(),
@@ -112,10 +124,10 @@ fn introduce(seats: &mut [Seat]) -> Result<Vec<Entrant>, MatchError> {
             params: spec.params.clone(),
             chat: spec.chat.clone(),
             trust_claims: spec.trusts_claims,
-            limits: seat.limits,
+            limits: slot.limits,
         });
     }
-    Ok(entrants)
+    Ok(engines)
 }
 
 fn unique(name: &str, taken: &mut HashSet<String>) -> String {

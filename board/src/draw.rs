@@ -1,20 +1,6 @@
-//! The draw rules that count moves (FMJD Annex 1, article 6).
+//! The draw rules that count moves: the FMJD's (Annex 1, article 6) and Frisian's.
 
-use crate::{Bitboard, Move, Position, Verdict};
-
-/// The optional clauses of the rules. All are off by default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Rules {
-    long_diagonal: bool,
-}
-
-impl Rules {
-    /// With the clause of the FMJD's 2024 text: three pieces get only 5 more moves against a lone king from the first
-    /// position in which that king has the long diagonal to itself, even if it then leaves it.
-    pub const fn with_long_diagonal(self, on: bool) -> Self {
-        Self { long_diagonal: on }
-    }
-}
+use crate::{AnyVariant, Bitboard, DrawRules, Move, Position, Reason, Rules, Ruleset, Variant, Verdict};
 
 /// The three independent ply counts that end a game in a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +8,20 @@ pub struct DrawCounters {
     king: u8,
     three: u8,
     two: u8,
-    rules: Rules,
+    /// The variant above the clauses, in one byte so that the whole fits a register.
+    rules: u8,
+}
+
+/// A count that is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawCount {
+    /// The rule that counts.
+    pub rule: Reason,
+    /// The plies so far.
+    pub plies: u32,
+    /// The plies that make a draw.
+    pub limit: u32,
 }
 
 /// The value of a count that has not started.
@@ -37,74 +36,134 @@ impl DrawCounters {
     pub const THREE_PLIES_LIMIT: u32 = 32;
     /// The 5-move rule, for one or two pieces with a king against a lone king.
     pub const TWO_PLIES_LIMIT: u32 = 10;
+    /// Frisian's 7-move rule, for two kings against one.
+    pub const TWO_KINGS_PLIES_LIMIT: u32 = 14;
+    /// Frisian's 2-move rule, for king against king.
+    pub const ONE_KING_PLIES_LIMIT: u32 = 4;
 
     /// The counts of a position that has just been set up.
     pub fn new(position: &Position, rules: Rules) -> Self {
-        Self { king: 0, three: OFF, two: OFF, rules }.started_by(position)
+        let rules = (position.variant() as u8) << Rules::BITS | rules.packed();
+        Self { king: 0, three: OFF, two: OFF, rules }.following(position.variant(), position)
     }
 
     /// The counts after the legal move `mv` has led from `before` to `after`.
     #[inline(always)]
     pub fn advanced(self, before: &Position, mv: Move, after: &Position) -> Self {
+        self.advanced_in::<AnyVariant>(before, mv, after)
+    }
+
+    #[inline(always)]
+    pub(crate) fn advanced_in<R: Ruleset>(self, before: &Position, mv: Move, after: &Position) -> Self {
         let king = if before.is_reversible(mv) { self.king.saturating_add(1) } else { 0 };
-        if before.occupied().count() - mv.victims().count() > 4 {
+        if before.occupied().count() - R::victims(mv).count() > 4 {
             return Self { king, ..self };
         }
         let tick = |count: u8| count + u8::from(count < OFF - 1);
-        Self { king, three: tick(self.three), two: tick(self.two), ..self }.started_by(after)
+        Self { king, three: tick(self.three), two: tick(self.two), ..self }.following(R::variant(before), after)
+    }
+
+    /// Starts and stops the counts that depend on the material.
+    #[inline(always)]
+    fn following(self, variant: Variant, position: &Position) -> Self {
+        if variant.has_fmjd_counts() {
+            self.following_fmjd(position)
+        } else if variant.has_frisian_counts() {
+            let is_duel = position.men().is_empty() && position.own().any() && position.enemy().any();
+            let kings = if is_duel { position.kings().count() } else { 0 };
+            Self { three: running(self.three, kings == 3), two: running(self.two, kings == 2), ..self }
+        } else {
+            self
+        }
     }
 
     #[inline]
-    fn started_by(mut self, position: &Position) -> Self {
-        for (lone, others) in [(position.own(), position.enemy()), (position.enemy(), position.own())] {
-            if lone.count() != 1 || (lone & position.kings()).is_empty() || (others & position.kings()).is_empty() {
-                continue;
-            }
-            let holds_diagonal = self.rules.long_diagonal && position.occupied() & LONG_DIAGONAL == lone;
-            if others.count() == 3 && self.three == OFF {
-                self.three = 0;
-            }
-            if (others.count() <= 2 || others.count() == 3 && holds_diagonal) && self.two == OFF {
-                self.two = 0;
-            }
+    fn following_fmjd(self, position: &Position) -> Self {
+        let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
+        let (lone, others) = if own.count() == 1 { (own, enemy) } else { (enemy, own) };
+        let is_hunt = lone.count() == 1 && (lone & kings).any() && (others & kings).any();
+        let (three, two) = (is_hunt && others.count() == 3, is_hunt && others.count() <= 2);
+        let holds_diagonal = three && self.rules().long_diagonal() && position.occupied() & LONG_DIAGONAL == lone;
+        let runs_on = self.rules().draw_rules() == DrawRules::Fmjd;
+        Self {
+            three: running(self.three, three || runs_on && self.three != OFF),
+            two: running(self.two, two || holds_diagonal || (runs_on || three) && self.two != OFF),
+            ..self
         }
-        self
     }
 
     /// The rules that these counts follow.
+    #[inline(always)]
     pub const fn rules(self) -> Rules {
-        self.rules
+        Rules::unpacked(self.rules)
     }
 
-    /// King moves in a row that took nothing. It stops growing at 255.
+    #[inline(always)]
+    const fn variant(self) -> Variant {
+        Variant::from_index(self.rules >> Rules::BITS)
+    }
+
+    /// King moves in a row that took nothing, also where no rule limits them. It stops growing at 255.
     #[inline(always)]
     pub const fn king_plies(self) -> u32 {
         self.king as u32
     }
 
-    /// Plies counted towards the 16-move rule, once it applies.
+    /// Plies counted towards the 16-move rule, or Frisian's 7-move rule, once it applies.
     #[inline(always)]
     pub const fn three_plies(self) -> Option<u32> {
         if self.three == OFF { None } else { Some(self.three as u32) }
     }
 
-    /// Plies counted towards the 5-move rule, once it applies.
+    /// Plies counted towards the 5-move rule, or Frisian's 2-move rule, once it applies.
     #[inline(always)]
     pub const fn two_plies(self) -> Option<u32> {
         if self.two == OFF { None } else { Some(self.two as u32) }
     }
 
+    /// The counts that apply to the position in its variant, the longest rule first.
+    pub fn running(self) -> impl Iterator<Item = DrawCount> {
+        self.counts_in(self.variant()).into_iter().flatten()
+    }
+
+    #[inline(always)]
+    fn counts_in(self, variant: Variant) -> [Option<DrawCount>; 3] {
+        let count = |plies: Option<u32>, rule, limit| plies.map(|plies| DrawCount { rule, plies, limit });
+        if variant.has_fmjd_counts() {
+            [
+                count(Some(self.king_plies()), Reason::Moves25, Self::KING_PLIES_LIMIT),
+                count(self.three_plies(), Reason::Moves16, Self::THREE_PLIES_LIMIT),
+                count(self.two_plies(), Reason::Moves5, Self::TWO_PLIES_LIMIT),
+            ]
+        } else {
+            [
+                None,
+                count(self.three_plies(), Reason::Moves7, Self::TWO_KINGS_PLIES_LIMIT),
+                count(self.two_plies(), Reason::Moves2, Self::ONE_KING_PLIES_LIMIT),
+            ]
+        }
+    }
+
     /// The draw that a count has reached. A side with no move has lost all the same.
     #[inline(always)]
     pub fn draw(self) -> Option<Verdict> {
-        if self.king_plies() >= Self::KING_PLIES_LIMIT {
-            Some(Verdict::Draw25Moves)
-        } else if self.three_plies().is_some_and(|plies| plies >= Self::THREE_PLIES_LIMIT) {
-            Some(Verdict::Draw16Moves)
-        } else if self.two_plies().is_some_and(|plies| plies >= Self::TWO_PLIES_LIMIT) {
-            Some(Verdict::Draw5Moves)
-        } else {
-            None
-        }
+        self.run_out_in(self.variant()).map(Reason::nearest_draw)
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_out_in(self, variant: Variant) -> Option<Reason> {
+        let run_out = |count: Option<DrawCount>| count.filter(|count| count.plies >= count.limit);
+        let [king, three, two] = self.counts_in(variant);
+        run_out(king).or_else(|| run_out(three)).or_else(|| run_out(two)).map(|count| count.rule)
+    }
+}
+
+/// The count, started if it was off, or else stopped.
+#[inline(always)]
+const fn running(count: u8, applies: bool) -> u8 {
+    match (applies, count) {
+        (false, _) => OFF,
+        (true, OFF) => 0,
+        (true, _) => count,
     }
 }

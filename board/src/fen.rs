@@ -4,7 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::notation::excerpt;
-use crate::{Piece, Position, Rank, SetupError, Side, Square};
+use crate::{KingStreak, Piece, Position, Rank, SetupError, Side, Square, Variant};
+
+const MOST_FRISIAN_PIECES: u32 = 20;
 
 /// Why a text is no FEN.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,19 +33,39 @@ pub enum FenError {
     /// Something else is no square, range or field.
     #[error("\"{0}\" is not a square such as 32, a king such as K32 or a range such as 31-35")]
     Stray(String),
+    /// The field that begins with `+` is not two counts.
+    #[error("\"{0}\" is not the kings' move counts, Black's and then White's, such as +0+332")]
+    KingStreaks(String),
+    /// A Frisian side has more pieces than a game begins with. Listing the captures of such a crowd can take seconds.
+    #[error("{0} has {1} pieces, and Frisian allows at most {MOST_FRISIAN_PIECES}")]
+    Crowded(Side, u32),
     /// The pieces make no position.
     #[error(transparent)]
     Setup(#[from] SetupError),
 }
 
-/// Reads `W:W31-50:B1-20` with ranges, blanks, leading zeros, either letter case and any order, a closing dot, the
-/// trailing `H` and `F` fields of lidraughts, and the `[FEN "..."]` tag around it.
+/// Reads a position of the normal game, as [`Position::from_fen`] does.
 impl FromStr for Position {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Self, FenError> {
+        Self::from_fen(text, Variant::Normal)
+    }
+}
+
+impl Position {
+    /// Reads `W:W31-50:B1-20` with ranges, blanks, leading zeros, either letter case and any order, a closing dot, the
+    /// trailing `H` and `F` fields of lidraughts, and the `[FEN "..."]` tag around it.
+    ///
+    /// In Frisian a last field may give the [`KingStreak`]s, Black's first: `+205+332` is two moves by the king on 5
+    /// and three by the king on 32, and `+0+0` is none. A side has at most 20 pieces there.
+    pub fn from_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
         let text = text.to_ascii_uppercase();
         let mut fields = unwrap_tag(&text).split(':').map(str::trim).filter(|field| !field.is_empty());
+        let streaks = fields.clone().next_back().filter(|field| field.starts_with('+'));
+        if streaks.is_some() {
+            fields.next_back();
+        }
         let turn = match fields.next() {
             Some("W") => Side::White,
             Some("B") => Side::Black,
@@ -61,10 +83,33 @@ impl FromStr for Position {
                 pieces.extend(squares.map(|square| (square, Piece { side, rank })).take(51 - pieces.len()));
             }
         }
-        match Side::BOTH.into_iter().find(|&side| !listed[side as usize]) {
-            Some(side) => Err(FenError::NoList(side)),
-            None => Ok(Self::from_pieces(turn, pieces)?),
+        if let Some(side) = Side::BOTH.into_iter().find(|&side| !listed[side as usize]) {
+            return Err(FenError::NoList(side));
         }
+        let position = Self::from_pieces(turn, pieces)?.with_variant(variant);
+        for side in Side::BOTH {
+            if variant.captures_orthogonally() && position.pieces(side).count() > MOST_FRISIAN_PIECES {
+                return Err(FenError::Crowded(side, position.pieces(side).count()));
+            }
+        }
+        streaks.map_or(Ok(position), |field| position.with_streaks_of(field))
+    }
+
+    fn with_streaks_of(mut self, field: &str) -> Result<Self, FenError> {
+        if !self.variant().limits_king_streaks() {
+            return Err(SetupError::StreakInVariant(self.variant()).into());
+        }
+        let unreadable = || FenError::KingStreaks(excerpt(field));
+        let (black, white) = field[1..].split_once('+').ok_or_else(unreadable)?;
+        for (side, part) in [(Side::Black, black.trim()), (Side::White, white.trim())] {
+            if part != "0" {
+                let (moves, king) = part.split_at_checked(1).ok_or_else(unreadable)?;
+                let moves = moves.parse().map_err(|_| unreadable())?;
+                let king = read_square(king, part).map_err(|_| unreadable())?;
+                self = self.with_king_streak(side, KingStreak { king, moves })?;
+            }
+        }
+        Ok(self)
     }
 }
 
@@ -103,7 +148,8 @@ fn stray(text: &str) -> FenError {
     FenError::Stray(excerpt(text))
 }
 
-/// Writes White's list first and the squares ascending, with no ranges: `B:W21,K47:B`.
+/// Writes White's list first and the squares ascending, with no ranges: `B:W21,K47:B`. [`KingStreak`]s follow if there
+/// are any. FEN does not name the variant.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.turn().letter())?;
@@ -115,12 +161,21 @@ impl fmt::Display for Position {
                 write!(f, "{comma}{crown}{square}")?;
             }
         }
+        if self.state().streaks() != 0 {
+            f.write_str(":")?;
+            for side in [Side::Black, Side::White] {
+                match self.king_streak(side) {
+                    Some(KingStreak { king, moves }) => write!(f, "+{moves}{king:02}")?,
+                    None => f.write_str("+0")?,
+                }
+            }
+        }
         Ok(())
     }
 }
 
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        if self.variant() == Variant::Normal { write!(f, "{self}") } else { write!(f, "{} {self}", self.variant()) }
     }
 }

@@ -1,51 +1,6 @@
 //! A position with its history.
 
-use std::fmt;
-
-use crate::{DrawCounters, IllegalMove, Key, Move, Position, Rules, Side};
-
-/// How a game stands. It prints as `ongoing`, `white-wins`, `draw-repetition`, `draw-25-moves` and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Verdict {
-    /// Play goes on.
-    Ongoing,
-    /// The other side has no move.
-    Win(Side),
-    /// The same position stands for the third time.
-    DrawRepetition,
-    /// Only kings have moved for 25 moves each, and taken nothing.
-    Draw25Moves,
-    /// Three pieces have not beaten a lone king in 16 moves.
-    Draw16Moves,
-    /// One or two pieces have not beaten a lone king in 5 moves.
-    Draw5Moves,
-}
-
-impl Verdict {
-    /// Whether the game has ended.
-    pub const fn is_over(self) -> bool {
-        !matches!(self, Self::Ongoing)
-    }
-
-    /// The winner, if there is one.
-    pub const fn winner(self) -> Option<Side> {
-        if let Self::Win(side) = self { Some(side) } else { None }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Ongoing => "ongoing",
-            Self::Win(Side::White) => "white-wins",
-            Self::Win(Side::Black) => "black-wins",
-            Self::DrawRepetition => "draw-repetition",
-            Self::Draw25Moves => "draw-25-moves",
-            Self::Draw16Moves => "draw-16-moves",
-            Self::Draw5Moves => "draw-5-moves",
-        })
-    }
-}
+use crate::{DrawCounters, Ending, IllegalMove, Key, Move, Outcome, Position, Reason, Rules, Variant, Verdict};
 
 /// A set-up position and the moves played from it.
 ///
@@ -76,6 +31,16 @@ impl Game {
     pub fn with_rules(start: Position, rules: Rules) -> Self {
         let counters = vec![DrawCounters::new(&start, rules)];
         Self { positions: vec![start], keys: vec![start.key()], counters, moves: Vec::new() }
+    }
+
+    /// The variant, which is that of the set-up position.
+    pub fn variant(&self) -> Variant {
+        self.start().variant()
+    }
+
+    /// The optional clauses that apply.
+    pub fn rules(&self) -> Rules {
+        self.counters().rules()
     }
 
     /// The set-up position.
@@ -115,13 +80,18 @@ impl Game {
 
     /// Plays a move if it is legal.
     pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        self.position().play(mv)?;
+        self.play_unchecked(mv);
+        Ok(())
+    }
+
+    pub(crate) fn play_unchecked(&mut self, mv: Move) {
         let before = *self.position();
-        let after = before.play(mv)?;
+        let after = before.play_unchecked(mv);
         self.keys.push(before.key_after(self.key(), mv));
         self.counters.push(self.counters().advanced(&before, mv, &after));
         self.positions.push(after);
         self.moves.push(mv);
-        Ok(())
     }
 
     /// Takes back the last move, with all that it did to the draw counts, and returns it.
@@ -133,16 +103,26 @@ impl Game {
         Some(mv)
     }
 
-    /// How the current position stands. A loss comes before any draw.
+    /// How the current position stands, in the cases of the normal game.
     pub fn verdict(&self) -> Verdict {
-        let position = self.position();
-        if !position.has_move() {
-            return Verdict::Win(position.turn().opponent());
-        }
-        let can_recur = self.positions.iter().rev().take(self.counters().king_plies() as usize + 1);
-        if can_recur.filter(|&earlier| earlier == position).count() >= 3 {
-            return Verdict::DrawRepetition;
-        }
-        self.counters().draw().unwrap_or(Verdict::Ongoing)
+        self.ending().map_or(Verdict::Ongoing, Ending::verdict)
+    }
+
+    /// How the game has ended, if it has. A win comes before any draw.
+    pub fn ending(&self) -> Option<Ending> {
+        let (position, variant) = (self.position(), self.variant());
+        let (outcome, reason) = match position.winner() {
+            Some(side) if position.has_ended_by_crowning(variant) => (Outcome::Win(side), Reason::Crowning),
+            Some(side) => (Outcome::Win(side), Reason::NoMove),
+            None if variant.draws_by_repetition() && self.occurrences() >= 3 => (Outcome::Draw, Reason::Repetition),
+            None => (Outcome::Draw, self.counters().run_out_in(variant)?),
+        };
+        Some(Ending { outcome, reason, variant })
+    }
+
+    fn occurrences(&self) -> usize {
+        let earlier = self.positions.iter().zip(&self.moves).rev();
+        let can_recur = earlier.take_while(|&(position, &mv)| position.is_reversible(mv));
+        1 + can_recur.filter(|&(position, _)| position == self.position()).count()
     }
 }

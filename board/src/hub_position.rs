@@ -22,6 +22,8 @@ pub enum HubPositionError {
 
 impl Position {
     /// Reads the side to move (`W` or `B`), then squares 1-50 as `w` `b` (men), `W` `B` (kings) or `e` (empty).
+    ///
+    /// The position is the normal game's, until [`with_variant`](Self::with_variant).
     pub fn from_hub(text: &str) -> Result<Self, HubPositionError> {
         let length = text.chars().count();
         let mut letters = text.chars();

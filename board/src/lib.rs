@@ -1,4 +1,4 @@
-//! The rules of international (10x10) draughts, as the FMJD gives them.
+//! The rules of international (10x10) draughts, as the FMJD gives them, and of its [`Variant`]s.
 //!
 //! A [`Position`] is a small value that lists its legal moves; playing one returns a new position.
 //!
@@ -24,10 +24,21 @@
 //! assert_eq!(game.verdict(), Verdict::DrawRepetition);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A position carries its variant, so the same types play them all.
+//!
+//! ```
+//! use damier_board::{Position, Variant};
+//!
+//! let position = Position::from_fen("W:W28:B18", Variant::Frisian)?;
+//! assert_eq!(position.pdn_move(position.legal_moves()[0]), "28x8");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![deny(missing_docs)]
 
 mod bitboard;
 mod draw;
+mod ending;
 mod fen;
 mod game;
 mod hub_position;
@@ -36,19 +47,32 @@ mod moves;
 mod notation;
 mod piece;
 mod position;
+mod replay;
 mod route;
+mod rules;
+mod ruleset;
 mod square;
+mod state;
+mod variant;
 mod zobrist;
 
 pub use bitboard::{Bitboard, Direction, Squares};
-pub use draw::{DrawCounters, Rules};
+pub use draw::{DrawCount, DrawCounters};
+pub use ending::{Ending, Outcome, Reason, Verdict};
 pub use fen::FenError;
-pub use game::{Game, Verdict};
+pub use game::Game;
 pub use hub_position::HubPositionError;
 pub use moves::{Move, MoveList};
 pub use notation::MoveError;
 pub use piece::{Piece, Rank, Side};
 pub use position::{IllegalMove, Position, SetupError};
+pub use replay::ReplayError;
 pub use route::Route;
+pub use rules::{DrawRules, Rules, UnknownDrawRules};
+// For the engine's search, with no promise to other programs.
+#[doc(hidden)]
+pub use ruleset::{AnyVariant, NormalGame, Ruleset};
 pub use square::Square;
+pub use state::KingStreak;
+pub use variant::{UnknownVariant, Variant};
 pub use zobrist::Key;

@@ -10,16 +10,34 @@ use crate::{Bitboard, Square};
 /// A move: its origin, its target and its victims. Captures that differ only in their route are the same move.
 ///
 /// It prints in Hub notation: `32-28`, or origin, target and ascending victims for a capture (`28x19x23`).
-// Victims never stand on the edge, which leaves the six lowest bits for the origin and the six highest for the target.
+// The origin has the six lowest bits and the target the six highest. Only Frisian takes pieces on those two rows, on 2-4
+// and 47-49, and such victims are kept in ghost bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(u64);
 
 impl Move {
     const TARGET_SHIFT: u32 = 58;
+    const BETWEEN_ENDS: u64 = (1 << Self::TARGET_SHIFT) - (1 << 6);
+    /// Two rotations, each with the ghost bits where it puts three victims: 2, 3 and 47, then 4, 48 and 49.
+    const GHOSTS: [(u32, u64); 2] = [(23, 1 << 24 | 1 << 25 | 1 << 18), (41, 1 << 44 | 1 << 37 | 1 << 38)];
 
+    /// A move with no victim on the first or last row.
     #[inline(always)]
     pub(crate) const fn new(origin: Square, target: Square, victims: Bitboard) -> Self {
         Self(origin.index() as u64 | (target.index() as u64) << Self::TARGET_SHIFT | victims.bits())
+    }
+
+    #[inline(always)]
+    pub(crate) const fn with_any_victims(origin: Square, target: Square, victims: Bitboard) -> Self {
+        let [(first, first_ghosts), (second, second_ghosts)] = Self::GHOSTS;
+        let (middle, ends) = (victims.bits() & Self::BETWEEN_ENDS, victims.bits() & !Self::BETWEEN_ENDS);
+        let ghosts = ends.rotate_left(first) & first_ghosts | ends.rotate_left(second) & second_ghosts;
+        Self::new(origin, target, Bitboard::raw(middle | ghosts))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn bits(self) -> u64 {
+        self.0
     }
 
     /// Where the piece starts.
@@ -37,13 +55,21 @@ impl Move {
     /// The pieces taken.
     #[inline(always)]
     pub const fn victims(self) -> Bitboard {
+        let [(first, first_ghosts), (second, second_ghosts)] = Self::GHOSTS;
+        let ends = (self.0 & first_ghosts).rotate_right(first) | (self.0 & second_ghosts).rotate_right(second);
+        Bitboard::from_bits(self.0 & Self::BETWEEN_ENDS | ends)
+    }
+
+    /// The pieces taken, if all jumps are diagonal.
+    #[inline(always)]
+    pub(crate) const fn inner_victims(self) -> Bitboard {
         Bitboard::raw(self.0 & Bitboard::INNER.bits())
     }
 
     /// Whether the move takes a piece.
     #[inline(always)]
     pub const fn is_capture(self) -> bool {
-        self.victims().any()
+        self.0 & Self::BETWEEN_ENDS != 0
     }
 }
 

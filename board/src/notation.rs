@@ -34,7 +34,7 @@ impl Position {
     /// Reads a legal move in PDN (`28x19`, with some or all of its route) or in Hub notation (`28x19x23`, victims in
     /// any order). The squares decide, not the sign between them.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let squares = read_squares(text)?;
+        let squares = Square::parse_list(text)?;
         // A route never ends on an enemy piece, and a list of victims always does.
         let moves = match squares[..] {
             [origin, target, .., last] if self.enemy().contains(last) => {
@@ -72,11 +72,7 @@ impl Position {
     }
 
     fn lands_on(&self, mv: Move, via: &[Square]) -> bool {
-        via.is_empty()
-            || self.routes(mv).iter().any(|route| {
-                let mut landings = route.stops[1..route.stops.len() - 1].iter();
-                via.iter().all(|wanted| landings.any(|landing| landing == wanted))
-            })
+        via.is_empty() || !self.routes_via(mv, via, 1).is_empty()
     }
 
     fn moves_taking(&self, origin: Square, target: Square, victims: &[Square]) -> MoveList {
@@ -88,14 +84,17 @@ impl Position {
     }
 
     fn whole_route(&self, mv: Move) -> String {
-        let stops = self.routes(mv).into_iter().take(1).flat_map(|route| route.stops);
+        let stops = self.routes_via(mv, &[], 1).into_iter().flat_map(|route| route.stops);
         stops.map(|stop| stop.to_string()).collect::<Vec<_>>().join("x")
     }
 
     fn why_illegal(&self, origin: Square) -> String {
         const CAPTURES_NAMED: usize = 4;
         let moves = self.legal_moves();
-        if moves.is_empty() {
+        let variant = self.variant();
+        if self.has_ended_by_crowning(variant) {
+            "a crowning has ended the game".to_owned()
+        } else if moves.is_empty() {
             format!("{} has no move left", self.turn())
         } else if !self.own().contains(origin) {
             format!("{} is to move and has no piece on {origin}", self.turn())
@@ -105,23 +104,28 @@ impl Position {
             let count = moves[0].victims().count();
             let pieces = if count == 1 { "piece" } else { "pieces" };
             format!("{} must capture {count} {pieces} ({}{more})", self.turn(), named.join(", "))
+        } else if self.barred_king(variant).contains(origin) {
+            format!("the king on {origin} has made three moves in a row")
         } else {
             format!("the piece on {origin} cannot go there")
         }
     }
 }
 
-fn read_squares(text: &str) -> Result<Vec<Square>, MoveError> {
-    // Two ends, and a victim on each of the 32 inner squares.
-    const MOST_SQUARES: usize = 34;
-    let parts: Vec<_> = text.split(['-', 'x', 'X', ':', '×', '–']).map(str::trim).take(MOST_SQUARES + 1).collect();
-    let is_number = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    if !(2..=MOST_SQUARES).contains(&parts.len()) || !parts.iter().all(is_number) {
-        return Err(MoveError::Unreadable(excerpt(text.trim())));
+impl Square {
+    /// Reads the squares that a move's text names, such as `28x19x23`, whether or not there is such a move.
+    pub fn parse_list(text: &str) -> Result<Vec<Self>, MoveError> {
+        // No capture names more squares than the board has.
+        const MOST_SQUARES: usize = 50;
+        let parts: Vec<_> = text.split(['-', 'x', 'X', ':', '×', '–']).map(str::trim).take(MOST_SQUARES + 1).collect();
+        let is_number = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+        if !(2..=MOST_SQUARES).contains(&parts.len()) || !parts.iter().all(is_number) {
+            return Err(MoveError::Unreadable(excerpt(text.trim())));
+        }
+        let square =
+            |part: &&str| part.parse().ok().and_then(Self::from_number).ok_or(MoveError::OffBoard(excerpt(part)));
+        parts.iter().map(square).collect()
     }
-    let square =
-        |part: &&str| part.parse().ok().and_then(Square::from_number).ok_or(MoveError::OffBoard(excerpt(part)));
-    parts.iter().map(square).collect()
 }
 
 /// The start of a bad text, short and printable enough to quote in a message.

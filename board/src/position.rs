@@ -1,8 +1,10 @@
 //! Pieces on the board and the side to move.
 
-use crate::{Bitboard, Move, Piece, Rank, Side, Square};
+use crate::state::State;
+use crate::{AnyVariant, Bitboard, KingStreak, Move, Piece, Rank, Ruleset, Side, Square, Variant};
 
-/// The pieces and the side to move, with no history. It parses from FEN and prints as FEN.
+/// The pieces, the side to move and the variant, with no history but Frisian's [`KingStreak`]s. It parses from FEN and
+/// prints as FEN.
 ///
 /// No square holds two pieces and no man stands on its crowning row. The number of pieces is free.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -10,8 +12,10 @@ pub struct Position {
     own: Bitboard,
     enemy: Bitboard,
     kings: Bitboard,
-    turn: Side,
+    state: State,
 }
+
+const _: () = assert!(size_of::<Position>() == 32);
 
 /// Why a set of pieces is no position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +30,15 @@ pub enum SetupError {
     /// A man stands where it would have been crowned.
     #[error("a man stands on its crowning row, on {0}: if it is a king, mark it as one")]
     Uncrowned(Square),
+    /// A king's moves are counted in a variant that does not limit them.
+    #[error("only Frisian and Frysk! count a king's moves, and the variant is {0}")]
+    StreakInVariant(Variant),
+    /// A king's moves are counted on a square where the side has no king.
+    #[error("{0} has no king on {1} whose moves could be counted")]
+    StreakWithoutKing(Side, Square),
+    /// A king's moves are beyond the limit.
+    #[error("a king makes at most 3 moves in a row, not {0}")]
+    StreakTooLong(u32),
 }
 
 /// A move that the position does not allow.
@@ -35,12 +48,15 @@ pub struct IllegalMove(pub Move);
 
 impl Position {
     /// The initial position: `W:W31-50:B1-20`.
-    pub const START: Self = {
-        let black = Bitboard::from_bits((1 << 26) - 1);
-        Self { own: black.turned(), enemy: black, kings: Bitboard::EMPTY, turn: Side::White }
-    };
+    pub const START: Self = Self::facing(Bitboard::from_bits((1 << 26) - 1));
 
-    /// A position from each side's pieces and the kings among them.
+    /// Black's men with White's opposite, and White to move.
+    pub(crate) const fn facing(black: Bitboard) -> Self {
+        let state = State::new(Side::White, Variant::Normal);
+        Self { own: black.turned(), enemy: black, kings: Bitboard::EMPTY, state }
+    }
+
+    /// A position of the normal game from each side's pieces and the kings among them.
     #[inline]
     pub fn new(turn: Side, white: Bitboard, black: Bitboard, kings: Bitboard) -> Result<Self, SetupError> {
         if let Some(square) = (white & black).first() {
@@ -54,10 +70,10 @@ impl Position {
             return Err(SetupError::Uncrowned(square));
         }
         let (own, enemy) = if turn == Side::White { (white, black) } else { (black, white) };
-        Ok(Self { own, enemy, kings, turn })
+        Ok(Self { own, enemy, kings, state: State::new(turn, Variant::Normal) })
     }
 
-    /// A position from its pieces, in any order.
+    /// A position of the normal game from its pieces, in any order.
     pub fn from_pieces(turn: Side, pieces: impl IntoIterator<Item = (Square, Piece)>) -> Result<Self, SetupError> {
         let (mut sides, mut kings) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
         for (square, piece) in pieces {
@@ -72,10 +88,50 @@ impl Position {
         Self::new(turn, sides[0], sides[1], kings)
     }
 
+    /// The same pieces and side to move as a set-up in this variant, so with no [`KingStreak`].
+    #[inline(always)]
+    pub const fn with_variant(&self, variant: Variant) -> Self {
+        Self { state: State::new(self.turn(), variant), ..*self }
+    }
+
+    /// The same position after a king's moves in a row. They are not counted for a side with no man.
+    pub fn with_king_streak(&self, side: Side, streak: KingStreak) -> Result<Self, SetupError> {
+        if !self.variant().limits_king_streaks() {
+            return Err(SetupError::StreakInVariant(self.variant()));
+        }
+        if streak.moves > KingStreak::LIMIT {
+            return Err(SetupError::StreakTooLong(streak.moves));
+        }
+        let streak = Some(streak).filter(|streak| streak.moves > 0 && (self.pieces(side) - self.kings).any());
+        match streak {
+            Some(KingStreak { king, .. }) if !(self.pieces(side) & self.kings).contains(king) => {
+                Err(SetupError::StreakWithoutKing(side, king))
+            }
+            _ => Ok(Self { state: self.state.with_streak(side, streak), ..*self }),
+        }
+    }
+
+    /// The game whose rules apply.
+    #[inline(always)]
+    pub const fn variant(&self) -> Variant {
+        self.state.variant()
+    }
+
+    /// In Frisian, the quiet moves that a side with a man has just made with one king.
+    #[inline(always)]
+    pub const fn king_streak(&self, side: Side) -> Option<KingStreak> {
+        self.state.streak(side)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn state(&self) -> State {
+        self.state
+    }
+
     /// The side to move.
     #[inline(always)]
     pub const fn turn(&self) -> Side {
-        self.turn
+        self.state.turn()
     }
 
     /// The pieces of the side to move.
@@ -93,7 +149,7 @@ impl Position {
     /// One side's men and kings.
     #[inline(always)]
     pub fn pieces(&self, side: Side) -> Bitboard {
-        if side == self.turn { self.own } else { self.enemy }
+        if side == self.turn() { self.own } else { self.enemy }
     }
 
     /// The kings of both sides.
@@ -129,7 +185,7 @@ impl Position {
     /// Whether a legal move ends with a man on its crowning row.
     #[inline(always)]
     pub fn crowns(&self, mv: Move) -> bool {
-        self.turn.crowning_row().contains(mv.target()) && !self.kings.contains(mv.origin())
+        self.turn().crowning_row().contains(mv.target()) && !self.kings.contains(mv.origin())
     }
 
     /// Whether a legal move is a king's and takes nothing: the only kind after which a position can recur.
@@ -146,20 +202,38 @@ impl Position {
     /// The position after a move that is known to be legal. Any other move gives a meaningless result.
     #[inline(always)]
     pub fn play_unchecked(&self, mv: Move) -> Self {
-        let (origin, target, victims) = (mv.origin().bitboard(), mv.target().bitboard(), mv.victims());
-        let king_at_target = if (self.kings & origin).any() { target } else { target & self.turn.crowning_row() };
+        self.play_in::<AnyVariant>(mv)
+    }
+
+    #[inline(always)]
+    pub(crate) fn play_in<R: Ruleset>(&self, mv: Move) -> Self {
+        let (origin, target, victims) = (mv.origin().bitboard(), mv.target().bitboard(), R::victims(mv));
+        let king_at_target = if (self.kings & origin).any() { target } else { target & self.turn().crowning_row() };
         Self {
             own: self.enemy - victims,
             enemy: (self.own - origin) | target,
             kings: (self.kings - origin - victims) | king_at_target,
-            turn: self.turn.opponent(),
+            state: self.state_after::<R>(mv),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn state_after<R: Ruleset>(&self, mv: Move) -> State {
+        if !R::variant(self).limits_king_streaks() || self.kings.is_empty() {
+            return self.state.passed();
+        }
+        let (mover, waiter, left) = (self.turn(), self.turn().opponent(), self.enemy - R::victims(mv));
+        let so_far = self.king_streak(mover).filter(|streak| streak.king == mv.origin());
+        let own = KingStreak { king: mv.target(), moves: so_far.map_or(1, |streak| streak.moves + 1) };
+        let own = (self.is_reversible(mv) && (self.own - self.kings).any()).then_some(own);
+        let enemy = self.king_streak(waiter).filter(|streak| left.contains(streak.king) && (left - self.kings).any());
+        self.state.passed().with_streak(mover, own).with_streak(waiter, enemy)
     }
 
     /// The same pieces with the other side to move. Passing is no legal move, but it shows what is threatened.
     #[inline(always)]
     pub const fn passed(&self) -> Self {
-        Self { own: self.enemy, enemy: self.own, kings: self.kings, turn: self.turn.opponent() }
+        Self { own: self.enemy, enemy: self.own, kings: self.kings, state: self.state.passed() }
     }
 
     /// The board turned by half with the colours swapped: the same game for the side to move.
@@ -169,7 +243,7 @@ impl Position {
             own: self.own.turned(),
             enemy: self.enemy.turned(),
             kings: self.kings.turned(),
-            turn: self.turn.opponent(),
+            state: self.state.turned(),
         }
     }
 }

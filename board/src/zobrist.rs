@@ -1,8 +1,11 @@
 //! Hash keys of positions.
 
-use crate::{Move, Position, Side, Square};
+use crate::state::State;
+use crate::{AnyVariant, Move, Position, Ruleset, Side, Square, Variant};
 
 /// A 64-bit Zobrist key. A position has the same key in every run, on every machine.
+///
+/// It covers the rules and the kings' streaks, so the same pieces have another key in another variant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u64);
 
@@ -33,6 +36,15 @@ static PIECES: [u64; 4 * 64] = {
 };
 const BLACK_TO_MOVE: u64 = scramble(4 * 64);
 
+fn variant_key(variant: Variant) -> u64 {
+    if variant == Variant::Normal { 0 } else { scramble(4 * 64 + variant.plays_like() as usize) }
+}
+
+#[inline(always)]
+fn streaks_key(state: State) -> u64 {
+    if state.streaks() == 0 { 0 } else { scramble(5 * 64 + state.streaks() as usize) }
+}
+
 #[inline(always)]
 fn piece_key(side: Side, is_king: bool, square: Square) -> u64 {
     PIECES[128 * side as usize + 64 * usize::from(is_king) + square.index()]
@@ -42,6 +54,7 @@ impl Position {
     /// The key, computed from all the pieces.
     pub fn key(&self) -> Key {
         let mut key = if self.turn() == Side::Black { BLACK_TO_MOVE } else { 0 };
+        key ^= variant_key(self.variant()) ^ streaks_key(self.state());
         for side in Side::BOTH {
             for square in self.pieces(side) {
                 key ^= piece_key(side, self.kings().contains(square), square);
@@ -53,12 +66,20 @@ impl Position {
     /// The key of the position after a legal move, updated from this position's `key`.
     #[inline(always)]
     pub fn key_after(&self, key: Key, mv: Move) -> Key {
+        self.key_after_in::<AnyVariant>(key, mv)
+    }
+
+    #[inline(always)]
+    pub(crate) fn key_after_in<R: Ruleset>(&self, key: Key, mv: Move) -> Key {
         let was_king = self.kings().contains(mv.origin());
         let is_king = was_king | self.turn().crowning_row().contains(mv.target());
         let mut key = key.0 ^ BLACK_TO_MOVE;
         key ^= piece_key(self.turn(), was_king, mv.origin()) ^ piece_key(self.turn(), is_king, mv.target());
-        for victim in mv.victims() {
+        for victim in R::victims(mv) {
             key ^= piece_key(self.turn().opponent(), self.kings().contains(victim), victim);
+        }
+        if R::variant(self).limits_king_streaks() {
+            key ^= streaks_key(self.state()) ^ streaks_key(self.state_after::<R>(mv));
         }
         Key(key)
     }

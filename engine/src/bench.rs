@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use damier_board::{Game, Position};
+use damier_board::{Game, Position, Variant};
 
 use crate::{Engine, Limits, Report};
 
@@ -27,14 +27,22 @@ pub fn positions() -> impl Iterator<Item = Position> {
 }
 
 /// Searches each position from a clean slate, and returns the nodes and the time of all.
-pub fn run(engine: &mut Engine, depth: u32, mut searched: impl FnMut(&Position, &Report)) -> (u64, Duration) {
+pub fn run(
+    engine: &mut Engine,
+    variant: Variant,
+    depth: u32,
+    mut searched: impl FnMut(&Position, &Report),
+) -> (u64, Duration) {
     engine.warm_up();
-    positions().fold((0, Duration::ZERO), |(nodes, elapsed), position| {
-        engine.new_game();
-        let report = engine.search_silently(&Game::new(position), &Limits::to_depth(depth));
-        searched(&position, &report);
-        (nodes + report.nodes, elapsed + report.elapsed)
-    })
+    positions().map(|position| position.with_variant(variant)).fold(
+        (0, Duration::ZERO),
+        |(nodes, elapsed), position| {
+            engine.new_game();
+            let report = engine.search_silently(&Game::new(position), &Limits::to_depth(depth));
+            searched(&position, &report);
+            (nodes + report.nodes, elapsed + report.elapsed)
+        },
+    )
 }
 
 #[cfg(test)]

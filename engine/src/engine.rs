@@ -1,46 +1,27 @@
 //! The engine: what lasts from one search to the next.
 
 use std::io;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use damier_board::Game;
-use damier_system::cpu::Level;
+use damier_board::{Game, Position, Variant};
+use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::with_cpu;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::endgame::Tablebases;
-use crate::network::Network;
-use crate::search::{self, Memory, Shared};
+use crate::network::{Calibration, Network};
+use crate::search::{self, Shared, ThreadData};
 use crate::transposition::Table;
 use crate::tuning::{Tuning, TuningError};
-use crate::{Limits, Report, Signals};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
-    pub threads: usize,
-    /// The transposition table takes 16 bytes times 2 to this power, as Hub's `tt-size` has it.
-    pub table_size_log2: u32,
-}
-
-impl Settings {
-    pub const THREADS: RangeInclusive<usize> = 1..=256;
-    pub const TABLE_SIZES: RangeInclusive<u32> = 10..=30;
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { threads: 1, table_size_log2: 22 }
-    }
-}
+use crate::{Config, Limits, Report, Score, Signals};
 
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
-    #[error("{0} threads is not within {min}-{max}", min = Settings::THREADS.start(), max = Settings::THREADS.end())]
+    #[error("{0} threads is not within {min}-{max}", min = Config::THREADS.start(), max = Config::THREADS.end())]
     ThreadCount(usize),
     #[error("cannot start the search threads: {0}")]
     Threads(ThreadPoolBuildError),
-    #[error("table size {0} is not within {min}-{max}", min = Settings::TABLE_SIZES.start(), max = Settings::TABLE_SIZES.end())]
+    #[error("table size {0} is not within {min}-{max}", min = Config::TABLE_SIZES.start(), max = Config::TABLE_SIZES.end())]
     TableSize(u32),
     #[error("cannot have {mib} MiB for the transposition table: {cause}")]
     Memory { mib: u64, cause: io::Error },
@@ -54,39 +35,45 @@ pub struct Engine {
     /// Whether the table holds anything, since clearing a large one takes time.
     has_searched: bool,
     /// One for each thread. The first belongs to the thread that calls [`search`](Self::search).
-    memories: Vec<Memory>,
+    threads: Vec<ThreadData>,
     helpers: Option<ThreadPool>,
+    /// Replaces the built-in network of its variant.
+    chosen_network: Option<Arc<Network>>,
+    /// That of the last search.
     network: Arc<Network>,
     tables: Arc<Tablebases>,
     tuning: Tuning,
-    level: Level,
+    /// Replaces each network's own.
+    calibration: Option<Calibration>,
+    instructions: InstructionSet,
 }
 
 impl Engine {
-    /// An engine with the built-in network and endgame tables.
-    pub fn new(settings: Settings) -> Result<Self, EngineError> {
+    pub(crate) fn new(config: &Config) -> Result<Self, EngineError> {
         let mut engine = Self {
-            table: new_table(settings.table_size_log2)?,
+            table: new_table(config.table_size_log2)?,
             has_searched: false,
-            memories: Vec::new(),
+            threads: Vec::new(),
             helpers: None,
-            network: Network::built_in(),
-            tables: Arc::new(Tablebases::built_in()),
+            chosen_network: config.network.clone(),
+            network: config.network.clone().unwrap_or_else(Network::built_in),
+            calibration: None,
+            tables: Arc::clone(&config.tables),
             tuning: Tuning::default(),
-            level: Level::best(),
+            instructions: InstructionSet::best(),
         };
-        engine.set_threads(settings.threads)?;
+        engine.set_threads(config.threads)?;
         Ok(engine)
     }
 
     pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
-        if !Settings::THREADS.contains(&threads) {
+        if !Config::THREADS.contains(&threads) {
             return Err(EngineError::ThreadCount(threads));
         }
-        if threads != self.memories.len() {
+        if threads != self.threads.len() {
             let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).build().map_err(EngineError::Threads);
             self.helpers = (threads > 1).then(pool).transpose()?;
-            self.memories.resize_with(threads, || Memory::new(Arc::clone(&self.network)));
+            self.threads.resize_with(threads, || ThreadData::new(Arc::clone(&self.network)));
         }
         Ok(())
     }
@@ -97,11 +84,25 @@ impl Engine {
         Ok(())
     }
 
-    /// Also forgets what searches have learned, since their scores came from the old network.
-    pub fn set_network(&mut self, network: Arc<Network>) {
-        self.new_game();
-        self.memories.fill_with(|| Memory::new(Arc::clone(&network)));
-        self.network = network;
+    /// Replaces the built-in network of the network's variant, or with `None` brings it back.
+    pub fn set_network(&mut self, network: impl Into<Option<Arc<Network>>>) {
+        self.chosen_network = network.into();
+        self.prepare_for(self.chosen_network.as_ref().unwrap_or(&self.network).variant());
+    }
+
+    /// Takes the variant's network. What searches have learned with another one is forgotten.
+    fn prepare_for(&mut self, variant: Variant) {
+        let chosen = self.chosen_network.clone().filter(|network| network.serves(variant));
+        let network = chosen.unwrap_or_else(|| Network::built_in_for(variant));
+        if !Arc::ptr_eq(&network, &self.network) {
+            self.new_game();
+            self.threads.iter_mut().for_each(|thread| thread.set_network(Arc::clone(&network)));
+            self.network = network;
+        }
+    }
+
+    fn calibrated_tuning(&self) -> Tuning {
+        self.tuning.with_calibration(self.calibration.unwrap_or(self.network.weights().calibration))
     }
 
     /// Also forgets what searches have learned with the old tables.
@@ -116,19 +117,25 @@ impl Engine {
 
     /// Changes one of [`Tuning::ALL`].
     pub fn set_tunable(&mut self, name: &str, value: i32) -> Result<(), TuningError> {
-        self.tuning.set(name, value)
+        let (mut tuning, calibration) = (self.calibrated_tuning(), self.calibrated_tuning().calibration());
+        tuning.set(name, value)?;
+        if tuning.calibration() != calibration {
+            self.calibration = Some(tuning.calibration());
+        }
+        self.tuning = tuning;
+        Ok(())
     }
 
     /// Makes the search score by the network's own scale. Labels need that, or each generation would add the
     /// corrections for strong play once more.
     pub fn drop_calibration(&mut self) {
         self.new_game();
-        self.tuning = self.tuning.uncalibrated();
+        self.calibration = Some(Calibration::NONE);
     }
 
-    /// Every level gives the same results; the default is the fastest.
-    pub fn set_cpu_level(&mut self, level: Level) {
-        self.level = level;
+    /// Every set gives the same results; the default is the fastest.
+    pub fn set_instructions(&mut self, instructions: InstructionSet) {
+        self.instructions = instructions;
     }
 
     /// Makes the system provide the transposition table's memory now. Left to the first searches, that can take longer
@@ -141,7 +148,7 @@ impl Engine {
     pub fn new_game(&mut self) {
         if std::mem::take(&mut self.has_searched) {
             self.table.clear();
-            self.memories.iter_mut().for_each(Memory::forget);
+            self.threads.iter_mut().for_each(ThreadData::clear);
         }
     }
 
@@ -156,16 +163,18 @@ impl Engine {
         signals: &Signals,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
+        self.prepare_for(game.variant());
         self.has_searched = true;
-        let shared = Shared::new(game, limits, signals, self.table.begin_search(), &self.tables, self.tuning);
-        let (shared, level) = (&shared, self.level);
-        let (own, others) = self.memories.split_at_mut(1);
-        let mut lead = || with_cpu!(level, |cpu| search::lead(cpu, shared, &mut own[0], progress));
+        let tuning = self.calibrated_tuning();
+        let shared = Shared::new(game, limits, signals, self.table.begin_search(), &self.tables, tuning);
+        let (shared, instructions) = (&shared, self.instructions);
+        let (own, others) = self.threads.split_at_mut(1);
+        let mut lead = || with_cpu!(instructions, |cpu| search::lead(cpu, shared, &mut own[0], progress));
         let report = match &self.helpers {
             None => lead(),
             Some(pool) => pool.in_place_scope(|scope| {
-                for (rank, memory) in (1..).zip(others) {
-                    scope.spawn(move |_| with_cpu!(level, |cpu| search::help(cpu, shared, memory, rank)));
+                for (rank, thread) in (1..).zip(others) {
+                    scope.spawn(move |_| with_cpu!(instructions, |cpu| search::help(cpu, shared, thread, rank)));
                 }
                 lead()
             }),
@@ -178,10 +187,24 @@ impl Engine {
     pub fn search_silently(&mut self, game: &Game, limits: &Limits) -> Report {
         self.search(game, limits, &Signals::new(), &mut |_| {})
     }
+
+    /// About one in a thousand of the positions that a search visits.
+    pub fn sample_tree(&mut self, game: &Game, limits: &Limits) -> Vec<Position> {
+        self.threads[0].samples = Some(Vec::new());
+        self.search_silently(game, limits);
+        self.threads[0].samples.take().unwrap_or_default()
+    }
+
+    /// The static evaluation for the side to move. It means little while that side has a capture to make.
+    pub fn evaluate(&mut self, position: &Position) -> Score {
+        self.prepare_for(position.variant());
+        let learned = self.threads[0].evaluator.evaluate(Portable, position);
+        self.calibrated_tuning().calibration().apply(position, learned)
+    }
 }
 
 fn new_table(size_log2: u32) -> Result<Table, EngineError> {
-    if !Settings::TABLE_SIZES.contains(&size_log2) {
+    if !Config::TABLE_SIZES.contains(&size_log2) {
         return Err(EngineError::TableSize(size_log2));
     }
     Table::new(size_log2).map_err(|cause| EngineError::Memory { mib: 16 << size_log2 >> 20, cause })

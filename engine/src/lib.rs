@@ -5,6 +5,7 @@
 
 pub mod bench;
 pub mod book;
+mod config;
 pub mod endgame;
 mod engine;
 mod limits;
@@ -17,7 +18,8 @@ mod time;
 mod transposition;
 pub mod tuning;
 
-pub use engine::{Engine, EngineError, Settings};
+pub use config::Config;
+pub use engine::{Engine, EngineError};
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use report::{Line, Report};
 pub use score::Score;

@@ -24,6 +24,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// Best first. Empty only if there is no legal move.
     pub lines: Vec<Line>,
+    /// There is no legal move, and in this variant that wins.
+    pub has_won: bool,
 }
 
 impl Report {
@@ -36,9 +38,10 @@ impl Report {
         self.lines.first()?.moves.get(1).copied()
     }
 
-    /// The best line's score, or that of a lost game if there is no move.
+    /// The best line's score, or that of the finished game if there is no move.
     pub fn score(&self) -> Score {
-        self.lines.first().map_or(-Score::win_in(0), |line| line.score)
+        let at_the_end = if self.has_won { Score::win_in(0) } else { -Score::win_in(0) };
+        self.lines.first().map_or(at_the_end, |line| line.score)
     }
 
     pub fn nodes_per_second(&self) -> f64 {

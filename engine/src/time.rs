@@ -1,8 +1,9 @@
 //! How long to think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use damier_board::Position;
+use web_time::Instant;
 
 use crate::{Clock, Limits, Signals};
 
@@ -21,15 +22,31 @@ impl Budget {
         10 + position.occupied().count() / 2
     }
 
+    /// Every move pays the overhead, and a game that outlasts this guess is lost on time, so it is a long one.
+    fn most_moves_left(position: &Position) -> u32 {
+        60 + position.occupied().count()
+    }
+
     fn from_clock(clock: &Clock, position: &Position) -> Self {
         let period = clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(u32::MAX);
-        let moves = Self::choices_left(position).min(period);
-        let usable = clock.remaining.saturating_sub(clock.overhead);
-        let later = clock.increment.saturating_mul(moves - 1);
-        let share = usable.saturating_add(later).saturating_sub(clock.overhead.saturating_mul(moves - 1)) / moves;
+        let choices = Self::choices_left(position).min(period);
+        let budget = Self::spare_time(clock, position, period, choices);
+        let later = clock.increment.saturating_sub(clock.overhead).saturating_mul(choices - 1);
+        let share = budget.saturating_add(later) / choices;
         // Part of the clock always stays, for a machine that stalls.
-        let most = share.saturating_mul(4).min(if moves == 1 { usable / 5 * 4 } else { usable / 2 });
+        let most = share.saturating_mul(4).min(if choices == 1 { budget / 5 * 4 } else { budget / 2 });
         Self { target: (share / 4 * 3).min(most), most }
+    }
+
+    /// What is left for thinking once the overhead of the moves to come is set aside.
+    fn spare_time(clock: &Clock, position: &Position, period: u32, choices: u32) -> Duration {
+        let moves = Self::most_moves_left(position).min(period);
+        let usable = clock.remaining.saturating_sub(clock.overhead);
+        let owed = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
+        let spare = usable.saturating_sub(owed);
+        let is_refill_in_reach = moves == period && owed / 5 * 4 <= usable;
+        // Where the overhead eats the clock whatever we do, thinking for less than it costs only a few moves.
+        if is_refill_in_reach { spare } else { spare.max((clock.overhead / 2).min(usable / 60) * choices) }
     }
 }
 
@@ -84,7 +101,7 @@ impl<'a> Timer<'a> {
     }
 
     pub fn is_out_of_time(&mut self) -> bool {
-        self.most.is_some_and(|most| self.own_time_spent().is_some_and(|spent| spent >= most))
+        self.own_time_spent().zip(self.most).is_some_and(|(spent, most)| spent >= most)
     }
 
     /// Time spent pondering counts towards the target, since that thinking is done.
@@ -98,6 +115,10 @@ impl<'a> Timer<'a> {
     fn own_time_spent(&mut self) -> Option<Duration> {
         if self.on_our_time.is_none() && !self.signals.is_pondering() {
             self.on_our_time = Some(Instant::now());
+            // A search that has had its share on the opponent's time gets none of ours.
+            if self.target.into_iter().chain(self.most).any(|share| self.elapsed() >= share) {
+                self.most = Some(Duration::ZERO);
+            }
         }
         self.on_our_time.map(|since| since.elapsed())
     }
@@ -121,6 +142,57 @@ mod tests {
                     let budget = Budget::from_clock(&clock, &Position::START);
                     assert!(budget.target <= budget.most && budget.most <= clock.remaining / 5 * 4, "{clock:?}");
                 }
+            }
+        }
+    }
+
+    fn remote(remaining_ms: u64, increment_ms: u64, moves_to_go: Option<u32>) -> Clock {
+        Clock { overhead: Duration::from_millis(300), ..clock(remaining_ms, increment_ms, moves_to_go) }
+    }
+
+    /// How many of `moves` moves are played in time, if each takes `spend` and the overhead, and costs a piece in three.
+    fn moves_in_time(mut clock: Clock, moves: u32, spend: fn(Budget) -> Duration) -> u32 {
+        let play = |played: &u32| {
+            let men = 20_u32.saturating_sub(played / 3).max(3);
+            let position = format!("W:W{}-50:B1-{men}", 51 - men).parse().unwrap();
+            let cost = spend(Budget::from_clock(&clock, &position)) + clock.overhead;
+            let Some(left) = clock.remaining.checked_sub(cost) else { return false };
+            clock.remaining = left + clock.increment;
+            clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+            true
+        };
+        (0..moves).take_while(play).count() as u32
+    }
+
+    #[test]
+    fn a_large_overhead_leaves_a_fair_share() {
+        let target = Budget::from_clock(&remote(9000, 0, None), &Position::START).target;
+        assert!((100..300).contains(&target.as_millis()), "{target:?}");
+    }
+
+    #[test]
+    fn an_overhead_that_every_move_really_costs_loses_no_game() {
+        let (usual, longest) = (|budget: Budget| budget.target, |budget: Budget| budget.most);
+        assert_eq!(moves_in_time(remote(60_000, 0, None), 100, usual), 100);
+        assert_eq!(moves_in_time(remote(180_000, 0, None), 120, usual), 120);
+        // Nine seconds pay for 30 moves with no thinking at all.
+        assert_eq!(moves_in_time(remote(9000, 0, None), 24, usual), 24);
+        assert_eq!(moves_in_time(remote(9000, 0, Some(29)), 29, longest), 29);
+        assert_eq!(moves_in_time(remote(25_000, 0, Some(75)), 75, longest), 75);
+        assert_eq!(moves_in_time(remote(9000, 300, None), 300, longest), 300);
+    }
+
+    #[test]
+    fn time_runs_from_the_ponder_hit_unless_the_share_is_used_up() {
+        let by_clock = Limits { clock: Some(clock(600_000, 0, None)), ..Limits::default() };
+        for limits in [by_clock, Limits::for_time(Duration::from_secs(15))] {
+            for (pondered, is_used_up) in [(1, false), (16, true)] {
+                let signals = Signals::pondering();
+                let mut timer = Timer::start(&limits, &Position::START, &signals);
+                timer.started -= Duration::from_secs(pondered);
+                assert!(!timer.is_out_of_time());
+                signals.ponder_hit();
+                assert_eq!(timer.is_out_of_time(), is_used_up);
             }
         }
     }

@@ -3,10 +3,11 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use damier_board::Move;
+use damier_board::{Move, Ruleset};
 use damier_system::memory::{SharedWords, prefetch};
 
 use crate::Score;
+use crate::search::Depth;
 
 const BUCKET: usize = 4;
 
@@ -27,8 +28,8 @@ impl MoveHint {
     pub const NONE: Self = Self(0);
 
     #[inline(always)]
-    pub fn of(mv: Move) -> Self {
-        let victims = mv.victims().bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52;
+    pub fn of<R: Ruleset>(mv: Move) -> Self {
+        let victims = R::victims(mv).bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52;
         Self((mv.origin().index() << 6 | mv.target().index()) as u16 ^ victims as u16)
     }
 }
@@ -53,8 +54,8 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn depth(self) -> i32 {
-        (self.0 >> 28) as i32 & 0x7F
+    pub fn depth(self) -> Depth {
+        Depth::new((self.0 >> 28) as i32 & 0x7F)
     }
 
     /// Whether the true score is the stored one or more.
@@ -84,7 +85,7 @@ impl Entry {
 pub(crate) struct Finding {
     pub score: Score,
     pub bound: Bound,
-    pub depth: i32,
+    pub depth: Depth,
     pub hint: MoveHint,
 }
 
@@ -150,7 +151,7 @@ impl TableView<'_> {
         let mut least = i32::MAX;
         for (place, slot) in (0..).zip(bucket) {
             let entry = Entry(slot.load(Relaxed));
-            let worth = entry.depth() - 4 * entry.searches_ago(self.age);
+            let worth = entry.depth().plies() - 4 * entry.searches_ago(self.age);
             let worth = std::hint::select_unpredictable(entry.is_for(key), -1000, worth);
             least = least.min(worth * BUCKET as i32 + place);
         }
@@ -168,7 +169,7 @@ impl TableView<'_> {
         }
         let word = u64::from(finding.score.seen_later(ply as i32).hundredths() as u16)
             | u64::from(hint.0) << 16
-            | (finding.depth.clamp(0, 0x7F) as u64) << 28
+            | (finding.depth.plies().clamp(0, 0x7F) as u64) << 28
             | (finding.bound as u64) << 35
             | self.age << 37
             | key >> Entry::CHECK_SHIFT << Entry::CHECK_SHIFT;
@@ -178,12 +179,17 @@ impl TableView<'_> {
 
 #[cfg(test)]
 mod tests {
-    use damier_board::Position;
+    use damier_board::{NormalGame, Position};
 
     use super::*;
 
     fn finding(score: Score, depth: i32) -> Finding {
-        Finding { score, bound: Bound::Lower, depth, hint: MoveHint::of(Position::START.legal_moves()[0]) }
+        Finding {
+            score,
+            bound: Bound::Lower,
+            depth: Depth::new(depth),
+            hint: MoveHint::of::<NormalGame>(Position::START.legal_moves()[0]),
+        }
     }
 
     #[test]
@@ -193,7 +199,7 @@ mod tests {
         let stored = finding(-Score::win_in(9), 99);
         view.store(key, 6, stored);
         let entry = view.probe(key).unwrap();
-        assert_eq!((entry.score(2), entry.depth(), entry.hint()), (-Score::win_in(5), 99, stored.hint));
+        assert_eq!((entry.score(2), entry.depth().plies(), entry.hint()), (-Score::win_in(5), 99, stored.hint));
         assert!(entry.is_lower_bound() && !entry.is_upper_bound());
         assert_eq!(view.probe(key ^ 1 << 63), None);
         table.clear();

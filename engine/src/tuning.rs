@@ -1,5 +1,7 @@
 //! The search's constants. Each is declared once, here, with the range in which `damier tune` may move it.
 
+use crate::network::Calibration;
+
 /// A constant as a tuner sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tunable {
@@ -46,9 +48,8 @@ tunables! {
     /// Half the width of the first window at the root.
     aspiration_window = 5 in 2..=40;
 
-    /// What an extra man is worth beyond the network's opinion, outside the ending.
+    /// The network's own [`Calibration`], unless these are set.
     calibration_per_man = 10 in 0..=30;
-    /// The thousandths by which each piece on the board stretches a small edge.
     calibration_per_piece = 21 in 0..=40;
 
     /// How far an estimate may be off, and how much further for each piece that a middle game lacks.
@@ -56,9 +57,9 @@ tunables! {
     estimate_margin_per_piece = 6 in 0..=15;
 
     /// The deepest node that a high evaluation alone may settle.
-    standing_depth = 4 in 0..=8;
-    standing_margin = 0 in -40..=120;
-    standing_margin_per_ply = 25 in 5..=100;
+    futility_depth = 4 in 0..=8;
+    futility_margin = 0 in -40..=120;
+    futility_margin_per_ply = 25 in 5..=100;
 
     /// The deepest node that a low evaluation may send straight to quiescence.
     razor_depth = 3 in 0..=8;
@@ -92,12 +93,27 @@ tunables! {
 }
 
 impl Tuning {
-    pub(crate) fn uncalibrated(self) -> Self {
-        Self { calibration_per_man: 0, calibration_per_piece: 0, ..self }
+    /// The present name of a constant that an earlier release called `name`.
+    pub fn renamed(name: &str) -> String {
+        name.strip_prefix("standing_").map_or_else(|| name.to_owned(), |rest| format!("futility_{rest}"))
+    }
+
+    pub fn with_calibration(self, Calibration { per_man, per_piece }: Calibration) -> Self {
+        Self { calibration_per_man: per_man, calibration_per_piece: per_piece, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn calibration(&self) -> Calibration {
+        Calibration { per_man: self.calibration_per_man, per_piece: self.calibration_per_piece }
+    }
+
+    /// [`ALL`](Self::ALL), with the values here as their defaults.
+    pub fn tunables(mut self) -> Vec<Tunable> {
+        Self::ALL.iter().zip(self.values_mut()).map(|(&tunable, &mut default)| Tunable { default, ..tunable }).collect()
     }
 
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), TuningError> {
-        let found = Self::ALL.iter().zip(self.values_mut()).find(|(tunable, _)| tunable.name == name);
+        let found = Self::ALL.iter().zip(self.values_mut()).find(|(tunable, _)| tunable.name == Self::renamed(name));
         let (&tunable, slot) = found.ok_or_else(|| TuningError::Unknown(name.to_owned()))?;
         if !(tunable.min..=tunable.max).contains(&value) {
             return Err(TuningError::OutOfRange { tunable, value });

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use damier_board::Position;
+use damier_board::{Position, Variant};
 use damier_engine::Score;
 use damier_engine::network::inputs::{FEATURES, OUTPUTS, STAGES};
-use damier_engine::network::{Evaluator, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights};
-use damier_system::cpu::{Level, Portable};
+use damier_engine::network::{
+    Calibration, Evaluator, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights,
+};
+use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::sealed::{Format, HEADER_BYTES};
 use damier_system::with_cpu;
 use rand::seq::IndexedRandom;
@@ -37,6 +39,7 @@ fn networks() -> [Arc<Network>; 2] {
         biases: fill(STAGES, MAX_INPUT_WEIGHT),
         outputs: fill(2 * OUTPUTS, MAX_OUTPUT_WEIGHT),
         direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
+        ..Weights::material()
     };
     [Network::built_in(), Arc::new(Network::new(extreme).unwrap())]
 }
@@ -48,7 +51,7 @@ fn from_scratch(network: &Arc<Network>, position: &Position) -> Score {
 #[test]
 fn updates_at_every_cpu_level_equal_a_fresh_portable_evaluation() {
     for network in networks() {
-        for level in [Level::PORTABLE, Level::best()] {
+        for level in [InstructionSet::PORTABLE, InstructionSet::best()] {
             let mut evaluator = Evaluator::new(Arc::clone(&network));
             for position in positions() {
                 let updated = with_cpu!(level, |cpu| evaluator.evaluate(cpu, &position));
@@ -139,4 +142,25 @@ fn weights_that_could_overflow_or_do_not_fit_are_refused() {
     assert!(matches!(changed(|weights| weights.width = 100), NetworkError::Width(100)));
     assert!(matches!(changed(|weights| weights.staged = true), NetworkError::Shape));
     assert!(matches!(changed(|weights| weights.width = 256), NetworkError::Shape));
+}
+
+#[test]
+fn a_file_holds_its_variant_and_calibration_and_another_variant_refuses_it() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("other.net");
+    let calibration = Calibration { per_man: 3, per_piece: 7 };
+    let weights = Weights { calibration, ..Weights::material_for(Variant::Frisian) };
+    Network::new(weights.clone()).unwrap().save(&path).unwrap();
+    assert_eq!(Network::load_for(&path, Variant::Frysk).unwrap().weights(), &weights);
+    let message = Network::load_for(&path, Variant::Killer).unwrap_err().to_string();
+    assert!(message.ends_with("other.net: the network is for frisian draughts, not killer"), "{message}");
+}
+
+#[test]
+fn a_shape_that_this_release_lacks_is_named() {
+    let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
+    for line in ["layers 32", "stages 5", "calibration-per-man 9999", "variant chess"] {
+        let bytes = format.seal(format!("width 128\n{line}\n\n").as_bytes());
+        assert!(Network::from_bytes(&bytes).unwrap_err().to_string().contains(line));
+    }
 }

@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use damier_board::{Game, Position};
+use damier_board::{Game, Position, Variant};
 use damier_engine::endgame::Tablebases;
-use damier_engine::{Engine, EngineError, Limits, Report, Score, Settings, Signals, bench};
-use damier_system::cpu::Level;
+use damier_engine::{Config, Engine, EngineError, Limits, Report, Score, Signals, bench};
+use damier_system::cpu::InstructionSet;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
 fn engine(threads: usize) -> Engine {
-    Engine::new(Settings { threads, table_size_log2: 16 }).unwrap()
+    Config { threads, table_size_log2: 16, ..Config::default() }.engine().unwrap()
 }
 
 fn game(fen: &str, moves: &str) -> Game {
@@ -34,9 +37,9 @@ fn one_thread_gives_the_same_answer_every_time_and_at_every_cpu_level() {
     let mut engine = engine(1);
     for position in bench::positions() {
         for limits in [Limits::to_depth(9), Limits::to_nodes(20_000)] {
-            let answers = [Level::best(), Level::PORTABLE, Level::best()].map(|level| {
+            let answers = [InstructionSet::best(), InstructionSet::PORTABLE, InstructionSet::best()].map(|level| {
                 engine.new_game();
-                engine.set_cpu_level(level);
+                engine.set_instructions(level);
                 let report = engine.search_silently(&Game::new(position), &limits);
                 (report.nodes, report.depth, report.lines)
             });
@@ -164,4 +167,55 @@ fn calibration_values_an_extra_man_above_the_networks_own_scale() {
     engine.drop_calibration();
     let learned = engine.search_silently(&man_up, &Limits::to_depth(2)).score();
     assert!(learned > Score::DRAW + 50 && calibrated > learned + 10, "{learned} and {calibrated}");
+}
+
+#[test]
+fn among_many_kings_one_ply_is_a_small_search_and_a_forced_move_a_smaller_one() {
+    let (mut engine, mut random, mut forced) = (engine(1), ChaCha8Rng::seed_from_u64(1), 0);
+    for _ in 0..12 {
+        let mut game = game("W:WK31-50:BK1-20", "");
+        for _ in 0..12 {
+            let moves = game.position().legal_moves();
+            let one_ply = engine.search_silently(&game, &Limits { nodes: Some(1_000_000), ..Limits::to_depth(1) });
+            assert!(one_ply.nodes < 3000 * moves.len() as u64, "{}: {}", game.position(), one_ply.nodes);
+            if moves.len() == 1 {
+                forced += 1;
+                assert!(engine.search_silently(&game, &Limits { playing: true, ..Limits::default() }).nodes < 5000);
+            }
+            game.play(*moves.choose(&mut random).unwrap()).unwrap();
+        }
+    }
+    assert!(forced > 0);
+}
+
+#[test]
+fn each_variant_is_searched_under_its_own_rules() {
+    let mut engine = engine(2);
+    for (variant, fen, best, plies) in [
+        (Variant::Breakthrough, "W:W6:B12-20", "6-1", 1),
+        (Variant::Losing, "W:W33:B22", "33-28", 2),
+        (Variant::Frisian, "W:W28:B18", "28x8x18", 1),
+        (Variant::Frysk, "W:W28:B27", "28x26x27", 1),
+    ] {
+        let game = Game::new(Position::from_fen(fen, variant).unwrap());
+        let report = engine.search_silently(&game, &Limits::to_depth(6));
+        assert_eq!((report.best_move().unwrap().to_string(), report.score()), (best.to_owned(), Score::win_in(plies)));
+    }
+    let blocked = Game::new(Position::from_fen("W:W36:B27,31", Variant::Losing).unwrap());
+    assert_eq!(engine.search_silently(&blocked, &Limits::default()).score(), Score::win_in(0));
+}
+
+#[test]
+fn a_search_of_another_variant_leaves_nothing_behind() {
+    let mut engine = engine(1);
+    let mut answer = |variant: Variant| {
+        let report = engine.search_silently(&Game::new(variant.start()), &Limits::to_nodes(5000));
+        assert_lines_are_legal(&variant.start(), &report);
+        report.lines
+    };
+    let first = answer(Variant::Normal);
+    for &variant in &Variant::ALL[1..] {
+        answer(variant);
+        assert_eq!(answer(Variant::Normal), first, "{variant}");
+    }
 }

@@ -3,11 +3,11 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use damier_board::{Position, Side};
+use damier_board::{Position, Side, Variant};
 use damier_system::memory::{SharedWords, prefetch};
 
 /// The pieces of the side to move (with that side in the spare top bit), the enemy's, the kings, and the count above
-/// its depth. All zeros is an entry of depth 0, which nobody asks for.
+/// its depth. The ghost bits of the three sets hold the variant and the kings' streaks. All zeros is an entry of depth 0, which nobody asks for.
 type Entry = [u64; 4];
 /// One cache line: the deepest entry so far, and the latest of the others.
 type Bucket = [Entry; 2];
@@ -84,12 +84,21 @@ impl Cache {
 #[inline]
 fn entry(position: &Position, depth: u32, count: u64) -> Entry {
     let turn = u64::from(position.turn() == Side::Black) << 63;
-    [
-        position.own().bits() | turn,
-        position.enemy().bits(),
-        position.kings().bits(),
-        count << DEPTH_BITS | u64::from(depth),
-    ]
+    let mut sets = [position.own().bits() | turn, position.enemy().bits(), position.kings().bits()];
+    if position.variant() != Variant::Normal {
+        let streak =
+            |side| position.king_streak(side).map_or(0, |it| u64::from(it.moves) << 6 | it.king.index() as u64);
+        for (set, byte) in sets.iter_mut().zip([position.variant() as u64, streak(Side::White), streak(Side::Black)]) {
+            *set |= in_ghost_bits(byte);
+        }
+    }
+    [sets[0], sets[1], sets[2], count << DEPTH_BITS | u64::from(depth)]
+}
+
+/// Two bits at the end of each of the first four pairs of rows.
+#[inline]
+fn in_ghost_bits(byte: u64) -> u64 {
+    (0..4).fold(0, |bits, pair| bits | (byte >> (2 * pair) & 3) << (13 * pair + 11))
 }
 
 #[cfg(test)]
@@ -109,6 +118,20 @@ mod tests {
         for other in ["B:W32,K47:B19", "B:W19:B32,K47", "W:W32,47:B19", "W:W33,K47:B19", "W:W32,K47:B18"] {
             assert_eq!(cache.get(&other.parse().unwrap(), 5), None, "{other}");
         }
+    }
+
+    #[test]
+    fn another_variant_or_streak_misses() {
+        let read = |streaks| Position::from_fen(&format!("W:W32,K47,K48:B19,K5:{streaks}"), Variant::Frisian).unwrap();
+        let (cache, position) = (one_bucket(), read("+105+247"));
+        cache.put(&position, 5, 1234);
+        cache.put(&Variant::Killer.start(), 4, 99);
+        assert_eq!(cache.get(&position, 5), Some(1234));
+        for other in ["+0+247", "+105+0", "+205+247", "+105+347", "+105+248"] {
+            assert_eq!(cache.get(&read(other), 5), None, "{other}");
+        }
+        let hits = Variant::ALL.iter().filter(|variant| cache.get(&variant.start(), 4).is_some());
+        assert_eq!(hits.collect::<Vec<_>>(), [&Variant::Killer]);
     }
 
     #[test]

@@ -9,6 +9,7 @@
 //! # Ok::<(), damier_perft::PerftError>(())
 //! ```
 
+pub mod against;
 mod bulk;
 mod cache;
 pub mod suite;
@@ -17,7 +18,7 @@ mod walk;
 use std::io;
 
 use damier_board::{Move, Position};
-use damier_system::cpu::Level;
+use damier_system::cpu::InstructionSet;
 
 use crate::cache::Cache;
 use crate::walk::Walk;
@@ -33,12 +34,12 @@ pub struct Settings {
     pub threads: usize,
     /// Zero for no cache.
     pub cache_bytes: usize,
-    pub level: Level,
+    pub instructions: InstructionSet,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { threads: 1, cache_bytes: 0, level: Level::best() }
+        Self { threads: 1, cache_bytes: 0, instructions: InstructionSet::best() }
     }
 }
 
@@ -58,14 +59,14 @@ pub enum PerftError {
 pub struct Perft {
     pool: rayon::ThreadPool,
     cache: Option<Cache>,
-    level: Level,
+    instructions: InstructionSet,
 }
 
 impl Perft {
-    pub fn new(Settings { threads, cache_bytes, level }: Settings) -> Result<Self, PerftError> {
+    pub fn new(Settings { threads, cache_bytes, instructions }: Settings) -> Result<Self, PerftError> {
         let cache = (cache_bytes > 0).then(|| Cache::new(cache_bytes)).transpose();
         let cache = cache.map_err(|cause| PerftError::Memory(cache_bytes, cause))?;
-        Ok(Self { pool: rayon::ThreadPoolBuilder::new().num_threads(threads).build()?, cache, level })
+        Ok(Self { pool: rayon::ThreadPoolBuilder::new().num_threads(threads).build()?, cache, instructions })
     }
 
     /// The number of sequences of `depth` legal moves, draws aside. `advance` is told each finished part of [`WHOLE`].
@@ -86,9 +87,17 @@ impl Perft {
     }
 
     fn walk<'a>(&'a self, depth: u32, advance: &'a (dyn Fn(u64) + Sync)) -> Result<Walk<'a>, PerftError> {
-        if depth > MOST_DEPTH {
-            return Err(PerftError::TooDeep(depth));
-        }
-        Ok(Walk { level: self.level, cache: self.cache.as_ref(), advance })
+        check_depth(depth)?;
+        Ok(Walk { instructions: self.instructions, cache: self.cache.as_ref(), advance })
     }
+}
+
+/// As [`Perft::count`], on the calling thread and with no cache, for hosts that may have no other thread.
+pub fn count(position: &Position, depth: u32) -> Result<u64, PerftError> {
+    check_depth(depth)?;
+    Walk { instructions: InstructionSet::best(), cache: None, advance: &|_| {} }.count_on_this_thread(position, depth)
+}
+
+fn check_depth(depth: u32) -> Result<(), PerftError> {
+    if depth > MOST_DEPTH { Err(PerftError::TooDeep(depth)) } else { Ok(()) }
 }

@@ -1,14 +1,19 @@
-//! Suites: lines of a FEN and its counts from depth 1.
+//! Suites: lines of a FEN and its counts.
 
-use damier_board::{FenError, Position};
+use damier_board::{FenError, Position, UnknownVariant, Variant};
 
 /// One line of a suite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     pub line: usize,
     pub position: Position,
-    /// The count at depth 1 comes first.
-    pub counts: Vec<u64>,
+    pub counts: Vec<Count>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count {
+    pub depth: u32,
+    pub leaves: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,28 +29,66 @@ pub enum Cause {
     Fen(#[from] FenError),
     #[error("no count follows the FEN")]
     NoCount,
+    #[error("no count follows D{0}")]
+    NoCountAt(u32),
+    #[error(transparent)]
+    Variant(#[from] UnknownVariant),
     #[error("{0:?} is not a count: expected a whole number below 2^64, with all its digits")]
     BadCount(String),
 }
 
-/// The cases of a suite, in order. Blank lines are passed over, and `#` or `//` starts a comment.
-pub fn cases(text: &str) -> impl Iterator<Item = Result<Case, BadLine>> {
-    (1..).zip(text.lines()).filter_map(|(line, text)| {
-        let text = ["#", "//"].iter().fold(text, |text, mark| text.split_once(mark).map_or(text, |(kept, _)| kept));
-        // A spreadsheet saves an empty row as separators alone.
-        let is_blank = text.chars().all(|c| is_separator(c) || c == ',' || c == '"');
-        let case = |(position, counts)| Case { line, position, counts };
-        (!is_blank).then(|| read_case(text.trim()).map(case).map_err(|cause| BadLine { line, cause }))
+/// The cases of a suite, in order. A line that names no variant is of `variant`. Blank lines and titles above the first
+/// case are passed over, and `#` or `//` starts a comment.
+pub fn cases(text: &str, variant: Variant) -> impl Iterator<Item = Result<Case, BadLine>> {
+    let lines = (1..).zip(text.lines()).map(|(line, text)| {
+        (line, ["#", "//"].iter().fold(text, |text, mark| text.split_once(mark).map_or(text, |(kept, _)| kept)))
+    });
+    // A spreadsheet saves an empty row as separators alone.
+    let filled = lines.filter(|(_, text)| !text.chars().all(|c| is_separator(c) || c == ',' || c == '"'));
+    filled.skip_while(|(_, text)| is_title(text)).map(move |(line, text)| match read_case(text.trim(), variant) {
+        Ok((position, counts)) => Ok(Case { line, position, counts }),
+        Err(cause) => Err(BadLine { line, cause }),
     })
 }
 
-fn read_case(text: &str) -> Result<(Position, Vec<u64>), Cause> {
+/// Whether a line has no trace of a FEN: a colour's letter that stands alone before a square.
+fn is_title(line: &str) -> bool {
+    let line = line.to_ascii_uppercase();
+    let squares = line.split(':').filter_map(|field| field.trim_start().strip_prefix(['W', 'B']));
+    !squares.map(|list| list.trim_start_matches([' ', 'K'])).any(|list| list.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn read_case(text: &str, variant: Variant) -> Result<(Position, Vec<Count>), Cause> {
+    let (variant, text) = match text.split_once(|c| is_separator(c) || c == ',') {
+        Some((word, rest)) if is_name(word) => {
+            (word.parse()?, rest.trim_start_matches(|c| is_separator(c) || c == ','))
+        }
+        _ => (variant, text),
+    };
     let (fen, counts) = text.split_at(quoted_length(text).unwrap_or_else(|| bare_length(text)));
-    let position = fen.parse()?;
-    let commas_separate = counts.trim_start().starts_with(',');
-    let words = counts.split(|c| is_separator(c) || commas_separate && c == ',');
-    let counts = words.filter(|word| !word.is_empty()).map(read_count).collect::<Result<Vec<_>, _>>()?;
-    if counts.is_empty() { Err(Cause::NoCount) } else { Ok((position, counts)) }
+    Ok((Position::from_fen(fen, variant)?, read_counts(counts)?))
+}
+
+/// Whether the first word of a line is a name, and not the start of a FEN or of its tag.
+fn is_name(word: &str) -> bool {
+    let word = word.trim_matches(['"', '!', ':']);
+    word.len() > 1 && word.chars().all(char::is_alphabetic)
+}
+
+/// A count is for the depth that a word such as `D3` before it names, or else for one more than the last.
+fn read_counts(text: &str) -> Result<Vec<Count>, Cause> {
+    let commas_separate = text.trim_start().starts_with(',');
+    let words = text.split(|c| is_separator(c) || "=:".contains(c) || commas_separate && c == ',');
+    let mut words = words.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty());
+    let mut counts: Vec<Count> = Vec::new();
+    while let Some(word) = words.next() {
+        let (depth, word) = match word.strip_prefix(['D', 'd']).and_then(|depth| depth.parse().ok()) {
+            Some(depth) => (depth, words.next().ok_or(Cause::NoCountAt(depth))?),
+            None => (counts.last().map_or(1, |last| last.depth.saturating_add(1)), word),
+        };
+        counts.push(Count { depth, leaves: read_count(word)? });
+    }
+    if counts.is_empty() { Err(Cause::NoCount) } else { Ok(counts) }
 }
 
 fn is_separator(c: char) -> bool {
@@ -60,7 +103,7 @@ fn quoted_length(text: &str) -> Option<usize> {
 
 /// The length of a FEN that may have blanks in it: it ends at the first gap that no punctuation bridges.
 fn bare_length(text: &str) -> usize {
-    let last_field = text.rfind(':').unwrap_or(0);
+    let last_field = text.split(';').next().and_then(|fen| fen.rfind(':')).unwrap_or(0);
     let (mut before, mut in_gap) = (' ', false);
     for (index, c) in text.char_indices().skip_while(|&(index, _)| index < last_field) {
         if c == '\t' || c == ';' {
@@ -79,9 +122,9 @@ fn bare_length(text: &str) -> usize {
 }
 
 /// Reads `1049442`, or the same with a mark between its thousands, as published tables have it.
-fn read_count(word: &str) -> Result<u64, Cause> {
+pub(crate) fn read_count(word: &str) -> Result<u64, Cause> {
     const QUOTED_LENGTH: usize = 30;
-    let groups: Vec<_> = word.trim_matches('"').trim_end_matches(',').split([',', '.', '_', '\'', '’']).collect();
+    let groups: Vec<_> = word.trim_end_matches(',').split([',', '.', '_', '\'', '’']).collect();
     let in_thousands = (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
     let count = groups.concat().parse().ok().filter(|_| groups.len() == 1 || in_thousands);
     count.ok_or_else(|| Cause::BadCount(word.chars().take(QUOTED_LENGTH).collect()))
@@ -92,13 +135,17 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<Case>, BadLine> {
-        cases(text).collect()
+        cases(text, Variant::Normal).collect()
+    }
+
+    fn counts(text: &str) -> Vec<(u32, u64)> {
+        read(text).unwrap()[0].counts.iter().map(|count| (count.depth, count.leaves)).collect()
     }
 
     #[test]
     fn a_line_reads_the_same_however_it_is_saved() {
         let clean = read("W:W31,32:B1,K2 9 81 4265").unwrap();
-        assert_eq!(clean[0].counts, [9, 81, 4265]);
+        assert_eq!(counts("W:W31,32:B1,K2 9 81 4265"), [(1, 9), (2, 81), (3, 4265)]);
         for text in [
             "  W:W31,32:B1,K2\t9\t81\t4265\t\t",
             "W: W31, 32 : B1 , K 2  9 81 4265 # a note",
@@ -109,6 +156,10 @@ mod tests {
             "\"W:W31,32:B1,K2\",9,81,4265,,",
             "\"W:W31,32:B1,K2\";\"9\";\"81\";\"4265\"",
             "[FEN \"W:W31,32:B1,K2\"] 9 81 4265",
+            "W:W31,32:B1,K2 ;D1 9 ;D2 81 ;D3 4265",
+            "W:W31,32:B1,K2; d1: 9; d2=81; D3 4,265;",
+            "Normal W:W31,32:B1,K2 9 81 4265",
+            "\"normal\",\"W:W31,32:B1,K2\",9,81,4265",
         ] {
             assert_eq!(read(text).as_ref(), Ok(&clean), "{text}");
         }
@@ -116,7 +167,26 @@ mod tests {
 
     #[test]
     fn a_side_may_have_no_pieces() {
-        assert_eq!(read("W:W21:B 2 0").unwrap()[0].counts, [2, 0]);
+        assert_eq!(counts("W:W21:B 2 0"), [(1, 2), (2, 0)]);
+    }
+
+    #[test]
+    fn depths_may_be_left_out() {
+        assert_eq!(counts("W:W31-50:B1-20 ;D0 1 ;D5 27117"), [(0, 1), (5, 27117)]);
+    }
+
+    #[test]
+    fn a_line_may_name_its_variant() {
+        let suite = "Frysk!\tW:WK46,47:B1:+0+146 5\nW:W46:B1 1\nbt;W:W46:B1;1";
+        let positions: Vec<_> = cases(suite, Variant::Killer).map(|it| format!("{:?}", it.unwrap().position)).collect();
+        assert_eq!(positions, ["frysk W:WK46,47:B1:+0+146", "killer W:W46:B1", "breakthrough W:W46:B1"]);
+    }
+
+    #[test]
+    fn titles_are_passed_over_only_above_the_first_case() {
+        assert_eq!(counts("Perft: best positions, 2026\nFEN;D1;D2\nW:W31:B1;2;4"), [(1, 2), (2, 4)]);
+        assert_eq!(read("W:W31:B1 2\nFEN D1").unwrap_err().line, 2);
+        assert_eq!(read("W31:B1 2\nW:W31:B1 2").unwrap_err().line, 1);
     }
 
     #[test]
@@ -124,6 +194,8 @@ mod tests {
         for (text, message) in [
             ("W:W31:B1", "line 4: no count follows the FEN"),
             ("W:W51:B1 2", "line 4: bad FEN: square 51 is outside 1-50"),
+            ("W:W31:B1 ;D1 2 ;D2", "line 4: no count follows D2"),
+            ("frisan W:W31:B1 2", "line 4: \"frisan\" is no variant"),
             ("W:W31:B1 2 four", "line 4: \"four\" is not a count"),
             ("W:W31:B1 2 -4", "line 4: \"-4\" is not a count"),
             ("W:W31:B1 2 4.5", "line 4: \"4.5\" is not a count"),

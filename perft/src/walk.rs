@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use damier_board::{Move, Position};
-use damier_system::cpu::Level;
+use damier_system::cpu::InstructionSet;
 use damier_system::with_cpu;
 use rayon::prelude::*;
 
@@ -23,7 +23,7 @@ thread_local! {
 }
 
 pub struct Walk<'a> {
-    pub level: Level,
+    pub instructions: InstructionSet,
     pub cache: Option<&'a Cache>,
     pub advance: &'a (dyn Fn(u64) + Sync),
 }
@@ -42,7 +42,7 @@ impl Walk<'_> {
         let is_small =
             depth < LEAST_SPLIT_DEPTH || share * TASKS_PER_THREAD * (rayon::current_num_threads() as u64) < WHOLE;
         let count = if is_small {
-            COUNTER.with_borrow_mut(|counter| self.count(counter, position, depth))?
+            self.count_on_this_thread(position, depth)?
         } else if let Some(count) = self.cache.and_then(|cache| cache.get(position, depth)) {
             count
         } else {
@@ -52,6 +52,10 @@ impl Walk<'_> {
         };
         (self.advance)(share);
         Ok(count)
+    }
+
+    pub fn count_on_this_thread(&self, position: &Position, depth: u32) -> Result<u64, PerftError> {
+        COUNTER.with_borrow_mut(|counter| self.count(counter, position, depth))
     }
 
     fn count(&self, counter: &mut Counter, position: &Position, depth: u32) -> Result<u64, PerftError> {
@@ -68,7 +72,7 @@ impl Walk<'_> {
 
     fn count_afresh(&self, counter: &mut Counter, position: &Position, depth: u32) -> Result<u64, PerftError> {
         if depth <= if self.cache.is_some() { LEAST_CACHED_DEPTH } else { bulk::MOST_PLIES } {
-            return Ok(with_cpu!(self.level, |cpu| counter.count(cpu, position, depth)));
+            return Ok(with_cpu!(self.instructions, |cpu| counter.count(cpu, position, depth)));
         }
         let moves = position.legal_moves();
         let mut children = moves.iter().map(|&mv| position.play_unchecked(mv));

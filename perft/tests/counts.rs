@@ -2,55 +2,58 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use damier_board::{Bitboard, Position, Side};
-use damier_perft::{MOST_DEPTH, Perft, PerftError, Settings, WHOLE, suite};
-use damier_system::cpu::Level;
+use damier_board::{Bitboard, Position, Side, Variant};
+use damier_perft::suite::{self, Case, Count};
+use damier_perft::{MOST_DEPTH, Perft, PerftError, Settings, WHOLE};
+use damier_system::cpu::InstructionSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn perft(threads: usize, cache_bytes: usize, level: Level) -> Perft {
-    Perft::new(Settings { threads, cache_bytes, level }).unwrap()
+/// Only the counts from the initial positions are larger, and they would take seconds.
+const MOST_IN_A_VARIANT: u64 = 20_000_000;
+
+fn perft(threads: usize, cache_bytes: usize, instructions: InstructionSet) -> Perft {
+    Perft::new(Settings { threads, cache_bytes, instructions }).unwrap()
 }
 
 fn check_published_counts(perft: &Perft, most: u64) {
-    let cases: Vec<_> = suite::cases(include_str!("../../tests/data/perft.txt")).map(Result::unwrap).collect();
-    assert_eq!(cases.len(), 155);
-    for case in cases {
-        for (depth, &count) in (1..).zip(&case.counts).filter(|&(_, &count)| count <= most) {
-            assert_eq!(
-                perft.count(&case.position, depth, &|_| {}).unwrap(),
-                count,
-                "line {}, depth {depth}",
-                case.line
-            );
+    let normal = suite::cases(include_str!("../../tests/data/perft.txt"), Variant::Normal);
+    let others = suite::cases(include_str!("../../tests/data/perft-variants.txt"), Variant::Normal);
+    let cases: Vec<_> = normal.chain(others).map(Result::unwrap).collect();
+    assert_eq!(cases.len(), 155 + 90);
+    for Case { position, counts, .. } in cases {
+        let most = if position.variant() == Variant::Normal { most } else { most.min(MOST_IN_A_VARIANT) };
+        for Count { depth, leaves } in counts.into_iter().filter(|count| count.leaves <= most) {
+            assert_eq!(perft.count(&position, depth, &|_| {}).unwrap(), leaves, "{position:?} at depth {depth}");
         }
     }
 }
 
 #[test]
 fn every_published_count() {
-    check_published_counts(&perft(2, 64 << 20, Level::best()), u64::MAX);
+    check_published_counts(&perft(2, 64 << 20, InstructionSet::best()), u64::MAX);
 }
 
 #[test]
 fn with_no_cache() {
-    check_published_counts(&perft(1, 0, Level::best()), 30_000_000);
+    check_published_counts(&perft(1, 0, InstructionSet::best()), 30_000_000);
 }
 
 #[test]
 fn on_the_portable_path() {
-    check_published_counts(&perft(1, 0, Level::PORTABLE), 30_000_000);
+    check_published_counts(&perft(1, 0, InstructionSet::PORTABLE), 30_000_000);
 }
 
 #[test]
 fn with_many_threads_fighting_over_a_tiny_cache() {
-    check_published_counts(&perft(7, 256, Level::best()), 10_000_000);
+    check_published_counts(&perft(7, 256, InstructionSet::best()), 10_000_000);
 }
 
 #[test]
 fn the_parts_of_a_divide_are_the_counts_after_each_move() {
-    let perft = perft(2, 1 << 20, Level::best());
+    let perft = perft(2, 1 << 20, InstructionSet::best());
     let parts = perft.divide(&Position::START, 7, &|_| {}).unwrap();
+    assert_eq!(damier_perft::total(&parts).unwrap(), damier_perft::count(&Position::START, 7).unwrap());
     assert_eq!(parts.iter().map(|&(mv, _)| mv).collect::<Vec<_>>(), *Position::START.legal_moves());
     for (mv, count) in parts {
         assert_eq!(count, plain_count(&Position::START.play_unchecked(mv), 6), "{mv}");
@@ -59,7 +62,7 @@ fn the_parts_of_a_divide_are_the_counts_after_each_move() {
 
 #[test]
 fn progress_adds_up_to_the_whole() {
-    let perft = perft(2, 1 << 20, Level::best());
+    let perft = perft(2, 1 << 20, InstructionSet::best());
     for (fen, depth) in [("W:W31-50:B1-20", 8), ("W:W31-50:B1-20", 8), ("W:W32:B27", 9), ("W:W32:B27", 0)] {
         let done = AtomicU64::new(0);
         let advance = |share| _ = done.fetch_add(share, Ordering::Relaxed);
@@ -70,8 +73,9 @@ fn progress_adds_up_to_the_whole() {
 
 #[test]
 fn a_count_beyond_the_limits_is_an_error() {
-    let (perft, kings) = (perft(2, 16 << 20, Level::best()), "W:WK47:BK4".parse().unwrap());
+    let (perft, kings) = (perft(2, 16 << 20, InstructionSet::best()), "W:WK47:BK4".parse().unwrap());
     assert!(matches!(perft.count(&kings, MOST_DEPTH, &|_| {}), Err(PerftError::Overflow)));
+    assert!(matches!(damier_perft::count(&kings, MOST_DEPTH + 1), Err(PerftError::TooDeep(_))));
     assert!(matches!(perft.count(&kings, MOST_DEPTH + 1, &|_| {}), Err(PerftError::TooDeep(_))));
 }
 
@@ -88,19 +92,22 @@ fn squares() -> impl Strategy<Value = Bitboard> {
 }
 
 fn positions() -> impl Strategy<Value = Position> {
-    (squares(), squares(), prop::option::of(squares()), any::<bool>()).prop_map(|(white, black, kings, turn)| {
+    let state = (any::<bool>(), prop_oneof![Just(Variant::Normal), prop::sample::select(Variant::ALL)]);
+    (squares(), squares(), prop::option::of(squares()), state).prop_map(|(white, black, kings, (turn, variant))| {
         let kings = kings.unwrap_or_default();
         let white = white - (Side::White.crowning_row() - kings);
         let black = black - white - (Side::Black.crowning_row() - kings);
-        Position::new(Side::BOTH[usize::from(turn)], white, black, kings & (white | black)).unwrap()
+        Position::new(Side::BOTH[usize::from(turn)], white, black, kings & (white | black))
+            .unwrap()
+            .with_variant(variant)
     })
 }
 
 #[test]
 fn sieves_agree_with_move_lists() {
-    let perfts = [Level::best(), Level::PORTABLE].map(|level| perft(1, 0, level));
+    let perfts = [InstructionSet::best(), InstructionSet::PORTABLE].map(|instructions| perft(1, 0, instructions));
     let config =
-        ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+        ProptestConfig { cases: 6000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
     proptest!(config, |(position in positions(), depth in 1..=3u32)| {
         let expected = plain_count(&position, depth);
         for perft in &perfts {
@@ -111,7 +118,7 @@ fn sieves_agree_with_move_lists() {
 
 #[test]
 fn batches_hold_the_positions_with_the_most_moves() {
-    let perft = perft(1, 0, Level::best());
+    let perft = perft(1, 0, InstructionSet::best());
     for fen in [
         "W:W6-10,16-20,26-30,36-40,46-50:BK1",
         "W:WK1-5,K46-50,K16,K26,K25,K35:BK6,K45",

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use damier_board::{Game, Move, Side, Verdict};
+use damier_board::{Game, Move, Outcome, Side};
 use damier_protocol::pdn;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::level::Level;
 
@@ -13,56 +13,95 @@ pub const MOVE_LIMIT: usize = 120;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(into = "&'static str")]
 pub enum Reason {
     NoPieces,
     Blocked,
     Resigned,
-    Repetition,
-    #[serde(rename = "25-moves")]
-    Rule25,
-    #[serde(rename = "16-moves")]
-    Rule16,
-    #[serde(rename = "5-moves")]
-    Rule5,
     MoveLimit,
+    /// Any other rule of the game.
+    Rule(damier_board::Reason),
 }
 
-/// How a game went for the player.
+impl From<Reason> for &'static str {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::NoPieces => "no-pieces",
+            Reason::Blocked => "blocked",
+            Reason::Resigned => "resigned",
+            Reason::MoveLimit => "move-limit",
+            Reason::Rule(rule) => rule.name(),
+        }
+    }
+}
+
+/// Which pieces a score counts. In Losing the two sides' pieces change places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    Win,
-    Draw,
-    Loss,
+pub enum Counted {
+    /// The player's, after a win.
+    Left,
+    Taken,
+    /// The computer's, after a win in Losing.
+    LeftToComputer,
+    GivenAway,
 }
 
 /// The end of a game, with the sum that makes its score: `points = base + per_piece * pieces`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Ending {
-    pub outcome: Outcome,
+    /// The player's result as a tournament counts it: 2, 1 or 0.
+    #[serde(rename = "outcome", serialize_with = "result_in_words")]
+    pub result: u32,
     pub reason: Reason,
     pub base: u32,
     pub per_piece: u32,
-    /// The player's pieces left after a win, and otherwise the pieces that the player took.
+    pub counted: Counted,
     pub pieces: u32,
     pub points: u32,
+    /// Whether the player was to move.
+    #[serde(skip)]
+    was_own_turn: bool,
+}
+
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde's signature")]
+fn result_in_words<S: Serializer>(result: &u32, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(["loss", "draw", "win"][*result as usize])
 }
 
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.reason, self.outcome) {
-            (Reason::NoPieces, Outcome::Win) => f.write_str("You win: the computer has no pieces left"),
-            (Reason::NoPieces, _) => f.write_str("You lose: you have no pieces left"),
-            (Reason::Blocked, Outcome::Win) => f.write_str("You win: the computer cannot move"),
-            (Reason::Blocked, _) => f.write_str("You lose: you cannot move"),
-            (Reason::Resigned, _) => f.write_str("You lose: you resigned"),
-            (Reason::Repetition, _) => f.write_str("Draw: the same position stood three times"),
-            (Reason::Rule25, _) => f.write_str("Draw: only kings moved for 25 moves"),
-            (Reason::Rule16, _) => f.write_str("Draw: a lone king held out for 16 moves"),
-            (Reason::Rule5, _) => f.write_str("Draw: a lone king held out for 5 moves"),
-            (Reason::MoveLimit, _) => write!(f, "Draw: the limit of {MOVE_LIMIT} moves each was reached"),
-        }
+        use damier_board::Reason::{Crowning, Moves2, Moves5, Moves7, Moves16, Moves25, Repetition};
+
+        f.write_str(["You lose: ", "Draw: ", "You win: "][self.result as usize])?;
+        f.write_str(match self.reason {
+            Reason::NoPieces if self.was_own_turn => "you have no pieces left",
+            Reason::NoPieces => "the computer has no pieces left",
+            Reason::Blocked if self.was_own_turn => "you cannot move",
+            Reason::Blocked => "the computer cannot move",
+            Reason::Resigned => "you resigned",
+            Reason::MoveLimit => return write!(f, "the limit of {MOVE_LIMIT} moves each was reached"),
+            Reason::Rule(Crowning) if self.result > 0 => "you have the first king",
+            Reason::Rule(Crowning) => "the computer has the first king",
+            Reason::Rule(Repetition) => "the same position stood three times",
+            Reason::Rule(Moves25) => "only kings moved for 25 moves",
+            Reason::Rule(Moves16) => "a lone king held out for 16 moves",
+            Reason::Rule(Moves7) => "a lone king held out for 7 moves",
+            Reason::Rule(Moves5) => "a lone king held out for 5 moves",
+            Reason::Rule(Moves2) => "king against king lasted 2 moves",
+            Reason::Rule(rule) => return rule.fmt(f),
+        })
+    }
+}
+
+impl fmt::Display for Counted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Left => "left",
+            Self::Taken => "taken",
+            Self::LeftToComputer => "left to the computer",
+            Self::GivenAway => "given away",
+        })
     }
 }
 
@@ -151,12 +190,16 @@ impl Contest {
 
     pub fn ending(&self) -> Option<Ending> {
         let (outcome, reason) = self.result()?;
-        let (base, per_piece, pieces) = match outcome {
-            Outcome::Win => (100, 4, self.game.position().pieces(self.player).count()),
-            Outcome::Draw => (50, 2, self.taken_by(self.player)),
-            Outcome::Loss => (0, 2, self.taken_by(self.player)),
+        let (position, result, computer) = (self.game.position(), outcome.points(self.player), self.player.opponent());
+        let (base, per_piece) = [(0, 2), (50, 2), (100, 4)][result as usize];
+        let (counted, pieces) = match (outcome == Outcome::Win(self.player), position.variant().material_is_asset()) {
+            (true, true) => (Counted::Left, position.pieces(self.player).count()),
+            (true, false) => (Counted::LeftToComputer, position.pieces(computer).count()),
+            (false, true) => (Counted::Taken, self.taken_by(self.player)),
+            (false, false) => (Counted::GivenAway, self.taken_by(computer)),
         };
-        Some(Ending { outcome, reason, base, per_piece, pieces, points: base + per_piece * pieces })
+        let (points, was_own_turn) = (base + per_piece * pieces, position.turn() == self.player);
+        Some(Ending { result, reason, base, per_piece, counted, pieces, points, was_own_turn })
     }
 
     /// The game as PDN, with the player under `name`.
@@ -165,28 +208,26 @@ impl Contest {
         let record = pdn::Record::from_game(&self.game);
         let record = record.with_tag("White", named(Side::White)).with_tag("Black", named(Side::Black));
         match self.result() {
-            Some((Outcome::Win, _)) => record.with_outcome(pdn::Outcome::Win(self.player)),
-            Some((Outcome::Loss, _)) => record.with_outcome(pdn::Outcome::Win(self.player.opponent())),
-            Some((Outcome::Draw, _)) => record.with_outcome(pdn::Outcome::Draw),
+            Some((outcome, _)) => {
+                record.with_outcome(outcome.winner().map_or(pdn::GameResult::Draw, pdn::GameResult::Win))
+            }
             None => record,
         }
     }
 
-    /// The FMJD's rules come before the house limit, so that a win on the last move is a win.
+    /// The rules come before the house limit, so that a win on the last move is a win.
     fn result(&self) -> Option<(Outcome, Reason)> {
-        Some(match self.game.verdict() {
-            Verdict::Win(winner) => (
-                if winner == self.player { Outcome::Win } else { Outcome::Loss },
-                if self.game.position().own().is_empty() { Reason::NoPieces } else { Reason::Blocked },
-            ),
-            Verdict::DrawRepetition => (Outcome::Draw, Reason::Repetition),
-            Verdict::Draw25Moves => (Outcome::Draw, Reason::Rule25),
-            Verdict::Draw16Moves => (Outcome::Draw, Reason::Rule16),
-            Verdict::Draw5Moves => (Outcome::Draw, Reason::Rule5),
-            Verdict::Ongoing if self.resigned => (Outcome::Loss, Reason::Resigned),
-            Verdict::Ongoing if self.game.moves().len() >= 2 * MOVE_LIMIT => (Outcome::Draw, Reason::MoveLimit),
-            Verdict::Ongoing => return None,
-        })
+        let Some(ending) = self.game.ending() else {
+            let resigned = self.resigned.then_some((Outcome::Win(self.player.opponent()), Reason::Resigned));
+            return resigned
+                .or((self.game.moves().len() >= 2 * MOVE_LIMIT).then_some((Outcome::Draw, Reason::MoveLimit)));
+        };
+        let reason = match ending.reason {
+            damier_board::Reason::NoMove if self.game.position().own().is_empty() => Reason::NoPieces,
+            damier_board::Reason::NoMove => Reason::Blocked,
+            rule => Reason::Rule(rule),
+        };
+        Some((ending.outcome, reason))
     }
 }
 
@@ -200,23 +241,23 @@ mod tests {
         contest
     }
 
-    fn summary(contest: &Contest) -> (Outcome, Reason, u32) {
-        contest.ending().map(|ending| (ending.outcome, ending.reason, ending.points)).unwrap()
+    fn summary(contest: &Contest) -> (u32, Reason, u32) {
+        contest.ending().map(|ending| (ending.result, ending.reason, ending.points)).unwrap()
     }
 
     #[test]
     fn a_win_counts_the_pieces_left_and_a_loss_the_pieces_taken() {
         let (fen, moves) = ("W:W28,32,37,50:B19,29", "28-23 19x28 32x34");
-        assert_eq!(summary(&contest(fen, moves, Side::White)), (Outcome::Win, Reason::NoPieces, 112));
-        assert_eq!(summary(&contest(fen, moves, Side::Black)), (Outcome::Loss, Reason::NoPieces, 2));
-        assert_eq!(summary(&contest("W:W46,47:B36", "46-41", Side::White)), (Outcome::Win, Reason::Blocked, 108));
+        assert_eq!(summary(&contest(fen, moves, Side::White)), (2, Reason::NoPieces, 112));
+        assert_eq!(summary(&contest(fen, moves, Side::Black)), (0, Reason::NoPieces, 2));
+        assert_eq!(summary(&contest("W:W46,47:B36", "46-41", Side::White)), (2, Reason::Blocked, 108));
     }
 
     #[test]
     fn a_draw_counts_the_pieces_taken() {
         let moves = format!("32x21 {}", "4-9 47-42 9-4 42-47 ".repeat(2));
         let drawn = contest("W:W32,K47:BK4,15,27", &moves, Side::White);
-        assert_eq!(summary(&drawn), (Outcome::Draw, Reason::Repetition, 52));
+        assert_eq!(summary(&drawn), (1, Reason::Rule(damier_board::Reason::Repetition), 52));
     }
 
     #[test]
@@ -224,7 +265,7 @@ mod tests {
         let mut contest = contest("W:W31-50:B1-20", "32-28 19-23 28x19 14x23", Side::White);
         assert_eq!(contest.ending(), None);
         contest.resign().unwrap();
-        assert_eq!(summary(&contest), (Outcome::Loss, Reason::Resigned, 2));
+        assert_eq!(summary(&contest), (0, Reason::Resigned, 2));
         assert_eq!(contest.play_text("37-32"), Err(ContestError::Over));
         assert_eq!(contest.take_back(), Err(ContestError::Over));
     }

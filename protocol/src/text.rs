@@ -1,47 +1,74 @@
-//! Text files as people save them: UTF-8, UTF-16 or Windows-1252, with any line ending.
+//! Text files as people save them: in any encoding, and with any line ending.
 
 use std::io::{self, Read};
+use std::str::FromStr;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-const CHUNK: usize = 64 * 1024;
+/// The bytes that are read at a time, and that a guess rests on.
+const PIECE: usize = 128 * 1024;
+/// A few names do not tell the Latin code pages apart. Without this hint, `Hélène` is read as `Hélčne`.
+const LIKELY_ORIGIN: &[u8] = b"nl";
 
-/// The text of a whole file, with LF line endings and no byte-order mark.
-pub fn decode(bytes: &[u8]) -> String {
-    let (mut decoder, mut text) = (Decoder::new(bytes), String::new());
-    // Reading from a slice cannot fail.
-    while decoder.read_into(&mut text).unwrap_or(false) {}
-    text
+/// An encoding that the user named. The default leaves it to `chardetng`. A byte-order mark prevails over both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
+
+#[derive(Debug, thiserror::Error)]
+#[error("expected the name of an encoding, such as utf-8, utf-16le, windows-1252, windows-1251, cp866 or gbk")]
+pub struct UnknownEncoding;
+
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
+
+    fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
+        let named = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).ok_or(UnknownEncoding)?;
+        Ok(Self(Some(named)))
+    }
 }
 
-/// As [`decode`], piece by piece.
+impl Encoding {
+    /// The text of a whole file, with LF line endings and no byte-order mark.
+    pub fn decode(self, bytes: &[u8]) -> String {
+        let (mut decoder, mut text) = (Decoder::new(bytes, self), String::new());
+        // Reading from a slice cannot fail.
+        while decoder.read_into(&mut text).unwrap_or(false) {}
+        text
+    }
+}
+
+fn guess(bytes: &[u8], last: bool) -> &'static encoding_rs::Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, last);
+    detector.guess(Some(LIKELY_ORIGIN), Utf8Detection::Allow)
+}
+
+/// As [`Encoding::decode`], piece by piece.
 pub struct Decoder<R> {
     source: R,
-    bytes: Vec<u8>,
-    charset: Option<Charset>,
+    settled: Option<encoding_rs::Decoder>,
     after_return: bool,
 }
 
-enum Charset {
-    /// UTF-8 wherever it is valid and Windows-1252 elsewhere, since collections are pasted together from both.
-    Bytes,
-    Utf16(encoding_rs::Decoder),
-}
-
 impl<R: Read> Decoder<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, bytes: Vec::new(), charset: None, after_return: false }
+    pub fn new(source: R, encoding: Encoding) -> Self {
+        Self { source, settled: encoding.0.map(encoding_rs::Encoding::new_decoder), after_return: false }
     }
 
     /// Appends the next piece to `text`, and tells whether more may follow.
     pub fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
-        let last = self.source.by_ref().take(CHUNK as u64).read_to_end(&mut self.bytes)? < CHUNK;
-        let mut piece = String::with_capacity(2 * self.bytes.len() + 16);
-        let used = match self.charset.get_or_insert_with(|| Charset::of(&self.bytes)) {
-            Charset::Bytes => decode_bytes(&self.bytes, &mut piece, last),
-            Charset::Utf16(decoder) => decoder.decode_to_string(&self.bytes, &mut piece, last).1,
-        };
-        self.bytes.drain(..used);
+        let mut bytes = Vec::new();
+        let mut read = |bytes: &mut Vec<u8>| self.source.by_ref().take(PIECE as u64).read_to_end(bytes);
+        let mut last = read(&mut bytes)? < PIECE;
+        // A file need not fit in memory, so the guess waits for the first piece that gives it something to go on.
+        if self.settled.is_none() && !bytes.is_ascii() {
+            last = last || read(&mut bytes)? < PIECE;
+            self.settled = Some(guess(&bytes, last).new_decoder());
+        }
+        let mut ascii = encoding_rs::UTF_8.new_decoder();
+        let decoder = self.settled.as_mut().unwrap_or(&mut ascii);
+        let mut piece = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let _ = decoder.decode_to_string(&bytes, &mut piece, last);
         self.append_tidied(&piece, text);
         Ok(!last)
     }
@@ -69,35 +96,13 @@ impl<R: Read> Decoder<R> {
     }
 }
 
-impl Charset {
-    fn of(start: &[u8]) -> Self {
-        let utf16 = |encoding: &'static Encoding| Self::Utf16(encoding.new_decoder_without_bom_handling());
-        match start {
-            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(UTF_16LE),
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(UTF_16BE),
-            _ => Self::Bytes,
-        }
-    }
-}
-
-/// Returns the number of bytes used: a character that is cut in two waits for the next piece.
-fn decode_bytes(bytes: &[u8], text: &mut String, last: bool) -> usize {
-    let mut used = 0;
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        used += chunk.valid().len();
-        if !last && used + chunk.invalid().len() == bytes.len() {
-            break;
-        }
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-        used += chunk.invalid().len();
-    }
-    used
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn guessed(bytes: &[u8]) -> String {
+        Encoding::default().decode(bytes)
+    }
 
     #[test]
     fn every_encoding_gives_the_same_text() {
@@ -109,21 +114,28 @@ mod tests {
             &[b"\xef\xbb\xbf", text.as_bytes()].concat(),
             &[b"\xff\xfe", &little[..]].concat(),
             &[b"\xfe\xff", &big[..]].concat(),
-            &little,
-            &big,
             b"G\xe9rard \x96 40\xb0\r\n\x9cuvre\r\x1a",
-            b"G\xc3\xa9rard \x96 40\xb0\r\xef\xbb\xbf\xc5\x93uvre\n",
+            b"G\xc3\xa9rard \xe2\x80\x93 40\xc2\xb0\r\xef\xbb\xbf\xc5\x93uvre\n",
         ] {
-            assert_eq!(decode(bytes), text, "{bytes:?}");
+            assert_eq!(guessed(bytes), text, "{bytes:?}");
+        }
+        assert_eq!("UTF-16LE".parse::<Encoding>().unwrap().decode(&little), text);
+    }
+
+    #[test]
+    fn the_guess_does_not_depend_on_where_the_names_stand() {
+        for before in [0, PIECE - 9, PIECE - 8, 3 * PIECE] {
+            let padding = "\n".repeat(before);
+            let bytes = [padding.as_bytes(), b"White \"\xc8\xe2\xe0\xed\xee\xe2\""].concat();
+            assert_eq!(&guessed(&bytes)[before..], "White \"Иванов\"", "{before}");
         }
     }
 
     #[test]
     fn characters_and_line_endings_may_straddle_two_pieces() {
-        for before in CHUNK - 8..=CHUNK {
-            let padding = "a".repeat(before);
-            assert!(decode(format!("{padding}€\r\n\r\nb").as_bytes()) == format!("{padding}€\n\nb"), "{before}");
+        for before in (PIECE - 8..=PIECE).chain(2 * PIECE - 12..=2 * PIECE) {
+            let padding = "é".to_owned() + &"a".repeat(before - 2);
+            assert!(guessed(format!("{padding}€\r\n\r\nb").as_bytes()) == format!("{padding}€\n\nb"), "{before}");
         }
-        assert_eq!(decode(b"caf\xe9"), "café");
     }
 }

@@ -1,7 +1,9 @@
 //! Hub lines as real clients and engines write them.
 
-use damier_board::{Game, Position};
-use damier_protocol::hub::{Command, FrameReader, GoMode, Info, Level, MOST_LINE_BYTES, Param, ParamKind, Reply};
+use damier_board::{Game, Position, Variant};
+use damier_protocol::hub::{
+    Command, FrameReader, GoMode, Info, MOST_LINE_BYTES, Param, ParamKind, Reply, SearchLimits,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -11,7 +13,7 @@ fn command(line: &str) -> Command {
     line.parse().unwrap()
 }
 
-fn level(line: &str) -> Level {
+fn level(line: &str) -> SearchLimits {
     let Command::Level(level) = command(line) else { panic!("{line} is no level") };
     level
 }
@@ -42,6 +44,8 @@ fn syntax_may_be_loose() {
         &format!("\u{feff} pos  moves=\"32-28\"\tx=1 pos=\"{START}\" \r"),
         "pos start moves = 32-28",
         "pos moves=32-28",
+        "pos fen=W:W31-50:B1-20 moves=32-28",
+        &format!("pos pos={START} v2 2.0 2026-01-01 moves=32-28 result=1-1"),
     ] {
         assert_eq!(command(line), expected, "{line}");
     }
@@ -67,6 +71,13 @@ fn a_refusal_names_its_cause() {
         ("pos pos=Wbb", "51 letters, not 3"),
         ("pos moves=32-28 19-23", "19-23"),
         (&format!("pos {START}"), START),
+        ("pos W:W28:B23", "W:W28:B23"),
+        ("pos FEN=W:W28:B23", "W:W28:B23"),
+        (&format!("pos position={START}"), START),
+        ("pos start move=32-28", "32-28"),
+        ("pos fen=W:W28:B23 ,24", "needs quotes"),
+        ("pos fen=W:W28:B51", "51"),
+        (&format!("pos pos={START} fen=W:W28:B23"), "pos and fen differ"),
         ("set-param name=threads", "lacks its argument value"),
     ] {
         let refusal = line.parse::<Command>().unwrap_err().to_string();
@@ -94,10 +105,23 @@ fn the_history_sent_keeps_every_draw_count() {
         game.play(moves[ply % moves.len()]).unwrap();
         let Command::Pos { start, moves } = Command::pos(&game) else { unreachable!() };
         let mut replayed = Game::new(start);
-        for text in moves {
-            replayed.play(replayed.position().parse_move(&text).unwrap()).unwrap();
-        }
+        replayed.play_all(moves).unwrap();
         assert_eq!((replayed.position(), replayed.counters()), (game.position(), game.counters()));
+    }
+}
+
+#[test]
+fn a_frisian_king_s_streak_reaches_the_engine() {
+    let mut game = Game::new(Position::from_fen("W:WK50,36:BK1,15:+0+150", Variant::Frisian).unwrap());
+    for text in ["50-45", "15-20", "45-50", "20-25", "36-31", "1x41"] {
+        game.play_all([text]).unwrap();
+        let Ok(Command::Pos { start, moves }) = Command::read(&Command::pos(&game).to_string(), Variant::Frisian)
+        else {
+            panic!("{}", Command::pos(&game))
+        };
+        let mut replayed = Game::new(start);
+        replayed.play_all(moves).unwrap();
+        assert_eq!(replayed.position(), game.position());
     }
 }
 

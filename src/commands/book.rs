@@ -1,7 +1,7 @@
 //! `damier book`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -9,13 +9,16 @@ use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use damier_board::{Position, Rules};
 use damier_engine::book::{Book, BookMove, Variety};
-use damier_engine::network::Network;
 use damier_engine::{Score, Signals};
 use damier_protocol::pdn::{self, MoveNumber};
 use damier_system::file;
 use damier_trainer::book::{Builder, Plan, Seeds};
 
 use super::pdn::source::Source;
+use crate::encoding::EncodingFlag;
+use crate::flags::VariantFlag;
+use crate::paths::{self, PathArg};
+use crate::searching::NetworkFlag;
 use crate::{flags, terminal};
 
 const MOST_POSITIONS: u64 = 2_000_000;
@@ -38,8 +41,8 @@ enum Action {
 #[derive(clap::Args)]
 struct Build {
     /// The book to write, and to go on from if it exists
-    #[arg(long, value_name = "FILE", default_value = "damier.book")]
-    book: PathBuf,
+    #[arg(long, value_name = "FILE", default_value = "damier.book", value_parser = paths::output())]
+    book: PathArg,
     /// Replace the book, instead of going on from it
     #[arg(long)]
     fresh: bool,
@@ -52,14 +55,17 @@ struct Build {
     #[command(flatten)]
     root: flags::Fen,
     /// PDN files whose openings go into the book first, with how often each move was played and how it scored
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    games: Vec<PathBuf>,
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = paths::input())]
+    games: Vec<PathArg>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
     /// The plies to take from each game
     #[arg(long, value_name = "N", default_value_t = 20, requires = "games", value_parser = clap::value_parser!(u8).range(1..))]
     plies: u8,
-    /// Search with this network [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    network: Option<PathBuf>,
+    #[command(flatten)]
+    variant: VariantFlag,
+    #[command(flatten)]
+    network: NetworkFlag,
     /// Positions to search side by side; the book does not depend on it
     #[arg(long, value_name = "N", default_value_t = flags::all_cores(), value_parser = flags::thread_count())]
     threads: usize,
@@ -68,8 +74,10 @@ struct Build {
 #[derive(clap::Args)]
 struct Show {
     /// The book to look into [default: the built-in one]
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    book: Option<PathArg>,
+    #[command(flatten)]
+    variant: VariantFlag,
     #[command(flatten)]
     setup: flags::Setup,
 }
@@ -83,11 +91,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn build(args: &Build) -> anyhow::Result<()> {
-    let root = args.root.position()?;
+    let root = args.root.position(args.variant.get())?;
     anyhow::ensure!(root.has_move(), "{} has no move in {root}", root.turn());
-    let network = Network::chosen_or_built_in(args.network.as_deref())?;
-    let begun = if args.fresh || !args.book.exists() { Book::default() } else { Book::load(&args.book)? };
-    let plan = Plan { root, positions: args.positions, nodes: args.nodes, threads: args.threads, network };
+    let engine = args.network.config(Some(root.variant()))?;
+    let begun =
+        if args.fresh || !args.book.exists() { Book::default() } else { Book::load_for(&args.book, root.variant())? };
+    let plan = Plan { root, positions: args.positions, nodes: args.nodes, threads: args.threads, engine };
     let mut builder = Builder::new(plan, &begun, read_games(args, &root)?)?;
 
     let signals = Signals::new();
@@ -118,7 +127,7 @@ fn save(builder: &Builder, path: &Path) -> anyhow::Result<()> {
 fn read_games(args: &Build, root: &Position) -> anyhow::Result<Seeds> {
     let (mut seeds, mut bad, mut elsewhere) = (Seeds::default(), 0_u64, 0_u64);
     for path in &args.games {
-        let mut source = Source::open(path)?;
+        let mut source = Source::new(path, args.encoding.get())?.assuming(root.variant());
         while let Some(entry) = source.next_entry()? {
             source.report(&entry);
             match &entry.record {
@@ -139,9 +148,12 @@ fn read_games(args: &Build, root: &Position) -> anyhow::Result<Seeds> {
 }
 
 fn show(args: &Show) -> anyhow::Result<()> {
-    let game = args.setup.game(Rules::default())?;
+    let game = args.setup.game(args.variant.get(), Rules::default())?;
     let (position, number) = (*game.position(), MoveNumber::first(game.start().turn()).after(game.moves().len()));
-    let book = args.book.as_deref().map_or_else(|| Ok(Book::built_in()), Book::load)?;
+    let book = args.book.as_deref().map(|path| Book::load_for(path, game.variant())).transpose()?;
+    let book = book.unwrap_or_else(|| {
+        if game.variant() == Book::built_in().variant() { Book::built_in() } else { Book::default() }
+    });
     let mut out = io::stdout().lock();
     writeln!(out, "book: {} positions\nFEN: {position}", book.len())?;
     let Some(entry) = book.entry(&position) else { return Ok(writeln!(out, "not in the book")?) };

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::CommandFactory;
+use clap::{CommandFactory, ValueHint};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use damier_system::{cpu, file};
+
+use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +28,7 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let command = crate::Cli::command();
+    let command = hint_paths(crate::Cli::command());
     let text = match args.format {
         Format::Bash => script(Shell::Bash, command),
         Format::Elvish => script(Shell::Elvish, command),
@@ -37,6 +39,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     io::stdout().write_all(&text)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Has the shell offer file names for every argument that takes one.
+fn hint_paths(command: clap::Command) -> clap::Command {
+    let hint = |arg: clap::Arg| if paths::is_path(&arg) { arg.value_hint(ValueHint::AnyPath) } else { arg };
+    command.mut_args(hint).mut_subcommands(hint_paths)
 }
 
 /// Written to memory first, since the generator panics on a closed pipe.

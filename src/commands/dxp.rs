@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use damier_board::Side;
-use damier_play::dxp::{self, Notice, Outcome, Series, Terms};
+use damier_arena::stats::Tally;
+use damier_board::{Side, Variant};
+use damier_play::dxp::{self, Notice, Series, Terms};
 use damier_play::player::Player;
 use damier_protocol::dxp::{DEFAULT_PORT, TimeControl};
 
+use super::hub::PlayerFlags;
 use crate::flags;
 
 #[derive(clap::Args)]
@@ -24,6 +26,8 @@ pub struct Args {
     /// Think at most this long about a move, whatever the clock allows
     #[arg(long, value_name = "S", value_parser = flags::seconds)]
     move_time: Option<Duration>,
+    #[command(flatten)]
+    player: PlayerFlags,
     /// Set a parameter of the Hub engine, such as threads=4 or skill=10; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     param: Vec<(String, String)>,
@@ -55,14 +59,12 @@ struct Proposal {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let terms = Terms { move_time: args.move_time, series: args.proposal.series()? };
-    let mut player = Player::new()?;
+    let mut player = args.player.player()?;
     for (name, value) in &args.param {
         anyhow::ensure!(player.set(name, value)?, "there is no parameter {name}");
     }
-    for fault in player.open_tables() {
-        show(Notice::Fault(fault));
-    }
+    let terms = Terms { move_time: args.move_time, series: args.proposal.series(player.variant())? };
+    show_faults(&mut player);
     player.warm_up();
     if let Some(peer) = &args.connect {
         let stream = TcpStream::connect(&*addresses(peer)?).with_context(|| format!("cannot connect to {peer}"))?;
@@ -86,20 +88,25 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn play(stream: TcpStream, player: &mut Player, terms: &Terms) -> anyhow::Result<()> {
     show(format_args!("connected to {}", stream.peer_addr().context("the connection failed")?));
-    let mut counts = [0; 4];
+    let (mut tally, mut unfinished) = (Tally::default(), 0);
     let ending = dxp::converse(stream, player, terms, &mut |notice| {
-        if let Notice::Ended { outcome, .. } = notice {
-            counts[outcome as usize] += 1;
+        match notice {
+            Notice::Ended { points: Some(points), .. } => tally.add(points),
+            Notice::Ended { .. } => unfinished += 1,
+            _ => {}
         }
         show(notice);
     });
-    let [won, drawn, lost, unfinished] =
-        [Outcome::Won, Outcome::Drawn, Outcome::Lost, Outcome::Unfinished].map(|outcome| counts[outcome as usize]);
-    show(format_args!("+{won} ={drawn} -{lost}, {unfinished} unfinished"));
+    show_faults(player);
+    show(format_args!("{tally}, {unfinished} unfinished"));
     ending?;
-    let (games, proposed) = (counts.iter().sum::<u32>(), terms.series.as_ref().map_or(0, |series| series.games));
-    anyhow::ensure!(games >= proposed, "the peer left after {games} of {proposed} games");
+    let (games, proposed) = (tally.games() + unfinished, terms.series.as_ref().map_or(0, |series| series.games));
+    anyhow::ensure!(games >= proposed.into(), "the peer left after {games} of {proposed} games");
     Ok(())
+}
+
+fn show_faults(player: &mut Player) {
+    player.prepare().into_iter().map(Notice::Fault).for_each(show);
 }
 
 /// A game goes on even if nobody watches it any more.
@@ -108,13 +115,13 @@ fn show(line: impl std::fmt::Display) {
 }
 
 impl Proposal {
-    fn series(&self) -> anyhow::Result<Option<Series>> {
+    fn series(&self, variant: Variant) -> anyhow::Result<Option<Series>> {
         let time = Duration::from_secs(60 * self.minutes);
         let clock = match self.increment {
             Some(increment) => TimeControl::Fischer { time, increment },
             None => TimeControl::Period { time, moves: self.moves },
         };
-        let start = flags::Fen { fen: self.fen.clone() }.position()?;
+        let start = flags::Fen { fen: self.fen.clone() }.position(variant)?;
         let first_side = if self.black { Side::Black } else { Side::White };
         Ok(self.games.map(|games| Series { games, first_side, clock, start }))
     }

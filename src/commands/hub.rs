@@ -4,17 +4,63 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use damier_play::player::Player;
+use damier_protocol::hub::Dialect;
+
+use crate::flags::{RuleFlags, VariantFlag};
+use crate::searching::NetworkFlag;
 
 #[derive(clap::Args, Default)]
-pub struct Args {}
+pub struct Args {
+    /// Speak version 1 of the protocol, as Scan 2.0 does and JoclyBoard needs
+    #[arg(long)]
+    hub1: bool,
+    #[command(flatten)]
+    player: PlayerFlags,
+}
 
-pub fn run(_args: &Args) -> anyhow::Result<ExitCode> {
+/// The parameters that other commands have flags for.
+#[derive(clap::Args)]
+pub struct PlayerFlags {
+    #[command(flatten)]
+    variant: VariantFlag,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    network: NetworkFlag,
+}
+
+impl Default for PlayerFlags {
+    fn default() -> Self {
+        let network = NetworkFlag { network: None };
+        Self {
+            network,
+            variant: VariantFlag { variant: None },
+            rules: RuleFlags { long_diagonal: false, draw_rules: None },
+        }
+    }
+}
+
+impl PlayerFlags {
+    pub fn player(&self) -> anyhow::Result<Player> {
+        let (mut player, rules) = (Player::new()?, self.rules.get());
+        player.set("variant", self.variant.get().name())?;
+        player.set("long-diagonal", &rules.long_diagonal().to_string())?;
+        player.set("draw-rules", rules.draw_rules().name())?;
+        if let Some(path) = &self.network.network {
+            self.network.config(self.variant.variant)?;
+            player.set("network", &path.to_string_lossy())?;
+        }
+        Ok(player)
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // A client must find standard error silent, even one that was itself started in a terminal.
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         let hint =
             "damier is waiting for Hub commands from a GUI. Type quit, then see `damier --help` for what else it does.";
         writeln!(io::stderr(), "{hint}")?;
     }
-    damier_play::hub::speak(Player::new()?)?;
+    damier_play::hub::speak(args.player.player()?, if args.hub1 { Dialect::Hub1 } else { Dialect::Hub2 })?;
     Ok(ExitCode::SUCCESS)
 }

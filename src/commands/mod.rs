@@ -2,10 +2,12 @@
 
 mod analyze;
 mod annotate;
+mod batch;
 mod bench;
 mod book;
 mod completions;
 mod dxp;
+mod exercises;
 mod hub;
 mod matches;
 mod menu;
@@ -15,6 +17,7 @@ mod play;
 mod selfplay;
 mod serve;
 mod show;
+mod solve;
 mod tb;
 mod train;
 mod tune;
@@ -36,8 +39,12 @@ pub enum Command {
     Show(show::Args),
     /// Find the best lines of a position
     Analyze(analyze::Args),
-    /// Mark the mistakes in the games of a PDN file
+    /// Mark the mistakes in the games of PDN files
     Annotate(annotate::Args),
+    /// Find exercises in the games of PDN files
+    Exercises(exercises::Args),
+    /// Solve compositions, and check that they are sound
+    Solve(solve::Args),
     /// Check or rewrite PDN files
     Pdn(pdn::Args),
     /// Run a match or a tournament between engines
@@ -70,6 +77,8 @@ impl Command {
             Self::Show(args) => show::run(&args),
             Self::Analyze(args) => analyze::run(&args),
             Self::Annotate(args) => annotate::run(&args),
+            Self::Exercises(args) => exercises::run(&args),
+            Self::Solve(args) => solve::run(&args),
             Self::Pdn(args) => pdn::run(&args),
             Self::Match(args) => matches::run(&args),
             Self::Perft(args) => perft::run(&args),

@@ -2,19 +2,21 @@
 
 use std::io::{self, BufRead, Read, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use damier_board::{Move, Rules, Side};
+use damier_board::{Move, Side};
+use damier_engine::Config;
 use damier_play::level::{Computer, Level};
-use damier_play::scoring::{Contest, Outcome};
+use damier_play::scoring::{Contest, Ending};
 use damier_system::file::write_whole;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::analyze::installed_tables;
+use crate::paths::{self, PathArg};
+use crate::searching::NetworkFlag;
 use crate::{diagram, flags};
 
 const HELP: &str = "Type a move such as 32-28 or 28x19, or: moves, hint, undo, resign, quit.";
@@ -30,12 +32,18 @@ pub struct Args {
     black: bool,
     #[command(flatten)]
     setup: flags::Setup,
+    #[command(flatten)]
+    variant: flags::VariantFlag,
+    #[command(flatten)]
+    rules: flags::RuleFlags,
+    #[command(flatten)]
+    network: NetworkFlag,
     /// With the same seed, easy and medium give the same replies to the same moves [default: random]
     #[arg(long)]
     seed: Option<u64>,
     /// Save the game to this new file after each move
-    #[arg(long, value_name = "FILE")]
-    pdn: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    pdn: Option<PathArg>,
 }
 
 fn level_parser() -> impl TypedValueParser<Value = Level> {
@@ -47,19 +55,22 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         anyhow::bail!("{} exists already: name a new file", path.display());
     }
     let side = if args.black { Side::Black } else { Side::White };
-    let mut sitting = Sitting {
+    let mut game = TerminalGame {
         args,
-        contest: Contest::new(args.setup.game(Rules::default())?, side),
-        computer: Computer::new(installed_tables())?,
+        contest: Contest::new(args.setup.game(args.variant.get(), args.rules.get())?, side),
+        computer: Computer::with_config(&Config {
+            tables: installed_tables(),
+            ..args.network.config(Some(args.variant.get()))?
+        })?,
         seed: args.seed.unwrap_or_else(|| ChaCha8Rng::from_os_rng().random()),
         out: anstream::stdout().lock(),
     };
-    writeln!(sitting.out, "You have {side} against the {} level. {HELP}", args.level)?;
-    sitting.play(&mut io::stdin().lock())?;
+    writeln!(game.out, "You have {side} against the {} level. {HELP}", args.level)?;
+    game.play(&mut io::stdin().lock())?;
     Ok(ExitCode::SUCCESS)
 }
 
-struct Sitting<'a, W> {
+struct TerminalGame<'a, W> {
     args: &'a Args,
     contest: Contest,
     computer: Computer,
@@ -67,7 +78,7 @@ struct Sitting<'a, W> {
     out: W,
 }
 
-impl<W: Write> Sitting<'_, W> {
+impl<W: Write> TerminalGame<'_, W> {
     fn play(&mut self, input: &mut impl BufRead) -> anyhow::Result<()> {
         self.advance()?;
         while self.contest.ending().is_none() {
@@ -79,8 +90,8 @@ impl<W: Write> Sitting<'_, W> {
             }
         }
         let Some(ending) = self.contest.ending() else { return Ok(writeln!(self.out, "\nThe game is unfinished.")?) };
-        let which = if ending.outcome == Outcome::Win { "left" } else { "taken" };
-        writeln!(self.out, "{ending}.\n{} + {} for each of {} {which}", ending.base, ending.per_piece, ending.pieces)?;
+        let Ending { base, per_piece, pieces, counted, .. } = ending;
+        writeln!(self.out, "{ending}.\n{base} + {per_piece} for each of {pieces} {counted}")?;
         Ok(writeln!(self.out, "{} points", ending.points)?)
     }
 

@@ -10,20 +10,26 @@ use damier_system::file::data_dir;
 use damier_web::{Config, Server, limits};
 
 use super::analyze::installed_tables;
+use crate::paths::{self, PathArg, Paths};
+use crate::searching::NetworkFlag;
 use crate::{flags, terminal};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8050";
 /// Each search thread has a transposition table of its own.
 const MOST_DEFAULT_THREADS: usize = 4;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Args {
     /// The address and port, or a port alone for this machine only [default: 127.0.0.1:8050]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// The database of games and scores [default: games.db in the data directory]
-    #[arg(long, value_name = "FILE")]
-    db: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = database_role())]
+    db: Option<PathArg>,
+    #[command(flatten)]
+    network: NetworkFlag,
+    #[command(flatten)]
+    rules: flags::RuleFlags,
     /// Open the page in the browser
     #[arg(long)]
     open: bool,
@@ -38,14 +44,23 @@ pub struct Args {
     live_games: Option<u32>,
 }
 
+impl Default for Args {
+    fn default() -> Self {
+        let (network, rules) = (NetworkFlag::default(), flags::RuleFlags { long_diagonal: false, draw_rules: None });
+        Self { listen: None, db: None, network, rules, open: false, proxies: 0, threads: None, live_games: None }
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let database = args.db.as_ref().map_or_else(default_database, |path| Ok(path.to_path_buf()))?;
     let listener = listen(args.listen.as_deref())?;
     let config = Config {
         threads: args.threads.unwrap_or_else(|| flags::all_cores().min(MOST_DEFAULT_THREADS)),
         live_games: args.live_games.map_or(limits::LIVE_GAMES, |games| games as usize),
         proxies: args.proxies.into(),
-        tables: installed_tables(),
-        ..Config::new(args.db.clone().map_or_else(default_database, Ok)?)
+        engine: damier_engine::Config { tables: installed_tables(), ..args.network.config(None)? },
+        rules: args.rules.get(),
+        ..Config::new(database)
     };
     let mut server = Server::new(listener, config)?;
     terminal::on_interrupt(server.stopper())?;
@@ -69,5 +84,12 @@ fn listen(address: Option<&str>) -> anyhow::Result<TcpListener> {
 fn default_database() -> anyhow::Result<PathBuf> {
     let dir = data_dir().context("there is no data directory: name a file with --db")?;
     std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
-    Ok(dir.join("games.db"))
+    let path = dir.join("games.db");
+    Paths::default().and("the database", &path, database_role()).check()?;
+    Ok(path)
+}
+
+/// SQLite keeps its log and that log's index beside the file.
+fn database_role() -> paths::Role {
+    paths::updated().with_suffixes(&["-wal", "-shm"])
 }

@@ -1,44 +1,126 @@
 //! `damier show`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use damier_board::{DrawCounters, Rules, Side};
+use anyhow::Context;
+use damier_analysis::WrittenMove;
+use damier_board::{DrawCount, Game, KingStreak, Position, Reason, Side, Square, Variant};
+use damier_protocol::diagram::{Arrow, Colour, Diagram};
+use damier_system::file::write_whole;
+use serde_json::{Value, json};
 
-use crate::{diagram, flags};
+use super::analyze::subject;
+use crate::diagram;
+use crate::paths::{self, PathArg};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    setup: flags::Setup,
-    /// Apply the FMJD's 2024 clause: 5 moves, not 16, against a lone king that holds the long diagonal
+    subject: subject::Args,
+    /// Print the position as one line of JSON, and nothing else
     #[arg(long)]
-    long_diagonal: bool,
+    json: bool,
+    /// Draw the board with Black below
+    #[arg(long)]
+    flip: bool,
+    /// Also write the board as an SVG picture
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    svg: Option<PathArg>,
+    /// Number the picture's squares
+    #[arg(long, requires = "svg")]
+    numbers: bool,
+    /// Draw an arrow in the picture, along a move or through any squares, such as 32-28; may be repeated
+    #[arg(long = "arrow", value_name = "MOVE", requires = "svg")]
+    arrows: Vec<String>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let game = args.setup.game(Rules::default().with_long_diagonal(args.long_diagonal))?;
-    let (position, counters) = (game.position(), game.counters());
-    let mut moves = position.legal_moves();
-    moves.sort_by_key(|mv| (mv.origin(), mv.target(), mv.victims().bits()));
-    let (pdn, hub): (Vec<_>, Vec<_>) = moves.iter().map(|&mv| (position.pdn_move(mv), mv.to_string())).unzip();
-
+    let game = args.subject.find()?.game;
+    let below = if args.flip { Side::Black } else { Side::White };
+    if let Some(path) = &args.svg {
+        let arrows = args.arrows.iter().map(|text| arrow(game.position(), text)).collect::<Result<_, _>>()?;
+        let picture = Diagram { below, numbers: args.numbers, arrows, ..Diagram::new(game.position()) };
+        let svg = format!("{picture}\n");
+        write_whole(path, svg.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+    }
     let mut out = anstream::stdout().lock();
-    diagram::draw(&mut out, position, Side::White)?;
-    writeln!(out, "\nFEN: {position}\nto move: {}", position.turn())?;
-    writeln!(out, "{}", format!("moves ({}): {}", moves.len(), pdn.join(" ")).trim_end())?;
+    if args.json {
+        writeln!(out, "{}", as_json(&game))?;
+    } else {
+        diagram::draw(&mut out, game.position(), below)?;
+        describe(&mut out, &game)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A legal move's arrow follows its route. Any other may show a threat or a plan, so it joins the squares as they are.
+fn arrow(position: &Position, text: &str) -> anyhow::Result<Arrow> {
+    if let Ok(mv) = position.parse_move(text) {
+        return Ok(Arrow::of_move(position, mv, Colour::Green));
+    }
+    let stops = Square::parse_list(text).context("--arrow")?;
+    Ok(Arrow { stops, colour: Colour::Green })
+}
+
+fn describe(out: &mut impl Write, game: &Game) -> io::Result<()> {
+    let position = game.position();
+    writeln!(out, "\nFEN: {position}")?;
+    if game.variant() != Variant::default() {
+        writeln!(out, "variant: {}", game.variant())?;
+    }
+    writeln!(out, "to move: {}", position.turn())?;
+    let (hub, pdn): (Vec<_>, Vec<_>) = legal_moves(position).into_iter().map(|it| (it.mv.to_string(), it.pdn)).unzip();
+    writeln!(out, "{}", format!("moves ({}): {}", pdn.len(), pdn.join(" ")).trim_end())?;
     if hub != pdn {
         writeln!(out, "Hub notation: {}", hub.join(" "))?;
     }
-    for (rule, plies, limit) in [
-        (25, Some(counters.king_plies()).filter(|&plies| plies > 0), DrawCounters::KING_PLIES_LIMIT),
-        (16, counters.three_plies(), DrawCounters::THREE_PLIES_LIMIT),
-        (5, counters.two_plies(), DrawCounters::TWO_PLIES_LIMIT),
-    ] {
-        if let Some(plies) = plies {
-            writeln!(out, "{rule}-move rule: {plies} of {limit} plies")?;
-        }
+    for (side, KingStreak { king, moves }) in king_streaks(position) {
+        writeln!(out, "{side}'s king on {king}: {moves} of {} moves in a row", KingStreak::LIMIT)?;
     }
-    writeln!(out, "{}", game.verdict())?;
-    Ok(ExitCode::SUCCESS)
+    for count in draw_counts(game) {
+        writeln!(out, "{}: {} of {} plies", count.rule, count.plies, count.limit)?;
+    }
+    // A variant's verdict does not name its rule.
+    if let Some(ending) = game.ending().filter(|ending| ending.variant != Variant::default()) {
+        writeln!(out, "ended by: {}", ending.reason)?;
+    }
+    writeln!(out, "{}", verdict(game))
+}
+
+fn as_json(game: &Game) -> Value {
+    let position = game.position();
+    let colour = |side: Side| side.to_string().to_lowercase();
+    let streak =
+        |(side, it): (Side, KingStreak)| json!({ "side": colour(side), "king": it.king.number(), "moves": it.moves });
+    let count = |it: DrawCount| json!({ "rule": it.rule.name(), "plies": it.plies, "limit": it.limit });
+    json!({
+        "fen": position.to_string(),
+        "variant": game.variant().name(),
+        "turn": colour(position.turn()),
+        "moves": legal_moves(position),
+        "king_streaks": king_streaks(position).map(streak).collect::<Value>(),
+        "draw_counts": draw_counts(game).map(count).collect::<Value>(),
+        "verdict": verdict(game),
+        "reason": game.ending().map(|ending| ending.reason.name()),
+    })
+}
+
+fn legal_moves(position: &Position) -> Vec<WrittenMove> {
+    let mut moves = position.legal_moves();
+    moves.sort_by_key(|mv| (mv.origin(), mv.target(), mv.victims().bits()));
+    moves.iter().map(|&mv| WrittenMove::new(position, mv)).collect()
+}
+
+fn king_streaks(position: &Position) -> impl Iterator<Item = (Side, KingStreak)> {
+    Side::BOTH.into_iter().filter_map(|side| Some((side, position.king_streak(side)?)))
+}
+
+/// The 25-move rule applies to every position, and is worth a mention only once it counts.
+fn draw_counts(game: &Game) -> impl Iterator<Item = DrawCount> {
+    game.counters().running().filter(|count| count.plies > 0 || count.rule != Reason::Moves25)
+}
+
+fn verdict(game: &Game) -> String {
+    game.ending().map_or_else(|| game.verdict().to_string(), |ending| ending.to_string())
 }

@@ -1,7 +1,6 @@
 //! `damier tune`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -10,13 +9,14 @@ use damier_engine::Limits;
 use damier_trainer::TrainerError;
 use damier_trainer::spsa::Plan;
 
+use crate::paths::{self, PathArg};
 use crate::{flags, learning, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Where the estimates are kept. The same command resumes from it
-    #[arg(long, value_name = "FILE")]
-    state: PathBuf,
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    state: PathArg,
     /// Pairs of games
     #[arg(long, default_value_t = 10_000, value_parser = learning::count())]
     pairs: u64,

@@ -73,20 +73,20 @@ impl Cpu for Avx2 {
     }
 }
 
-/// A level chosen at run time. [`with_cpu!`](crate::with_cpu) turns it into its [`Cpu`].
+/// A CPU level chosen at run time. [`with_cpu!`](crate::with_cpu) turns it into its [`Cpu`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum InstructionSet {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
 }
 
-impl Level {
+impl InstructionSet {
     pub const PORTABLE: Self = Self::Portable(Portable);
 
     /// The fastest level of this machine, unless [`LEVEL_VARIABLE`] asks for the portable one.
     pub fn best() -> Self {
-        static BEST: OnceLock<Level> = OnceLock::new();
+        static BEST: OnceLock<InstructionSet> = OnceLock::new();
         *BEST.get_or_init(|| {
             let forced = std::env::var(LEVEL_VARIABLE).is_ok_and(|name| name.trim().eq_ignore_ascii_case("portable"));
             if forced { Self::PORTABLE } else { Self::detect() }
@@ -115,9 +115,9 @@ impl Level {
 macro_rules! with_cpu {
     ($level:expr, |$cpu:ident| $work:expr) => {
         match $level {
-            $crate::cpu::Level::Portable($cpu) => $work,
+            $crate::cpu::InstructionSet::Portable($cpu) => $work,
             #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Level::Avx2($cpu) => $work,
+            $crate::cpu::InstructionSet::Avx2($cpu) => $work,
         }
     };
 }

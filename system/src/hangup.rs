@@ -4,12 +4,14 @@
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "the standard library has no access to signal dispositions")]
 pub fn keeping_it_ignored<T>(install: impl FnOnce() -> T) -> T {
+    use nix::sys::signal::{SigHandler, Signal, signal};
+
     // SAFETY: ignoring a signal installs no handler, so no code runs in a signal's context.
-    let ignore = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
-    let was_ignored = ignore() == libc::SIG_IGN;
+    let ignore = || unsafe { signal(Signal::SIGHUP, SigHandler::SigIgn) };
+    let was_ignored = matches!(ignore(), Ok(SigHandler::SigIgn));
     let installed = install();
     if was_ignored {
-        ignore();
+        let _ = ignore();
     }
     installed
 }

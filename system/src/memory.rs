@@ -3,27 +3,21 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use memmap2::{MmapMut, MmapRaw};
-
 /// Atomic words that start at zero, aligned to a page. The system provides each page at its first use, so a large
 /// table costs nothing at start-up, and a size that cannot be had is an error, not an abort.
 #[derive(Debug)]
-pub struct SharedWords(MmapRaw);
+#[cfg(not(target_family = "wasm"))]
+pub struct SharedWords(memmap2::MmapRaw);
 
+#[cfg(not(target_family = "wasm"))]
 impl SharedWords {
     pub fn zeroed(words: usize) -> io::Result<Self> {
         let bytes = words.checked_mul(size_of::<AtomicU64>()).ok_or(io::ErrorKind::OutOfMemory)?;
-        let map = MmapMut::map_anon(bytes)?;
+        let map = memmap2::MmapMut::map_anon(bytes)?;
         // Huge pages spare most misses of the address cache. They are only a hint, so a refusal is no fault.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self(map.into()))
-    }
-
-    pub fn zero(&mut self) {
-        for word in self.words() {
-            word.store(0, Ordering::Relaxed);
-        }
     }
 
     #[inline(always)]
@@ -34,6 +28,34 @@ impl SharedWords {
         // SAFETY: the mapping is private, writable, initialised to zero, lives as long as `self`, and is only ever
         // reached through these atomics.
         unsafe { std::slice::from_raw_parts(first, self.0.len() / size_of::<AtomicU64>()) }
+    }
+}
+
+/// Atomic words that start at zero. WebAssembly has no pages to map.
+#[derive(Debug)]
+#[cfg(target_family = "wasm")]
+pub struct SharedWords(Vec<AtomicU64>);
+
+#[cfg(target_family = "wasm")]
+impl SharedWords {
+    pub fn zeroed(words: usize) -> io::Result<Self> {
+        let mut table = Vec::new();
+        table.try_reserve_exact(words)?;
+        table.resize_with(words, AtomicU64::default);
+        Ok(Self(table))
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[AtomicU64] {
+        &self.0
+    }
+}
+
+impl SharedWords {
+    pub fn zero(&mut self) {
+        for word in self.words() {
+            word.store(0, Ordering::Relaxed);
+        }
     }
 }
 

@@ -17,6 +17,16 @@ fn either_end_of_a_connection_plays_the_games_that_hub_does() {
 }
 
 #[test]
+fn a_continued_game_is_not_rounded_up_to_a_minute() {
+    let hall = Hall::new();
+    // The mock leaves every game after two moves, as an engine with draw rules of its own may.
+    hall.play(&[listening("stay=2"), mock("")], "--games 1 --clock 60 --max-moves 3 --log log");
+    let log = hall.read("log");
+    let minutes: Vec<_> = log.lines().filter_map(|line| Some(&line.split_once("> R01")?.1[33..36])).collect();
+    assert!(matches!(minutes[..], ["001", later] if later.starts_with(".9")), "{minutes:?}");
+}
+
+#[test]
 fn damier_plays_over_dxp() {
     let engine =
         format!("protocol=dxp \"{}\" dxp --listen 127.0.0.1:{{port}} --move-time 0.001", env!("CARGO_BIN_EXE_damier"));
@@ -51,4 +61,12 @@ fn what_dxp_cannot_do_is_refused() {
     hall.run(&[fixed.clone(), mock("")], "--concurrency 2").refused_with("one game at a time");
     hall.run(&[fixed, mock("")], "").refused_with(&format!("cannot start: {}", taken.local_addr().unwrap()));
     assert_eq!(hall.files(), [""; 0]);
+}
+
+#[test]
+fn damier_plays_a_variant_over_dxp() {
+    let damier = env!("CARGO_BIN_EXE_damier");
+    let engine = format!("protocol=dxp \"{damier}\" dxp --listen {{port}} --move-time 0.001 --variant frysk");
+    let report = Hall::new().play(&[engine, mock("hidden-params=true")], "--games 2 --clock 600 --variant frysk");
+    assert_eq!((&report["engines"][0]["faults"], score(&report)[2]), (&0.into(), 0));
 }

@@ -33,6 +33,22 @@ fn a_pdn_game_gives_its_last_position_or_an_earlier_one() {
 }
 
 #[test]
+fn a_list_may_have_a_title_and_a_game_may_have_set_ups() {
+    let hall = Hall::new();
+    for (contents, flags, start) in [
+        ("FEN\nW:W31,32:B1", "", "W:W31,32:B1"),
+        ("2-move openings: Best of 2026,,\n,,\nposition\n\"W:W31,32:B1\",,", "", "W:W31,32:B1"),
+        ("W:W31,32,33:B17,18,19\n1. 32-28 19-24", "", "W:W28,31,33:B17,18,24"),
+        ("1. 32-28 /FEN \"B:W40:B10\"/ 10-15 *", "", "W:W40:B15"),
+        ("1. 32-28 /FEN \"B:W40:B10\"/ *", "", "B:W40:B10"),
+        ("1. 32-28 /FEN \"B:W40:B10\"/ 10-15 2. 40-35 *", "--opening-plies 2", "W:W40:B15"),
+    ] {
+        hall.write("openings.txt", contents);
+        assert_eq!(starts(&hall, &format!("--games 1 --openings openings.txt {flags}")), [start], "{contents}");
+    }
+}
+
+#[test]
 fn a_seed_picks_the_openings_and_their_order() {
     let hall = Hall::new();
     assert_ne!(starts(&hall, "--games 2"), starts(&hall, "--games 2 --seed 1"));
@@ -49,6 +65,7 @@ fn a_bad_opening_is_named_by_its_line() {
     let hall = Hall::new();
     for (contents, cause) in [
         ("W:W31:B20\n\nW:W51:B1", "bad.txt: line 3: square 51 is outside 1-50"),
+        ("W:W3l:B20\nW:W31:B20", "line 1: "),
         ("B:W21:B", "line 1: the side to move has no move"),
         ("\n# nothing\n", "there is no opening in it"),
         ("[Event \"?\"]\n1. 32-28 32-28 *", "line 2: "),
@@ -75,10 +92,20 @@ fn a_toml_file_does_what_flags_do_and_yields_to_them() {
 }
 
 #[test]
+fn each_item_of_a_cmd_array_is_one_argument() {
+    let (hall, mock) = (Hall::new(), MOCK.display());
+    hall.write("match.toml", format!("[[engine]]\ncmd = ['{mock}', 'a b', 'say \"c d\"', '']"));
+    let report = hall.play(&rivals()[..1], "--config match.toml --games 1");
+    assert_eq!(report["engines"][0]["command"], serde_json::json!([mock.to_string(), "a b", "say \"c d\"", ""]));
+}
+
+#[test]
 fn a_bad_toml_file_is_named_with_its_fault() {
     let hall = Hall::new();
     for (contents, cause) in [
         ("gmes = 2", "'--gmes'"),
+        ("shufle = false", "bad.toml: there is no key \"shufle\""),
+        ("games = false", "\"games\" takes a value"),
         ("games = 0", "bad.toml: invalid value '0' for '--games"),
         ("games = 2\ngames = 3", "line 2"),
         ("[engine]\ncmd = 'x'", "the tables are [[engine]] and [each]"),
@@ -119,7 +146,35 @@ fn wrong_usage_has_status_2() {
 #[test]
 fn files_that_could_not_be_written_are_refused_first() {
     let hall = Hall::new();
-    hall.run(&rivals(), "--html nowhere/report.html").refused_with("its directory does not exist");
-    hall.run(&rivals(), "--pdn out --json ./out").refused_with("named for two purposes");
+    hall.run(&rivals(), "--html nowhere/report.html").refused_with("nowhere");
+    hall.run(&rivals(), "--pdn out --json ./out").refused_with("same file");
     hall.run(&[mock("name=A"), mock("name=A")], "").refused_with("two engines are named \"A\"");
+}
+
+#[test]
+fn no_output_replaces_a_file_that_the_command_line_does_not_name() {
+    let hall = Hall::new();
+    let files = [
+        ("o.fen", "W:W31:B20"),
+        ("my.book", "moves"),
+        ("both.toml", "openings = 'o.fen'\nhtml = './o.fen'"),
+        ("own.toml", "json = 'own.toml'"),
+    ];
+    for (name, contents) in &files {
+        hall.write(name, contents);
+    }
+    for flags in
+        ["--config both.toml", "--config own.toml", "--pdn g --json g.state", "--each param.book=my.book --log my.book"]
+    {
+        hall.run(&rivals(), flags).refused_with("same file");
+    }
+    assert!(files.iter().all(|(name, contents)| hall.read(name) == *contents) && hall.files().len() == files.len());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_on_a_full_disk_is_reported_and_costs_no_game() {
+    let run = Hall::new().run(&rivals(), "--games 4 --log /dev/full");
+    run.refused_with("cannot write the log /dev/full: No space left");
+    assert!(run.stdout.contains("Games: 4\n") && run.stderr.lines().count() == 1, "{}", run.stderr);
 }

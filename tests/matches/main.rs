@@ -4,6 +4,7 @@
 mod common;
 
 mod dxp;
+mod evidence;
 mod faults;
 mod inputs;
 #[cfg(unix)]
@@ -12,3 +13,4 @@ mod playing;
 mod resuming;
 mod shards;
 mod support;
+mod variants;

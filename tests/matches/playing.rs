@@ -1,5 +1,5 @@
 use damier_board::Verdict;
-use damier_protocol::pdn::Outcome;
+use damier_protocol::pdn::GameResult;
 use serde_json::json;
 
 use crate::support::{Hall, column, mock, rivals, score};
@@ -28,7 +28,7 @@ fn each_opening_is_played_with_both_colours_and_ends_by_the_rules() {
         let mut game = record.game();
         assert!(game.verdict().is_over());
         let winner = game.verdict().winner();
-        assert_eq!(record.outcome(), winner.map_or(Outcome::Draw, Outcome::Win));
+        assert_eq!(record.outcome(), winner.map_or(GameResult::Draw, GameResult::Win));
         points.push(winner.map_or(1, |side| if side as usize == index % 2 { 2 } else { 0 }));
         tally[2 - points[index]] += 1;
         game.undo();

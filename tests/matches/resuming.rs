@@ -1,6 +1,7 @@
 use std::fs;
 
-use crate::support::{Hall, mock, rivals};
+use crate::common::Run;
+use crate::support::{Hall, MOCK, mock, rivals};
 
 const FLAGS: &str = "--games 6 --pdn games.pdn";
 
@@ -75,4 +76,19 @@ fn damage_before_the_last_game_is_refused_not_dropped() {
         hall.run(&rivals(), &format!("{FLAGS} --resume")).refused_with("damaged");
         assert!(fs::read(hall.path("games.pdn.state")).unwrap() == damaged);
     }
+}
+
+#[test]
+fn a_state_from_before_the_variants_goes_on_as_a_match_of_the_normal_game() {
+    let (hall, engines) = (Hall::new(), [1, 2].map(|salt| format!("mock_engine salt={salt}")));
+    let name = "match-d68c269a-1.state";
+    hall.write(name, include_bytes!("before-variants.state"));
+    let run = |flags: &str| {
+        let flags = format!("--games 4 --depth 1 --max-moves 3 --draw-score 0 --resume {flags}");
+        Run::of(hall.command(&engines, &flags).env("PATH", MOCK.parent().unwrap()))
+    };
+    run(&format!("--variant frisian --each hidden-params=true --state {name}"))
+        .refused_with("its variant is normal, not frisian");
+    let resumed = run("").succeeded().stdout;
+    assert!(resumed.contains("Resumed after 2 games") && resumed.contains("Games: 4\n"), "{resumed}");
 }

@@ -49,7 +49,7 @@ fn a_missing_doubled_mismatched_or_unfinished_shard_is_refused() {
         ("a cut", "cut is unfinished, with 3 of its 4 games"),
         ("a empty", "empty: it is empty"),
         ("a report.json", "not a damier match state file"),
-        ("a b --json b", "named for two purposes"),
+        ("a b --json b", "same file"),
     ] {
         hall.run(&[], &format!("merge {parts} --pdn merged.pdn")).refused_with(cause);
         assert!(!hall.path("merged.pdn").exists());
@@ -63,5 +63,8 @@ fn a_state_file_of_version_1_still_opens() {
     hall.write("old", include_bytes!("version-1.state"));
     let run = hall.run(&[], "merge old --pdn old.pdn").succeeded();
     assert_eq!(run.last_line(), "+1 =0 -1 Elo +0.00 ± inf");
+    hall.run(&[], "merge old --pdn seconds.pdn --emt-seconds").succeeded();
+    assert!(hall.read("old.pdn").contains("[%emt 0:00:00]") && !hall.read("old.pdn").contains("[%emt 0."));
+    assert!(hall.read("seconds.pdn").contains("[%emt 0.") && !hall.read("seconds.pdn").contains("[%emt 0:"));
     assert_eq!(hall.games("old.pdn")[0].tag("WhiteLimits"), Some("clock 40/10+0.1, 1 s a move, 500 nodes, depth 9"));
 }

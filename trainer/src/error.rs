@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use damier_data::DataError;
 use damier_engine::EngineError;
 use damier_engine::network::NetworkError;
 use damier_engine::tuning::TuningError;
@@ -17,6 +18,8 @@ pub enum TrainerError {
     Narrowing { from: usize, to: usize },
     #[error("interrupted: run the same command to go on")]
     Interrupted,
+    #[error(transparent)]
+    Data(#[from] DataError),
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]

@@ -13,10 +13,13 @@ use serde::{Deserialize, Serialize};
 use crate::data::Labelling;
 use crate::duel::{Player, Trial};
 use crate::error::InFile;
-use crate::train::{Dataset, Recipe};
+use crate::train::{Dataset, Recipe, SlowGames};
 use crate::{TrainerError, selfplay, state, train};
 
 const FORMAT: Format = Format { name: "learning loop", magic: *b"DMR-LOOP", version: 1 };
+/// The calibration is fitted to one game for this many, with [`SLOWER_BY`] times the nodes.
+const GAMES_PER_SLOW_GAME: u64 = 100;
+const SLOWER_BY: u64 = 8;
 
 pub struct Course {
     pub dir: PathBuf,
@@ -26,6 +29,7 @@ pub struct Course {
     pub first_games: u64,
     pub most_games: u64,
     pub nodes: u64,
+    pub branches: u8,
     /// How many of the latest generations' games a network learns from.
     pub window: u32,
     pub labelling: Labelling,
@@ -54,13 +58,18 @@ pub struct Generation {
 
 /// The one file that says where the loop stands; the others are all found from it.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Standing {
+struct LoopState {
     completed: u32,
     /// The generation whose network is the best.
     champion: u32,
 }
 
 impl Course {
+    /// Whether the loop may write a file of this name in its directory.
+    pub fn writes(name: &str) -> bool {
+        name.starts_with("generation-") || ["best.net", "loop.state"].contains(&name)
+    }
+
     pub fn best_network(&self) -> PathBuf {
         self.dir.join("best.net")
     }
@@ -77,33 +86,33 @@ impl Course {
         report: &(dyn Fn(Progress) + Sync),
         completed: &mut dyn FnMut(Generation),
     ) -> Result<(), TrainerError> {
-        let standing_path = self.dir.join("loop.state");
-        let mut standing = self.begin(&standing_path)?;
+        let state_path = self.dir.join("loop.state");
+        let mut saved = self.begin(&state_path)?;
         loop {
-            let network = Arc::new(Network::load(&self.file(standing.champion, "net"))?);
+            let network = Network::load_for(&self.file(saved.champion, "net"), self.start.variant())?;
             network.save(&self.best_network())?;
-            if standing.completed >= last {
+            if saved.completed >= last {
                 return Ok(());
             }
             let generation =
-                self.breed(standing.completed + 1, &Player { network, ..self.start.clone() }, stop, report)?;
-            standing.completed = generation.number;
+                self.breed(saved.completed + 1, &Player { network, ..self.start.clone() }, stop, report)?;
+            saved.completed = generation.number;
             if generation.promoted {
-                standing.champion = generation.number;
+                saved.champion = generation.number;
             }
-            state::save(&FORMAT, &standing_path, &standing)?;
+            state::save(&FORMAT, &state_path, &saved)?;
             completed(generation);
         }
     }
 
-    fn begin(&self, standing_path: &Path) -> Result<Standing, TrainerError> {
-        if let Some(standing) = state::load(&FORMAT, standing_path)? {
-            return Ok(standing);
+    fn begin(&self, state_path: &Path) -> Result<LoopState, TrainerError> {
+        if let Some(saved) = state::load(&FORMAT, state_path)? {
+            return Ok(saved);
         }
         std::fs::create_dir_all(&self.dir).in_file(&self.dir)?;
         self.start.network.save(&self.file(0, "net"))?;
-        state::save(&FORMAT, standing_path, &Standing::default())?;
-        Ok(Standing::default())
+        state::save(&FORMAT, state_path, &LoopState::default())?;
+        Ok(LoopState::default())
     }
 
     fn breed(
@@ -115,17 +124,29 @@ impl Course {
     ) -> Result<Generation, TrainerError> {
         let seed = self.recipe.seed.wrapping_mul(1 << 20).wrapping_add(number.into());
         let games = (1..number).fold(self.first_games, |games, _| (games + games / 2).min(self.most_games));
-        let plan = selfplay::Plan { games, seed, nodes: self.nodes, shard: Shard::WHOLE, player: champion.clone() };
-        selfplay::run(&plan, &self.file(number, "games"), stop, &|progress| report(Progress::Playing(progress)))?;
+        let Self { nodes, branches, .. } = *self;
+        let fast = selfplay::Plan { games, seed, nodes, branches, shard: Shard::WHOLE, player: champion.clone() };
+        let slow = selfplay::Plan {
+            games: games.div_ceil(GAMES_PER_SLOW_GAME),
+            nodes: nodes * SLOWER_BY,
+            branches: 0,
+            seed: !seed,
+            ..fast.clone()
+        };
+        for (plan, kind) in [(fast, "games"), (slow, "slow")] {
+            selfplay::run(&plan, &self.file(number, kind), stop, &|progress| report(Progress::Playing(progress)))?;
+        }
         if stop.load(Relaxed) {
             return Err(TrainerError::Interrupted);
         }
 
-        let recent = (1..=number).rev().take(self.window as usize).map(|generation| self.file(generation, "games"));
-        let data = Dataset::load(&recent.collect::<Vec<_>>(), self.labelling)?;
+        let recent = |kind| (1..=number).rev().take(self.window as usize).map(move |earlier| self.file(earlier, kind));
+        let data = Dataset::open(&recent("games").collect::<Vec<_>>(), self.labelling, Some(champion.variant()))?;
         let out = self.file(number, "net");
         if !out.exists() {
-            let recipe = Recipe { seed, from: Arc::clone(&champion.network), ..self.recipe.clone() };
+            let slow: Vec<_> = recent("slow").filter(|path| path.exists()).collect();
+            let slow_games = SlowGames::load(&slow, champion.variant())?;
+            let recipe = Recipe { seed, from: Arc::clone(&champion.network), slow_games, ..self.recipe.clone() };
             train::run(&recipe, &data, &out, stop, &|progress| report(Progress::Training(progress)))?;
         }
 

@@ -1,7 +1,6 @@
 //! Internal to the `damier` binary, with no stable interface: self-play, training, tuning and building the book.
 
 pub mod book;
-pub mod data;
 pub mod duel;
 mod error;
 pub mod generations;
@@ -10,4 +9,5 @@ pub mod spsa;
 mod state;
 pub mod train;
 
+pub use damier_data as data;
 pub use error::TrainerError;

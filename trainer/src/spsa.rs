@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use damier_arena::openings;
-use damier_arena::stats::Outcome;
+use damier_board::Variant;
 use damier_engine::tuning::{Tunable, Tuning, TuningError};
 use damier_engine::{Engine, Limits};
 use damier_system::sealed::Format;
@@ -38,6 +38,9 @@ pub struct Plan {
 pub struct Estimates {
     pub pairs: u64,
     pub values: BTreeMap<String, f64>,
+    /// None is the normal game, which leaves its files as they always were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    variant: Option<String>,
 }
 
 impl Estimates {
@@ -49,10 +52,11 @@ impl Estimates {
 
 impl Plan {
     pub fn tunables(&self) -> Result<Vec<Tunable>, TuningError> {
+        let all = Tuning::default().with_calibration(self.player.network.weights().calibration).tunables();
         if self.names.is_empty() {
-            return Ok(Tuning::ALL.to_vec());
+            return Ok(all);
         }
-        let find = |name: &String| Tuning::ALL.iter().find(|tunable| tunable.name == name).copied();
+        let find = |name: &String| all.iter().find(|tunable| tunable.name == Tuning::renamed(name)).copied();
         self.names.iter().map(|name| find(name).ok_or_else(|| TuningError::Unknown(name.clone()))).collect()
     }
 
@@ -65,7 +69,7 @@ impl Plan {
     ) -> Result<Estimates, TrainerError> {
         const TYPICAL_NODES: u64 = 20_000;
         let tunables = self.tunables()?;
-        let saved: Estimates = state::load(&FORMAT, path)?.unwrap_or_default();
+        let saved = self.resume(path)?;
         state::save(&FORMAT, path, &saved)?;
         let due = (saved.pairs..self.pairs).take_while(|_| !stop.load(Relaxed));
         let estimates = Mutex::new(saved);
@@ -76,9 +80,10 @@ impl Plan {
             || Ok([new_engine()?, new_engine()?]),
             |engines, pair| {
                 let nudges = nudge(engines, &tunables, &current(), &mut random_for(self.seed, pair))?;
-                let outcomes = play_pair(engines, openings::varied(self.seed, pair), &self.limits);
+                let points =
+                    play_pair(engines, openings::generate(self.player.variant(), self.seed, pair), &self.limits);
                 let mut estimates = current();
-                self.learn(&mut estimates, &tunables, &nudges, outcomes);
+                self.learn(&mut estimates, &tunables, &nudges, points);
                 report(estimates.pairs);
                 if estimates.pairs.is_multiple_of(PAIRS_PER_SAVE) {
                     state::save(&FORMAT, path, &*estimates)
@@ -92,11 +97,25 @@ impl Plan {
         Ok(estimates)
     }
 
-    fn learn(&self, estimates: &mut Estimates, tunables: &[Tunable], nudges: &[f64], outcomes: [Outcome; 2]) {
-        let count = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count() as f64;
+    fn resume(&self, path: &Path) -> Result<Estimates, TrainerError> {
+        let wanted = self.player.variant();
+        let variant = (wanted != Variant::Normal).then(|| wanted.to_string());
+        let Some(saved) = state::load::<Estimates>(&FORMAT, path)? else {
+            return Ok(Estimates { variant, ..Estimates::default() });
+        };
+        if saved.variant != variant {
+            let found = saved.variant.as_deref().unwrap_or(Variant::Normal.name());
+            return Err(TrainerError::file(path, format_args!("it is for {found} draughts, not {wanted}")));
+        }
+        let values = saved.values.iter().map(|(name, &value)| (Tuning::renamed(name), value)).collect();
+        Ok(Estimates { values, ..saved })
+    }
+
+    fn learn(&self, estimates: &mut Estimates, tunables: &[Tunable], nudges: &[f64], points: u32) {
+        let lead = f64::from(points) - 2.0;
         let rate = self.rate / (1.0 + 3.0 * estimates.pairs as f64 / self.pairs as f64);
         for (tunable, nudge) in tunables.iter().zip(nudges) {
-            let value = estimates.of(tunable) + rate * nudge * (count(Outcome::Win) - count(Outcome::Loss));
+            let value = estimates.of(tunable) + rate * nudge * lead;
             estimates.values.insert(tunable.name.to_owned(), value);
         }
         estimates.pairs += 1;

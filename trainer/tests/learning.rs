@@ -5,27 +5,26 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use damier_board::{Position, Side};
+use damier_board::{Position, Side, Variant};
 use damier_engine::Score;
 use damier_engine::endgame::Tablebases;
 use damier_engine::network::{Network, Weights};
 use damier_trainer::TrainerError;
-use damier_trainer::data::{Appender, Batch, GameRecord, Labelling, Ply, for_each_batch};
+use damier_trainer::data::{Appender, Batch, GameRecord, Labelling, Ply, Reader};
 use damier_trainer::duel::Player;
 use damier_trainer::selfplay::{self, Plan};
-use damier_trainer::train::{self, Dataset, Loss, Progress, Recipe};
+use damier_trainer::train::{self, Dataset, Loss, Progress, Recipe, SlowGames};
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/data/format-1.games");
 
 fn play(path: &Path, games: u64, shard: &str) -> selfplay::Progress {
     let player = Player { network: Network::built_in(), tables: Arc::new(Tablebases::built_in()) };
-    let plan = Plan { games, seed: 7, nodes: 20, shard: shard.parse().unwrap(), player };
-    selfplay::run(&plan, path, &AtomicBool::new(false), &|_| {}).unwrap()
+    let plan = Plan { games, seed: 7, nodes: 20, branches: 2, shard: shard.parse().unwrap(), player };
+    selfplay::run(&plan, path, &AtomicBool::new(false), &|_| {}).unwrap().progress
 }
 
 fn batches(path: &Path) -> Vec<Batch> {
-    let mut batches = Vec::new();
-    for_each_batch(path, |batch| batches.push(batch)).unwrap();
+    let mut batches: Vec<_> = Reader::open(path).unwrap().map(Result::unwrap).collect();
     batches.sort_by_key(|batch| batch.first_game);
     batches
 }
@@ -63,7 +62,7 @@ fn a_damaged_or_foreign_file_is_refused_and_left_as_it_is() {
     let flipped = |at: usize| [&twice[..at], &[twice[at] ^ 1], &twice[at + 1..]].concat();
     for (bytes, cause) in [(flipped(300), "damaged"), (flipped(18), "damaged"), (b"notes".to_vec(), "not a damier")] {
         fs::write(&path, &bytes).unwrap();
-        let message = Appender::open(&path).err().unwrap().to_string();
+        let message = Appender::open(&path, Variant::Normal, drop).err().unwrap().to_string();
         assert!(message.contains("games: at byte 0") && message.contains(cause), "{message}");
         assert_eq!(fs::read(&path).unwrap(), bytes);
     }
@@ -72,8 +71,14 @@ fn a_damaged_or_foreign_file_is_refused_and_left_as_it_is() {
 #[test]
 fn a_file_has_one_writer_at_a_time() {
     let dir = tempfile::tempdir().unwrap();
-    let _first = Appender::open(&dir.path().join("games")).unwrap();
-    assert!(Appender::open(&dir.path().join("games")).err().unwrap().to_string().contains("another process"));
+    let _first = Appender::open(&dir.path().join("games"), Variant::Normal, drop).unwrap();
+    assert!(
+        Appender::open(&dir.path().join("games"), Variant::Normal, drop)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("another process")
+    );
 }
 
 #[test]
@@ -92,7 +97,7 @@ fn a_label_looks_ahead_but_not_past_a_random_move() {
         position = position.play_unchecked(mv);
         Ply { mv, score: Some(Score::new(score)), at_random }
     });
-    let game = GameRecord { start: Position::START, plies: plies.to_vec(), white_points: 0 };
+    let game = GameRecord { start: Position::START, plies: plies.to_vec(), white_points: 0, branches: Vec::new() };
     let mut samples = Vec::new();
     game.label(Labelling { lookahead: 0.5, result_weight: 0.0 }, 50, &mut samples);
     let labels: Vec<_> = samples.iter().map(|sample| (sample.turn, (1000.0 * sample.target).round() as i32)).collect();
@@ -104,9 +109,17 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     let dir = tempfile::tempdir().unwrap();
     let file = |name: &str| dir.path().join(name);
     play(&file("games"), 300, "1/1");
-    let data = Dataset::load(&[file("games")], Labelling::default()).unwrap();
+    let data = Dataset::open(&[file("games")], Labelling::default(), None).unwrap();
     let from = Arc::new(Network::new(Weights::material()).unwrap());
-    let recipe = Recipe { width: 128, staged: false, epochs: 6, learning_rate: 0.004, seed: 1, from };
+    let recipe = Recipe {
+        width: 128,
+        staged: false,
+        epochs: 6,
+        learning_rate: 0.004,
+        seed: 1,
+        from,
+        slow_games: SlowGames::default(),
+    };
     let fit = |recipe: &Recipe, out: &str, stop_after: u32| {
         let (stop, losses) = (AtomicBool::new(false), std::cell::RefCell::new(Vec::<Loss>::new()));
         let outcome = train::run(recipe, &data, &file(out), &stop, &|progress| {
@@ -126,4 +139,22 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     assert!(other.to_string().contains("other data or settings"));
     assert_eq!(fit(&recipe, "resumed.net", 0).unwrap(), losses[2..]);
     assert_eq!(fs::read(file("resumed.net")).unwrap(), fs::read(file("whole.net")).unwrap());
+}
+
+#[test]
+fn a_branch_is_labelled_by_its_own_scores_and_not_by_a_result() {
+    let dir = tempfile::tempdir().unwrap();
+    play(&dir.path().join("games"), 30, "1/1");
+    let games = batches(&dir.path().join("games")).remove(0).games;
+    let cut: Vec<_> = games.iter().flat_map(|game| &game.branches).filter(|branch| branch.plies.len() >= 10).collect();
+    assert!(cut.len() > 10);
+    for branch in cut {
+        let labels = [0, 2].map(|white_points| {
+            let mut samples = Vec::new();
+            let labelling = Labelling { lookahead: 0.9, result_weight: 0.5 };
+            GameRecord { white_points, ..branch.clone() }.label(labelling, 50, &mut samples);
+            samples
+        });
+        assert!(!branch.start.has_capture() && (labels[0] == labels[1] || !branch.plies.last().unwrap().at_random));
+    }
 }

@@ -1,100 +1,117 @@
-// The server's JSON API. Addresses are relative, so that the game can be hosted under any path.
+// The server's JSON API.
 
-/** @import {Game, Level, Line, Me, Move, Pasted, Ranking, Review, ScoredLine, Side} from "./types.js" */
-import { t } from "./language.js";
+/**
+ * @import {Analysis, Game, GameSummary, Heading, Line, Me, Move, Moves, Overview, Position, Puzzle, Ranking,
+ *   Reviewed, Saved, SentTree, Settings, Study, StudyGame, Task, TreeData, Variant} from "./types.js"
+ */
+import { answers, call, lost } from "./http.js";
 
-const BODY_BYTES = 256 * 1024;
+const STUDY_BYTES = 2 * 1024 * 1024;
 
-class Refusal extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
-}
-
-/** @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
-async function send(path, body, signal) {
-  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, { ...(body && post), signal }).catch(offline);
-  if (response.ok) return response;
-  // A proxy's refusal is not JSON.
-  const { error, message } = await response.json().catch(offline);
-  throw new Refusal(error, message);
-}
-
-/** @returns {never} */
-function offline() {
-  throw new Refusal("offline", "");
-}
-
-/** @param {string} path @param {object} [body] @param {AbortSignal} [signal] */
-const call = async (path, body, signal) => (await send(path, body, signal)).json().catch(offline);
-
-/** A failure in the player's language. @param {unknown} error */
-export function explain(error) {
-  if (!(error instanceof Refusal)) return t.failed(String(error));
-  return Object.entries(t.refusals).find(([code]) => code === error.code)?.[1] ?? t.failed(error.message);
-}
+const escaped = encodeURIComponent;
 
 /** @returns {Promise<Me>} */
 export const me = () => call("me");
 
+/** @param {Record<string, string>} selection @returns {Promise<{games: GameSummary[], more: boolean}>} */
+export const games = (selection) => call(`me/games?${new URLSearchParams(selection)}`);
+
 /** @param {string} id @returns {Promise<Game>} */
-export const game = (id) => call(`games/${encodeURIComponent(id)}`);
+export const game = (id) => call(`games/${escaped(id)}`);
 
-/** @param {{level: Level, side: Side, fen?: string, moves?: string[]}} settings @returns {Promise<Game>} */
-export const newGame = (settings) => call("games", settings);
+/** @param {Settings & {fen?: string}} body @returns {Promise<Game>} */
+export const newGame = (body) => call("games", { body });
 
-/** @param {string} nickname @returns {Promise<Game>} */
-export const newDaily = (nickname) => call("daily", { nickname });
+/** @param {string} nickname @param {string} day @returns {Promise<Game>} */
+export const newDaily = (nickname, day) => call("daily", { body: { nickname, day } });
 
 /** @param {Game} game @param {Move} move @returns {Promise<Game>} */
-export const play = ({ id, revision }, move) => call(`games/${id}/move`, { revision, move: move.hub });
+export const play = ({ id, revision }, move) => call(`games/${id}/move`, { body: { revision, move: move.hub } });
 
 /** @param {Game} game @returns {Promise<Game>} */
-export const takeBack = ({ id, revision }) => call(`games/${id}/take-back`, { revision });
+export const takeBack = ({ id, revision }) => call(`games/${id}/take-back`, { body: { revision } });
 
 /** @param {Game} game @returns {Promise<Game>} */
-export const resign = ({ id, revision }) => call(`games/${id}/resign`, { revision });
+export const resign = ({ id, revision }) => call(`games/${id}/resign`, { body: { revision } });
 
 /** @param {Game} game @returns {Promise<Move>} */
-export const hint = ({ id, revision }) => call(`games/${id}/hint`, { revision });
+export const hint = ({ id, revision }) => call(`games/${id}/hint`, { body: { revision } });
 
-/** @param {Game} game */
-export const pdnAddress = ({ id }) => `api/games/${id}/pdn`;
+/** @param {"games" | "studies"} kind @param {string} id */
+export const pdnAddress = (kind, id) => `api/${kind}/${id}/pdn`;
 
 /** @param {string} day today's if empty @returns {Promise<Ranking>} */
-export const ranking = (day) => call(day ? `ranking/${encodeURIComponent(day)}` : "ranking");
+export const ranking = (day) => call(day ? `ranking/${escaped(day)}` : "ranking");
 
-/** @param {string} text @param {number} [game] @returns {Promise<Pasted>} */
-export async function read(text, game) {
-  // The server hangs up on a body that is too large, which would look like an outage.
-  if (new Blob([JSON.stringify({ text, game })]).size > BODY_BYTES) throw new Refusal("too-large", "");
-  return call("read", { text, game });
-}
+/**
+ * Replays moves in PDN notation.
+ * @param {Variant} variant
+ * @param {string} fen
+ * @param {string[]} moves
+ * @returns {Promise<Line & {tree: TreeData}>}
+ */
+export const replay = (variant, fen, moves = []) =>
+  call("read", { body: { variant, text: moves.length > 0 ? `[FEN "${fen}"]\n${moves.join(" ")} *` : fen } });
 
-/** @param {Line} line */
-const movesOf = ({ fen, moves }) => ({ fen, moves: moves.map(({ hub }) => hub) });
+/** @param {Partial<Moves>} body @param {AbortSignal} [signal] @returns {Promise<Position>} */
+export const position = (body, signal) => call("position", { body, signal });
 
-/** @param {Line} line @param {AbortSignal} signal @returns {Promise<{fen: string, verdict: string, legal: Move[]}>} */
-export const position = (line, signal) => call("position", movesOf(line), signal);
-
-/** @param {Line} line @param {AbortSignal} signal @returns {Promise<{lines: ScoredLine[]}>} */
-export const lines = (line, signal) => call("lines", movesOf(line), signal);
-
-/** @param {Line} line @param {(left: number) => void} progress @param {AbortSignal} signal @returns {Promise<Review>} */
-export async function review(line, progress, signal) {
-  const response = await send("review", movesOf(line), signal);
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let unfinished = ""; ; ) {
-    const received = (await reader?.read().catch(offline))?.value ?? offline();
-    const lines = (unfinished + received).split("\n");
-    unfinished = lines.pop() ?? "";
-    for (const { left, review, error, message } of lines.map((line) => JSON.parse(line))) {
-      if (error) throw new Refusal(error, message);
-      if (review) return review;
-      progress(left);
-    }
+/** @param {Moves} body @param {number} lines @param {(analysis: Analysis) => void} deeper @param {AbortSignal} signal */
+export async function analyse(body, lines, deeper, signal) {
+  for await (const { analysis, done } of answers(`analysis?lines=${lines}`, { body, signal })) {
+    if (done) return;
+    deeper(analysis);
   }
+  lost("offline");
 }
+
+/** @param {Moves} body @param {(left: number) => void} progress @param {AbortSignal} signal @returns {Promise<Reviewed>} */
+export async function review(body, progress, signal) {
+  for await (const answer of answers("review", { body, signal })) {
+    if (answer.review) return answer;
+    progress(answer.left);
+  }
+  return lost("offline");
+}
+
+/** The server hangs up on a body that is too large, which would look like an outage. @param {string} path @param {object} body */
+async function upload(path, body) {
+  if ((body instanceof Blob ? body : new Blob([JSON.stringify(body)])).size > STUDY_BYTES) lost("too-large");
+  return call(path, { body });
+}
+
+/** @param {File} file @returns {Promise<{text: string}>} */
+export const decode = (file) => upload("studies/decode", file);
+
+/** @returns {Promise<{studies: Study[]}>} */
+export const studies = () => call("me/studies");
+
+/** @param {string} id @param {string | number} game @returns {Promise<StudyGame>} */
+export const study = (id, game) => call(`studies/${escaped(id)}/games/${escaped(game)}`);
+
+/** @param {{name: string} & ({text: string, variant: Variant} | {tree: SentTree})} body @returns {Promise<Saved>} */
+export const newStudy = (body) => upload("studies", body);
+
+/** Replaces a game, removes one, or adds one. @param {Study} study @param {{game?: number, tree?: SentTree}} change @returns {Promise<Saved>} */
+export const editStudy = ({ id, revision }, change) => upload(`studies/${id}/edit`, { revision, ...change });
+
+/** @param {Study} study @param {string} name @returns {Promise<Study>} */
+export const renameStudy = ({ id }, name) => call(`studies/${id}/rename`, { body: { name } });
+
+/** @param {Study} study */
+export const deleteStudy = ({ id }) => call(`studies/${id}`, { method: "DELETE" });
+
+/** @param {Variant} variant @returns {Promise<Overview>} */
+export const exercises = (variant) => call(`exercises?variant=${variant}`);
+
+/** @param {Record<string, string>} choice @returns {Promise<{exercise: Puzzle | null, again: boolean}>} */
+export const nextExercise = (choice) => call(`exercises/next?${new URLSearchParams(choice)}`);
+
+/** @param {string} id @param {number} game @returns {Promise<{exercise: Puzzle | null, heading: Heading, count: number}>} */
+export const problem = (id, game) => call(`studies/${escaped(id)}/games/${game}/exercise`);
+
+/** @param {Task} task @param {number} ply @param {Move} move @returns {Promise<{as_good: boolean, reply: Move | null}>} */
+export const judge = (task, ply, move) => call("exercises/judge", { body: { task, ply, move: move.hub } });
+
+/** @param {Task} task @param {boolean} solved */
+export const attempt = (task, solved) => call("exercises/attempt", { body: { task, solved } });

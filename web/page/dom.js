@@ -31,18 +31,33 @@ function withAttributes(element, attributes) {
   return element;
 }
 
-/** Replaces an element's contents. @template {Element} E @param {E} element @param {Child[]} children */
+/**
+ * Replaces an element's contents. The keyboard's focus stays in it: on the same control, on the one with the same
+ * `data-key`, or else on the element itself.
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
 export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
   element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+  if (!(focused instanceof HTMLElement) || focused === element) return element;
+  const twin = element.querySelector(`[data-key="${focused.dataset.key}"]:not([tabindex="-1"])`);
+  const heir = focused.isConnected ? focused : twin instanceof HTMLElement ? twin : element;
+  if (heir === element) element.tabIndex = -1;
+  heir.focus({ preventScroll: true });
   return element;
 }
 
 /** @param {Attributes} attributes @param {() => unknown} action @param {Child[]} children */
 export function button(attributes, action, ...children) {
   const element = h("button", { type: "button", ...attributes }, ...children);
-  element.addEventListener("click", action);
+  element.addEventListener("click", () => element.getAttribute("aria-disabled") === "true" || action());
   return element;
 }
+
+/** Unlike one that is `disabled`, a button that is off keeps the focus. @param {HTMLElement} button @param {boolean} isOff */
+export const turnOff = (button, isOff) => button.setAttribute("aria-disabled", String(isOff));
 
 /** @param {string} name a symbol of icons.svg */
 export function icon(name) {
@@ -56,23 +71,8 @@ export function iconButton(name, label, action) {
 
 /** Has a screen reader say something. @param {string} text */
 export function announce(text) {
+  if (!text) return;
   const log = document.getElementById("announcer");
   log?.append(h("p", {}, text));
   if (log && log.childElementCount > 8) log.firstElementChild?.remove();
-}
-
-/** @param {string} question @param {string} yes @param {string} no @returns {Promise<boolean>} */
-export function confirmed(question, yes, no) {
-  const dialog = h("dialog", { "aria-label": question }, h("p", {}, question));
-  const refuse = button({}, () => dialog.close(), no);
-  const accept = button({ class: "primary" }, () => dialog.close("yes"), yes);
-  dialog.append(h("div", { class: "buttons" }, refuse, accept));
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    });
-  });
 }

@@ -1,24 +1,22 @@
 // The page's language: the player's choice, or else the first of the browser's that we speak.
 
-import { en } from "./lang/en.js";
-import { fr } from "./lang/fr.js";
-import { nl } from "./lang/nl.js";
 import { recall, remember } from "./preferences.js";
 
-export const languages = [fr, nl, en];
+export const LANGUAGES = { fr: "Français", nl: "Nederlands", en: "English" };
 
 /** The texts of the current language. */
-export let t = preferred();
+export let t = await load([recall("language"), ...navigator.languages]);
 
-function preferred() {
-  const wanted = [recall("language"), ...navigator.languages].map((tag) => tag?.toLowerCase().split("-")[0]);
-  return wanted.map((code) => languages.find((language) => language.code === code)).find(Boolean) ?? en;
+/** @param {(string | null)[]} wanted @returns {Promise<typeof import("./lang/en.js").texts>} */
+async function load(wanted) {
+  const codes = wanted.map((tag) => tag?.toLowerCase().split("-")[0] ?? "");
+  return (await import(`./lang/${codes.find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en"}.js`)).texts;
 }
 
 /** @param {string} code */
-export function chooseLanguage(code) {
+export async function chooseLanguage(code) {
   remember("language", code);
-  t = preferred();
+  t = await load([code]);
 }
 
 /** @param {string} day as YYYY-MM-DD */

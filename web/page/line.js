@@ -1,21 +1,10 @@
-// Reading a line of moves.
+// Reading moves and boards.
 
-/** @import {Line, Move, Side} from "./types.js" */
+/** @import {Move, Side} from "./types.js" */
 import { t } from "./language.js";
-
-export const INITIAL_BOARD = "b".repeat(20) + ".".repeat(10) + "w".repeat(20);
 
 /** @param {Side} side @returns {Side} */
 export const opponent = (side) => (side === "white" ? "black" : "white");
-
-/** The side to move after `ply` moves. @param {Line} line @param {number} ply */
-export const turnAt = (line, ply) => (ply % 2 === 0 ? line.first : opponent(line.first));
-
-/** @param {Line} line @param {number} ply */
-export const boardAt = (line, ply) => line.moves[ply - 1]?.board ?? line.board;
-
-/** The number of the move that is played after `ply` moves. @param {Line} line @param {number} ply */
-export const moveNumber = (line, ply) => Math.floor((ply + (line.first === "black" ? 1 : 0)) / 2) + 1;
 
 /** @param {string | undefined} letter of a board @returns {Side | null} */
 export function owner(letter) {
@@ -23,10 +12,11 @@ export function owner(letter) {
   return letter === "b" || letter === "B" ? "black" : null;
 }
 
-/** How many pieces `side` has taken after `ply` moves. @param {Line} line @param {number} ply @param {Side} side */
-export function takenBy(line, ply, side) {
-  const own = line.moves.slice(0, ply).filter((_, index) => turnAt(line, index) === side);
-  return own.reduce((sum, move) => sum + move.routes[0].victims.length, 0);
+/** How many pieces each side has taken on the way to a node. @param {import("./tree.js").Node} node */
+export function takenUpTo({ path }) {
+  const taken = { white: 0, black: 0 };
+  for (const { side, move } of path) taken[side] += move?.routes[0].victims.length ?? 0;
+  return taken;
 }
 
 /** @param {Move} move */
@@ -42,4 +32,11 @@ export function spoken(side, move) {
   if (victims.length > 0) words.push(t.took(victims.join(", ")));
   if (move.crowns) words.push(t.crowned);
   return words.join(" ");
+}
+
+/** What the player must capture, if anything. Captures of equal value can differ in size. @param {Move[]} legal */
+export function duty(legal) {
+  const [size, ...others] = new Set(legal.map((move) => move.routes[0].victims.length));
+  if (!size) return "";
+  return others.length > 0 ? t.mustCapture : t.mustCaptureSome(size);
 }

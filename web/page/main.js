@@ -1,61 +1,66 @@
-// The header, and the screen that the address names.
+// The screen that the address names.
 
-/** @import {Visit} from "./types.js" */
-import { explain } from "./api.js";
-import { button, h } from "./dom.js";
-import { chooseLanguage, languages, t } from "./language.js";
-import { dailyScreen } from "./screens/daily.js";
-import { playScreen } from "./screens/game.js";
-import { rankingScreen } from "./screens/ranking.js";
-import { rulesScreen } from "./screens/rules.js";
+/** @import {Section, Visit} from "./types.js" */
+import { addressParts, visit } from "./address.js";
+import { button, fill, h } from "./dom.js";
+import { drawHeader } from "./header.js";
+import { explain } from "./http.js";
+import { t } from "./language.js";
 
-/** @type {{name: keyof typeof t.screens, open: (visit: Visit) => Promise<HTMLElement>}[]} */
-const screens = [
-  { name: "play", open: playScreen },
-  { name: "daily", open: dailyScreen },
-  { name: "ranking", open: rankingScreen },
-  { name: "review", open: async (visit) => (await import("./screens/paste.js")).reviewScreen(visit) },
-  { name: "rules", open: rulesScreen },
-];
+/**
+ * Each screen's section of the menu, and its code, which is fetched when it is first needed.
+ * @type {Record<string, [Section, () => Promise<(visit: Visit) => Promise<HTMLElement>>]>}
+ */
+const SCREENS = {
+  play: ["play", async () => (await import("./screens/game.js")).playScreen],
+  daily: ["daily", async () => (await import("./screens/daily.js")).dailyScreen],
+  ranking: ["ranking", async () => (await import("./screens/ranking.js")).rankingScreen],
+  library: ["library", async () => (await import("./screens/library.js")).libraryScreen],
+  rules: ["rules", async () => (await import("./screens/rules.js")).rulesScreen],
+  review: ["review", async () => (await import("./study/screen.js")).studyScreen],
+  study: ["review", async () => (await import("./study/screen.js")).studyScreen],
+  position: ["review", async () => (await import("./study/screen.js")).studyScreen],
+  editor: ["review", async () => (await import("./study/editor.js")).editorScreen],
+  exercises: ["exercises", async () => (await import("./exercises/choose.js")).exercisesScreen],
+  solve: ["exercises", async () => (await import("./exercises/series.js")).solveScreen],
+};
 
-let visit = new AbortController();
+const main = document.querySelector("main") ?? document.body;
+let stay = new AbortController();
 
 async function show() {
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
-  const [, wanted, argument = ""] = location.hash.split("/");
-  const { name, open } = screens.find(({ name }) => name === wanted) ?? { name: "play", open: playScreen };
+  stay.abort();
+  stay = new AbortController();
+  const { signal } = stay;
+  const [wanted = "", ...parts] = addressParts();
+  const name = Object.hasOwn(SCREENS, wanted) ? wanted : "play";
+  const [section, load] = SCREENS[name] ?? [];
+  if (!section || !load) return;
   document.documentElement.lang = t.code;
-  document.title = `${t.screens[name]} · Damier`;
-  drawHeader(name);
-  const screen = await open({ argument, signal }).catch(failure);
-  if (!signal.aborted) document.querySelector("main")?.replaceChildren(screen);
-}
-
-/** @param {unknown} error */
-function failure(error) {
-  const message = h("p", { class: "notice", role: "alert" }, explain(error));
-  return h("article", { class: "page" }, message, button({ class: "primary" }, show, t.retry));
-}
-
-/** @param {string} current */
-function drawHeader(current) {
-  const links = screens.map(({ name }) =>
-    h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, t.screens[name]),
+  document.title = `${t.screens[section]} · Damier`;
+  drawHeader(section);
+  main.ariaBusy = "true";
+  const screen = await load().then(
+    (open) => open({ name, parts, signal }).catch((error) => failure(explain(error), show)),
+    // A browser does not ask twice for a module that failed to come.
+    () => failure(t.refusals.offline, () => location.reload()),
   );
-  const options = languages.map(({ code, name }) =>
-    h("option", { value: code, lang: code, selected: code === t.code }, name),
-  );
-  const language = h("select", { "aria-label": t.language }, ...options);
-  language.addEventListener("change", () => {
-    chooseLanguage(language.value);
-    void show();
-    document.querySelector("select")?.focus();
-  });
-  const brand = h("a", { class: "brand", href: "#/play" }, h("i", { class: "token white king" }), "Damier");
-  document.querySelector("header")?.replaceChildren(brand, h("nav", {}, ...links), language);
+  if (signal.aborted) return;
+  main.ariaBusy = "false";
+  fill(main, screen);
+  scrollTo(0, 0);
 }
 
+/** @param {string} cause @param {() => unknown} retry */
+function failure(cause, retry) {
+  const message = h("p", { class: "notice", role: "alert" }, cause);
+  return h("article", { class: "page" }, message, button({ class: "primary" }, retry, t.retry));
+}
+
+history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
+addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
+  const link = target instanceof Element && target.closest("a")?.getAttribute("href");
+  if (link && link === location.hash && !(ctrlKey || metaKey || shiftKey)) visit(link);
+});
 void show();

@@ -1,14 +1,17 @@
 // The player's settings. A browser that refuses storage keeps them until the page is closed.
 
-/** @typedef {"language" | "sound" | "pasted"} Preference */
+/** @typedef {"language" | "sound" | "engine" | "lines" | "level" | "pasted"} Preference */
 
 /** @type {Map<Preference, string>} */
 const chosen = new Map();
 
+/** Each tab has a pasted text of its own. @param {Preference} name */
+const storage = (name) => (name === "pasted" ? sessionStorage : localStorage);
+
 /** @param {Preference} name */
 export function recall(name) {
   try {
-    return chosen.get(name) ?? localStorage.getItem(`damier.${name}`);
+    return chosen.get(name) ?? storage(name).getItem(`damier.${name}`);
   } catch {
     return null;
   }
@@ -18,7 +21,7 @@ export function recall(name) {
 export function remember(name, value) {
   chosen.set(name, value);
   try {
-    localStorage.setItem(`damier.${name}`, value);
+    storage(name).setItem(`damier.${name}`, value);
   } catch {
     // The map above stands in.
   }

@@ -1,7 +1,10 @@
-// The shapes of the server's answers. docs/web.md explains their fields.
+// The shapes of the server's answers. docs/web-api.md explains their fields.
 
 /** @typedef {"white" | "black"} Side */
 /** @typedef {"easy" | "medium" | "hard"} Level */
+/** @typedef {"normal" | "killer" | "breakthrough" | "losing" | "frisian" | "frysk"} Variant */
+/** @typedef {{variant: Variant, level: Level, side: Side}} Settings */
+/** @typedef {"win" | "draw" | "loss"} Outcome */
 /** @typedef {{stops: number[], victims: number[]}} Route */
 
 /**
@@ -14,35 +17,37 @@
  * @property {string} board
  */
 
-/** @typedef {{fen: string, board: string, first: Side, moves: Move[]}} Line */
-/** @typedef {"5-moves" | "16-moves" | "25-moves" | "move-limit"} CountedRule */
+/** @typedef {{fen: string, board: string, first: Side}} Setup */
+/** @typedef {Setup & {moves: Move[]}} Line */
+/** @typedef {{variant: Variant, fen: string, moves: string[]}} Moves */
+/** @typedef {"2-moves" | "5-moves" | "7-moves" | "16-moves" | "25-moves" | "move-limit"} CountedRule */
 /** @typedef {{rule: CountedRule, plies: number, limit: number}} Count */
 
 /**
  * @typedef {object} Ending
- * @property {"win" | "draw" | "loss"} outcome
- * @property {"no-pieces" | "blocked" | "resigned" | "repetition" | CountedRule} reason
+ * @property {Outcome} outcome
+ * @property {"no-pieces" | "blocked" | "resigned" | "repetition" | "crowning" | CountedRule} reason
  * @property {number} base
  * @property {number} per_piece
+ * @property {"left" | "taken" | "left-to-computer" | "given-away"} counted
  * @property {number} pieces
  * @property {number} points
  */
 
 /**
- * @typedef {object} GameState
+ * @typedef {object} GameSummary
  * @property {string} id
- * @property {number} revision
+ * @property {Variant} variant
  * @property {Level} level
  * @property {Side} side
  * @property {string} day
  * @property {{nickname: string, ranked: boolean} | null} daily
- * @property {Move[]} legal
- * @property {Count[]} counts
- * @property {boolean} can_take_back
+ * @property {number} plies
  * @property {Ending | null} ending
  */
 
-/** @typedef {Line & GameState} Game */
+/** @typedef {{revision: number, legal: Move[], barred: number | null, counts: Count[], can_take_back: boolean}} Turn */
+/** @typedef {GameSummary & Line & Turn} Game */
 /** @typedef {{today: string, game: Game | null, daily: Game | null}} Me */
 /** @typedef {{place: number, nickname: string, points: number, own: boolean}} Entry */
 
@@ -56,31 +61,50 @@
  * @property {string | null} later
  */
 
-/** @typedef {Line & {game: number, games: {white: string | null, black: string | null, fault: string | null}[]}} Pasted */
+/** @typedef {typeof import("./lang/en.js").texts} Texts */
+/** @typedef {{kind: keyof Texts["causes"], text: string, line: number | null, number: number | null, side: Side | null}} Cause */
+/** @typedef {{white: string | null, black: string | null, event: string | null, opening: string[], cause: Cause | null}} Heading */
+/** @typedef {{mark: string, glyphs: number[], before: string[], after: string[], unplayable: string[]}} Notes */
+/** @typedef {{variant: Variant, number: number, tags: [string, string][]}} TreeHead */
+/** @typedef {TreeHead & {start: Setup, nodes: {parent: number, setup: Setup | null, move: Move | null, notes: Notes}[]}} TreeData */
+/** @typedef {TreeHead & {start: string, nodes: {parent: number, setup?: string, move?: string, notes: Partial<Notes>}[]}} SentTree */
+/** @typedef {{id: string, revision: number, name: string, day: string, count: number}} Study */
+/** @typedef {Study & {game: number}} Saved */
+/** @typedef {Saved & {own: boolean, games: Heading[], tree: TreeData}} StudyGame */
+
+/** @typedef {{hub: string, outcome: Outcome, plies: number, to_the_end: boolean}} TableVerdict */
+/** @typedef {{fen: string, verdict: string, legal: Move[], barred?: number, tables?: TableVerdict[]}} Position */
 /** @typedef {{hub: string, pdn: string}} Written */
-/** @typedef {{score: number, win: number, draw: number, loss: number, expected: number}} Evaluation */
+/** @typedef {{result: Outcome, moves: number | null}} Proof */
+/** @typedef {{score: number, win: number, draw: number, loss: number, expected: number, proof: Proof | null}} Evaluation */
 /** @typedef {Evaluation & {moves: [Written, ...Written[]]}} ScoredLine */
+/** @typedef {{depth: number, lines: ScoredLine[]}} Analysis */
 /** @typedef {"inaccuracy" | "mistake" | "blunder"} Judgement */
-/** @typedef {{gives: number, takes: number}} Shot */
+/** @typedef {{kind: "missed-shot" | "allows-shot", move: string, gives: number, takes: number}} Shot */
+/** @typedef {Shot | {kind: "loses-pieces", pieces: number} | {kind: "best"}} Remark */
 
 /**
  * @typedef {object} MoveReview
- * @property {string} number
- * @property {Written} played
  * @property {Evaluation} before
  * @property {Evaluation} after
  * @property {Judgement | null} judgement
  * @property {[Written, ...Written[]]} best
- * @property {Shot | null} missed_shot
- * @property {Shot | null} allowed_shot
+ * @property {Remark[]} remarks
  */
 
 /** @typedef {{accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number}} Summary */
 /** @typedef {{moves: MoveReview[], white: Summary, black: Summary}} Review */
+/** @typedef {{review: Review, exercises: (Puzzle | null)[]}} Reviewed */
+
+/** @typedef {{variant: Variant, fen: string, solution: string[], sequel: string[], goal: "win" | "save" | null, grade: number | null}} Task */
+/** @typedef {{task: Task, line: Line}} Puzzle */
+/** @typedef {{due: number, later: number, grades: Record<string, {tried: number, total: number}>}} Overview */
+
+/** @typedef {keyof Texts["screens"]} Section */
 
 /**
- * What a screen is given: the rest of its address, and a signal that fires when the player leaves it.
- * @typedef {{argument: string, signal: AbortSignal}} Visit
+ * What a screen is given: its name, the rest of its address, and a signal that fires when the player leaves it.
+ * @typedef {{name: string, parts: string[], signal: AbortSignal}} Visit
  */
 
 export {};

@@ -1,28 +1,39 @@
 //! What all requests share.
 
 use std::net::IpAddr;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Instant;
 
 use chrono::NaiveDate;
+use damier_board::{Game, Rules};
 use damier_play::level::Computer;
 use tokio::sync::Semaphore;
 
+use crate::guard::Client;
 use crate::live::Live;
 use crate::player::Player;
 use crate::rate::Limiter;
+use crate::refusal::Refusal;
 use crate::searchers::Searchers;
 use crate::store::Store;
+
+/// Other games pass through a ranked game's first positions by chance.
+const COMMON_PLIES: usize = 8;
 
 pub struct App {
     pub store: Store,
     pub searchers: Searchers<Computer>,
+    pub engine: damier_engine::Config,
+    pub rules: Rules,
     pub live: Live,
     pub player_requests: Limiter<Player>,
     pub address_requests: Limiter<IpAddr>,
     pub address_new_games: Limiter<IpAddr>,
     pub address_reviews: Limiter<IpAddr>,
+    pub address_storage: Limiter<IpAddr>,
     pub reviews: Arc<Semaphore>,
+    pub analyses: Arc<Semaphore>,
     pub proxies: usize,
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
@@ -30,11 +41,31 @@ pub struct App {
 impl App {
     /// Forgets the clients that have gone quiet.
     pub fn sweep(&self) {
-        let now = Instant::now();
-        self.live.sweep(now);
-        self.player_requests.sweep(now);
-        self.address_requests.sweep(now);
-        self.address_new_games.sweep(now);
-        self.address_reviews.sweep(now);
+        self.live.sweep(Instant::now());
+        self.player_requests.sweep();
+        self.address_requests.sweep();
+        self.address_new_games.sweep();
+        self.address_reviews.sweep();
+        self.address_storage.sweep();
+    }
+
+    pub fn charge_storage(&self, client: Client, bytes: usize) -> Result<(), Refusal> {
+        self.address_storage.admit_many(&client.address, NonZeroU32::MIN.saturating_add((bytes / 1024) as u32))
+    }
+
+    /// Whether `game` reaches the position that the player now faces in a ranked game.
+    pub async fn is_ranked_game(&self, player: Player, game: &Game) -> Result<bool, Refusal> {
+        let ranked = self.store.latest_ranked_games(player.fingerprint()).await?;
+        let mut open = ranked.iter().map(|record| &record.contest).filter(|contest| contest.ending().is_none());
+        Ok(open.any(|contest| match (contest.game().moves().len(), contest.game().position()) {
+            (0, _) => false,
+            (..=COMMON_PLIES, faced) => game.position() == faced,
+            (_, faced) => game.positions().contains(faced),
+        }))
+    }
+
+    /// The engine gives no help with a ranked game, however the question is put.
+    pub async fn check_no_ranked_game(&self, player: Player, game: &Game) -> Result<(), Refusal> {
+        if self.is_ranked_game(player, game).await? { Err(Refusal::RankedGameOpen) } else { Ok(()) }
     }
 }

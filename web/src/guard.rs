@@ -2,7 +2,6 @@
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Extension, Request, State};
@@ -76,18 +75,17 @@ pub async fn guard(
 
 async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request, Refusal> {
     let (mut parts, body) = request.into_parts();
-    let (client, now) = (Client::of(peer.ip(), &parts.headers, app.proxies), Instant::now());
+    let client = Client::of(peer.ip(), &parts.headers, app.proxies);
     // The browser's own limit comes first, so that one busy browser does not spend its neighbours' share.
     let player = Player::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
-    let player_admitted = player.is_none_or(|player| app.player_requests.admits(player, now));
-    if !player_admitted || !app.address_requests.admits(client.address, now) {
-        return Err(Refusal::TooFast);
+    player.map_or(Ok(()), |player| app.player_requests.admit(&player))?;
+    app.address_requests.admit(&client.address)?;
+    let most = if parts.uri.path().starts_with("/api/studies") { limits::STUDY_BYTES } else { limits::BODY_BYTES };
+    if body.size_hint().lower() > most as u64 {
+        return Err(Refusal::TooLarge(most));
     }
-    if body.size_hint().lower() > limits::BODY_BYTES as u64 {
-        return Err(Refusal::TooLarge);
-    }
-    let read = tokio::time::timeout(limits::READ_TIME, to_bytes(body, limits::BODY_BYTES)).await;
-    let body = read.map_err(|_| Refusal::TooSlow)?.map_err(|_| Refusal::TooLarge)?;
+    let read = tokio::time::timeout(limits::READ_TIME, to_bytes(body, most)).await;
+    let body = read.map_err(|_| Refusal::TooSlow)?.map_err(|_| Refusal::TooLarge(most))?;
     parts.extensions.insert(client);
     Ok(Request::from_parts(parts, Body::from(body)))
 }

@@ -2,6 +2,8 @@
 
 mod api;
 mod app;
+mod collection;
+mod fault;
 mod guard;
 pub mod limits;
 mod live;
@@ -14,6 +16,8 @@ mod refusal;
 mod searchers;
 mod server;
 mod store;
+mod task;
+mod tree;
 mod view;
 
 pub use server::{Config, Server, StartError};

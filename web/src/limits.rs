@@ -2,15 +2,21 @@
 
 use std::time::Duration;
 
+use crate::fault::Fault;
 use crate::rate::Rate;
 
 pub const BODY_BYTES: usize = 256 * 1024;
+/// For a study, and so for the body of a request about one.
+pub const STUDY_BYTES: usize = 2 * 1024 * 1024;
 pub const HEADER_BYTES: usize = 64 * 1024;
 /// For a request's headers, again for its body, and for an idle connection.
 pub const READ_TIME: Duration = Duration::from_secs(30);
 pub const CONNECTIONS: usize = 1000;
 pub const NICKNAME_CHARS: usize = 32;
 pub const RANKING_ROWS: u32 = 100;
+pub const LISTED_GAMES: usize = 50;
+pub const STUDIES: usize = 1000;
+pub const STUDY_NAME_CHARS: usize = 100;
 
 /// The default for the games that are being played at one time.
 pub const LIVE_GAMES: usize = 5000;
@@ -21,11 +27,22 @@ pub(crate) const PLAYER_REQUESTS: Rate = Rate { burst: 200, interval: Duration::
 /// A school or a club shares one address.
 pub(crate) const ADDRESS_REQUESTS: Rate = Rate { burst: 5000, interval: Duration::from_millis(1) };
 pub(crate) const ADDRESS_NEW_GAMES: Rate = Rate { burst: 1000, interval: Duration::from_secs(1) };
+/// In KiB, of studies and exercises.
+pub(crate) const ADDRESS_STORAGE: Rate = Rate { burst: 64 * 1024, interval: Duration::from_millis(250) };
 
 pub const WAITING_QUICK_SEARCHES: usize = 1000;
 pub const WAITING_DEEP_SEARCHES: usize = 32;
-pub const WAITING_REVIEW_SEARCHES: usize = 32;
+pub const WAITING_REVIEW_SEARCHES: usize = 96;
 
 pub const REVIEWS_AT_ONCE: usize = 16;
 pub const REVIEW_PLIES: usize = 600;
 pub(crate) const ADDRESS_REVIEWS: Rate = Rate { burst: 60, interval: Duration::from_secs(10) };
+
+pub const ANALYSES_AT_ONCE: usize = 48;
+pub const ANALYSIS_LINES: usize = 10;
+pub const ANALYSIS_TIME: Duration = Duration::from_secs(8 * 3600);
+
+pub(crate) fn check_length(plies: usize) -> Result<(), Fault> {
+    let too_long = || Fault::new("too-long", format_args!("the game is longer than the limit of {REVIEW_PLIES} plies"));
+    if plies > REVIEW_PLIES { Err(too_long()) } else { Ok(()) }
+}

@@ -1,5 +1,7 @@
 //! The name under which a daily score is ranked.
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::limits::NICKNAME_CHARS;
 use crate::refusal::Refusal;
 
@@ -7,11 +9,15 @@ use crate::refusal::Refusal;
 pub fn tidy(typed: &str) -> Result<String, Refusal> {
     let nickname = typed.split_whitespace().collect::<Vec<_>>().join(" ");
     let turns_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_unseen = |c| matches!(c, ' ' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{3164}' | '\u{feff}');
     let is_bad = nickname.chars().all(is_unseen)
         || nickname.chars().count() > NICKNAME_CHARS
         || nickname.chars().any(|c| c.is_control() || turns_text(c));
     if is_bad { Err(Refusal::BadNickname) } else { Ok(nickname) }
+}
+
+/// Whether a character leaves no ink of its own: it has no width, or is one of Unicode's blanks that are not spaces.
+fn is_unseen(c: char) -> bool {
+    c.width() == Some(0) || matches!(c, ' ' | '\u{115f}' | '\u{2800}' | '\u{fffc}' | '\u{1d159}')
 }
 
 #[cfg(test)]
@@ -22,6 +28,10 @@ mod tests {
     fn blanks_are_tidied_and_unreadable_names_refused() {
         assert_eq!(tidy("  Zoë \t d'Arc\u{a0}\n").unwrap(), "Zoë d'Arc");
         assert!(tidy(&"é".repeat(NICKNAME_CHARS)).is_ok());
+        for blank in "\u{ad}\u{34f}\u{115f}\u{1160}\u{180e}\u{2800}\u{3164}\u{fe0f}\u{ffa0}\u{e0041}".chars() {
+            assert!(tidy(&format!("{blank} {blank}")).is_err(), "{blank:?}");
+        }
+        assert!(tidy("\u{2801}").is_ok() && tidy("♟\u{fe0f}").is_ok());
         for bad in ["", " ", "\u{200b} \u{200b}", "a\0b", "a\u{1b}[31m", "a\u{202e}b", &"a".repeat(NICKNAME_CHARS + 1)]
         {
             assert!(tidy(bad).is_err(), "{bad:?}");

@@ -1,77 +1,36 @@
-//! The page's files, inside the binary.
+//! The page's files, inside the binary. A debug build reads them from `web/page/` at each request.
 
 use axum::Router;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use rust_embed::Embed;
 
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
-}
+use crate::refusal::Refusal;
 
-const FILES: &[(&str, &str)] = embed![
-    "api.js",
-    "board/board.js",
-    "board/geometry.js",
-    "board/gestures.js",
-    "board/picker.js",
-    "css/base.css",
-    "css/board.css",
-    "css/pages.css",
-    "css/review.css",
-    "css/stage.css",
-    "dom.js",
-    "img/black-king.svg",
-    "img/black-man.svg",
-    "img/icons.svg",
-    "img/white-king.svg",
-    "img/white-man.svg",
-    "index.html",
-    "lang/en.js",
-    "lang/fr.js",
-    "lang/nl.js",
-    "language.js",
-    "line.js",
-    "main.js",
-    "preferences.js",
-    "screens/cards.js",
-    "screens/daily.js",
-    "screens/findings.js",
-    "screens/game.js",
-    "screens/paste.js",
-    "screens/ranking.js",
-    "screens/review.js",
-    "screens/rules.js",
-    "sound.js",
-    "stage.js",
-];
+#[derive(Embed)]
+#[folder = "page"]
+struct Files;
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    FILES.iter().fold(Router::new(), |router, &(name, contents)| {
+    Files::iter().fold(Router::new(), |router, name| {
         let path = format!("/{}", name.trim_end_matches("index.html"));
-        let tag = format!("\"{:08x}\"", crc32fast::hash(contents.as_bytes()));
-        router.route(&path, get(async move |asked: HeaderMap| file(name, contents, &tag, &asked)))
+        router.route(&path, get(async move |asked: HeaderMap| file(&name, &asked)))
     })
 }
 
 /// The browser may keep a file but must ask whether it still holds, so that an upgrade never mixes old with new.
-fn file(name: &str, contents: &'static str, tag: &str, asked: &HeaderMap) -> Response {
-    let headers =
-        [(header::CONTENT_TYPE, content_type(name)), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, tag)];
+fn file(name: &str, asked: &HeaderMap) -> Result<Response, Refusal> {
+    let file = Files::get(name).ok_or(Refusal::NoSuchRoute)?;
+    let [a, b, c, d, ..] = file.metadata.sha256_hash();
+    let tag = format!("\"{:08x}\"", u32::from_be_bytes([a, b, c, d]));
+    let kind = format!("{}; charset=utf-8", file.metadata.mimetype());
+    let headers = [(header::CONTENT_TYPE, &*kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
     // A proxy that compresses marks the tag as weak.
     let known = asked.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
-    if known.is_some_and(|tags| tags.contains(tag)) {
+    Ok(if known.is_some_and(|tags| tags.contains(&tag)) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else {
-        (headers, contents).into_response()
-    }
-}
-
-fn content_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    }
+        (headers, file.data).into_response()
+    })
 }

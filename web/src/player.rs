@@ -46,8 +46,17 @@ impl<S: Sync> FromRequestParts<S> for Player {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
-        Ok(Self::of(&parts.headers).unwrap_or_else(|| Self(ChaCha20Rng::from_os_rng().random())))
+        Ok(Self::of(&parts.headers).unwrap_or_else(|| Self(random_source().random())))
     }
+}
+
+pub fn random_source() -> impl Rng {
+    ChaCha20Rng::from_os_rng()
+}
+
+/// The name of a game or a study in its address.
+pub fn random_id() -> String {
+    format!("{:016x}", random_source().random::<u64>())
 }
 
 pub type Fingerprint = [u8; 16];

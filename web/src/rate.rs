@@ -1,9 +1,12 @@
-//! Request rates, by the generic cell rate algorithm: one instant for each client.
+//! Request rates, for each client.
 
 use std::hash::Hash;
-use std::time::{Duration, Instant};
+use std::num::NonZeroU32;
+use std::time::Duration;
 
-use dashmap::DashMap;
+use governor::{DefaultKeyedRateLimiter, Quota};
+
+use crate::refusal::Refusal;
 
 /// `burst` requests at once, and then one for each `interval`.
 #[derive(Clone, Copy)]
@@ -12,52 +15,25 @@ pub struct Rate {
     pub interval: Duration,
 }
 
-pub struct Limiter<K> {
-    rate: Rate,
-    /// When each client will have its whole burst again.
-    rested_at: DashMap<K, Instant>,
-}
+pub struct Limiter<K: Hash + Eq + Clone>(DefaultKeyedRateLimiter<K>);
 
-impl<K: Hash + Eq> Limiter<K> {
-    /// Beyond this many clients, new ones go uncounted until the next sweep.
-    const CLIENTS: usize = 100_000;
-
+impl<K: Hash + Eq + Clone> Limiter<K> {
     pub fn new(rate: Rate) -> Self {
-        Self { rate, rested_at: DashMap::new() }
+        let (quota, burst) = Quota::with_period(rate.interval).zip(NonZeroU32::new(rate.burst)).expect("no rate is 0");
+        Self(DefaultKeyedRateLimiter::keyed(quota.allow_burst(burst)))
     }
 
-    pub fn admits(&self, client: K, now: Instant) -> bool {
-        if !self.rested_at.contains_key(&client) && self.rested_at.len() >= Self::CLIENTS {
-            return true;
-        }
-        let mut rested_at = self.rested_at.entry(client).or_insert(now);
-        let later = now.max(*rested_at) + self.rate.interval;
-        let admitted = later <= now + self.rate.interval * self.rate.burst;
-        if admitted {
-            *rested_at = later;
-        }
-        admitted
+    pub fn admit(&self, client: &K) -> Result<(), Refusal> {
+        self.admit_many(client, NonZeroU32::MIN)
     }
 
-    pub fn sweep(&self, now: Instant) {
-        self.rested_at.retain(|_, rested_at| *rested_at > now);
+    pub fn admit_many(&self, client: &K, count: NonZeroU32) -> Result<(), Refusal> {
+        if matches!(self.0.check_key_n(client, count), Ok(Ok(()))) { Ok(()) } else { Err(Refusal::TooFast) }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_client_gets_its_burst_and_then_the_steady_rate() {
-        let second = Duration::from_secs(1);
-        let (limiter, start) = (Limiter::new(Rate { burst: 3, interval: second }), Instant::now());
-        let admitted = |client, now| (0..10).filter(|_| limiter.admits(client, now)).count();
-        assert_eq!(admitted('a', start), 3);
-        assert_eq!(admitted('b', start), 3);
-        assert_eq!(admitted('a', start + 2 * second), 2);
-        limiter.sweep(start + 4 * second);
-        assert_eq!(limiter.rested_at.len(), 1);
-        assert_eq!(admitted('a', start + 60 * second), 3);
+    /// Forgets the clients that have their whole burst again.
+    pub fn sweep(&self) {
+        self.0.retain_recent();
+        self.0.shrink_to_fit();
     }
 }

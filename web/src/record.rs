@@ -4,10 +4,10 @@ use chrono::{Datelike, NaiveDate};
 use damier_board::{Game, Side};
 use damier_play::level::Level;
 use damier_play::scoring::Contest;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha20Rng;
+use rand::Rng;
+use serde::Serialize;
 
-use crate::player::Fingerprint;
+use crate::player::{Fingerprint, random_id, random_source};
 
 #[derive(Clone)]
 pub struct Record {
@@ -23,7 +23,7 @@ pub struct Record {
     pub contest: Contest,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct Daily {
     pub nickname: String,
     /// Whether this is the browser's first attempt of its day.
@@ -32,9 +32,7 @@ pub struct Daily {
 
 impl Record {
     pub fn casual(player: Fingerprint, day: NaiveDate, level: Level, contest: Contest) -> Self {
-        let mut random = ChaCha20Rng::from_os_rng();
-        let id = format!("{:016x}", random.random::<u64>());
-        Self { id, player, revision: 0, level, seed: random.random(), day, daily: None, contest }
+        Self { id: random_id(), player, revision: 0, level, seed: random_source().random(), day, daily: None, contest }
     }
 
     pub fn daily(player: Fingerprint, day: NaiveDate, daily: Daily) -> Self {

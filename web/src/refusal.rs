@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use damier_play::scoring::ContestError;
 use serde_json::{Value, json};
 
+use crate::fault::Fault;
 use crate::limits;
 use crate::store::StoreError;
 
@@ -15,24 +16,32 @@ use crate::store::StoreError;
 pub enum Refusal {
     #[error("{0}")]
     BadRequest(String),
-    #[error("{0}")]
-    BadPosition(String),
+    #[error(transparent)]
+    BadPosition(#[from] Fault),
     #[error("a nickname has 1 to {} characters, of which none is a control character", limits::NICKNAME_CHARS)]
     BadNickname,
     #[error(transparent)]
     Contest(#[from] ContestError),
     #[error("the daily game has no take-back and no hint")]
     NotInDaily,
+    #[error("this position is on the board in your ranked game: finish that first")]
+    RankedGameOpen,
+    #[error("that day is over: today is {0}")]
+    NewDay(chrono::NaiveDate),
     #[error("there is no such address")]
     NoSuchRoute,
     #[error("this address does not take that method")]
     WrongMethod,
     #[error("this browser has no such game")]
     NoSuchGame,
+    #[error("there is no such study, or it is not this browser's to change")]
+    NoSuchStudy,
+    #[error("this browser has the limit of {} studies", limits::STUDIES)]
+    TooManyStudies,
     #[error("the game has moved on to revision {0}")]
     Stale(u32),
-    #[error("the body is larger than the limit of {} bytes", limits::BODY_BYTES)]
-    TooLarge,
+    #[error("the body is larger than the limit of {0} bytes")]
+    TooLarge(usize),
     #[error("the body took more than {} seconds to arrive", limits::READ_TIME.as_secs())]
     TooSlow,
     #[error("too many requests: wait a moment")]
@@ -52,7 +61,11 @@ impl Refusal {
             // The player gets an answer even if nobody reads the log.
             let _ = writeln!(io::stderr(), "error: {cause}");
         }
-        json!({ "error": self.status_and_code().1, "message": self.to_string() })
+        let mut body = json!({ "error": self.status_and_code().1, "message": self.to_string() });
+        if let Self::BadPosition(fault) = self {
+            body["cause"] = json!(fault);
+        }
+        body
     }
 
     fn status_and_code(&self) -> (StatusCode, &'static str) {
@@ -64,11 +77,15 @@ impl Refusal {
             Self::Contest(ContestError::Over) => (StatusCode::CONFLICT, "game-over"),
             Self::Contest(ContestError::NothingToTakeBack) => (StatusCode::CONFLICT, "nothing-to-take-back"),
             Self::NotInDaily => (StatusCode::FORBIDDEN, "not-in-daily"),
+            Self::RankedGameOpen => (StatusCode::FORBIDDEN, "ranked-game-open"),
+            Self::NewDay(_) => (StatusCode::CONFLICT, "new-day"),
+            Self::NoSuchStudy => (StatusCode::NOT_FOUND, "no-such-study"),
+            Self::TooManyStudies => (StatusCode::CONFLICT, "too-many-studies"),
             Self::NoSuchRoute => (StatusCode::NOT_FOUND, "not-found"),
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "wrong-method"),
             Self::NoSuchGame => (StatusCode::NOT_FOUND, "no-such-game"),
             Self::Stale(_) => (StatusCode::CONFLICT, "stale"),
-            Self::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
+            Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
             Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "too-slow"),
             Self::TooFast => (StatusCode::TOO_MANY_REQUESTS, "too-fast"),
             Self::Full(_) => (StatusCode::SERVICE_UNAVAILABLE, "full"),

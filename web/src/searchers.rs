@@ -17,7 +17,7 @@ pub enum Lane {
     Quick,
     /// Hard replies and hints.
     Deep,
-    /// One step of a review.
+    /// One step of a review or of an analysis.
     Review,
 }
 
@@ -73,6 +73,11 @@ impl<T: Send + 'static> Searchers<T> {
         }));
         self.0.changed.notify_all();
         Ok(receiver)
+    }
+
+    /// Whether a search waits for a thread that a long one could give up.
+    pub fn has_waiting(&self) -> bool {
+        self.0.queue().lanes[Lane::Deep as usize..].iter().any(|lane| !lane.is_empty())
     }
 
     pub async fn run<R: Send + 'static>(

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use axum::{Extension, Router, middleware};
 use chrono::{NaiveDate, Utc};
-use damier_engine::endgame::Tablebases;
+use damier_board::Rules;
 use damier_play::level::Computer;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -31,8 +31,10 @@ pub struct Config {
     pub live_games: usize,
     /// The reverse proxies in front of the server, whose `X-Forwarded-For` is believed.
     pub proxies: usize,
-    /// For the hard level, hints and reviews.
-    pub tables: Arc<Tablebases>,
+    /// The network, and the tables for the hard level, hints and analysis.
+    pub engine: damier_engine::Config,
+    /// The draw rules of analysis and of new games, except the daily one. A game keeps those that it began with.
+    pub rules: Rules,
     /// The calendar of the daily game.
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
@@ -45,7 +47,8 @@ impl Config {
             threads: 1,
             live_games: limits::LIVE_GAMES,
             proxies: 0,
-            tables: Arc::new(Tablebases::built_in()),
+            engine: damier_engine::Config::default(),
+            rules: Rules::default(),
             today,
         }
     }
@@ -73,15 +76,19 @@ impl Server {
     pub fn new(listener: std::net::TcpListener, config: Config) -> Result<Self, StartError> {
         let store = Store::open(&config.database)
             .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
-        let computers: Result<_, _> = (0..=config.threads).map(|_| Computer::new(Arc::clone(&config.tables))).collect();
+        let computers: Result<_, _> = (0..=config.threads).map(|_| Computer::with_config(&config.engine)).collect();
         let app = Arc::new(App {
             store,
             searchers: Searchers::start(computers.map_err(|cause| StartError::Engine(cause.to_string()))?)?,
+            engine: config.engine,
+            rules: config.rules,
             live: Live::new(config.live_games),
             player_requests: Limiter::new(limits::PLAYER_REQUESTS),
             address_requests: Limiter::new(limits::ADDRESS_REQUESTS),
             address_new_games: Limiter::new(limits::ADDRESS_NEW_GAMES),
             address_reviews: Limiter::new(limits::ADDRESS_REVIEWS),
+            address_storage: Limiter::new(limits::ADDRESS_STORAGE),
+            analyses: Arc::new(Semaphore::new(limits::ANALYSES_AT_ONCE)),
             reviews: Arc::new(Semaphore::new(limits::REVIEWS_AT_ONCE)),
             proxies: config.proxies,
             today: config.today,
@@ -110,7 +117,7 @@ impl Server {
     }
 
     pub fn run(self) -> io::Result<()> {
-        // These threads only pass messages on. The blocking ones wait for the database's two connections.
+        // These threads only pass messages on. The blocking ones wait for the database's connections.
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime = builder.worker_threads(2).max_blocking_threads(8).enable_all().build()?;
         runtime.block_on(async {

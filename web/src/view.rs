@@ -1,11 +1,11 @@
 //! Positions, moves and games as the page gets them. The page knows no rule: all that it shows comes from here.
 
 use chrono::NaiveDate;
-use damier_board::{Bitboard, DrawCounters, Game, Move, Position, Rank, Route, Side, Square};
+use damier_board::{Bitboard, DrawCount, Game, KingStreak, Move, Position, Rank, Reason, Route, Side, Square};
 use damier_play::scoring::{Ending, MOVE_LIMIT};
 use serde::Serialize;
 
-use crate::record::{Record, side_name};
+use crate::record::{Daily, Record, side_name};
 
 /// A king can make one capture in thousands of ways, of which a few are enough to choose it by.
 const MOST_ROUTES: usize = 16;
@@ -13,34 +13,44 @@ const MOST_ROUTES: usize = 16;
 const KING_PLIES_SHOWN: u32 = 4;
 const GAME_PLIES_SHOWN: u32 = 160;
 
+/// What a list shows of a game.
 #[derive(Serialize)]
-pub struct GameView {
+pub struct GameSummary {
     id: String,
-    revision: u32,
+    variant: &'static str,
     level: &'static str,
     side: &'static str,
     day: NaiveDate,
-    daily: Option<DailyView>,
-    #[serde(flatten)]
-    line: LineView,
-    legal: Vec<MoveView>,
-    counts: Vec<CountView>,
-    can_take_back: bool,
+    daily: Option<Daily>,
+    plies: usize,
     ending: Option<Ending>,
 }
 
 #[derive(Serialize)]
-struct DailyView {
-    nickname: String,
-    ranked: bool,
+pub struct GameView {
+    #[serde(flatten)]
+    summary: GameSummary,
+    revision: u32,
+    #[serde(flatten)]
+    line: LineView,
+    legal: Vec<MoveView>,
+    barred: Option<u32>,
+    counts: Vec<CountView>,
+    can_take_back: bool,
+}
+
+#[derive(Serialize)]
+pub struct SetupView {
+    fen: String,
+    board: String,
+    first: &'static str,
 }
 
 /// A set-up position and the moves from it.
 #[derive(Serialize)]
 pub struct LineView {
-    fen: String,
-    board: String,
-    first: &'static str,
+    #[serde(flatten)]
+    start: SetupView,
     moves: Vec<MoveView>,
 }
 
@@ -69,30 +79,48 @@ struct CountView {
     limit: u32,
 }
 
+impl GameSummary {
+    pub fn of(record: &Record) -> Self {
+        let Record { id, level, day, daily, contest, .. } = record;
+        Self {
+            id: id.clone(),
+            variant: contest.game().variant().name(),
+            level: level.name(),
+            side: side_name(contest.player()),
+            day: *day,
+            daily: daily.clone(),
+            plies: contest.game().moves().len(),
+            ending: contest.ending(),
+        }
+    }
+}
+
 impl From<Record> for GameView {
     fn from(record: Record) -> Self {
-        let (game, ending) = (record.contest.game(), record.contest.ending());
+        let (game, summary) = (record.contest.game(), GameSummary::of(&record));
+        let is_open = summary.ending.is_none();
         Self {
-            id: record.id,
+            summary,
             revision: record.revision,
-            level: record.level.name(),
-            side: side_name(record.contest.player()),
-            day: record.day,
             line: LineView::of(game),
-            legal: if ending.is_none() { legal_moves(game.position()) } else { Vec::new() },
-            counts: if ending.is_none() { counts(game) } else { Vec::new() },
+            legal: if is_open { legal_moves(game.position()) } else { Vec::new() },
+            barred: barred_king(game.position()),
+            counts: if is_open { counts(game) } else { Vec::new() },
             can_take_back: record.daily.is_none() && record.contest.can_take_back(),
-            daily: record.daily.map(|daily| DailyView { nickname: daily.nickname, ranked: daily.ranked }),
-            ending,
         }
+    }
+}
+
+impl SetupView {
+    pub fn of(position: &Position) -> Self {
+        Self { fen: position.to_string(), board: board(position), first: side_name(position.turn()) }
     }
 }
 
 impl LineView {
     pub fn of(game: &Game) -> Self {
         let moves = game.positions().iter().zip(game.moves()).map(|(position, &mv)| MoveView::of(position, mv));
-        let start = game.start();
-        Self { fen: start.to_string(), board: board(start), first: side_name(start.turn()), moves: moves.collect() }
+        Self { start: SetupView::of(game.start()), moves: moves.collect() }
     }
 }
 
@@ -133,17 +161,20 @@ fn board(position: &Position) -> String {
     Bitboard::ALL.into_iter().map(letter).collect()
 }
 
+/// The square of the king that has used up its moves in a row.
+pub fn barred_king(position: &Position) -> Option<u32> {
+    let streak = position.king_streak(position.turn()).filter(|streak| streak.moves == KingStreak::LIMIT);
+    streak.map(|streak| streak.king.number())
+}
+
 fn counts(game: &Game) -> Vec<CountView> {
-    let (counters, plies) = (game.counters(), game.moves().len() as u32);
-    let king_plies = counters.king_plies();
-    let all = [
-        ("5-moves", counters.two_plies(), DrawCounters::TWO_PLIES_LIMIT),
-        ("16-moves", counters.three_plies(), DrawCounters::THREE_PLIES_LIMIT),
-        ("25-moves", (king_plies >= KING_PLIES_SHOWN).then_some(king_plies), DrawCounters::KING_PLIES_LIMIT),
-        ("move-limit", (plies >= GAME_PLIES_SHOWN).then_some(plies), 2 * MOVE_LIMIT as u32),
-    ];
-    let mut running: Vec<_> =
-        all.into_iter().filter_map(|(rule, plies, limit)| Some(CountView { rule, plies: plies?, limit })).collect();
-    running.sort_by_key(|count| count.limit.saturating_sub(count.plies));
+    let is_shown = |count: &DrawCount| count.rule != Reason::Moves25 || count.plies >= KING_PLIES_SHOWN;
+    let view = |DrawCount { rule, plies, limit, .. }| CountView { rule: rule.name(), plies, limit };
+    let mut running: Vec<_> = game.counters().running().filter(is_shown).map(view).collect();
+    let plies = game.moves().len() as u32;
+    if plies >= GAME_PLIES_SHOWN {
+        running.push(CountView { rule: "move-limit", plies, limit: 2 * MOVE_LIMIT as u32 });
+    }
+    running.sort_by_key(|count| (count.limit.saturating_sub(count.plies), count.limit));
     running
 }

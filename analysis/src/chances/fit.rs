@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use damier_board::Side;
 use damier_engine::Score;
-use damier_protocol::pdn::{Outcome, Record};
+use damier_protocol::pdn::{GameResult, Record};
 
 use super::{Knot, Model};
 
@@ -21,10 +21,10 @@ impl Samples {
         // Past this a score says nothing new, and a few freak games would bend the fit.
         const LARGEST_SCORE: i32 = 600;
         let result = match record.outcome() {
-            Outcome::Win(Side::White) => 0,
-            Outcome::Draw => 1,
-            Outcome::Win(Side::Black) => 2,
-            Outcome::BothLose | Outcome::Unknown => return,
+            GameResult::Win(Side::White) => 0,
+            GameResult::Draw => 1,
+            GameResult::Win(Side::Black) => 2,
+            GameResult::BothLose | GameResult::Unknown => return,
         };
         self.games += 1;
         for ply in record.main.plies.iter().filter(|ply| !ply.mv.is_capture()) {

@@ -25,6 +25,11 @@ impl Chances {
         self.win + self.draw / 2.0
     }
 
+    /// The same expected result, in a game that one side must win.
+    pub fn without_draws(self) -> Self {
+        Self { win: self.expected(), draw: 0.0, loss: 1.0 - self.expected() }
+    }
+
     /// Win, draw and loss in whole percents that add up to 100.
     pub fn percents(self) -> [u32; 3] {
         let win = (100.0 * self.win).round() as u32;

@@ -1,107 +1,130 @@
 //! One game of the report.
 
 use damier_board::Side;
-use damier_protocol::pdn::{Line, MoveNumber, Outcome, Record};
+use damier_protocol::diagram::{Arrow, Colour};
+use damier_protocol::pdn::{Entry, GameResult, Line, MoveNumber, Record};
 use maud::{Markup, html};
 
-use super::diagram::diagram;
 use super::graph::graph;
 use super::moves::{main_line, variation};
-use super::{marked_move, percent};
-use crate::{Evaluation, MoveReview, Review, Reviewed, WrittenMove, annotated};
+use super::{class_of, diagram, marked_move, name, occasion, pairing, percent};
+use crate::records::known;
+use crate::{Judgement, Language, MoveReview, Review, WrittenMove, annotated};
 
 const MOST_DIAGRAMS: usize = 6;
 
-pub fn article(Reviewed { entry, review }: &Reviewed) -> Markup {
-    html! {
-        article id={ "game-" (entry.number) } {
-            @match (&entry.record, review) {
-                (Err(bad), _) => {
-                    h2 { "Game " (entry.number) " cannot be replayed" }
-                    p.blunder { (bad.problem) }
-                    pre { (bad.text) }
+/// A game and its place in the report.
+pub struct GameView<'a> {
+    pub number: u64,
+    pub entry: &'a Entry,
+    /// There is none for a bad game, or after a stop.
+    pub review: Option<&'a Review>,
+    pub language: Language,
+}
+
+impl GameView<'_> {
+    pub fn article(&self) -> Markup {
+        let Self { number, entry, review, language } = *self;
+        let interrupted = language.choose(
+            "The run was interrupted before this game was annotated.",
+            "L’analyse a été interrompue avant cette partie.",
+            "De analyse is vóór deze partij afgebroken.",
+        );
+        html! {
+            article id={ "game-" (number) } {
+                @match (&entry.record, review) {
+                    (Err(bad), _) => {
+                        h2 { (game_word(language)) " " (number) " " (unplayable(language)) }
+                        p.blunder { (bad.problem) }
+                        pre { (bad.text) }
+                    }
+                    (Ok(record), None) => { (heading(record, language)) p { (interrupted) } }
+                    (Ok(record), Some(review)) => {
+                        (heading(record, language))
+                        (players(record, review, language))
+                        (graph(number, &review.moves, language))
+                        div.turning-points { @for reviewed in turning_points(review) { (turning_point(reviewed, language)) } }
+                        (main_line(number, &annotated(record, review, language), review, language))
+                    }
                 }
-                (Ok(record), None) => {
-                    (heading(record))
-                    p { "The run was interrupted before this game was annotated." }
+            }
+        }
+    }
+
+    pub fn index_row(&self) -> Markup {
+        let Self { number, entry, review, language } = *self;
+        let record = entry.record.as_ref().ok();
+        let worst =
+            review.and_then(|review| turning_points(review).into_iter().max_by(|a, b| a.cost.total_cmp(&b.cost)));
+        html! {
+            tr {
+                td { (number) }
+                td {
+                    a href={ "#game-" (number) } {
+                        @if let Some(record) = record { (pairing(record, language)) } @else { (unplayable(language)) }
+                    }
                 }
-                (Ok(record), Some(review)) => {
-                    (heading(record))
-                    (players(record, review))
-                    (graph(entry.number, &review.moves))
-                    div.turning-points { @for reviewed in turning_points(review) { (turning_point(reviewed)) } }
-                    (main_line(entry.number, &annotated(record, review), review))
-                }
+                td { (record.map(result).unwrap_or_default()) }
+                td { @if let Some(review) = review { (accuracy(review, Side::White)) " – " (accuracy(review, Side::Black)) } }
+                td { @if let Some(worst) = worst { (marked_move(worst)) } }
             }
         }
     }
 }
 
-pub fn index_head() -> Markup {
-    html! { thead { tr { th { "Game" } th { "Players" } th { "Result" } th { "Accuracy" } th { "Costliest move" } } } }
+pub fn index_head(language: Language) -> Markup {
+    let headings = [
+        game_word(language),
+        language.choose("Players", "Joueurs", "Spelers"),
+        language.choose("Result", "Résultat", "Uitslag"),
+        accuracy_word(language),
+        language.choose("Costliest move", "Plus grosse erreur", "Duurste zet"),
+    ];
+    html! { thead { tr { @for heading in headings { th { (heading) } } } } }
 }
 
-pub fn index_row(Reviewed { entry, review }: &Reviewed) -> Markup {
-    let record = entry.record.as_ref().ok();
-    let worst =
-        review.as_ref().and_then(|review| turning_points(review).into_iter().max_by(|a, b| a.cost.total_cmp(&b.cost)));
-    html! {
-        tr {
-            td { (entry.number) }
-            td { a href={ "#game-" (entry.number) } { (record.map_or_else(|| html! { "cannot be replayed" }, pairing)) } }
-            td { (record.map(result).unwrap_or_default()) }
-            td { @if let Some(review) = review { (accuracy(review, Side::White)) " – " (accuracy(review, Side::Black)) } }
-            td { @if let Some(worst) = worst { (marked_move(worst)) } }
-        }
-    }
+fn game_word(language: Language) -> &'static str {
+    language.choose("Game", "Partie", "Partij")
 }
 
-/// The value of a tag, unless it is empty or says that it is unknown.
-fn known<'a>(record: &'a Record, tag: &str) -> Option<&'a str> {
-    record.tag(tag).map(str::trim).filter(|value| !value.chars().all(|c| "?.-*".contains(c)))
+fn accuracy_word(language: Language) -> &'static str {
+    language.choose("Accuracy", "Précision", "Nauwkeurigheid")
 }
 
-fn name(record: &Record, side: Side) -> Markup {
-    let colour = side.to_string();
-    html! { bdi { (known(record, &colour).unwrap_or(&colour)) } }
-}
-
-fn pairing(record: &Record) -> Markup {
-    html! { (name(record, Side::White)) " – " (name(record, Side::Black)) }
+fn unplayable(language: Language) -> &'static str {
+    language.choose("cannot be replayed", "impossible à rejouer", "is niet na te spelen")
 }
 
 fn result(record: &Record) -> String {
     match record.outcome() {
-        Outcome::Unknown => known(record, "Result").unwrap_or_default().to_owned(),
+        GameResult::Unknown => known(record, "Result").unwrap_or_default().to_owned(),
         outcome => outcome.to_string(),
     }
 }
 
 fn accuracy(review: &Review, side: Side) -> String {
-    review.player(side).accuracy.map_or_else(|| "n/a".to_owned(), |accuracy| format!("{accuracy:.1}%"))
+    review.player(side).accuracy.map_or_else(|| "…".to_owned(), |accuracy| format!("{accuracy:.1}%"))
 }
 
-fn heading(record: &Record) -> Markup {
-    let round = known(record, "Round").map(|round| format!("round {round}"));
-    let occasion = [known(record, "Event"), known(record, "Site"), round.as_deref(), known(record, "Date")];
+fn heading(record: &Record, language: Language) -> Markup {
     html! {
-        h2 { (pairing(record)) " " span.result { (result(record)) } }
-        p.occasion { (occasion.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
+        h2 { (pairing(record, language)) " " span.result { (result(record)) } }
+        p.occasion { (occasion(record, language)) }
     }
 }
 
-fn players(record: &Record, review: &Review) -> Markup {
+fn players(record: &Record, review: &Review, language: Language) -> Markup {
     html! {
         table.players {
             tr {
-                th { "Player" } th { "Accuracy" }
-                th.inaccuracy title="Inaccuracies" { "?!" } th.mistake title="Mistakes" { "?" } th.blunder title="Blunders" { "??" }
-                th { "Missed shots" }
+                th { (language.choose("Player", "Joueur", "Speler")) } th { (accuracy_word(language)) }
+                @for judgement in Judgement::ALL { th class=(class_of(judgement)) title=(judgement.name(language)) { (judgement.mark()) } }
+                th { (language.choose("Missed shots", "Combinaisons manquées", "Gemiste combinaties")) }
             }
             @for side in Side::BOTH {
                 @let player = review.player(side);
                 tr {
-                    td { span class={ "disc " (side.to_string().to_lowercase()) } {} (name(record, side)) }
+                    td { span class={ "disc " (side.to_string().to_lowercase()) } {} (name(record, side, language)) }
                     td { (accuracy(review, side)) }
                     @for count in [player.inaccuracies, player.mistakes, player.blunders, player.missed_shots] { td { (count) } }
                 }
@@ -119,25 +142,44 @@ fn turning_points(review: &Review) -> Vec<&MoveReview> {
     marked.into_iter().map(|(_, reviewed)| reviewed).collect()
 }
 
-fn turning_point(reviewed: &MoveReview) -> Markup {
-    let MoveReview { number, position, played, best, refutation, .. } = reviewed;
-    let own = |evaluation: Evaluation| if number.side == Side::White { evaluation } else { evaluation.reversed() };
+fn turning_point(reviewed: &MoveReview, language: Language) -> Markup {
+    let MoveReview { number, position, played, best, refutation, before, after, .. } = reviewed;
     let line = |start, first: MoveNumber, moves| variation(&Line::of(start, &WrittenMove::moves(moves)), first);
-    let after = position.play_unchecked(played.mv);
+    let arrows = [(played.mv, Colour::Red), (best[0].mv, Colour::Green)];
+    let next = position.play_unchecked(played.mv);
     html! {
         figure {
-            (diagram(position, played.mv, best[0].mv))
+            (diagram(position, arrows.map(|(mv, colour)| Arrow::of_move(position, mv, colour)).to_vec()))
             figcaption {
                 h3 { (marked_move(reviewed)) }
+                p { (reviewed.verdict(language).unwrap_or_default()) " " (fall(reviewed, language).unwrap_or_default()) }
                 p {
-                    (reviewed.verdict().unwrap_or_default()) " " (number.side) "’s expected result falls from "
-                    (percent(own(reviewed.before).expected())) " to " (percent(own(reviewed.after).expected())) "."
+                    b.best { (language.choose("Best", "Meilleure suite", "Beste vervolg")) " (" (before.text(language)) ")" (language.colon()) }
+                    " " (line(position, *number, best))
                 }
-                p { b.best { "Best (" (reviewed.before) "): " } (line(position, *number, best)) }
                 @if !refutation.is_empty() {
-                    p { b.played { "After the move played (" (reviewed.after) "): " } (line(&after, number.after(1), refutation)) }
+                    p {
+                        b.played {
+                            (language.choose("After the move played", "Après le coup joué", "Na de gespeelde zet"))
+                            " (" (after.text(language)) ")" (language.colon())
+                        }
+                        " " (line(&next, number.after(1), refutation))
+                    }
                 }
             }
         }
     }
+}
+
+/// Nothing is said where the result was beyond doubt already.
+fn fall(reviewed: &MoveReview, language: Language) -> Option<String> {
+    let [from, to] = [reviewed.before, reviewed.after].map(|at| percent(reviewed.for_player(at).expected()));
+    let side = language.side(reviewed.number.side);
+    (from != to).then(|| {
+        language.choose(
+            format!("{side}’s expected result falls from {from} to {to}."),
+            format!("Les chances des {side} passent de {from} à {to}."),
+            format!("De kansen van {side} dalen van {from} naar {to}."),
+        )
+    })
 }

@@ -1,44 +1,44 @@
 //! White's expected result through a game, as SVG.
 
 use damier_board::Side;
+use damier_plot::{Axis, Chart, Margins};
 use maud::{Markup, html};
 
 use super::{class_of, percent, ply_id};
-use crate::{Evaluation, Judgement, MoveReview};
+use crate::{Judgement, Language, MoveReview};
 
-const WIDTH: f64 = 800.0;
-const HEIGHT: f64 = 160.0;
+const MARGINS: Margins = Margins { top: 8.0, right: 8.0, bottom: 24.0, left: 8.0 };
 const MOST_LABELS: usize = 14;
 
-pub fn graph(game: u64, moves: &[MoveReview]) -> Markup {
+pub fn graph(game: u64, moves: &[MoveReview], language: Language) -> Markup {
     let Some(first) = moves.first() else { return html! {} };
-    let step = WIDTH / moves.len() as f64;
-    let x = |plies: usize| format!("{:.1}", step * plies as f64);
-    let y = |evaluation: Evaluation| format!("{:.1}", HEIGHT * (1.0 - evaluation.expected()));
+    let end = moves.len() as f64;
+    let chart = Chart { width: 800.0, height: 160.0, across: Axis::over([0.0, end]), up: Axis::over([0.0, 1.0]) };
     let evaluations = std::iter::once(first.before).chain(moves.iter().map(|reviewed| reviewed.after));
-    let points: Vec<_> = evaluations.enumerate().map(|(plies, at)| format!("{},{}", x(plies), y(at))).collect();
+    let curve = (0..).map(f64::from).zip(evaluations.map(crate::Evaluation::expected));
     let label_every =
         if moves.len() <= 2 * MOST_LABELS { 1 } else { 5 * moves.len().div_ceil(10 * MOST_LABELS) as u32 };
+    let label = language.choose("Score graph", "Courbe de l’évaluation", "Grafiek van de waardering");
     html! {
-        svg.graph viewBox={ "-8 -8 " (WIDTH + 16.0) " " (HEIGHT + 32.0) } role="group" aria-label="Score graph" {
-            rect.black-share width=(WIDTH) height=(HEIGHT) {}
-            polygon.white-share points={ "0," (HEIGHT) " " (points.join(" ")) " " (WIDTH) "," (HEIGHT) } {}
-            path.level d={ "M0 " (HEIGHT / 2.0) "H" (WIDTH) } {}
-            rect.frame width=(WIDTH) height=(HEIGHT) {}
+        svg.graph viewBox=(chart.view_box(MARGINS)) role="group" aria-label=(label) {
+            (chart.bar("black-share", (0.0, 0.0), (end, 1.0)))
+            (chart.area("white-share", curve.chain([(end, 0.0), (0.0, 0.0)])))
+            (chart.rule("level", 0.5))
+            (chart.bar("frame", (0.0, 0.0), (end, 1.0)))
             @for (ply, reviewed) in moves.iter().enumerate() {
                 @if reviewed.number.side == Side::White && reviewed.number.number % label_every == 0 {
-                    text x=(x(ply + 1)) y=(HEIGHT + 19.0) { (reviewed.number.number) }
+                    (chart.label_below(ply as f64 + 1.0, &reviewed.number.number.to_string()))
                 }
                 a href={ "#" (ply_id(game, ply)) } tabindex="-1" {
-                    title { (tooltip(reviewed)) }
-                    rect.column x=(x(ply)) width=(x(1)) height=(HEIGHT) {}
+                    title { (tooltip(reviewed, language)) }
+                    (chart.bar("column", (ply as f64, 0.0), (ply as f64 + 1.0, 1.0)))
                 }
             }
             @for (ply, reviewed) in moves.iter().enumerate() {
                 @if let Some(judgement) = reviewed.judgement {
                     a href={ "#" (ply_id(game, ply)) } {
-                        title { (tooltip(reviewed)) }
-                        circle class=(class_of(judgement)) cx=(x(ply + 1)) cy=(y(reviewed.after)) r="6" {}
+                        title { (tooltip(reviewed, language)) }
+                        circle class=(class_of(judgement)) cx=(chart.x(ply as f64 + 1.0)) cy=(chart.y(reviewed.after.expected())) r="6" {}
                     }
                 }
             }
@@ -46,8 +46,10 @@ pub fn graph(game: u64, moves: &[MoveReview]) -> Markup {
     }
 }
 
-fn tooltip(reviewed: &MoveReview) -> String {
+fn tooltip(reviewed: &MoveReview, language: Language) -> String {
     let MoveReview { number, played, after, .. } = reviewed;
     let mark = reviewed.judgement.map_or("", Judgement::mark);
-    format!("{number} {}{mark}: {after}, {} for White", played.pdn, percent(after.expected()))
+    let for_white = language.choose("for White", "pour les Blancs", "voor Wit");
+    let (score, share) = (after.text(language), percent(after.expected()));
+    format!("{number} {}{mark}{} {score}, {share} {for_white}", played.pdn, language.colon())
 }

@@ -1,61 +1,66 @@
-//! One self-contained page for a file of games, with no script. `maud` escapes all text that goes into it.
+//! Self-contained pages with no script: the report on a file of games, and the worksheet of its exercises. `maud`
+//! escapes all text that goes into them.
 
-mod diagram;
 mod game;
 mod graph;
 mod moves;
+mod report;
+mod worksheet;
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 
+use damier_board::{Position, Side, Variant};
+use damier_protocol::diagram::{Arrow, Diagram};
+use damier_protocol::pdn::Record;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use tempfile::SpooledTempFile;
 
-use crate::{Judgement, MoveReview, Reviewed};
+use crate::records::known;
+use crate::{Judgement, Language, MoveReview};
+pub use report::Report;
+pub use worksheet::Worksheet;
 
-/// The list of games goes to a temporary file beyond this size.
-const INDEX_BYTES_IN_MEMORY: usize = 256 << 10;
-
-/// A report that is written game by game, in memory that does not grow.
-pub struct Report<W> {
-    out: W,
-    /// The rows of the list of games, which is written last and shown first.
-    index: SpooledTempFile,
-    games: u64,
+/// Opens a page, which is written piece by piece in memory that does not grow.
+fn begin_page(out: &mut impl Write, title: &str, style: &'static str, language: Language) -> io::Result<()> {
+    let head = html! {
+        head {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            title { (title) " · Damier" }
+            style { (PreEscaped(style)) }
+        }
+    };
+    writeln!(out, "{}<html lang=\"{language}\">{}<body>", DOCTYPE.0, head.0)
 }
 
-impl<W: Write> Report<W> {
-    pub fn begin(mut out: W, title: &str) -> io::Result<Self> {
-        let head = html! {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (title) " · Damier" }
-                style { (PreEscaped(include_str!("report.css"))) }
-            }
-        };
-        let heading = html! { header { h1 { (title) } p { "Annotated by Damier. Scores are in men, for White." } } };
-        let shapes = diagram::shapes();
-        writeln!(out, "{}<html lang=\"en\">{}<body>{}{}<main>", DOCTYPE.0, head.0, shapes.0, heading.0)?;
-        Ok(Self { out, index: SpooledTempFile::new(INDEX_BYTES_IN_MEMORY), games: 0 })
-    }
+/// What comes last in a page waits here, and goes to a temporary file if it grows large.
+fn held_back() -> tempfile::SpooledTempFile {
+    const BYTES_IN_MEMORY: usize = 256 << 10;
+    tempfile::SpooledTempFile::new(BYTES_IN_MEMORY)
+}
 
-    pub fn add(&mut self, game: &Reviewed) -> io::Result<()> {
-        self.games += 1;
-        writeln!(self.index, "{}", game::index_row(game).0)?;
-        writeln!(self.out, "{}", game::article(game).0)
-    }
+fn diagram(position: &Position, arrows: Vec<Arrow>) -> Markup {
+    PreEscaped(Diagram { numbers: true, arrows, ..Diagram::new(position) }.to_string())
+}
 
-    pub fn finish(mut self) -> io::Result<()> {
-        self.out.write_all(b"</main>")?;
-        if self.games > 1 {
-            write!(self.out, "<nav aria-label=\"Games\"><table>{}<tbody>", game::index_head().0)?;
-            self.index.rewind()?;
-            io::copy(&mut self.index, &mut self.out)?;
-            self.out.write_all(b"</tbody></table></nav>")?;
-        }
-        self.out.write_all(b"</body></html>\n")
-    }
+fn name(record: &Record, side: Side, language: Language) -> Markup {
+    html! { bdi { (known(record, &side.to_string()).unwrap_or(language.side(side))) } }
+}
+
+fn pairing(record: &Record, language: Language) -> Markup {
+    html! { (name(record, Side::White, language)) " – " (name(record, Side::Black, language)) }
+}
+
+fn occasion(record: &Record, language: Language) -> String {
+    let round = known(record, "Round").map(|round| format!("{} {round}", language.choose("round", "ronde", "ronde")));
+    let variant = variant_name(record.start.variant());
+    let parts = [variant, known(record, "Event"), known(record, "Site"), round.as_deref(), known(record, "Date")];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// The usual game goes without saying.
+fn variant_name(variant: Variant) -> Option<&'static str> {
+    (variant != Variant::default()).then_some(variant.title())
 }
 
 /// A move with its number and mark, in the colour of its judgement.
@@ -68,7 +73,7 @@ fn marked_move(reviewed: &MoveReview) -> Markup {
 }
 
 fn class_of(judgement: Judgement) -> String {
-    judgement.to_string().to_lowercase()
+    judgement.name(Language::English).to_lowercase()
 }
 
 /// The anchor of a ply in the list of a game's moves.

@@ -5,17 +5,17 @@ use damier_protocol::pdn::{Line, MoveNumber, Note, Ply, Record};
 use maud::{Markup, html};
 
 use super::{class_of, ply_id};
-use crate::Review;
 use crate::annotate::is_bare_score;
+use crate::{Language, Review};
 
 /// `record` already holds the review's marks and variations.
-pub fn main_line(game: u64, record: &Record, review: &Review) -> Markup {
+pub fn main_line(game: u64, record: &Record, review: &Review, language: Language) -> Markup {
     let plies = &record.main.plies;
     html! {
         p.moves {
-            (notes(&record.main.notes, MoveNumber::first(record.start.turn())))
+            (notes(&record.main.notes, record.first_number()))
             @for (index, (ply, reviewed)) in plies.iter().zip(&review.moves).enumerate() {
-                b id=(ply_id(game, index)) class=[reviewed.judgement.map(class_of)] title=(reviewed.after) {
+                b id=(ply_id(game, index)) class=[reviewed.judgement.map(class_of)] title=(reviewed.after.text(language)) {
                     (numbered(plies, index, reviewed.number))
                 }
                 " " (notes(&ply.notes, reviewed.number))
@@ -49,7 +49,7 @@ fn notes(notes: &[Note], number: MoveNumber) -> Markup {
                 Note::Glyph(glyph) => span.comment { (glyph_text(*glyph)) },
                 Note::Variation(line) => span.variation { "(\u{a0}" (variation(line, number)) ")" },
                 Note::Unplayable(text) => span.variation { (text) },
-                Note::Setup(position) => span.comment { "New position: " (position) },
+                Note::Setup(position) => span.comment { "FEN " (position) },
             }
             " "
         }
@@ -57,6 +57,6 @@ fn notes(notes: &[Note], number: MoveNumber) -> Markup {
 }
 
 fn glyph_text(glyph: u16) -> String {
-    let known = ["", "!", "?", "!!", "??", "!?", "?!", "forced"].get(usize::from(glyph));
+    let known = ["", "!", "?", "!!", "??", "!?", "?!", "□"].get(usize::from(glyph));
     known.map_or_else(|| format!("${glyph}"), |&text| text.to_owned())
 }

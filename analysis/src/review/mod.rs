@@ -1,15 +1,17 @@
 //! What the engine thinks of each move of a game.
 
+mod choice;
+mod remark;
 mod reviewer;
 
-use std::fmt;
-
-use damier_board::{Position, Side};
-use damier_protocol::pdn::MoveNumber;
+use damier_board::{Position, Rules, Side};
+use damier_engine::{Engine, Signals};
+use damier_protocol::pdn::{MoveNumber, Record};
 use serde::Serialize;
 
-use crate::{Evaluation, Shot, WrittenMove, as_text};
-pub use reviewer::{Cancelled, Effort, Reviewer};
+use crate::{Cancelled, Effort, Evaluation, Shot, WrittenMove, as_text, games_of};
+pub use remark::Remark;
+pub use reviewer::Reviewer;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Review {
@@ -29,7 +31,7 @@ pub struct MoveReview {
     pub played: WrittenMove,
     /// Whether it was the only legal move.
     pub forced: bool,
-    /// White's standing with the best move, and with the move played.
+    /// White's evaluation with the best move, and with the move played.
     pub before: Evaluation,
     pub after: Evaluation,
     /// What the move cost its player in expected result, from 0 to 1.
@@ -42,9 +44,10 @@ pub struct MoveReview {
     pub allowed_shot: Option<Shot>,
     /// For a move with a judgement: best play after it.
     pub refutation: Vec<WrittenMove>,
+    /// For a move with a judgement: what is said of it.
+    pub remarks: Vec<Remark>,
 }
 
-/// It prints as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Judgement {
@@ -55,7 +58,7 @@ pub enum Judgement {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct PlayerSummary {
-    /// In percent, with one decimal. There is none for a player who never had a choice.
+    /// In percent, with one decimal. There is none for a player who never had a choice that mattered.
     pub accuracy: Option<f64>,
     pub inaccuracies: usize,
     pub mistakes: usize,
@@ -70,26 +73,52 @@ impl Review {
         Self { moves, white, black }
     }
 
+    /// Reviews a record's whole main line, and calls `on_ply` after each move.
+    pub fn of(
+        record: &Record,
+        rules: Rules,
+        engine: &mut Engine,
+        effort: Effort,
+        signals: &Signals,
+        on_ply: impl Fn(),
+    ) -> Result<Self, Cancelled> {
+        let mut moves = Vec::new();
+        for (number, game) in games_of(record, rules) {
+            let mut reviewer = Reviewer::new(&game, effort).numbered_from(number);
+            while reviewer.steps_left() > 0 {
+                reviewer.step(engine, signals)?;
+                if reviewer.steps_left() > 0 {
+                    on_ply();
+                }
+            }
+            moves.append(&mut reviewer.review().moves);
+        }
+        Ok(Self::new(moves))
+    }
+
     pub fn player(&self, side: Side) -> &PlayerSummary {
         if side == Side::White { &self.white } else { &self.black }
     }
 }
 
 impl MoveReview {
-    /// The judgement in words: `Blunder. 21-17 was best. Missed shot: it gives 2 and takes 3.`
-    pub fn verdict(&self) -> Option<String> {
-        let mut sentences = vec![format!("{}. {} was best.", self.judgement?, self.best.first()?.pdn)];
-        sentences.extend(self.missed_shot.map(|shot| format!("Missed shot: it {shot}.")));
-        let allowed = self.allowed_shot.zip(self.refutation.first());
-        sentences.extend(allowed.map(|(shot, reply)| format!("Now {} {shot}.", reply.pdn)));
-        Some(sentences.join(" "))
+    /// One of White's evaluations, for the player of this move.
+    pub fn for_player(&self, evaluation: Evaluation) -> Evaluation {
+        if self.position.turn() == Side::White { evaluation } else { evaluation.reversed() }
+    }
+
+    /// In a lost position any move keeps the result, so one that does nothing worse is no merit.
+    fn counts_for_accuracy(&self) -> bool {
+        !self.forced && (self.judgement.is_some() || !self.for_player(self.before).is_hopeless())
     }
 }
 
 impl Judgement {
+    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
     /// The judgement of a move that costs so much in expected result.
     pub fn of(cost: f64) -> Option<Self> {
-        [Self::Blunder, Self::Mistake, Self::Inaccuracy].into_iter().find(|judgement| cost >= judgement.least_cost())
+        Self::ALL.into_iter().rfind(|judgement| cost >= judgement.least_cost())
     }
 
     pub const fn mark(self) -> &'static str {
@@ -102,28 +131,19 @@ impl Judgement {
 
     const fn least_cost(self) -> f64 {
         match self {
-            Self::Inaccuracy => 0.07,
+            Self::Inaccuracy => 0.06,
             Self::Mistake => 0.14,
             Self::Blunder => 0.28,
         }
     }
 }
 
-impl fmt::Display for Judgement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Inaccuracy => "Inaccuracy",
-            Self::Mistake => "Mistake",
-            Self::Blunder => "Blunder",
-        })
-    }
-}
-
 impl PlayerSummary {
     fn of(moves: &[MoveReview], side: Side) -> Self {
-        // A mean cost of 0.01 is 90%, and one of 0.07 is 50%.
-        const DECAY: f64 = 10.0;
-        let choices = || moves.iter().filter(|reviewed| reviewed.position.turn() == side && !reviewed.forced);
+        // A mean cost of 0.005 is 90%, and one of 0.035 is 50%.
+        const DECAY: f64 = 20.0;
+        let choices =
+            || moves.iter().filter(|reviewed| reviewed.position.turn() == side && reviewed.counts_for_accuracy());
         let count = |judgement| choices().filter(|reviewed| reviewed.judgement == Some(judgement)).count();
         let mean_cost = choices().map(|reviewed| reviewed.cost).sum::<f64>() / choices().count().max(1) as f64;
         Self {

@@ -30,7 +30,7 @@ pub fn argument(key: &str) -> Option<String> {
     env::args().find_map(|word| Some(word.strip_prefix(key)?.strip_prefix('=')?.to_owned()))
 }
 
-fn number(key: &str) -> Option<u32> {
+pub fn number(key: &str) -> Option<u32> {
     argument(key)?.parse().ok()
 }
 

@@ -6,12 +6,12 @@ use std::time::Duration;
 use damier_board::{Position, Side};
 use damier_protocol::dxp::{self, Answer, Message, MoveMessage, Reason, Receiver, TimeControl};
 
-use crate::brain::{Brain, Decision};
+use crate::brain::{Brain, Decision, number};
 
 struct Game {
     position: Position,
     side: Side,
-    /// Like real engines, it ends the game when the agreed moves are played.
+    /// Like real engines, it ends the game when the agreed moves are played, or the `stay` of its arguments.
     moves_left: u32,
 }
 
@@ -25,7 +25,7 @@ pub fn follow(mut brain: Brain, stream: &TcpStream) {
             Message::GameRequest(request) => {
                 assert!(game.is_none(), "a request within a game");
                 if let TimeControl::Period { moves, .. } = request.clock {
-                    let moves_left = if moves == 0 { u32::MAX } else { moves };
+                    let moves_left = number("stay").unwrap_or(if moves == 0 { u32::MAX } else { moves });
                     game = Some(Game { position: request.start, side: request.follower, moves_left });
                 }
                 let answer = if game.is_some() { Answer::Accepted } else { Answer::Refused };

@@ -4,16 +4,18 @@ use std::io::{self, Write};
 use std::thread;
 use std::time::Duration;
 
-use damier_board::Position;
+use damier_board::{Position, Variant};
 use damier_protocol::hub::Command;
 
 use crate::brain::{Brain, Decision, argument};
 
 pub fn speak_version_2(mut brain: Brain) {
-    let mut position = Position::START;
+    let (mut position, mut variant) = (Position::START, Variant::Normal);
+    let name = argument("id").unwrap_or_else(|| "Mock".to_owned());
     for line in io::stdin().lines().map_while(Result::ok) {
-        match line.parse() {
-            Ok(Command::Hub) => say("id name=Mock version=2\nparam name=book value=true type=bool\nwait"),
+        match Command::read(&line, variant) {
+            Ok(Command::Hub) => say(&format!("id name={name} version=2\nparam name=book value=true type=bool\nwait")),
+            Ok(Command::SetParam { name, value }) if name == "variant" => variant = value.parse().unwrap(),
             Ok(Command::SetParam { value, .. }) if value.parse::<bool>().is_err() => {
                 say("error message=\"not a bool\"");
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use damier_board::Position;
+use damier_board::{Position, Variant};
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -10,37 +10,40 @@ use super::material;
 
 /// Random play for this long leaves weaknesses on both sides, and more on one.
 const PLIES: Range<u32> = 8..20;
+/// For a game with a row of men a side.
+const FEW_PLIES: Range<u32> = 6..14;
 /// How far ahead each random move is checked.
-const GLANCE: u32 = 1;
+const MOVE_DEPTH: u32 = 1;
 /// How far ahead the finished opening is checked.
-const SCRUTINY: u32 = 5;
+const OPENING_DEPTH: u32 = 5;
 
 /// Opening `index` of the endless set that `seed` names: a quiet position after some random moves, with equal
 /// material that neither side can be made to lose soon.
-pub fn varied(seed: u64, index: u64) -> Position {
+pub fn generate(variant: Variant, seed: u64, index: u64) -> Position {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(index);
     loop {
-        if let Some(position) = wander(&mut random).filter(is_playable) {
+        if let Some(position) = wander(variant, &mut random).filter(is_playable) {
             return position;
         }
     }
 }
 
 /// The two-move ballots: every first move with every reply, but for those that lose a man.
-pub fn ballots() -> Vec<Position> {
-    let replies = successors(&Position::START).into_iter().flat_map(|position| successors(&position));
+pub fn ballots(variant: Variant) -> Vec<Position> {
+    let replies = successors(&variant.start()).into_iter().flat_map(|position| successors(&position));
     replies.filter(is_level).collect()
 }
 
-fn wander(random: &mut ChaCha8Rng) -> Option<Position> {
+fn wander(variant: Variant, random: &mut ChaCha8Rng) -> Option<Position> {
     // A plain remainder, since `rand` does not promise the same samples from one release to the next.
     let mut below = |count: usize| random.next_u32() as usize % count;
-    let mut position = Position::START;
-    for _ in 0..PLIES.start as usize + below(PLIES.len()) {
+    let mut position = variant.start();
+    let plies = if position.own().count() > 5 { PLIES } else { FEW_PLIES };
+    for _ in 0..plies.start as usize + below(plies.len()) {
         let mut choices = successors(&position);
         position = std::iter::from_fn(|| (!choices.is_empty()).then(|| choices.swap_remove(below(choices.len()))))
-            .find(|next| !material::gains(next, GLANCE))?;
+            .find(|next| !is_spoilt(next))?;
     }
     Some(position)
 }
@@ -52,13 +55,19 @@ fn successors(position: &Position) -> Vec<Position> {
     moves.iter().map(|&mv| position.play_unchecked(mv)).collect()
 }
 
+/// In Losing a count of material tells nothing, so no capture is allowed.
+fn is_spoilt(position: &Position) -> bool {
+    if position.variant().material_is_asset() { material::gains(position, MOVE_DEPTH) } else { position.has_capture() }
+}
+
 fn is_playable(position: &Position) -> bool {
     let is_quiet = !position.has_capture() && !position.passed().has_capture();
     is_quiet && position.kings().is_empty() && position.own().count() == position.enemy().count() && is_level(position)
 }
 
 fn is_level(position: &Position) -> bool {
-    material::holds(position, SCRUTINY) && !material::gains(position, SCRUTINY)
+    !position.variant().material_is_asset()
+        || material::holds(position, OPENING_DEPTH) && !material::gains(position, OPENING_DEPTH)
 }
 
 #[cfg(test)]
@@ -71,21 +80,32 @@ mod tests {
 
     #[test]
     fn openings_differ_and_either_side_may_start() {
-        let openings: HashSet<_> = (0..30).flat_map(|index| [varied(1, index), varied(2, index)]).collect();
+        let openings: HashSet<_> =
+            (0..30).flat_map(|index| [1, 2].map(|seed| generate(Variant::Normal, seed, index))).collect();
         assert_eq!(openings.len(), 60);
         assert!((15..45).contains(&openings.iter().filter(|opening| opening.turn() == Side::White).count()));
     }
 
     #[test]
+    fn every_variant_has_openings_of_its_own() {
+        for &variant in Variant::ALL {
+            let openings: HashSet<_> = (0..20).map(|index| generate(variant, 1, index)).collect();
+            assert_eq!(openings.len(), 20, "{variant}");
+            assert!(openings.iter().all(|opening| opening.variant() == variant && opening.winner().is_none()));
+            assert!(ballots(variant).len() >= 20, "{variant}");
+        }
+    }
+
+    #[test]
     fn a_seed_keeps_its_openings() {
         assert_eq!(
-            varied(0, 0).to_string(),
+            generate(Variant::Normal, 0, 0).to_string(),
             "W:W22,30,33,34,35,36,39,41,42,43,44,45,46,47,48,49,50:B1,2,3,4,5,6,8,9,10,11,12,13,14,16,19,20,24"
         );
     }
 
     #[test]
     fn there_are_the_customary_79_ballots() {
-        assert_eq!(ballots().into_iter().collect::<HashSet<_>>().len(), 79);
+        assert_eq!(ballots(Variant::Normal).into_iter().collect::<HashSet<_>>().len(), 79);
     }
 }

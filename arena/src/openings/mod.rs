@@ -6,8 +6,9 @@ mod material;
 
 use std::path::Path;
 
-use damier_board::Position;
-pub use generated::{ballots, varied};
+use damier_board::{Position, Variant};
+use damier_protocol::text::Encoding;
+pub use generated::generate;
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -17,6 +18,7 @@ use crate::MatchError;
 #[derive(Clone, Debug)]
 pub enum Openings {
     Varied {
+        variant: Variant,
         seed: u64,
     },
     /// Never empty. It is played round and round.
@@ -25,12 +27,18 @@ pub enum Openings {
 
 impl Openings {
     /// `source` is `varied`, `ballots`, `start` or a file. A PDN game gives its position after at most `plies` plies.
-    pub fn load(source: &Path, seed: u64, plies: Option<usize>) -> Result<Self, MatchError> {
+    pub fn load(
+        source: &Path,
+        encoding: Encoding,
+        variant: Variant,
+        seed: u64,
+        plies: Option<usize>,
+    ) -> Result<Self, MatchError> {
         Ok(match source.to_str() {
-            Some("varied") => Self::Varied { seed },
-            Some("ballots") => Self::Listed(ballots()),
-            Some("start") => Self::Listed(vec![Position::START]),
-            _ => Self::Listed(file::read(source, plies)?),
+            Some("varied") => Self::Varied { variant, seed },
+            Some("ballots") => Self::Listed(generated::ballots(variant)),
+            Some("start") => Self::Listed(vec![variant.start()]),
+            _ => Self::Listed(file::read(source, encoding, variant, plies)?),
         })
     }
 
@@ -46,7 +54,7 @@ impl Openings {
 
     pub(crate) fn get(&self, index: u64) -> Position {
         match self {
-            Self::Varied { seed } => varied(*seed, index),
+            Self::Varied { variant, seed } => generate(*variant, *seed, index),
             Self::Listed(positions) => positions[(index % positions.len() as u64) as usize],
         }
     }
@@ -59,11 +67,16 @@ impl Openings {
     /// Tells one set from another, whatever its file is called.
     pub(crate) fn signature(&self) -> String {
         match self {
-            Self::Varied { seed } => format!("varied, seed {seed}"),
+            Self::Varied { seed, .. } => format!("varied, seed {seed}"),
             Self::Listed(positions) => {
                 let letters: String = positions.iter().map(Position::to_hub).collect();
                 format!("list of {}, checksum {:08x}", positions.len(), crc32fast::hash(letters.as_bytes()))
             }
         }
+    }
+
+    /// The [`count`](Self::count) of the set with this signature.
+    pub(crate) fn count_in(signature: &str) -> Option<u64> {
+        signature.strip_prefix("list of ")?.split_once(',')?.0.parse().ok()
     }
 }

@@ -2,38 +2,37 @@
 
 mod dxp;
 mod hub;
+mod log;
 mod os;
 mod process;
-mod transcript;
-mod watch;
+mod timer;
 
 use std::time::Duration;
 
-use damier_board::{Game, Move, Side};
-pub use transcript::Transcript;
-pub use watch::Watch;
+use damier_board::{Game, Move, Outcome, Side};
+pub use log::EngineLog;
+pub use timer::Timer;
 
+use crate::game::Clock;
 use crate::limits::Seconds;
-use crate::record::Insight;
-use crate::referee::Clock;
-use crate::stats::Outcome;
-use crate::{EngineSpec, Limits};
+use crate::record::SearchInfo;
+use crate::{Conditions, EngineSpec, Limits};
 
 /// A running engine. After a [`Fault`] it is of no more use, and dropping it kills it.
 pub trait Player: Send {
     /// The name that the engine gives itself, which may be empty.
     fn identity(&self) -> &str;
-    fn begin(&mut self, game: &Game, side: Side, clock: &Clock, watch: &mut Watch) -> Result<(), Fault>;
-    fn think(&mut self, game: &Game, clock: &Clock, watch: &mut Watch) -> Result<Answer, Fault>;
-    fn end(&mut self, outcome: Outcome, watch: &mut Watch) -> Result<(), Fault>;
+    fn begin(&mut self, game: &Game, side: Side, clock: &Clock, timer: &mut Timer) -> Result<(), Fault>;
+    fn think(&mut self, game: &Game, clock: &Clock, timer: &mut Timer) -> Result<Answer, Fault>;
+    fn end(&mut self, outcome: Outcome, side: Side, timer: &mut Timer) -> Result<(), Fault>;
     /// Lets the engine leave in good order.
     fn dismiss(self: Box<Self>);
 }
 
 pub enum Answer {
     /// A legal move.
-    Move(Move, Insight),
-    /// In place of a move, the result that the engine asks for itself.
+    Move(Move, SearchInfo),
+    /// In place of a move, the result that the engine asks for.
     Claim(Outcome),
 }
 
@@ -58,12 +57,13 @@ pub enum Fault {
 pub fn start(
     spec: &EngineSpec,
     limits: &Limits,
-    transcript: Transcript,
-    watch: &mut Watch,
+    conditions: &Conditions,
+    log: EngineLog,
+    timer: &mut Timer,
 ) -> Result<Box<dyn Player>, Fault> {
     Ok(match spec.dxp_link() {
-        Some(link) => Box::new(dxp::DxpPlayer::start(spec, &link, transcript, watch)?),
-        None => Box::new(hub::HubPlayer::start(spec, limits, transcript, watch)?),
+        Some(link) => Box::new(dxp::DxpPlayer::start(spec, &link, log, timer)?),
+        None => Box::new(hub::HubPlayer::start(spec, limits, conditions, log, timer)?),
     })
 }
 

@@ -1,8 +1,7 @@
-//! An engine's process: found, started, listened to and always cleaned up.
+//! An engine's process: started, listened to and always cleaned up.
 
-use std::env;
 use std::io::{BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -10,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use damier_protocol::hub::FrameReader;
 
-use super::os::{self, Family};
-use super::{Fault, Transcript, quotable};
-use crate::spec::from_home;
+use super::os::{self, ProcessGroup};
+use super::{EngineLog, Fault, quotable};
+use crate::spec::locate;
 
 /// How long a process may take to exit once it is told to, or once it has closed its output.
 const EXIT_PATIENCE: Duration = Duration::from_secs(1);
@@ -22,13 +21,13 @@ const ECHO: Duration = Duration::from_millis(100);
 /// Dropping it kills the process and all that it started.
 pub struct Process {
     child: Child,
-    family: Family,
+    group: ProcessGroup,
     last_words: Arc<Mutex<String>>,
     error_reader: Option<JoinHandle<()>>,
 }
 
 impl Process {
-    pub fn start(words: &[String], dir: Option<&Path>, transcript: &Transcript) -> Result<Self, Fault> {
+    pub fn start(words: &[String], dir: Option<&Path>, log: &EngineLog) -> Result<Self, Fault> {
         if let Some(dir) = dir.filter(|dir| !dir.is_dir()) {
             return Err(Fault::Refusal(format!("there is no directory {}", dir.display())));
         }
@@ -38,11 +37,11 @@ impl Process {
         if let Some(dir) = dir {
             command.current_dir(dir);
         }
-        let (family, child) =
-            Family::spawn(&mut command).map_err(|error| Fault::Refusal(format!("{}: {error}", program.display())))?;
-        let mut process = Self { child, family, last_words: Arc::default(), error_reader: None };
+        let (group, child) = ProcessGroup::spawn(&mut command)
+            .map_err(|error| Fault::Refusal(format!("{}: {error}", program.display())))?;
+        let mut process = Self { child, group, last_words: Arc::default(), error_reader: None };
         let errors = process.child.stderr.take();
-        process.error_reader = errors.map(|errors| drain(errors, transcript.clone(), Arc::clone(&process.last_words)));
+        process.error_reader = errors.map(|errors| drain(errors, log.clone(), Arc::clone(&process.last_words)));
         Ok(process)
     }
 
@@ -51,15 +50,15 @@ impl Process {
     }
 
     /// For an engine that speaks elsewhere, and would block on a full pipe.
-    pub fn ignore_output(&mut self, transcript: &Transcript) {
+    pub fn ignore_output(&mut self, log: &EngineLog) {
         if let Some(output) = self.child.stdout.take() {
-            drain(output, transcript.clone(), Arc::default());
+            drain(output, log.clone(), Arc::default());
         }
     }
 
     /// Whether it has exited. If so its children are killed, since they may hold its pipes open.
     pub fn has_exited(&mut self) -> bool {
-        self.exit_within(Duration::ZERO).inspect(|_| self.family.kill()).is_some()
+        self.exit_within(Duration::ZERO).inspect(|_| self.group.kill()).is_some()
     }
 
     /// Gives it time to act on an order to quit.
@@ -70,7 +69,7 @@ impl Process {
     /// What became of a process that no longer speaks. `last_line` is the last that it said in the protocol's stream.
     pub fn post_mortem(&mut self, last_line: &str) -> Fault {
         let status = self.exit_within(EXIT_PATIENCE);
-        self.family.kill();
+        self.group.kill();
         wait_until(ECHO, || self.error_reader.as_ref().is_none_or(JoinHandle::is_finished).then_some(()));
         if status.is_some_and(os::was_asked_to_end) {
             // The runner's own signal may be on its way, and then this game must not count.
@@ -91,7 +90,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.family.kill();
+        self.group.kill();
         // The engine itself may have left its group.
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -109,10 +108,10 @@ fn wait_until<T>(patience: Duration, mut probe: impl FnMut() -> Option<T>) -> Op
 }
 
 /// Reads a stream to its end, keeping the last line that tells something.
-fn drain(stream: impl Read + Send + 'static, transcript: Transcript, last: Arc<Mutex<String>>) -> JoinHandle<()> {
+fn drain(stream: impl Read + Send + 'static, log: EngineLog, last: Arc<Mutex<String>>) -> JoinHandle<()> {
     thread::spawn(move || {
         for line in FrameReader::lines(BufReader::new(stream)).map_while(Result::ok) {
-            transcript.note('!', &line.text);
+            log.note('!', &line.text);
             if let Ok(mut last) = last.lock()
                 && is_telling(&line.text)
             {
@@ -127,30 +126,4 @@ fn is_telling(line: &str) -> bool {
     line.starts_with(|first: char| !first.is_whitespace())
         && !line.starts_with("note: ")
         && !line.starts_with("stack backtrace")
-}
-
-/// The program and its arguments. A path with blanks needs no quotes if it is the only reading that names a file.
-fn locate<'a>(words: &'a [String], dir: Option<&Path>) -> (PathBuf, &'a [String]) {
-    let Some((first, arguments)) = words.split_first() else { return (PathBuf::new(), words) };
-    let is_path = first.contains(std::path::is_separator);
-    let places = || dir.into_iter().chain(is_path.then_some(Path::new(".")));
-    let found = (1..=words.len()).find_map(|length| {
-        let path = from_home(&words[..length].join(" "));
-        let program = places().find_map(|place| executable(place.join(&path)))?;
-        Some((program, &words[length..]))
-    });
-    found.unwrap_or_else(|| (this_program(first).unwrap_or_else(|| first.into()), arguments))
-}
-
-fn executable(path: PathBuf) -> Option<PathBuf> {
-    let mut suffixed = path.clone().into_os_string();
-    suffixed.push(env::consts::EXE_SUFFIX);
-    std::path::absolute([suffixed.into(), path].into_iter().find(|path| path.is_file())?).ok()
-}
-
-/// Lets `damier hub` work before `damier` is on the PATH.
-fn this_program(name: &str) -> Option<PathBuf> {
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let is_installed = env::split_paths(&search_path).any(|dir| executable(dir.join(name)).is_some());
-    env::current_exe().ok().filter(|own| !is_installed && own.file_stem().is_some_and(|stem| stem == name))
 }

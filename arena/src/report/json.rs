@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::notes::notes;
 use super::pdn;
 use crate::Scoreboard;
-use crate::scoreboard::{Score, Summary, Test};
-use crate::stats::{Decision, Estimate};
+use crate::scoreboard::{Score, Summary};
+use crate::stats::{Decision, Estimate, SprtDriver};
 
 const VERSION: u32 = 1;
 
@@ -15,8 +16,11 @@ pub fn json(board: &Scoreboard) -> String {
         "version": VERSION,
         "finished": board.is_finished(),
         "shard": board.shard,
+        "variant": board.plan.conditions.variant.name(),
         "openings": board.plan.openings,
         "score": score(board.total(0)),
+        "repeated_games": board.repeats(),
+        "notes": notes(board),
         "sprt": board.test.as_ref().map(test),
         "engines": (0..board.usage.len()).map(|number| engine(board, number)).collect::<Value>(),
         "pairings": board.plan.pairings().into_iter().map(pairing).collect::<Value>(),
@@ -41,24 +45,24 @@ fn score(Score { tally, pairs }: Score) -> Value {
     })
 }
 
-fn test(test: &Test) -> Value {
+fn test(test: &SprtDriver) -> Value {
     json!({
-        "settings": test.sprt,
-        "thresholds": test.sprt.thresholds(),
-        "llr": test.sprt.llr(&test.pairs),
-        "pentanomial": test.pairs,
-        "accepted": test.decision.map(|decision| if decision == Decision::Stronger { "H1" } else { "H0" }),
+        "settings": test.sprt(),
+        "thresholds": test.sprt().thresholds(),
+        "llr": test.llr(),
+        "pentanomial": test.pairs(),
+        "accepted": test.decision().map(|decision| if decision == Decision::Stronger { "H1" } else { "H0" }),
     })
 }
 
 fn engine(board: &Scoreboard, number: usize) -> Value {
-    let (entrant, usage) = (&board.plan.engines[number], &board.usage[number]);
+    let (config, usage) = (&board.plan.engines[number], &board.usage[number]);
     json!({
-        "name": entrant.name,
-        "identity": entrant.identity,
-        "command": entrant.command,
-        "params": entrant.params,
-        "limits": entrant.limits.to_string(),
+        "name": config.name,
+        "identity": config.identity,
+        "command": config.command,
+        "params": config.params,
+        "limits": config.limits.to_string(),
         "score": score(board.total(number)),
         "moves": usage.moves,
         "seconds": usage.time.as_secs_f64(),
@@ -78,5 +82,6 @@ fn game(board: &Scoreboard, number: u64, game: &Summary) -> Value {
         "ending": game.ending,
         "fault": game.fault,
         "plies": game.plies,
+        "repeat": game.is_repeat,
     })
 }

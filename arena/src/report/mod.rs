@@ -1,12 +1,14 @@
 //! A scoreboard for people and for programs.
 
+mod charts;
 mod html;
 mod json;
+mod notes;
 pub(crate) mod pdn;
-mod plot;
 mod tables;
 mod text;
 
 pub use html::html;
 pub use json::json;
+pub use notes::notes_on_settings;
 pub use text::{fault, progress, summary, title};

@@ -1,8 +1,8 @@
 //! The figures that the text and the HTML report share, as rows of cells. The first row is the heading.
 
 use crate::Scoreboard;
-use crate::scoreboard::{Score, Test};
-use crate::stats::{Decision, Estimate};
+use crate::scoreboard::Score;
+use crate::stats::{Decision, Estimate, SprtDriver};
 
 pub type Rows = Vec<Vec<String>>;
 
@@ -69,18 +69,18 @@ fn games(board: &Scoreboard) -> String {
     }
 }
 
-fn sprt(test: &Test) -> String {
-    let verdict = match test.decision {
+fn sprt(test: &SprtDriver) -> String {
+    let verdict = match test.decision() {
         Some(Decision::Stronger) => "H1 accepted",
         Some(Decision::NotStronger) => "H0 accepted",
         None => "undecided",
     };
-    format!("{}, {}, {verdict} after {} games", test.sprt, llr(test), 2 * test.pairs.pairs())
+    format!("{}, {}, {verdict} after {} games", test.sprt(), llr(test), 2 * test.pairs().pairs())
 }
 
-pub fn llr(test: &Test) -> String {
-    let (fails, passes) = test.sprt.thresholds();
-    format!("LLR {:.2} ({fails:.2}, {passes:.2})", test.sprt.llr(&test.pairs))
+pub fn llr(test: &SprtDriver) -> String {
+    let (fails, passes) = test.sprt().thresholds();
+    format!("LLR {:.2} ({fails:.2}, {passes:.2})", test.llr())
 }
 
 pub fn estimate(estimate: Option<Estimate>) -> String {

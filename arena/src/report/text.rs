@@ -1,5 +1,8 @@
 //! For a terminal or a log.
 
+use damier_board::Variant;
+
+use super::notes::notes;
 use super::tables::{self, Rows};
 use crate::{GameRecord, Scoreboard, Shard};
 
@@ -14,7 +17,13 @@ pub fn title(board: &Scoreboard) -> String {
         _ => format!("Round robin of {}", names.join(", ")),
     };
     let shard = (board.shard != Shard::WHOLE).then(|| format!("shard {}", board.shard));
-    [Some(field), common.map(|limits| limits.to_string()), shard].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let variant = Some(plan.conditions.variant).filter(|&variant| variant != Variant::default());
+    let variant = variant.map(|variant| variant.title().to_owned());
+    [Some(field), variant, common.map(|limits| limits.to_string()), shard]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// One line: the first engine's score and Elo, and how the SPRT stands.
@@ -38,6 +47,7 @@ pub fn summary(board: &Scoreboard) -> String {
     lines.extend(align(&tables::usage(board)));
     lines.extend((!endings.is_empty()).then(|| format!("Endings: {}", endings.join(", "))));
     lines.extend(tables::figures(board).into_iter().map(|(name, value)| format!("{name}: {value}")));
+    lines.extend(notes(board).iter().map(|note| format!("Note: {note}")));
     lines.push(score(board));
     lines.join("\n")
 }

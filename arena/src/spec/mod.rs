@@ -1,5 +1,6 @@
 //! An engine as the user describes it: a command, and settings such as `name=Scan`.
 
+mod program;
 mod words;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::time::Duration;
 use damier_protocol::dxp::DEFAULT_PORT;
 use damier_protocol::hub::excerpt;
 
+pub use self::program::locate;
 use crate::limits::{Limits, TimeControl, decimal, seconds};
 
 /// In a DXP engine's command, this stands for the port.
@@ -94,20 +96,14 @@ impl EngineSpec {
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SpecError> {
-        let bad = |expected| SpecError::Value {
-            key: excerpt(key),
-            value: excerpt(&value.replace(char::is_control, "?")),
-            expected,
-        };
-        if key.contains(char::is_control) || value.contains(char::is_control) {
-            return Err(bad("it holds a control character (in TOML, put a path with backslashes in single quotes)"));
-        }
+        let bad = |expected| bad_value(key, value, expected);
+        check_printable(key, value)?;
         let count = || value.parse().ok().filter(|&count: &u64| count > 0).ok_or(bad("expected a count above 0"));
         let switch = || value.parse().map_err(|_| bad("expected true or false"));
         match key {
             "name" if value.trim().is_empty() => return Err(bad("expected a name")),
             "name" => self.name = Some(value.trim().to_owned()),
-            "cmd" => self.command = words::split(value)?.into_iter().map(|word| word.text).collect(),
+            "cmd" => self.command = split_command(value)?,
             "dir" => self.dir = Some(from_home(value)),
             "clock" => self.limits.clock = Some(value.parse().map_err(bad)?),
             "move-time" => {
@@ -140,6 +136,22 @@ impl EngineSpec {
             }
         }
         Ok(())
+    }
+
+    /// Each word is one argument, whatever blanks or quotes it holds.
+    pub(crate) fn set_command(&mut self, words: &[String]) -> Result<(), SpecError> {
+        words.iter().try_for_each(|word| check_printable("cmd", word))?;
+        self.command = words.to_vec();
+        Ok(())
+    }
+
+    /// Its program, and the files that its arguments and parameters name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let (program, arguments) = locate(&self.command, self.dir.as_deref());
+        let values = arguments.iter().map(|word| word.split_once('=').map_or(word.as_str(), |(_, value)| value));
+        let dir = self.dir.clone().unwrap_or_default();
+        let named = values.chain(self.params.values().map(String::as_str)).map(|name| dir.join(name));
+        named.chain([program]).filter(|path| path.is_file()).collect()
     }
 
     /// Settles what this engine plays with: its own limits or else the match's, times its odds.
@@ -192,12 +204,30 @@ impl EngineSpec {
     }
 }
 
+/// A command's program and arguments, split alike on every system.
+pub fn split_command(line: &str) -> Result<Vec<String>, SpecError> {
+    Ok(words::split(line)?.into_iter().map(|word| word.text).collect())
+}
+
+fn bad_value(key: &str, value: &str, expected: &'static str) -> SpecError {
+    SpecError::Value { key: excerpt(key), value: excerpt(value), expected }
+}
+
+fn check_printable(key: &str, value: &str) -> Result<(), SpecError> {
+    const CAUSE: &str = "it holds a control character (in TOML, put a path with backslashes in single quotes)";
+    if [key, value].iter().any(|text| text.contains(char::is_control)) {
+        Err(bad_value(key, value, CAUSE))
+    } else {
+        Ok(())
+    }
+}
+
 fn is_known(key: &str) -> bool {
     KEYS.contains(&key) || key.starts_with(PARAM_PREFIX)
 }
 
 /// A shell leaves `~` alone inside the quotes around a spec.
-pub fn from_home(path: &str) -> PathBuf {
+fn from_home(path: &str) -> PathBuf {
     let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     expanded.unwrap_or_else(|| path.into())
 }

@@ -11,8 +11,10 @@
 //! # Ok::<(), damier_arena::stats::SprtError>(())
 //! ```
 
+mod driver;
 mod pentanomial;
 mod sprt;
 
-pub use pentanomial::{Estimate, Outcome, Pentanomial, Tally};
+pub use driver::SprtDriver;
+pub use pentanomial::{Estimate, Pentanomial, Tally};
 pub use sprt::{Decision, Model, Sprt, SprtError};

@@ -12,26 +12,6 @@ pub(super) const NORMALISED_ELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
 /// Standard deviations on each side of a 95% interval.
 const Z_95: f64 = 1.959_963_984_540_054;
 
-/// One game, for one of its players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Loss = 0,
-    Draw = 1,
-    Win = 2,
-}
-
-impl Outcome {
-    /// The same game for the other player.
-    pub const fn reversed(self) -> Self {
-        match self {
-            Self::Loss => Self::Win,
-            Self::Draw => Self::Draw,
-            Self::Win => Self::Loss,
-        }
-    }
-}
-
 /// Games won, drawn and lost. It prints as `+3 =5 -2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
@@ -41,12 +21,9 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, outcome: Outcome) {
-        match outcome {
-            Outcome::Win => self.wins += 1,
-            Outcome::Draw => self.draws += 1,
-            Outcome::Loss => self.losses += 1,
-        }
+    /// Counts a game that brought 0, 1 or 2 points.
+    pub fn add(&mut self, points: u32) {
+        *[&mut self.losses, &mut self.draws, &mut self.wins][points as usize] += 1;
     }
 
     pub const fn games(&self) -> u64 {
@@ -101,9 +78,14 @@ impl fmt::Display for Estimate {
 pub struct Pentanomial(pub [u64; 5]);
 
 impl Pentanomial {
-    /// Counts the two games of one opening.
-    pub fn add(&mut self, first: Outcome, second: Outcome) {
-        self.0[first as usize + second as usize] += 1;
+    /// Counts a pair that brought 0 to 4 points.
+    pub fn count(&mut self, points: u32) {
+        self.0[points as usize] += 1;
+    }
+
+    /// Takes back a [`count`](Self::count).
+    pub(crate) fn uncount(&mut self, points: u32) {
+        self.0[points as usize] -= 1;
     }
 
     pub fn pairs(&self) -> u64 {

@@ -4,13 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use damier_system::file::{write_whole, write_whole_with};
+use damier_system::file::{is_stream, with_suffix, write_whole, write_whole_with};
 
 use super::journal::{Header, Journal};
 use crate::report::{self, pdn};
 use crate::{MatchError, Scoreboard, Shard};
-
-const STDOUT: &str = "/dev/stdout";
 
 #[derive(Clone, Debug, Default)]
 pub struct Files {
@@ -19,33 +17,15 @@ pub struct Files {
     pub html: Option<PathBuf>,
     pub state: Option<PathBuf>,
     pub log: Option<PathBuf>,
+    /// Whether `%emt` holds seconds, in place of the standard's `h:mm:ss`.
+    pub emt_seconds: bool,
     pub resume: bool,
     pub overwrite: bool,
 }
 
 impl Files {
-    /// Finds out before the match what would otherwise fail after it.
-    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<(), MatchError> {
-        let resolve = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
-        let mut taken: Vec<_> = inputs.iter().filter_map(|path| resolve(path).ok()).collect();
-        for path in [&self.pdn, &self.json, &self.html, &self.named_state(), &self.log].into_iter().flatten() {
-            let resolved = resolve(path).map_err(MatchError::file(path))?;
-            if path.is_dir() {
-                return Err(MatchError::contents(path, "it is a directory"));
-            }
-            if !resolved.parent().is_some_and(Path::is_dir) {
-                return Err(MatchError::contents(path, "its directory does not exist"));
-            }
-            if taken.contains(&resolved) && !is_stream(path) {
-                return Err(MatchError::SameFile(path.clone()));
-            }
-            taken.push(resolved);
-        }
-        Ok(())
-    }
-
     /// The state file, if the user named it or a PDN file to put it beside.
-    pub(super) fn named_state(&self) -> Option<PathBuf> {
+    pub fn named_state(&self) -> Option<PathBuf> {
         self.state.clone().or_else(|| self.pdn.as_deref().filter(|pdn| !is_stream(pdn)).map(state_beside))
     }
 
@@ -75,14 +55,11 @@ impl Files {
         let (Some(path), Some(header)) = (&self.pdn, journal.header()) else { return Ok(()) };
         let write = |out: &mut dyn Write| {
             let mut games = journal.games();
-            games.try_for_each(|game| out.write_all(pdn::game(header, &game.map_err(io::Error::other)?)?.as_bytes()))
+            games.try_for_each(|game| {
+                out.write_all(pdn::game(header, &game.map_err(io::Error::other)?, self.emt_seconds)?.as_bytes())
+            })
         };
-        let written = if is_stream(path) {
-            append_to(path).and_then(|mut out| write(&mut out))
-        } else {
-            write_whole_with(path, write)
-        };
-        written.map_err(MatchError::file(path))
+        write_whole_with(path, write).map_err(MatchError::file(path))
     }
 
     pub(super) fn write_reports(&self, board: &Scoreboard) -> Result<(), MatchError> {
@@ -94,22 +71,7 @@ impl Files {
 }
 
 pub fn state_beside(pdn: &Path) -> PathBuf {
-    let mut name = pdn.as_os_str().to_owned();
-    name.push(".state");
-    name.into()
-}
-
-/// A pipe or device, which can be written only once. Standard output is one even when it leads to a file.
-pub fn is_stream(path: &Path) -> bool {
-    path == Path::new(STDOUT) || path.starts_with("/dev/fd") || path.metadata().is_ok_and(|found| !found.is_file())
-}
-
-pub fn append_to(path: &Path) -> io::Result<Box<dyn Write>> {
-    Ok(if path == Path::new(STDOUT) {
-        Box::new(io::stdout())
-    } else {
-        Box::new(File::options().append(true).open(path)?)
-    })
+    with_suffix(pdn, ".state")
 }
 
 pub fn has_contents(path: &Path) -> bool {

@@ -7,16 +7,16 @@ use super::files::{Files, state_beside};
 use super::journal::{Header, Journal};
 use crate::{MatchError, Scoreboard, Shard};
 
-/// `parts` are state files, or PDN files with theirs beside them. Unless `is_partial`, they must be the whole match.
-pub fn merge(parts: &[PathBuf], files: &Files, is_partial: bool) -> Result<Scoreboard, MatchError> {
-    let paths: Vec<_> = parts
-        .iter()
-        .map(|part| Some(state_beside(part)).filter(|state| state.is_file()).unwrap_or(part.clone()))
-        .collect();
-    files.check(&[parts, &paths].concat())?;
+/// The state file that a part names: itself, or the one beside it if it is a PDN file.
+pub fn state_of(part: &Path) -> PathBuf {
+    Some(state_beside(part)).filter(|state| state.is_file()).unwrap_or_else(|| part.to_owned())
+}
+
+/// `paths` are state files. Unless `is_partial`, they must be the whole match.
+pub fn merge(paths: &[PathBuf], files: &Files, is_partial: bool) -> Result<Scoreboard, MatchError> {
     let (mut joined, mut seen) = (Journal::scratch()?, BTreeMap::new());
     let mut first: Option<(Header, &Path)> = None;
-    for path in &paths {
+    for path in paths {
         let part = Journal::read_only(path)?;
         let header = part.header().ok_or_else(|| MatchError::contents(path, "it is empty"))?;
         let (model, model_path) = first.get_or_insert_with(|| (header.clone(), path));

@@ -7,11 +7,12 @@ mod merge;
 use std::io::Write;
 use std::path::Path;
 
+use damier_system::file::{is_stream, open_stream};
 pub use files::Files;
-use files::{append_to, has_contents, is_stream};
+use files::has_contents;
 pub use journal::Header;
 use journal::Journal;
-pub use merge::merge;
+pub use merge::{merge, state_of};
 
 use crate::plan::Plan;
 use crate::report::pdn;
@@ -21,7 +22,7 @@ pub struct Store<'a> {
     files: &'a Files,
     header: Header,
     journal: Journal,
-    pdn: Option<Box<dyn Write>>,
+    pdn: Option<Box<dyn Write + Send>>,
     /// Whether the state file was made only in case the match is interrupted.
     is_temporary: bool,
     pub board: Scoreboard,
@@ -54,7 +55,7 @@ impl<'a> Store<'a> {
         journal.games().try_for_each(|game| game.map(|game| board.add(&game)))?;
         journal.continue_with(header.clone())?;
         files.write_pdn(&journal)?;
-        let append = |path: &Path| append_to(path).map_err(MatchError::file(path));
+        let append = |path: &Path| open_stream(path).map_err(MatchError::file(path));
         Ok(Self { files, header, journal, pdn: files.pdn.as_deref().map(append).transpose()?, is_temporary, board })
     }
 
@@ -62,7 +63,9 @@ impl<'a> Store<'a> {
         self.journal.add(game)?;
         self.board.add(game);
         let (Some(file), Some(path)) = (&mut self.pdn, &self.files.pdn) else { return Ok(()) };
-        pdn::game(&self.header, game).and_then(|text| file.write_all(text.as_bytes())).map_err(MatchError::file(path))
+        pdn::game(&self.header, game, self.files.emt_seconds)
+            .and_then(|text| file.write_all(text.as_bytes()))
+            .map_err(MatchError::file(path))
     }
 
     pub fn state_path(&self) -> &Path {

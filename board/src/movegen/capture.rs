@@ -1,185 +1,262 @@
 //! Captures. Victims stay on the board until the move ends, and the origin counts as empty.
+//!
+//! `WAYS` is the number of directions: 4, or 8 where captures also run along rows and columns.
 
-use super::rays::look;
+use super::rays::{Way, look, springboards};
+use super::seen::{Seen, Stage};
 use crate::bitboard::shift;
-use crate::{Bitboard, Direction, Move, MoveList, Position, Square};
+use crate::{Bitboard, Move, MoveList, Position, Square, Variant};
+
+const DIAGONAL: usize = Way::DIAGONALS;
+const ANY_WAY: usize = Way::ALL.len();
 
 impl Position {
     /// Whether the side to move must capture.
     #[inline(always)]
     pub fn has_capture(&self) -> bool {
-        self.men_that_can_jump().any() || self.king_can_jump()
+        self.has_capture_in(self.variant())
     }
 
     /// Replaces the contents of `moves` with the legal captures, if there are any.
     #[inline(always)]
     pub fn captures_into(&self, moves: &mut MoveList) {
-        moves.clear();
-        let mut longest = Longest { moves, victims: 1 };
-        for origin in self.men_that_can_jump() {
-            let prey = Prey::new(self.enemy(), self.empty() | origin.bitboard());
-            longest.follow_man(origin, origin, prey, Bitboard::EMPTY, 0);
-        }
-        if self.king_can_jump() {
-            longest.follow_kings(self);
+        self.captures_in(self.variant(), moves);
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_capture_in(&self, variant: Variant) -> bool {
+        if variant.captures_orthogonally() {
+            self.men_that_can_jump::<ANY_WAY>().any() || self.king_can_jump::<ANY_WAY>()
+        } else {
+            !self.has_ended_by_crowning(variant)
+                && (self.men_that_can_jump::<DIAGONAL>().any() || self.king_can_jump::<DIAGONAL>())
         }
     }
 
     #[inline(always)]
-    fn men_that_can_jump(&self) -> Bitboard {
+    pub(crate) fn captures_in(&self, variant: Variant, moves: &mut MoveList) {
+        moves.clear();
+        if variant.captures_orthogonally() {
+            self.add_captures::<ANY_WAY>(moves, Some(&mut Seen::default()));
+        } else if !self.has_ended_by_crowning(variant) {
+            self.add_captures::<DIAGONAL>(moves, None);
+        }
+    }
+
+    /// The pieces that a king must stop right behind if it takes them last.
+    #[inline(always)]
+    pub(crate) fn halting_victims(&self, variant: Variant) -> Bitboard {
+        if variant.halts_behind_king() { self.kings() } else { Bitboard::EMPTY }
+    }
+
+    #[inline(always)]
+    fn add_captures<const WAYS: usize>(&self, moves: &mut MoveList, seen: Option<&mut Seen>) {
+        let mut greatest = Greatest::<WAYS> { moves, rank: 1, seen };
+        for origin in self.men_that_can_jump::<WAYS>() {
+            let prey = Prey::new(self.enemy(), self.empty() | origin.bitboard());
+            greatest.follow_man(origin, origin, prey, Haul::NONE, self.kings());
+        }
+        if self.king_can_jump::<WAYS>() {
+            greatest.follow_kings(self);
+        }
+    }
+
+    #[inline(always)]
+    fn men_that_can_jump<const WAYS: usize>(&self) -> Bitboard {
         let (enemy, empty) = (self.enemy().bits(), self.empty().bits());
         let mut starts = 0;
-        for direction in Direction::DIAGONALS {
-            starts |= shift(enemy & shift(empty, direction.offset()), direction.offset());
+        for way in 0..WAYS {
+            starts |= shift(enemy & shift(empty, Way(way).offset()), Way(way).offset());
         }
         (self.own() - self.kings()) & Bitboard::raw(starts)
     }
 
     #[inline(always)]
-    fn king_can_jump(&self) -> bool {
+    fn king_can_jump<const WAYS: usize>(&self) -> bool {
         let kings = self.own() & self.kings();
-        kings.any() && Springboards::new(self.enemy(), self.empty()).in_any_direction() & kings.bits() != 0
+        if kings.is_empty() {
+            return false;
+        }
+        let mut starts = Bitboard::EMPTY;
+        for way in 0..WAYS {
+            starts |= springboards(Way(way), self.enemy(), self.empty());
+        }
+        (starts & kings).any()
     }
 }
 
-/// For each direction, the squares from which a king would have a victim that way.
+/// The enemy pieces with a free square on both sides, along each line. A man never lands where a victim stood, so
+/// these sets hold for its whole move.
 #[derive(Clone, Copy)]
-struct Springboards([u64; 4]);
+struct Prey<const WAYS: usize>([u64; 4]);
 
-impl Springboards {
-    /// Slides back from all victims at once, by doubling steps: at most seven free squares lie before a victim.
+impl<const WAYS: usize> Prey<WAYS> {
+    /// The step along each line: the two diagonals, a row and a column.
+    const STEPS: [u32; 4] = [6, 7, 1, 13];
+
     #[inline(always)]
     fn new(enemy: Bitboard, empty: Bitboard) -> Self {
         let (enemy, empty, mut sets) = (enemy.bits(), empty.bits(), [0; 4]);
-        for direction in Direction::DIAGONALS {
-            let back = -direction.offset();
-            let two_free = empty & shift(empty, back);
-            let four_free = two_free & shift(two_free, 2 * back);
-            let mut reached = enemy & shift(empty, back);
-            reached |= empty & shift(reached, back);
-            reached |= two_free & shift(reached, 2 * back);
-            reached |= four_free & shift(reached, 4 * back);
-            sets[direction as usize] = shift(reached, back);
+        for (set, step) in sets.iter_mut().zip(Self::STEPS).take(WAYS / 2) {
+            *set = enemy & empty << step & empty >> step;
         }
         Self(sets)
     }
 
     #[inline(always)]
-    fn in_any_direction(self) -> u64 {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3]
-    }
-}
-
-/// The enemy pieces with a free square on both sides, along each diagonal. A man never lands where a victim stood,
-/// so these sets hold for its whole move.
-#[derive(Clone, Copy)]
-struct Prey {
-    rising: u64,
-    falling: u64,
-}
-
-impl Prey {
-    #[inline(always)]
-    fn new(enemy: Bitboard, empty: Bitboard) -> Self {
-        let (enemy, empty) = (enemy.bits(), empty.bits());
-        Self { rising: enemy & empty << 6 & empty >> 6, falling: enemy & empty << 7 & empty >> 7 }
-    }
-
-    #[inline(always)]
     fn beside(self, square: Square) -> Bitboard {
-        let at = square.bitboard().bits();
-        Bitboard::raw((at << 6 | at >> 6) & self.rising | (at << 7 | at >> 7) & self.falling)
+        let (at, mut beside) = (square.bitboard().bits(), 0);
+        for line in 0..WAYS / 2 {
+            beside |= (at << Self::STEPS[line] | at >> Self::STEPS[line]) & self.0[line];
+        }
+        Bitboard::raw(beside)
     }
 }
 
-/// The captures found so far that take the most pieces.
-struct Longest<'a> {
+/// The victims of a capture so far, and its rank: only the captures of the highest rank are legal.
+#[derive(Clone, Copy)]
+struct Haul<const WAYS: usize> {
+    victims: Bitboard,
+    rank: u32,
+}
+
+impl<const WAYS: usize> Haul<WAYS> {
+    const NONE: Self = Self { victims: Bitboard::EMPTY, rank: 0 };
+    /// Victims rank by their number, but in Frisian by value: a man 100 and a king 199, doubled here since a capture by
+    /// a king comes before a man's of the same value.
+    const MAN: u32 = if WAYS == DIAGONAL { 1 } else { 200 };
+    const KING: u32 = if WAYS == DIAGONAL { 1 } else { 398 };
+    const BY_KING: Self = Self { rank: if WAYS == DIAGONAL { 0 } else { 1 }, ..Self::NONE };
+    /// Below this rank, the ends and the victims leave only one order of jumps.
+    const LEAST_WITH_TWO_ORDERS: u32 = if WAYS == DIAGONAL { 4 } else { 2 * Self::MAN };
+
+    #[inline(always)]
+    fn with(self, victim: Bitboard, kings: Bitboard) -> Self {
+        let value = if (victim & kings).any() { Self::KING } else { Self::MAN };
+        Self { victims: self.victims | victim, rank: self.rank + value }
+    }
+}
+
+/// The captures found so far that rank highest.
+struct Greatest<'a, const WAYS: usize> {
     moves: &'a mut MoveList,
-    victims: u32,
+    rank: u32,
+    /// None where jumps are diagonal, as the routes are then too few to need it.
+    seen: Option<&'a mut Seen>,
 }
 
 /// What stays the same throughout one king's capture.
-struct Flight {
+struct Flight<const WAYS: usize> {
     origin: Square,
     occupied: Bitboard,
-    springboards: Springboards,
+    kings: Bitboard,
+    halting: Bitboard,
+    springboards: [Bitboard; WAYS],
 }
 
-impl Longest<'_> {
-    /// With fewer victims than this, the ends and the victims leave only one order of jumps.
-    const FEWEST_FOR_TWO_ORDERS: u32 = 4;
+/// Runs a statement for each way that exists, with `$way` as a constant so that no step branches on it.
+macro_rules! for_each_way {
+    ($way:ident => $body:expr) => {
+        for_each_way!($way in 0 1 2 3 4 5 6 7 => $body)
+    };
+    ($way:ident in $($index:literal)* => $body:expr) => {
+        $(if $index < WAYS {
+            const $way: usize = $index;
+            $body;
+        })*
+    };
+}
+
+impl<const WAYS: usize> Greatest<'_, WAYS> {
+    /// Shorter captures seldom meet again.
+    const LEAST_REMEMBERED: u32 = 5 * Haul::<WAYS>::MAN;
 
     #[inline(always)]
-    fn offer(&mut self, mv: Move, victims: u32) {
-        if victims > self.victims {
+    fn offer(&mut self, origin: Square, target: Square, Haul { victims, rank }: Haul<WAYS>) {
+        if rank > self.rank {
             self.moves.clear();
-            self.victims = victims;
+            self.rank = rank;
         }
-        if victims == self.victims && (victims < Self::FEWEST_FOR_TWO_ORDERS || !self.moves.contains(&mv)) {
+        let new = if WAYS == DIAGONAL { Move::new } else { Move::with_any_victims };
+        let mv = new(origin, target, victims);
+        if rank == self.rank && (rank < Haul::<WAYS>::LEAST_WITH_TWO_ORDERS || !self.moves.contains(&mv)) {
             self.moves.push(mv);
         }
     }
 
+    /// Whether no other route has come to the same squares with the same victims.
+    #[inline(always)]
+    fn enter(&mut self, first: Square, second: Square, haul: Haul<WAYS>) -> bool {
+        if WAYS == DIAGONAL || haul.rank < Self::LEAST_REMEMBERED {
+            return true;
+        }
+        self.seen.as_mut().is_none_or(|seen| seen.enter(Stage::new(first, second, haul.victims)))
+    }
+
     /// Follows a man for as long as it has no choice, which is nearly always to the end.
     #[inline(always)]
-    fn follow_man(&mut self, origin: Square, mut at: Square, prey: Prey, mut taken: Bitboard, mut count: u32) {
+    fn follow_man(&mut self, origin: Square, mut at: Square, prey: Prey<WAYS>, mut haul: Haul<WAYS>, kings: Bitboard) {
         loop {
-            let next = prey.beside(at) - taken;
+            let next = prey.beside(at) - haul.victims;
             let Some(victim) = next.first() else {
-                return self.offer(Move::new(origin, at, taken), count);
+                return self.offer(origin, at, haul);
             };
             if next != victim.bitboard() {
-                return self.fork_man(origin, at, prey, taken, count);
+                return self.fork_man(origin, at, prey, haul, kings);
             }
-            (at, taken, count) = (beyond(at, victim), taken | next, count + 1);
+            (at, haul) = (beyond(at, victim), haul.with(next, kings));
         }
     }
 
     #[inline(never)]
-    fn fork_man(&mut self, origin: Square, at: Square, prey: Prey, taken: Bitboard, count: u32) {
-        for victim in prey.beside(at) - taken {
-            self.follow_man(origin, beyond(at, victim), prey, taken | victim.bitboard(), count + 1);
+    fn fork_man(&mut self, origin: Square, at: Square, prey: Prey<WAYS>, haul: Haul<WAYS>, kings: Bitboard) {
+        if !self.enter(origin, at, haul) {
+            return;
+        }
+        for victim in prey.beside(at) - haul.victims {
+            self.follow_man(origin, beyond(at, victim), prey, haul.with(victim.bitboard(), kings), kings);
         }
     }
 
     #[inline(never)]
     fn follow_kings(&mut self, position: &Position) {
-        for origin in position.own() & position.kings() {
-            let (start, occupied) = (origin.bitboard(), position.occupied() - origin.bitboard());
-            let flight = Flight { origin, occupied, springboards: Springboards::new(position.enemy(), !occupied) };
-            self.jump_from::<0>(&flight, start, Bitboard::EMPTY, 0);
-            self.jump_from::<1>(&flight, start, Bitboard::EMPTY, 0);
-            self.jump_from::<2>(&flight, start, Bitboard::EMPTY, 0);
-            self.jump_from::<3>(&flight, start, Bitboard::EMPTY, 0);
+        let (kings, halting) = (position.kings(), position.halting_victims(position.variant()));
+        for origin in position.own() & kings {
+            // A king's stages do not name its origin.
+            if let Some(seen) = &mut self.seen {
+                **seen = Seen::default();
+            }
+            let occupied = position.occupied() - origin.bitboard();
+            let mut flight = Flight { origin, occupied, kings, halting, springboards: [Bitboard::EMPTY; WAYS] };
+            for_each_way!(WAY => flight.springboards[WAY % WAYS] = springboards(Way(WAY), position.enemy(), !occupied));
+            for_each_way!(WAY => self.jump_from::<WAY>(&flight, origin.bitboard(), Haul::BY_KING));
         }
     }
 
-    /// Follows every jump from `starts` in the direction with this index, a constant so that no step branches on it.
+    /// Follows every jump from `starts` along one way.
     #[inline(always)]
-    fn jump_from<const WAY: usize>(&mut self, flight: &Flight, starts: Bitboard, taken: Bitboard, count: u32) {
-        for start in starts & Bitboard::raw(flight.springboards.0[WAY]) {
-            let victim = look(start, Direction::DIAGONALS[WAY], flight.occupied).1;
-            if let Some(victim) = (victim - taken).first() {
-                self.land_king::<WAY>(flight, victim, taken | victim.bitboard(), count + 1);
+    fn jump_from<const WAY: usize>(&mut self, flight: &Flight<WAYS>, starts: Bitboard, haul: Haul<WAYS>) {
+        for start in starts & flight.springboards[WAY % WAYS] {
+            let victim = look(start, Way(WAY), flight.occupied).1;
+            if let Some(victim) = (victim - haul.victims).first() {
+                self.land_king::<WAY>(flight, victim, haul.with(victim.bitboard(), flight.kings));
             }
         }
     }
 
     /// Going straight on is the same from every landing square, so it is tried once; turning is tried from each.
-    fn land_king<const WAY: usize>(&mut self, flight: &Flight, victim: Square, taken: Bitboard, count: u32) {
-        let direction = Direction::DIAGONALS[WAY];
-        let landings = look(victim, direction, flight.occupied).0;
-        self.jump_from::<WAY>(flight, victim.bitboard().step(direction), taken, count);
-        if matches!(direction, Direction::UpLeft | Direction::DownRight) {
-            self.jump_from::<{ Direction::UpRight as usize }>(flight, landings, taken, count);
-            self.jump_from::<{ Direction::DownLeft as usize }>(flight, landings, taken, count);
-        } else {
-            self.jump_from::<{ Direction::UpLeft as usize }>(flight, landings, taken, count);
-            self.jump_from::<{ Direction::DownRight as usize }>(flight, landings, taken, count);
+    fn land_king<const WAY: usize>(&mut self, flight: &Flight<WAYS>, victim: Square, haul: Haul<WAYS>) {
+        let (behind, landings) = (Way(WAY).step(victim.bitboard()), look(victim, Way(WAY), flight.occupied).0);
+        if behind.first().is_some_and(|behind| !self.enter(victim, behind, haul)) {
+            return;
         }
-        if count >= self.victims {
-            for landing in landings {
-                self.offer(Move::new(flight.origin, landing, taken), count);
+        self.jump_from::<WAY>(flight, behind, haul);
+        for_each_way!(TURN => if Way(TURN).offset().abs() != Way(WAY).offset().abs() {
+            self.jump_from::<TURN>(flight, landings, haul);
+        });
+        if haul.rank >= self.rank {
+            for landing in if flight.halting.contains(victim) { behind } else { landings } {
+                self.offer(flight.origin, landing, haul);
             }
         }
     }

@@ -2,30 +2,41 @@
 
 use std::hint::select_unpredictable;
 
-use super::rays::look;
-use crate::{Bitboard, Direction, Move, Position, Side, Square};
+use super::rays::{Way, look};
+use crate::{Bitboard, KingStreak, Move, Position, Side, Square, Variant};
 
 impl Position {
     /// Calls `visit` with every move that takes nothing. They are legal only if no capture is due.
     #[inline(always)]
-    pub fn for_each_quiet_move(&self, mut visit: impl FnMut(Move)) {
+    pub fn for_each_quiet_move(&self, visit: impl FnMut(Move)) {
+        self.for_each_quiet_move_in(self.variant(), visit);
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each_quiet_move_in(&self, variant: Variant, mut visit: impl FnMut(Move)) {
+        if self.has_ended_by_crowning(variant) {
+            return;
+        }
         for offset in self.forward_offsets() {
             for target in self.man_steps(offset) {
                 let origin = Square::at((target.index() as u32).wrapping_sub(offset) & 63);
                 visit(Move::new(origin, target, Bitboard::EMPTY));
             }
         }
-        for origin in self.own() & self.kings() {
+        for origin in self.free_kings(variant) {
             for target in self.king_reach(origin) {
                 visit(Move::new(origin, target, Bitboard::EMPTY));
             }
         }
     }
 
-    /// Calls `visit` with every step of a man that gives an enemy piece a new jump over a piece beside it: the steps
-    /// that begin an exchange or a shot, or lose a man. They are legal only if no capture is due.
+    /// Calls `visit` with every step of a man that gives an enemy piece a new diagonal jump over a piece beside it:
+    /// the steps that begin an exchange or a shot, or lose a man. They are legal only if no capture is due.
     #[inline(always)]
     pub fn for_each_offer(&self, mut visit: impl FnMut(Move)) {
+        if self.has_ended_by_crowning(self.variant()) {
+            return;
+        }
         let (own, enemy, empty) = (self.own().bits(), self.enemy().bits(), self.empty().bits());
         let exposed = |step: u32| enemy << step & empty >> step | enemy >> step & empty << step;
         let backing = |step: u32| (enemy << step & own) << step | (enemy >> step & own) >> step;
@@ -49,9 +60,12 @@ impl Position {
     /// The number of moves that take nothing, found without making them.
     #[inline(always)]
     pub fn count_quiet_moves(&self) -> u32 {
+        if self.has_ended_by_crowning(self.variant()) {
+            return 0;
+        }
         let [left, right] = self.forward_offsets();
         let mut count = self.man_steps(left).count() + self.man_steps(right).count();
-        for origin in self.own() & self.kings() {
+        for origin in self.free_kings(self.variant()) {
             count += self.king_reach(origin).count();
         }
         count
@@ -61,18 +75,33 @@ impl Position {
     #[inline(always)]
     pub fn king_reach(&self, origin: Square) -> Bitboard {
         let mut reach = Bitboard::EMPTY;
-        for direction in Direction::DIAGONALS {
-            reach |= look(origin, direction, self.occupied()).0;
+        for way in 0..Way::DIAGONALS {
+            reach |= look(origin, Way(way), self.occupied()).0;
         }
         reach
     }
 
     #[inline(always)]
-    pub(super) fn has_quiet_move(&self) -> bool {
+    pub(crate) fn has_quiet_move_in(&self, variant: Variant) -> bool {
         let [left, right] = self.forward_offsets();
-        let kings = (self.own() & self.kings()).bits();
+        let kings = self.free_kings(variant).bits();
         let beside_kings = Bitboard::raw(kings << 6 | kings << 7 | kings >> 6 | kings >> 7);
         (self.man_steps(left) | self.man_steps(right) | beside_kings & self.empty()).any()
+            && !self.has_ended_by_crowning(variant)
+    }
+
+    #[inline(always)]
+    fn free_kings(&self, variant: Variant) -> Bitboard {
+        (self.own() & self.kings()) - self.barred_king(variant)
+    }
+
+    /// The king of the side to move that has used up its moves in a row, if there is one.
+    #[inline(always)]
+    pub(crate) fn barred_king(&self, variant: Variant) -> Bitboard {
+        match self.king_streak(self.turn()) {
+            Some(KingStreak { king, moves: KingStreak::LIMIT }) if variant.limits_king_streaks() => king.bitboard(),
+            _ => Bitboard::EMPTY,
+        }
     }
 
     /// The two forward steps, modulo 64.

@@ -5,7 +5,9 @@ mod reference;
 
 use std::collections::BTreeSet;
 
-use damier_board::{Direction, Game, MoveList, Position, Square, Verdict};
+use damier_board::{
+    Direction, DrawCounters, Game, MoveList, NormalGame, Position, Rules, Ruleset, Square, Variant, Verdict,
+};
 use positions::{games, positions};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -38,7 +40,7 @@ fn joined(numbers: impl IntoIterator<Item = u32>) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(5000))]
 
     #[test]
     fn moves_are_the_references_each_once(position in positions()) {
@@ -88,6 +90,19 @@ proptest! {
     }
 
     #[test]
+    fn the_normal_games_own_operations_agree_with_the_general_ones(position in positions()) {
+        let position = position.with_variant(Variant::Normal);
+        let (key, counters) = (position.key(), DrawCounters::new(&position, Rules::default()));
+        for &mv in &position.legal_moves() {
+            let after = position.play_unchecked(mv);
+            prop_assert_eq!(NormalGame::play_unchecked(&position, mv), after);
+            prop_assert_eq!(NormalGame::key_after(&position, key, mv), after.key());
+            let advanced = counters.advanced(&position, mv, &after);
+            prop_assert_eq!(NormalGame::advanced(counters, &position, mv, &after), advanced);
+        }
+    }
+
+    #[test]
     fn both_colours_have_the_same_moves(position in positions()) {
         let turned = effects(&position.turned().legal_moves()).into_iter().map(|(origin, target, victims)| {
             (51 - origin, 51 - target, victims.into_iter().map(|victim| 51 - victim).collect())
@@ -102,8 +117,8 @@ proptest! {
 
     #[test]
     fn a_written_position_reads_back(position in positions()) {
-        prop_assert_eq!(position.to_string().parse(), Ok(position));
-        prop_assert_eq!(Position::from_hub(&position.to_hub()), Ok(position));
+        prop_assert_eq!(Position::from_fen(&position.to_string(), position.variant()), Ok(position));
+        prop_assert_eq!(Position::from_hub(&position.to_hub()), Ok(position.with_variant(Variant::Normal)));
     }
 
     #[test]
@@ -119,13 +134,25 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_read_or_refused(text in "[WBKwbeHF0-9:,. x\"\\[\\]é–-]{0,60}", position in positions()) {
-        if let Ok(read) = format!("W:W{text}").parse::<Position>() {
-            prop_assert_eq!(read.to_string().parse(), Ok(read));
+    fn any_text_is_read_or_refused(text in "[WBKwbeHF0-9:,.+ x\"\\[\\]é–-]{0,60}", position in positions()) {
+        for fen in [format!("W:W{text}"), format!("W:WK1,9:BK2,8:+{text}")] {
+            if let Ok(read) = Position::from_fen(&fen, position.variant()) {
+                prop_assert_eq!(Position::from_fen(&read.to_string(), read.variant()), Ok(read));
+            }
         }
         if let Ok(mv) = position.parse_move(&text) {
             prop_assert!(position.legal_moves().contains(&mv));
         }
+    }
+
+    #[test]
+    fn whole_games_go_as_the_references(game in games()) {
+        let mut grid = Grid::of(game.start());
+        for (position, &mv) in game.positions().iter().zip(game.moves()) {
+            prop_assert_eq!(effects(&position.legal_moves()), reference_effects(position));
+            grid = grid.after(&effect(mv));
+        }
+        prop_assert_eq!(grid, Grid::of(game.position()));
     }
 
     #[test]
@@ -152,6 +179,7 @@ proptest! {
             turned.play(*moves.iter().find(|&&mv| before.play_unchecked(mv) == after.turned()).unwrap()).unwrap();
         }
         let verdict = game.verdict();
+        prop_assert_eq!(turned.counters(), game.counters());
         prop_assert_eq!(turned.verdict(), verdict.winner().map_or(verdict, |side| Verdict::Win(side.opponent())));
     }
 }

@@ -1,6 +1,6 @@
 //! Random positions and games.
 
-use damier_board::{Bitboard, Game, Piece, Position, Rank, Side};
+use damier_board::{Bitboard, Game, KingStreak, Piece, Position, Rank, Side, Variant};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -31,8 +31,35 @@ pub fn lattices() -> impl Strategy<Value = Position> {
     })
 }
 
+/// The position in any variant, in Frisian with some kings' moves counted.
+fn in_a_variant(positions: impl Strategy<Value = Position>) -> impl Strategy<Value = Position> {
+    let variants = prop_oneof![1 => Just(Variant::Normal), 3 => prop::sample::select(Variant::ALL)];
+    (positions, variants, [0..=KingStreak::LIMIT, 0..=KingStreak::LIMIT]).prop_map(|(position, variant, moves)| {
+        let mut position = position.with_variant(variant);
+        if variant.captures_orthogonally() {
+            position = thinned(&position);
+        }
+        for (side, moves) in Side::BOTH.into_iter().zip(moves).filter(|_| variant.limits_king_streaks()) {
+            if let Some(king) = (position.pieces(side) & position.kings()).first() {
+                position = position.with_king_streak(side, KingStreak { king, moves }).unwrap();
+            }
+        }
+        position
+    })
+}
+
+/// With eight directions, a king's routes through more enemies are too many for the reference.
+fn thinned(position: &Position) -> Position {
+    let kept = Side::BOTH.into_iter().flat_map(|side| {
+        let pieces = position.pieces(side);
+        pieces.into_iter().step_by(pieces.count().div_ceil(9).max(1) as usize)
+    });
+    let pieces = kept.map(|square| (square, position.piece_at(square).unwrap()));
+    Position::from_pieces(position.turn(), pieces).unwrap().with_variant(position.variant())
+}
+
 pub fn games() -> impl Strategy<Value = Game> {
-    let start = prop_oneof![Just(Position::START), scattered()];
+    let start = prop_oneof![prop::sample::select(Variant::ALL).prop_map(Variant::start), in_a_variant(scattered())];
     (start, prop::collection::vec(any::<Index>(), 0..120)).prop_map(|(start, choices)| {
         let mut game = Game::new(start);
         for choice in choices {
@@ -46,5 +73,5 @@ pub fn games() -> impl Strategy<Value = Game> {
 }
 
 pub fn positions() -> impl Strategy<Value = Position> {
-    prop_oneof![3 => scattered(), 1 => lattices(), 1 => games().prop_map(|game| *game.position())]
+    prop_oneof![3 => in_a_variant(scattered()), 1 => in_a_variant(lattices()), 1 => games().prop_map(|game| *game.position())]
 }

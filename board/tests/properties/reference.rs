@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use damier_board::{Move, Piece, Position, Rank, Side, Square};
+use damier_board::{Move, Piece, Position, Rank, Side, Square, Variant};
 
 type Point = (i32, i32);
 const DIAGONALS: [Point; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+const ROWS_AND_COLUMNS: [Point; 4] = [(0, -2), (0, 2), (-2, 0), (2, 0)];
 
 /// A move's origin, target and victims, by number.
 pub type Effect = (u32, u32, BTreeSet<u32>);
@@ -45,24 +46,52 @@ fn line(number: u32, (down, right): Point) -> impl Iterator<Item = u32> {
 pub struct Grid {
     pieces: BTreeMap<u32, Piece>,
     turn: Side,
+    variant: Variant,
+    /// For each side, a king's square and its moves in a row.
+    streaks: [Option<(u32, u32)>; 2],
 }
 
 impl Grid {
     pub fn of(position: &Position) -> Self {
         let piece = |number| Some((number, position.piece_at(Square::from_number(number)?)?));
-        Self { pieces: (1..=50).filter_map(piece).collect(), turn: position.turn() }
+        let streak = |side| position.king_streak(side).map(|streak| (streak.king.number(), streak.moves));
+        let (turn, variant) = (position.turn(), position.variant());
+        Self { pieces: (1..=50).filter_map(piece).collect(), turn, variant, streaks: Side::BOTH.map(streak) }
+    }
+
+    fn is_frisian(&self) -> bool {
+        matches!(self.variant, Variant::Frisian | Variant::Frysk)
+    }
+
+    fn is_king(&self, number: u32) -> bool {
+        self.pieces.get(&number).is_some_and(|piece| piece.rank == Rank::King)
+    }
+
+    /// What decides between captures.
+    fn precedence(&self, path: &Path) -> (usize, bool) {
+        if self.is_frisian() && !path.victims.is_empty() {
+            let value = path.victims.iter().map(|&victim| if self.is_king(victim) { 199 } else { 100 }).sum();
+            (value, self.is_king(path.stops[0]))
+        } else {
+            (path.victims.len(), false)
+        }
     }
 
     pub fn legal_paths(&self) -> BTreeSet<Path> {
+        if self.variant == Variant::Breakthrough && (1..=50).any(|number| self.is_king(number)) {
+            return BTreeSet::new();
+        }
         let mut paths = Vec::new();
         for (&origin, &piece) in self.pieces.iter().filter(|(_, piece)| piece.side == self.turn) {
             let mut lifted = self.clone();
             lifted.pieces.remove(&origin);
-            lifted.add_steps(origin, piece.rank, &mut paths);
+            if self.streaks[self.turn as usize] != Some((origin, 3)) {
+                lifted.add_steps(origin, piece.rank, &mut paths);
+            }
             lifted.add_jumps(&Path { stops: vec![origin], victims: Vec::new() }, piece.rank, &mut paths);
         }
-        let most = paths.iter().map(|path| path.victims.len()).max();
-        paths.into_iter().filter(|path| Some(path.victims.len()) == most).collect()
+        let most = paths.iter().map(|path| self.precedence(path)).max();
+        paths.into_iter().filter(|path| Some(self.precedence(path)) == most).collect()
     }
 
     pub fn after(&self, (origin, target, victims): &Effect) -> Self {
@@ -73,7 +102,17 @@ impl Grid {
         }
         pieces.retain(|number, _| !victims.contains(number));
         pieces.insert(*target, piece);
-        Self { pieces, turn: self.turn.opponent() }
+        let mut streaks = self.streaks;
+        streaks[self.turn as usize] = match streaks[self.turn as usize] {
+            _ if !self.is_frisian() || !self.is_king(*origin) || !victims.is_empty() => None,
+            Some((king, moves)) if king == *origin => Some((*target, moves + 1)),
+            _ => Some((*target, 1)),
+        };
+        for (side, streak) in Side::BOTH.into_iter().zip(&mut streaks) {
+            let has_man = pieces.values().any(|&piece| piece == Piece { side, rank: Rank::Man });
+            *streak = streak.filter(|(king, _)| has_man && !victims.contains(king));
+        }
+        Self { pieces, turn: self.turn.opponent(), variant: self.variant, streaks }
     }
 
     fn free_run(&self, from: u32, direction: Point, rank: Rank) -> impl Iterator<Item = u32> {
@@ -91,18 +130,20 @@ impl Grid {
 
     fn add_jumps(&self, path: &Path, rank: Rank, paths: &mut Vec<Path>) {
         let at = *path.stops.last().unwrap();
-        for direction in DIAGONALS {
+        for direction in DIAGONALS.into_iter().chain(ROWS_AND_COLUMNS.into_iter().filter(|_| self.is_frisian())) {
             let run_up = if rank == Rank::King { self.free_run(at, direction, rank).count() } else { 0 };
             let Some(victim) = line(at, direction).nth(run_up) else { continue };
             if self.pieces.get(&victim).is_none_or(|piece| piece.side == self.turn) || path.victims.contains(&victim) {
                 continue;
             }
-            for landing in self.free_run(victim, direction, rank) {
+            for (flown, landing) in self.free_run(victim, direction, rank).enumerate() {
                 let mut longer = path.clone();
                 longer.stops.push(landing);
                 longer.victims.push(victim);
                 self.add_jumps(&longer, rank, paths);
-                paths.push(longer);
+                if flown == 0 || self.variant != Variant::Killer || !self.is_king(victim) {
+                    paths.push(longer);
+                }
             }
         }
     }

@@ -1,7 +1,8 @@
 //! The book as a file.
 //!
 //! Inside the envelope all is numbers, seven bits to a byte, lowest first, with the top bit set where more follow.
-//! Entries stand in the order of their positions' codes, and each holds:
+//! Version 2 begins with the name of its variant and a line feed; the normal game's books are version 1, which has no
+//! name. Entries stand in the order of their positions' codes, and each holds:
 //!
 //! 1. its position's code, less that of the entry before;
 //! 2. its ply;
@@ -11,12 +12,13 @@
 //!
 //! A code is the whole position, so no two collide, and the format depends neither on hash keys nor on bit layouts.
 
-use damier_board::{Bitboard, Move, Piece, Position, Rank, Side};
+use damier_board::{Bitboard, Move, Piece, Position, Rank, Side, Variant};
 use damier_system::sealed::{Format, SealError};
 
 use super::{BookMove, Entry, GameCounts};
 
-const FORMAT: Format = Format { name: "book", magic: *b"DMR-BOOK", version: 1 };
+const FORMAT: Format = Format { name: "book", magic: *b"DMR-BOOK", version: 2 };
+const NORMAL_FORMAT: Format = Format { version: 1, ..FORMAT };
 
 /// What a square holds, by its digit in a code.
 const DIGITS: [Option<Piece>; 5] = [
@@ -30,6 +32,7 @@ const DIGITS: [Option<Piece>; 5] = [
 /// The entries as they were stored, with an index.
 #[derive(Default)]
 pub struct Contents {
+    pub variant: Variant,
     bytes: Vec<u8>,
     codes: Vec<u128>,
     offsets: Vec<usize>,
@@ -37,10 +40,16 @@ pub struct Contents {
 
 impl Contents {
     pub fn open(file: &[u8]) -> Result<Self, SealError> {
-        Self::index(FORMAT.open(file)?.contents).ok_or(SealError::Damaged)
+        let opened = FORMAT.open(file)?;
+        Self::index(opened.contents, opened.version).ok_or(SealError::Damaged)
     }
 
-    fn index(bytes: &[u8]) -> Option<Self> {
+    fn index(mut bytes: &[u8], version: u32) -> Option<Self> {
+        let mut variant = Variant::Normal;
+        if version > 1 {
+            let name = bytes.split_off(..=bytes.iter().position(|&byte| byte == b'\n')?)?;
+            variant = str::from_utf8(name).ok()?.parse().ok()?;
+        }
         let (mut codes, mut offsets) = (Vec::<u128>::new(), Vec::new());
         let mut numbers = Numbers(bytes);
         while !numbers.0.is_empty() {
@@ -50,7 +59,7 @@ impl Contents {
             let (_, count, has_games) = numbers.heading()?;
             (0..count).try_for_each(|_| numbers.assessment(has_games).map(drop))?;
         }
-        Some(Self { bytes: bytes.to_vec(), codes, offsets })
+        Some(Self { variant, bytes: bytes.to_vec(), codes, offsets })
     }
 
     pub fn len(&self) -> usize {
@@ -58,15 +67,20 @@ impl Contents {
     }
 
     pub fn contains(&self, position: &Position) -> bool {
-        self.codes.binary_search(&code_of(position)).is_ok()
+        self.find(position).is_some()
+    }
+
+    /// A code has no room for a Frisian king's count, and no book follows a king's quiet move.
+    fn find(&self, position: &Position) -> Option<usize> {
+        self.codes.binary_search(&code_of(position)).ok().filter(|_| *position == position.with_variant(self.variant))
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Position> {
-        self.codes.iter().filter_map(|&code| position_of(code))
+        self.codes.iter().filter_map(|&code| Some(position_of(code)?.with_variant(self.variant)))
     }
 
     pub fn entry(&self, position: &Position) -> Option<Entry> {
-        let index = self.codes.binary_search(&code_of(position)).ok()?;
+        let index = self.find(position)?;
         let mut numbers = Numbers(&self.bytes[self.offsets[index]..]);
         let mut legal = position.legal_moves();
         legal.sort_by_cached_key(|&mv| file_order(mv));
@@ -76,7 +90,7 @@ impl Contents {
     }
 }
 
-pub fn seal(entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
+pub fn seal(variant: Variant, entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
     let mut entries: Vec<_> = entries.into_iter().map(|(position, entry)| (code_of(&position), entry)).collect();
     entries.sort_by_key(|&(code, _)| code);
     let (mut bytes, mut previous) = (Vec::new(), 0);
@@ -96,7 +110,10 @@ pub fn seal(entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
         }
         previous = code;
     }
-    FORMAT.seal(&bytes)
+    if variant == Variant::Normal {
+        return NORMAL_FORMAT.seal(&bytes);
+    }
+    FORMAT.seal(&[format!("{variant}\n").into_bytes(), bytes].concat())
 }
 
 fn file_order(mv: Move) -> Vec<damier_board::Square> {
@@ -166,7 +183,7 @@ mod tests {
             position.legal_moves().iter().zip(scores).map(|(&mv, score)| BookMove { mv, score, games }).collect();
         moves.sort_by_key(|listed| file_order(listed.mv));
         let entry = Entry { ply: 255, moves };
-        let contents = Contents::open(&seal([(position, entry.clone())])).unwrap();
+        let contents = Contents::open(&seal(Variant::Normal, [(position, entry.clone())])).unwrap();
         assert_eq!(contents.entry(&position), Some(entry));
         assert_eq!(contents.positions().collect::<Vec<_>>(), [position]);
     }
@@ -174,7 +191,7 @@ mod tests {
     #[test]
     fn nonsense_in_a_sound_envelope_is_refused() {
         for contents in [&[1][..], &[0, 0, 0], &[1, 0, 0xfe, 0xff, 0xff, 0x7f], &[0xff; 40]] {
-            assert_eq!(Contents::open(&FORMAT.seal(contents)).err(), Some(SealError::Damaged));
+            assert_eq!(Contents::open(&NORMAL_FORMAT.seal(contents)).err(), Some(SealError::Damaged));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use damier_board::{Move, Position};
+use damier_board::{Move, Position, Variant};
 use damier_system::file;
 use damier_system::sealed::SealError;
 use rand::Rng;
@@ -68,6 +68,8 @@ pub enum BookError {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("cannot use the book {}: {cause}", path.display())]
     Invalid { path: PathBuf, cause: SealError },
+    #[error("the book {} is for {found} draughts, not {wanted}", path.display())]
+    Variant { path: PathBuf, found: Variant, wanted: Variant },
 }
 
 impl Book {
@@ -87,13 +89,25 @@ impl Book {
         Self::from_bytes(&bytes).map_err(|cause| BookError::Invalid { path: path.to_owned(), cause })
     }
 
+    /// As [`load`](Self::load), but refuses another variant's book.
+    pub fn load_for(path: &Path, wanted: Variant) -> Result<Self, BookError> {
+        let book = Self::load(path)?;
+        let found = book.variant();
+        if found == wanted { Ok(book) } else { Err(BookError::Variant { path: path.to_owned(), found, wanted }) }
+    }
+
+    /// A position of any other variant is not in the book.
+    pub fn variant(&self) -> Variant {
+        self.0.variant
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SealError> {
         Ok(Self(Arc::new(Contents::open(bytes)?)))
     }
 
     /// The file of a book. Each position is given once, and its entry lists all its legal moves, in any order.
-    pub fn file_of(entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
-        format::seal(entries)
+    pub fn file_of(variant: Variant, entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
+        format::seal(variant, entries)
     }
 
     /// The number of positions that have an entry.

@@ -1,19 +1,20 @@
-//! Network files. Inside the envelope, all little-endian: the width (4 bytes), then the inputs, biases and outputs of
-//! [`Weights`] (2 bytes each), then its direct weights (4 bytes each). Version 1 holds a network with one stage, and
-//! version 2 a staged one.
+//! Network files. Inside the envelope, all little-endian: a [`Header`], then the inputs, biases and outputs of
+//! [`Weights`] (2 bytes each), then its direct weights (4 bytes each). Versions 1 (one stage) and 2 (staged) have only
+//! the width (4 bytes) for a header. A network is written in the oldest version that can hold it.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use damier_board::Variant;
 use damier_system::file::{read_limited, write_whole};
 use damier_system::sealed::{Format, SealError};
 
+use super::header::Header;
 use super::inputs::{DIRECT, FEATURES, OUTPUTS, stages};
 use super::{BLOCK, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_WIDTH, Network, Weights};
 
-const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 2 };
-const UNSTAGED: Format = Format { version: 1, ..FORMAT };
+const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +31,10 @@ pub enum NetworkError {
     Shape,
     #[error("a weight is so large that sums would overflow")]
     Range,
+    #[error("this damier cannot use a network with {0:?}")]
+    Header(String),
+    #[error("the network is for {found} draughts, not {wanted}")]
+    Variant { found: Variant, wanted: Variant },
 }
 
 impl Weights {
@@ -52,9 +57,8 @@ impl Weights {
         if fits { Ok(()) } else { Err(NetworkError::Range) }
     }
 
-    fn decode(contents: &[u8], staged: bool) -> Result<Self, NetworkError> {
-        let (width, mut rest) = contents.split_first_chunk().ok_or(NetworkError::Shape)?;
-        let width = u32::from_le_bytes(*width) as usize;
+    fn decode(header: Header, mut rest: &[u8]) -> Result<Self, NetworkError> {
+        let Header { variant, width, staged, calibration } = header;
         Self::check_width(width)?;
         let mut rows = |count: usize| {
             let bytes = rest.split_off(..2 * count * width).ok_or(NetworkError::Shape)?;
@@ -65,24 +69,36 @@ impl Weights {
             return Err(NetworkError::Shape);
         }
         let direct: Vec<_> = rest.as_chunks().0.iter().map(|&four| i32::from_le_bytes(four)).collect();
-        Ok(Self { width, staged, inputs, biases, outputs, direct: direct.as_chunks().0.to_vec() })
+        Ok(Self { variant, calibration, width, staged, inputs, biases, outputs, direct: direct.as_chunks().0.to_vec() })
     }
 
-    fn encode(&self) -> Vec<u8> {
+    fn encode(&self, header: &[u8]) -> Vec<u8> {
         let rows = self.inputs.iter().chain(&self.biases).chain(&self.outputs).flat_map(|weight| weight.to_le_bytes());
         let direct = self.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes());
-        (self.width as u32).to_le_bytes().into_iter().chain(rows).chain(direct).collect()
+        header.iter().copied().chain(rows).chain(direct).collect()
     }
 }
 
 impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let opened = FORMAT.open(bytes)?;
-        Self::new(Weights::decode(opened.contents, opened.version != UNSTAGED.version)?)
+        let (header, rest) = if opened.version == FORMAT.version {
+            Header::read(opened.contents)?
+        } else {
+            let (width, rest) = opened.contents.split_first_chunk().ok_or(NetworkError::Shape)?;
+            (Header::implied(u32::from_le_bytes(*width) as usize, opened.version == 2), rest)
+        };
+        Self::new(Weights::decode(header, rest)?)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        (if self.weights.staged { FORMAT } else { UNSTAGED }).seal(&self.weights.encode())
+        let Weights { variant, width, staged, calibration, .. } = self.weights;
+        let header = Header { variant, width, staged, calibration };
+        if header != Header::implied(width, staged) {
+            return FORMAT.seal(&self.weights.encode(header.to_string().as_bytes()));
+        }
+        let format = Format { version: if staged { 2 } else { 1 }, ..FORMAT };
+        format.seal(&self.weights.encode(&(width as u32).to_le_bytes()))
     }
 
     /// An error names the file.
@@ -91,8 +107,13 @@ impl Network {
         load().map_err(|cause| cause.in_file(path))
     }
 
-    pub fn chosen_or_built_in(path: Option<&Path>) -> Result<Arc<Self>, NetworkError> {
-        Ok(path.map(Self::load).transpose()?.map_or_else(Self::built_in, Arc::new))
+    /// As [`load`](Self::load), but refuses another variant's network.
+    pub fn load_for(path: &Path, variant: Variant) -> Result<Arc<Self>, NetworkError> {
+        let network = Self::load(path)?;
+        if !network.serves(variant) {
+            return Err(NetworkError::Variant { found: network.variant(), wanted: variant }.in_file(path));
+        }
+        Ok(Arc::new(network))
     }
 
     pub fn save(&self, path: &Path) -> Result<(), NetworkError> {

@@ -6,13 +6,16 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod built_in;
+mod calibration;
 mod evaluator;
 mod file;
+mod header;
 pub mod inputs;
 mod portable;
 
-use std::sync::{Arc, OnceLock};
-
+pub use calibration::Calibration;
+use damier_board::Variant;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;
 use inputs::{FEATURE_SLOTS, FEATURES, OUTPUTS};
@@ -36,6 +39,8 @@ pub const MAX_WIDTH: usize = 4096;
 /// A network as it is trained and stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
+    pub variant: Variant,
+    pub calibration: Calibration,
     /// The units of one view.
     pub width: usize,
     /// Whether there is a hidden layer for each of [`inputs::STAGES`], or one for all.
@@ -51,10 +56,17 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// A network that counts material and nothing else, with a king worth three men: where learning starts.
+    /// The normal game's.
     pub fn material() -> Self {
-        let man = LOGIT_SCALE * 100 / SCORE_PER_LOGIT;
+        Self::material_for(Variant::Normal)
+    }
+
+    /// A network that counts material and nothing else, with a king worth three men: where learning starts.
+    pub fn material_for(variant: Variant) -> Self {
+        let man = LOGIT_SCALE * if variant.material_is_asset() { 100 } else { -100 } / SCORE_PER_LOGIT;
         Self {
+            variant: variant.plays_like(),
+            calibration: if variant == Variant::Normal { Calibration::IMPLIED } else { Calibration::NONE },
             width: BLOCK,
             staged: false,
             inputs: vec![0; FEATURES * BLOCK],
@@ -117,12 +129,13 @@ impl Network {
         Ok(Self { stages, direct, weights })
     }
 
-    /// The network inside the binary.
-    #[expect(clippy::missing_panics_doc, reason = "every test that searches loads this file")]
-    pub fn built_in() -> Arc<Self> {
-        static BUILT_IN: OnceLock<Arc<Network>> = OnceLock::new();
-        let load = || Self::from_bytes(include_bytes!("../../data/damier.net")).expect("the built-in network is sound");
-        Arc::clone(BUILT_IN.get_or_init(|| Arc::new(load())))
+    pub fn variant(&self) -> Variant {
+        self.weights.variant
+    }
+
+    /// Whether it has learned the rules of this variant.
+    pub fn serves(&self, variant: Variant) -> bool {
+        self.variant() == variant.plays_like()
     }
 
     pub fn weights(&self) -> &Weights {

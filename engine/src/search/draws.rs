@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use damier_board::{DrawCounters, Game, Key};
+use damier_board::{DrawCounters, Game, Key, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::node::Node;
@@ -24,45 +24,47 @@ pub(super) fn counters_to_play_on(game: &Game) -> DrawCounters {
     if counters.draw().is_some() { DrawCounters::new(game.position(), counters.rules()) } else { counters }
 }
 
-impl Node {
+impl<R: Ruleset> Node<R> {
     /// The key in the transposition table. Near a draw by count, the same position with another count is worth
     /// something else, so it gets another key.
     #[inline(always)]
     pub fn table_key(&self) -> u64 {
         const KING_PLIES_THAT_MATTER: u32 = 20;
         let (three, two) = (self.counters.three_plies(), self.counters.two_plies());
-        if self.counters.king_plies() < KING_PLIES_THAT_MATTER && three.is_none() && two.is_none() {
+        let king_plies = if R::variant(&self.position).has_fmjd_counts() { self.counters.king_plies() } else { 0 };
+        if king_plies < KING_PLIES_THAT_MATTER && three.is_none() && two.is_none() {
             return self.key.bits();
         }
-        let counts = self.counters.king_plies() << 16 | three.map_or(0, |n| n + 1) << 8 | two.map_or(0, |n| n + 1);
+        let counts = king_plies << 16 | three.map_or(0, |n| n + 1) << 8 | two.map_or(0, |n| n + 1);
         self.key.bits() ^ u64::from(counts).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 
-    /// Shrinks an evaluation as the 25 moves run out, so that the side ahead makes progress in time.
+    /// Shrinks an evaluation as only kings move, so that the side ahead makes progress in time.
     #[inline(always)]
     pub fn fade(&self, evaluation: Score) -> Score {
         const PLIES_TO_NOTHING: i32 = 128;
-        Score::new(evaluation.hundredths() * (PLIES_TO_NOTHING - self.counters.king_plies() as i32) / PLIES_TO_NOTHING)
+        let idle = self.counters.king_plies().min(DrawCounters::KING_PLIES_LIMIT) as i32;
+        Score::new(evaluation.hundredths() * (PLIES_TO_NOTHING - idle) / PLIES_TO_NOTHING)
     }
 }
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
-    pub(super) fn apply_draw_rules(&mut self, node: &Node) -> ControlFlow<Score> {
-        self.memory.keys[self.root_index + node.ply()] = node.key;
-        if node.counters.draw().is_some() {
-            return Break(if node.position.has_move() { Score::DRAW } else { node.loss() });
+    pub(super) fn apply_draw_rules(&mut self, node: &Node<R>) -> ControlFlow<Score> {
+        self.thread.keys[self.root_index + node.ply()] = node.key;
+        if R::is_drawn(node.counters) {
+            return Break(if node.has_move() { Score::DRAW } else { node.final_score() });
         }
         if node.counters.king_plies() >= 4 && self.is_repetition(node) { Break(Score::DRAW) } else { Continue(()) }
     }
 
     /// A position that recurs within the search can be repeated again, so that is a draw already. One from the game
-    /// is a draw only when it stands for the third time.
-    fn is_repetition(&self, node: &Node) -> bool {
+    /// is a draw only when it stands for the third time. Where no rule says so, going round in circles is worth no more.
+    fn is_repetition(&self, node: &Node<R>) -> bool {
         let here = self.root_index + node.ply();
         let mut seen_in_game = false;
         for distance in (4..=node.counters.king_plies() as usize).step_by(2) {
-            if self.memory.keys[here - distance] == node.key {
+            if self.thread.keys[here - distance] == node.key {
                 if distance < node.ply() || seen_in_game {
                     return true;
                 }

@@ -5,35 +5,66 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Duration;
 
-use damier_board::{Game, Move};
+use damier_board::{DrawCounters, DrawRules, Game, Move, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::Searcher;
 use super::node::Node;
 use super::root::RootMove;
-use crate::endgame::{Ending, Outcome, Tablebases};
+use crate::endgame::{Ending, Prober, Tablebases, Wait, Wdl};
 use crate::{Limits, Line, Score};
 
-impl<C: Cpu> Searcher<'_, C> {
+/// The most pieces with which a position of this game can be in the tables.
+pub(super) fn probed_pieces(tables: &Tablebases, game: &Game) -> u32 {
+    tables.max_pieces_in(game.variant())
+}
+
+/// How long the root may wait for table files to be checked; `None` if the search is not timed.
+fn patience(limits: &Limits) -> Option<Duration> {
+    let on_the_clock = limits.clock.map(|clock| clock.remaining.saturating_sub(clock.overhead) / 100);
+    limits.move_time.map(|time| time / 4).into_iter().chain(on_the_clock).min()
+}
+
+/// Only a search that is not timed waits for every file, as it must be reproducible.
+#[inline(always)]
+fn prober<'a>(tables: &'a Tablebases, limits: &Limits) -> Prober<'a> {
+    Prober { tables, wait: if limits.move_time.is_some() || limits.clock.is_some() { Wait::No } else { Wait::Yes } }
+}
+
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// Called at every node below the root, quiescence included, where the side to move has no capture.
     #[inline(always)]
-    pub(super) fn probe_tables(&mut self, node: &Node) -> ControlFlow<Score> {
+    pub(super) fn probe_tables(&mut self, node: &Node<R>) -> ControlFlow<Score> {
         if node.position.occupied().count() > self.probed_pieces {
             return Continue(());
         }
-        match self.shared.tables.probe_with_rules(&node.position, node.counters) {
-            None => Continue(()),
-            Some(Outcome::Draw) => Break(Score::DRAW),
-            Some(Outcome::Win) => Break(Score::table_win_in(node.ply())),
-            Some(Outcome::Loss) if node.position.has_move() => Break(-Score::table_win_in(node.ply())),
-            Some(Outcome::Loss) => Break(node.loss()),
-        }
+        let prober = prober(self.shared.tables, self.shared.limits);
+        let Some(ending) = prober.results(&node.position, node.counters) else { return Continue(()) };
+        Break(match (ending.outcome, ending.without_counts) {
+            (Wdl::Win, _) => Score::table_win_in(node.ply()),
+            (Wdl::Loss, _) if node.has_move() => -Score::table_win_in(node.ply()),
+            (Wdl::Loss, _) => node.final_score(),
+            // Referees count in different ways, so a draw that needs a count is a little less safe.
+            (Wdl::Draw, Wdl::Win) => Score::DRAW + 1,
+            (Wdl::Draw, Wdl::Draw) => Score::DRAW,
+            (Wdl::Draw, Wdl::Loss) => Score::DRAW - 1,
+        })
     }
 
     /// Puts the moves that the tables like best in front.
-    pub(super) fn consult_tables(&mut self, root: &Node, moves: &mut [RootMove]) -> Guide {
-        let guide = Guide::new(self.shared.tables, self.shared.game, root, moves);
+    pub(super) fn consult_tables(&mut self, root: &Node<R>, moves: &mut [RootMove]) -> Guide {
+        let (tables, limits) = (self.shared.tables, self.shared.limits);
+        let consult = || Guide::new(prober(tables, limits), self.shared.game, root, moves);
+        let mut guide = consult();
+        if let Some(patience) = patience(limits)
+            && !guide.knows_the_root()
+            && root.position.occupied().count() <= self.probed_pieces
+        {
+            tables.wait_for_files(patience);
+            guide = consult();
+        }
         if guide.knows_the_root() {
             self.probed_pieces = 0;
             guide.sort(moves);
@@ -45,47 +76,73 @@ impl<C: Cpu> Searcher<'_, C> {
 /// How good a root move is known to be. The search's score only orders moves of one grade.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Grade {
-    outcome: Outcome,
+    outcome: Wdl,
+    /// Among draws: the result by lidraughts' counts, which are the more lenient, and then by none.
+    by_other_counts: [Wdl; 2],
     /// A win that the search has seen to its end.
     finish: Option<Score>,
     progress: i32,
 }
 
+#[derive(Clone, Copy)]
+struct KnownMove {
+    mv: Move,
+    ending: Ending,
+    on_lidraughts: Wdl,
+}
+
+/// The game's counts as lidraughts would have them.
+fn counters_on_lidraughts(game: &Game) -> DrawCounters {
+    let start = DrawCounters::new(game.start(), game.rules().with_draw_rules(DrawRules::Lidraughts));
+    let plies = game.positions().windows(2).zip(game.moves());
+    plies.fold(start, |counters, (positions, &mv)| counters.advanced(&positions[0], mv, &positions[1]))
+}
+
 /// What the tables say of the root's moves; nothing, unless they know them all.
 pub(super) struct Guide {
-    endings: Vec<(Move, Ending)>,
+    moves: Vec<KnownMove>,
     /// Once a position has recurred, only the tables' distance is sure to lead past a third time.
     may_leave_the_path: bool,
 }
 
 impl Guide {
-    fn new(tables: &Tablebases, game: &Game, root: &Node, moves: &[RootMove]) -> Self {
-        let ending = |mv: Move| Some((mv, tables.ending_after(&root.position, root.counters, mv)?));
-        let is_covered = root.position.occupied().count() <= tables.max_pieces();
-        let endings = is_covered.then(|| moves.iter().map(|root_move| ending(root_move.mv)).collect()).flatten();
+    fn new(prober: Prober, game: &Game, root: &Node<impl Ruleset>, moves: &[RootMove]) -> Self {
+        if root.position.occupied().count() > probed_pieces(prober.tables, game) {
+            return Self { moves: Vec::new(), may_leave_the_path: false };
+        }
+        let lenient = counters_on_lidraughts(game);
+        let look_up = |&RootMove { mv, .. }| {
+            let ending = prober.ending_after(&root.position, root.counters, mv)?;
+            let needs_a_count = ending.outcome != ending.without_counts;
+            let on_lidraughts = needs_a_count.then(|| prober.ending_after(&root.position, lenient, mv)).flatten();
+            Some(KnownMove { mv, ending, on_lidraughts: on_lidraughts.unwrap_or(ending).outcome })
+        };
+        // Every move is looked up, so that all their files are asked for.
+        let known: Vec<_> = moves.iter().filter_map(look_up).collect();
         let can_recur = &game.keys()[game.moves().len() - root.counters.king_plies() as usize..];
         let has_recurred = (0..can_recur.len()).any(|ply| can_recur[..ply].contains(&can_recur[ply]));
-        Self { endings: endings.unwrap_or_default(), may_leave_the_path: !has_recurred }
+        Self { moves: if known.len() == moves.len() { known } else { Vec::new() }, may_leave_the_path: !has_recurred }
     }
 
     fn knows_the_root(&self) -> bool {
-        !self.endings.is_empty()
+        !self.moves.is_empty()
     }
 
-    fn ending(&self, mv: Move) -> Option<Ending> {
-        self.endings.iter().find(|(known, _)| *known == mv).map(|&(_, ending)| ending)
+    fn known(&self, mv: Move) -> Option<KnownMove> {
+        self.moves.iter().copied().find(|known| known.mv == mv)
     }
 
     pub fn grade(&self, root_move: &RootMove) -> Option<Grade> {
         // A man's move that comes this soon anyway says nothing of how long the game will last.
         const TELLING_DISTANCE: i32 = 4;
-        let ending = self.ending(root_move.mv)?;
+        let KnownMove { ending, on_lidraughts, .. } = self.known(root_move.mv)?;
         let (outcome, progress) = ending.merit();
         let may_finish = self.may_finish_sooner(root_move.mv);
         Some(Grade {
             outcome,
+            by_other_counts: [on_lidraughts, ending.without_counts],
             finish: root_move.score().filter(|score| may_finish && score.is_win() && score.plies_to_end().is_some()),
-            progress: if outcome == Outcome::Loss && !ending.to_the_end {
+            progress: if outcome == Wdl::Loss && !ending.to_the_end {
                 progress.max(TELLING_DISTANCE)
             } else {
                 progress
@@ -96,12 +153,12 @@ impl Guide {
     /// Whether the move wins, and the tables do not say how soon the game then ends.
     fn may_finish_sooner(&self, mv: Move) -> bool {
         self.may_leave_the_path
-            && self.ending(mv).is_some_and(|ending| ending.outcome == Outcome::Win && !self.is_exact())
+            && self.known(mv).is_some_and(|known| known.ending.outcome == Wdl::Win && !self.is_exact())
     }
 
     /// Whether the best move's distance is to the end of the game, so that no search can better it.
     fn is_exact(&self) -> bool {
-        self.endings.iter().any(|(_, ending)| ending.outcome == Outcome::Win && ending.to_the_end)
+        self.moves.iter().any(|KnownMove { ending, .. }| ending.outcome == Wdl::Win && ending.to_the_end)
     }
 
     pub fn sort(&self, moves: &mut [RootMove]) {
@@ -127,16 +184,16 @@ impl Guide {
 
     /// Replaces the search's estimate by the tables' result.
     pub fn correct(&self, line: &mut Line) {
-        let Some(ending) = self.ending(line.moves[0]) else { return };
+        let Some(KnownMove { ending, .. }) = self.known(line.moves[0]) else { return };
         let for_the_winner = |found: Score| match found.plies_to_end() {
             _ if ending.to_the_end => Score::win_in(ending.plies as usize),
             Some(_) if found.is_win() => found,
             _ => Score::table_win_in(ending.plies as usize),
         };
         line.score = match ending.outcome {
-            Outcome::Win => for_the_winner(line.score),
-            Outcome::Draw => Score::DRAW,
-            Outcome::Loss => -for_the_winner(-line.score),
+            Wdl::Win => for_the_winner(line.score),
+            Wdl::Draw => Score::DRAW,
+            Wdl::Loss => -for_the_winner(-line.score),
         };
     }
 }

@@ -1,6 +1,6 @@
 //! How often each move has been best in circumstances like the present ones.
 
-use damier_board::{Bitboard, Direction, Move, Position};
+use damier_board::{Bitboard, Direction, Move, Position, Ruleset};
 
 use super::node::Node;
 
@@ -61,7 +61,7 @@ impl History {
     }
 
     #[inline(always)]
-    fn counters_of(node: &Node, mv: Move) -> [usize; 4] {
+    fn counters_of(node: &Node<impl Ruleset>, mv: Move) -> [usize; 4] {
         let position = &node.position;
         let slot = usize::from(MoveSlot::of(position, mv).0);
         let near = SURROUNDINGS[mv.target().index()];
@@ -73,7 +73,7 @@ impl History {
 
     /// Within [`MAX_MERIT`](Self::MAX_MERIT) of zero.
     #[inline(always)]
-    pub fn merit(&self, node: &Node, mv: Move) -> i32 {
+    pub fn merit(&self, node: &Node<impl Ruleset>, mv: Move) -> i32 {
         let counters = &self.0[node.position.turn() as usize];
         let [plain, reply, follow_up, pattern] = Self::counters_of(node, mv);
         let count = |index: usize| i32::from(counters[index]);
@@ -82,7 +82,7 @@ impl History {
 
     /// Rewards the best move, and marks down the others that were tried.
     #[inline(always)]
-    pub fn learn(&mut self, node: &Node, best: Move, tried: &[Move], bonus: i32) {
+    pub fn learn(&mut self, node: &Node<impl Ruleset>, best: Move, tried: &[Move], bonus: i32) {
         let counters = &mut self.0[node.position.turn() as usize];
         for &mv in tried {
             let change = if mv == best { bonus } else { -bonus };

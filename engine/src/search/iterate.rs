@@ -1,27 +1,52 @@
-//! Iterative deepening, for the thread that leads and for those that help it.
+//! Iterative deepening, for the thread that leads and for those that help it. The normal game has an instance of the
+//! search to itself, and the variants share another.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use damier_board::{AnyVariant, NormalGame, Ruleset, Variant};
 use damier_system::cpu::Cpu;
 
 use super::endings::Guide;
 use super::node::Node;
 use super::root::RootMove;
-use super::{Memory, Searcher, Shared};
+use super::{Depth, Searcher, Shared, ThreadData};
 use crate::time::{Stability, Timer};
 use crate::transposition::{Entry, MoveHint};
 use crate::{Line, MAX_DEPTH, Report};
 
 /// Searches until a limit is reached, and then ends the helpers' searches.
-pub(crate) fn lead<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, progress: &mut dyn FnMut(&Report)) -> Report {
+pub(crate) fn lead(
+    cpu: impl Cpu,
+    shared: &Shared,
+    thread: &mut ThreadData,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    if shared.game.variant() == Variant::Normal {
+        lead_under::<_, NormalGame>(cpu, shared, thread, progress)
+    } else {
+        lead_under::<_, AnyVariant>(cpu, shared, thread, progress)
+    }
+}
+
+fn lead_under<C: Cpu, R: Ruleset>(
+    cpu: C,
+    shared: &Shared,
+    thread: &mut ThreadData,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    /// A forced move is searched only for a score and a reply to ponder on.
+    const FORCED_MOVE_NODES: u64 = 4096;
     let _release_helpers = RaiseOnDrop(&shared.finished);
-    let root = Node::root(shared.game);
+    let root = Node::<R>::root(shared.game);
     let timer = Timer::start(shared.limits, &root.position, shared.signals);
-    let mut searcher = Searcher::new(cpu, shared, memory, Some(timer));
+    let mut searcher = Searcher::new(cpu, shared, thread, Some(timer));
     let mut moves = searcher.root_moves(&root);
     if moves.is_empty() {
-        return Report::default();
+        return Report { has_won: root.final_score().is_win(), ..Report::default() };
+    }
+    if shared.limits.playing && moves.len() == 1 {
+        searcher.node_limit = searcher.node_limit.min(FORCED_MOVE_NODES);
     }
     let guide = searcher.consult_tables(&root, &mut moves);
     let (mut completed, mut same_best) = (0, 0);
@@ -48,9 +73,17 @@ pub(crate) fn lead<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, progres
 }
 
 /// Fills the transposition table for the leader. Every other helper starts a ply deeper, so that they drift apart.
-pub(crate) fn help<C: Cpu>(cpu: C, shared: &Shared, memory: &mut Memory, rank: u32) {
-    let root = Node::root(shared.game);
-    let mut searcher = Searcher::new(cpu, shared, memory, None);
+pub(crate) fn help(cpu: impl Cpu, shared: &Shared, thread: &mut ThreadData, rank: u32) {
+    if shared.game.variant() == Variant::Normal {
+        help_under::<_, NormalGame>(cpu, shared, thread, rank);
+    } else {
+        help_under::<_, AnyVariant>(cpu, shared, thread, rank);
+    }
+}
+
+fn help_under<C: Cpu, R: Ruleset>(cpu: C, shared: &Shared, thread: &mut ThreadData, rank: u32) {
+    let root = Node::<R>::root(shared.game);
+    let mut searcher = Searcher::new(cpu, shared, thread, None);
     let mut moves = searcher.root_moves(&root);
     let guide = searcher.consult_tables(&root, &mut moves);
     for depth in 1 + rank % 2..=MAX_DEPTH {
@@ -70,16 +103,16 @@ impl Drop for RaiseOnDrop<'_> {
     }
 }
 
-impl<C: Cpu> Searcher<'_, C> {
-    fn root_moves(&mut self, root: &Node) -> Vec<RootMove> {
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
+    fn root_moves(&mut self, root: &Node<R>) -> Vec<RootMove> {
         let mut moves = root.position.legal_moves().to_vec();
         let chosen = &self.shared.limits.only_moves;
         if moves.iter().any(|mv| chosen.contains(mv)) {
             moves.retain(|mv| chosen.contains(mv));
         }
-        moves.sort_by_key(|&mv| Reverse(self.memory.history.merit(root, mv)));
+        moves.sort_by_key(|&mv| Reverse(self.thread.history.merit(root, mv)));
         let hint = self.table.probe(root.table_key()).map(Entry::hint);
-        moves.sort_by_key(|&mv| Some(MoveHint::of(mv)) != hint);
+        moves.sort_by_key(|&mv| Some(MoveHint::of::<R>(mv)) != hint);
         moves.into_iter().map(|mv| RootMove { mv, line: None, nodes: 0 }).collect()
     }
 
@@ -88,8 +121,8 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// Each line is the best of the moves that the earlier lines have left.
-    fn iterate(&mut self, root: &Node, moves: &mut [RootMove], guide: &Guide, depth: u32) {
-        self.root_depth = depth as i32;
+    fn iterate(&mut self, root: &Node<R>, moves: &mut [RootMove], guide: &Guide, depth: u32) {
+        self.root_depth = Depth::new(depth as i32);
         let wanted = self.lines_wanted(moves);
         for line in 0..wanted {
             let equals = guide.equals(&moves[line..]);
@@ -107,7 +140,6 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     fn is_done(&mut self, report: &Report, choices: usize, stability: Stability) -> bool {
-        // A forced move is searched only for a score and a reply to ponder on.
         const FORCED_MOVE_DEPTH: u32 = 4;
         // Reductions can hide a quicker win for this many iterations.
         const DEPTH_PAST_THE_END: u32 = 8;
@@ -120,7 +152,7 @@ impl<C: Cpu> Searcher<'_, C> {
             || self.timer.as_mut().is_some_and(|timer| timer.has_thought_enough(stability))
     }
 
-    fn report(&mut self, root: &Node, moves: &[RootMove], guide: &Guide, depth: u32) -> Report {
+    fn report(&mut self, root: &Node<R>, moves: &[RootMove], guide: &Guide, depth: u32) -> Report {
         let wanted = &moves[..self.lines_wanted(moves)];
         let mut lines: Vec<_> = wanted.iter().filter_map(|root_move| root_move.line.clone()).collect();
         if lines.is_empty() {
@@ -132,10 +164,11 @@ impl<C: Cpu> Searcher<'_, C> {
         lines.sort_by_key(|line| Reverse(line.score));
         Report {
             depth,
-            mean_depth: self.appraisal_plies as f64 / self.appraisals.max(1) as f64,
+            mean_depth: self.eval_plies as f64 / self.evals.max(1) as f64,
             nodes: self.share_nodes(),
             elapsed: self.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
             lines,
+            has_won: false,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The search: iterative deepening and principal variation search. Threads share only the transposition table.
 
-mod appraisal;
+mod depth;
 mod draws;
 mod endings;
+mod eval;
 mod history;
 mod iterate;
 mod leaves;
@@ -14,12 +15,14 @@ mod quiescence;
 mod root;
 mod visit;
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use damier_board::{Game, Key, Move};
+use damier_board::{Game, Key, Move, Position, Ruleset};
 use damier_system::cpu::Cpu;
 
+pub(crate) use self::depth::Depth;
 use self::history::History;
 pub(crate) use self::iterate::{help, lead};
 use self::leaves::Leaves;
@@ -74,17 +77,19 @@ impl<'a> Shared<'a> {
 
 /// What one thread keeps between searches. The alignment keeps each thread's writes off its neighbour's cache lines.
 #[repr(align(128))]
-pub(crate) struct Memory {
-    evaluator: Evaluator,
+pub(crate) struct ThreadData {
+    pub evaluator: Evaluator,
     history: History,
     leaves: Leaves,
     /// The best line from each ply.
     lines: Box<[Vec<Move>; MAX_PLY + 2]>,
     /// The keys of the game's positions that can recur, then those of the line being searched.
     keys: Vec<Key>,
+    /// If wanted, the position at each look at the limits.
+    pub samples: Option<Vec<Position>>,
 }
 
-impl Memory {
+impl ThreadData {
     pub fn new(network: Arc<Network>) -> Self {
         let lines = Box::new(std::array::from_fn(|_| Vec::new()));
         Self {
@@ -93,85 +98,100 @@ impl Memory {
             leaves: Leaves::new(),
             lines,
             keys: Vec::new(),
+            samples: None,
         }
     }
 
-    pub fn forget(&mut self) {
+    pub fn set_network(&mut self, network: Arc<Network>) {
+        self.evaluator = Evaluator::new(network);
+    }
+
+    pub fn clear(&mut self) {
         self.history.clear();
         self.leaves.clear();
     }
 }
 
 /// One thread's search. Its methods, one step of a node each, are spread over this module's files.
-struct Searcher<'a, C> {
+struct Searcher<'a, C, R> {
     cpu: C,
+    ruleset: PhantomData<R>,
     shared: &'a Shared<'a>,
     // Copies from `shared`, to spare the hot path a pointer.
     table: TableView<'a>,
     tuning: Tuning,
-    memory: &'a mut Memory,
+    thread: &'a mut ThreadData,
     /// Only the leading thread watches the limits.
     timer: Option<Timer<'a>>,
-    /// Where the root's key stands in `memory.keys`.
+    /// Where the root's key stands in `thread.keys`.
     root_index: usize,
     /// Positions with at most this many pieces are looked up; none if the tables settle the root.
     probed_pieces: u32,
     /// The iteration under way.
-    root_depth: i32,
+    root_depth: Depth,
     nodes: u64,
     /// The part of `nodes` that is already in the shared count.
     nodes_shared: u64,
     next_poll: u64,
-    appraisals: u64,
-    appraisal_plies: u64,
+    /// The nodes of all threads at which the search stops.
+    node_limit: u64,
+    /// The value of `nodes` at which the quiescence search under way has used its budget.
+    quiescence_limit: u64,
+    evals: u64,
+    eval_plies: u64,
     /// Once this is set, every score returned is meaningless and nothing may be remembered.
     stopped: bool,
 }
 
-impl<'a, C: Cpu> Searcher<'a, C> {
+impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
     const POLL_INTERVAL: u64 = 1024;
     /// The first iteration is allowed this much whatever the limits say, so that the move is not blind.
     const GRACE_NODES: u64 = 4096;
 
-    fn new(cpu: C, shared: &'a Shared<'a>, memory: &'a mut Memory, timer: Option<Timer<'a>>) -> Self {
-        let root_index = draws::load_history(&mut memory.keys, shared.game);
+    fn new(cpu: C, shared: &'a Shared<'a>, thread: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
+        let root_index = draws::load_history(&mut thread.keys, shared.game);
         Self {
             cpu,
+            ruleset: PhantomData,
             shared,
             table: shared.table,
             tuning: shared.tuning,
-            memory,
+            thread,
             timer,
             root_index,
-            probed_pieces: shared.tables.max_pieces(),
-            root_depth: 0,
+            probed_pieces: endings::probed_pieces(shared.tables, shared.game),
+            root_depth: Depth::HORIZON,
             nodes: 0,
             nodes_shared: 0,
             next_poll: 0,
-            appraisals: 0,
-            appraisal_plies: 0,
+            node_limit: shared.limits.nodes.unwrap_or(u64::MAX),
+            quiescence_limit: u64::MAX,
+            evals: 0,
+            eval_plies: 0,
             stopped: false,
         }
     }
 
     /// Counts a node and begins its line.
     #[inline(always)]
-    fn enter(&mut self, node: &Node) {
+    fn enter(&mut self, node: &Node<R>) {
         self.nodes += 1;
         if self.nodes >= self.next_poll {
-            self.poll();
+            self.poll(&node.position);
         }
-        self.memory.lines[node.ply()].clear();
+        self.thread.lines[node.ply()].clear();
     }
 
     #[cold]
-    fn poll(&mut self) {
-        let all_nodes = self.share_nodes();
-        let nodes_left = self.shared.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(all_nodes));
+    fn poll(&mut self, position: &Position) {
+        if let Some(samples) = &mut self.thread.samples {
+            samples.push(*position);
+        }
+        let nodes_left = self.node_limit.saturating_sub(self.share_nodes());
         self.next_poll = self.nodes + nodes_left.clamp(1, Self::POLL_INTERVAL);
         self.stopped |= match &mut self.timer {
             None => self.shared.finished.load(Relaxed),
-            Some(_) if self.root_depth <= 1 && self.nodes < Self::GRACE_NODES => false,
+            Some(_) if self.root_depth <= Depth::ONE && self.nodes < Self::GRACE_NODES => false,
             Some(timer) => nodes_left == 0 || self.shared.signals.is_stopped() || timer.is_out_of_time(),
         };
     }
@@ -185,7 +205,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// Makes `mv`, followed by the line of the node it leads to, the best line from `ply`.
     #[inline(never)]
     fn extend_line(&mut self, ply: usize, mv: Move) {
-        if let [line, rest, ..] = &mut self.memory.lines[ply..] {
+        if let [line, rest, ..] = &mut self.thread.lines[ply..] {
             line.clear();
             line.push(mv);
             line.extend_from_slice(rest);

@@ -1,13 +1,13 @@
 //! The loop over a node's moves, with its extensions and reductions.
 
-use damier_board::Move;
+use damier_board::{Move, Ruleset};
 use damier_system::cpu::Cpu;
 
-use super::Searcher;
 use super::history::History;
 use super::node::{Node, Window};
 use super::ordering::Picker;
 use super::visit::{Purpose, Task};
+use super::{Depth, Searcher};
 use crate::Score;
 use crate::transposition::{Entry, MoveHint};
 
@@ -22,25 +22,25 @@ static LOGARITHMS: [i32; 64] = {
     logarithms
 };
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// The best score, and the move that raised alpha to it if one did.
     #[inline(always)]
     pub(super) fn search_moves(
         &mut self,
-        node: &Node,
+        node: &Node<R>,
         task: Task,
         entry: Option<Entry>,
         moves: &mut [Move],
     ) -> (Score, MoveHint) {
         let hint = entry.map_or(MoveHint::NONE, Entry::hint);
-        let mut picker = Picker::new(moves, hint);
+        let mut picker = Picker::new::<R>(moves, hint);
         let (mut window, mut best_score, mut best_move) = (task.window, -Score::INFINITE, None);
         let mut rank = 0;
-        while let Some((mv, merit)) = picker.next(node, &self.memory.history) {
-            if task.purpose == Purpose::Without(MoveHint::of(mv)) {
+        while let Some((mv, merit)) = picker.next(node, &self.thread.history) {
+            if task.purpose == Purpose::Without(MoveHint::of::<R>(mv)) {
                 continue;
             }
-            let extension = entry.filter(|_| rank == 0 && MoveHint::of(mv) == hint);
+            let extension = entry.filter(|_| rank == 0 && MoveHint::of::<R>(mv) == hint);
             let extension = extension.is_some_and(|entry| self.is_singular(node, task, entry));
             let reduction = self.reduction(node, task, mv, rank, merit);
             let depth = task.depth - 1 + i32::from(extension);
@@ -60,16 +60,22 @@ impl<C: Cpu> Searcher<'_, C> {
             }
         }
         if let Some(best) = best_move {
-            let bonus = (self.tuning.history_bonus_per_ply * task.depth).min(self.tuning.history_bonus_limit);
-            self.memory.history.learn(node, best, picker.picked(), bonus);
+            let bonus = (self.tuning.history_bonus_per_ply * task.depth.plies()).min(self.tuning.history_bonus_limit);
+            self.thread.history.learn(node, best, picker.picked(), bonus);
         }
-        (best_score, best_move.map_or(MoveHint::NONE, MoveHint::of))
+        (best_score, best_move.map_or(MoveHint::NONE, MoveHint::of::<R>))
     }
 
     /// The first move gets the whole window. A later one, which has a `reduction`, must first show in a narrow and
     /// perhaps shallower search that it beats alpha.
     #[inline(always)]
-    pub(super) fn search_move(&mut self, child: &Node, window: Window, depth: i32, reduction: Option<i32>) -> Score {
+    pub(super) fn search_move(
+        &mut self,
+        child: &Node<R>,
+        window: Window,
+        depth: Depth,
+        reduction: Option<i32>,
+    ) -> Score {
         if let Some(reduction) = reduction {
             let narrow = -Window::above(window.alpha);
             let mut score = -self.search(child, narrow, depth - reduction);
@@ -85,42 +91,42 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Whether the stored move is far better than all others, which earns it a ply.
     #[inline(always)]
-    fn is_singular(&mut self, node: &Node, task: Task, entry: Entry) -> bool {
+    fn is_singular(&mut self, node: &Node<R>, task: Task, entry: Entry) -> bool {
         const SHALLOWER_BY: i32 = 4;
         let score = entry.score(node.ply());
         let is_candidate = task.window.is_open()
-            && task.depth >= self.tuning.singular_depth
+            && task.depth.plies() >= self.tuning.singular_depth
             && entry.is_lower_bound()
             && entry.depth() >= task.depth - SHALLOWER_BY
             && !score.is_decisive()
             && self.may_extend(node);
         is_candidate && {
             let window = Window::above(score - self.tuning.singular_margin);
-            let depth = (task.depth - SHALLOWER_BY).max(1);
+            let depth = (task.depth - SHALLOWER_BY).max(Depth::ONE);
             self.perform(node, Task { window, depth, purpose: Purpose::Without(entry.hint()) }) <= window.alpha
         }
     }
 
     /// Extensions end at some distance from the root, or a run of threats would never end.
     #[inline(always)]
-    pub(super) fn may_extend(&self, node: &Node) -> bool {
-        node.ply() as i32 <= 2 * self.root_depth + 6
+    pub(super) fn may_extend(&self, node: &Node<R>) -> bool {
+        node.ply() as i32 <= 2 * self.root_depth.plies() + 6
     }
 
     /// The plies by which a late move is first searched shallower. Captures and promotions never are.
     #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node, task: Task, mv: Move, rank: usize, merit: i32) -> i32 {
-        if rank == 0 || task.depth < 2 || mv.is_capture() || node.position.crowns(mv) {
+    pub(super) fn reduction(&self, node: &Node<R>, task: Task, mv: Move, rank: usize, merit: i32) -> i32 {
+        if rank == 0 || task.depth <= Depth::ONE || mv.is_capture() || node.position.crowns(mv) {
             return 0;
         }
         let tuning = &self.tuning;
-        let lateness = LOGARITHMS[(task.depth as usize).min(63)] * LOGARITHMS[(rank + 1).min(63)];
+        let lateness = LOGARITHMS[(task.depth.plies() as usize).min(63)] * LOGARITHMS[(rank + 1).min(63)];
         let deficit = node.estimate().map_or(0, |estimate| (task.window.alpha - estimate).clamp(0, 100));
         let hundredths = tuning.reduction_base
             + lateness * tuning.reduction_growth / 10_000
             + deficit * tuning.reduction_by_deficit / 100
             - i32::from(task.window.is_open()) * tuning.reduction_on_pv
             - merit * tuning.reduction_by_history / History::MAX_MERIT;
-        (hundredths / 100).clamp(0, task.depth - 1)
+        (hundredths / 100).clamp(0, task.depth.plies() - 1)
     }
 }

@@ -1,15 +1,16 @@
 //! A position in the tree, and the window it is searched with.
 
+use std::marker::PhantomData;
 use std::ops::Neg;
 
-use damier_board::{DrawCounters, Game, Key, Move, Position};
+use damier_board::{DrawCounters, Game, Key, Move, Position, Ruleset};
 
 use super::history::MoveSlot;
 use super::{MAX_PLY, draws};
 use crate::Score;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct Node<R> {
     pub position: Position,
     pub key: Key,
     pub counters: DrawCounters,
@@ -18,34 +19,44 @@ pub(super) struct Node {
     /// What the last evaluation on the way here gave the side to move beyond its material.
     pub positional: Option<i16>,
     ply: u8,
+    ruleset: PhantomData<R>,
 }
 
-impl Node {
+impl<R: Ruleset> Node<R> {
     pub fn root(game: &Game) -> Self {
         let counters = draws::counters_to_play_on(game);
         let recent = [MoveSlot::NONE; 2];
-        Self { position: *game.position(), key: game.key(), counters, recent, positional: None, ply: 0 }
+        Self {
+            position: *game.position(),
+            key: game.key(),
+            counters,
+            recent,
+            positional: None,
+            ply: 0,
+            ruleset: PhantomData,
+        }
     }
 
     #[inline(always)]
     pub fn child(&self, mv: Move) -> Self {
-        let position = self.position.play_unchecked(mv);
+        let position = R::play_unchecked(&self.position, mv);
         let choice = if mv.is_capture() { self.recent[1] } else { MoveSlot::of(&self.position, mv) };
         Self {
             position,
-            key: self.position.key_after(self.key, mv),
-            counters: self.counters.advanced(&self.position, mv, &position),
+            key: R::key_after(&self.position, self.key, mv),
+            counters: R::advanced(self.counters, &self.position, mv, &position),
             recent: [choice, self.recent[0]],
             positional: self.positional.map(Neg::neg),
             ply: self.ply + 1,
+            ruleset: PhantomData,
         }
     }
 
     /// Beyond the horizon nothing recurs, is looked up or is ordered, so the key and the recent moves are left stale.
     #[inline(always)]
     pub fn child_beyond_horizon(&self, mv: Move) -> Self {
-        let position = self.position.play_unchecked(mv);
-        let counters = self.counters.advanced(&self.position, mv, &position);
+        let position = R::play_unchecked(&self.position, mv);
+        let counters = R::advanced(self.counters, &self.position, mv, &position);
         Self { position, counters, positional: self.positional.map(Neg::neg), ply: self.ply + 1, ..*self }
     }
 
@@ -56,16 +67,28 @@ impl Node {
         usize::from(self.ply) & MAX_PLY
     }
 
+    #[inline(always)]
+    pub fn has_move(&self) -> bool {
+        R::has_move(&self.position)
+    }
+
     /// The score if the side to move has no move here.
     #[inline(always)]
-    pub fn loss(&self) -> Score {
-        -Score::win_in(self.ply())
+    pub fn final_score(&self) -> Score {
+        let win = Score::win_in(self.ply());
+        if R::winner_without_move(&self.position) == self.position.turn() { win } else { -win }
+    }
+
+    /// Estimates, futility, razoring, threats and sacrifices all take it that losing a piece is bad.
+    #[inline(always)]
+    pub fn trusts_material(&self) -> bool {
+        R::variant(&self.position).material_is_asset()
     }
 
     /// Whether the opponent could capture if it were to move.
     #[inline(always)]
     pub fn is_threatened(&self) -> bool {
-        self.position.passed().has_capture()
+        R::has_capture(&self.position.passed())
     }
 }
 

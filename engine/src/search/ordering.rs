@@ -1,6 +1,6 @@
 //! The order in which a node's moves are tried.
 
-use damier_board::Move;
+use damier_board::{Move, Ruleset};
 
 use super::history::History;
 use super::node::Node;
@@ -21,10 +21,10 @@ pub(super) struct Picker<'a> {
 
 impl<'a> Picker<'a> {
     #[inline(always)]
-    pub fn new(moves: &'a mut [Move], hint: MoveHint) -> Self {
+    pub fn new<R: Ruleset>(moves: &'a mut [Move], hint: MoveHint) -> Self {
         let mut has_hint = false;
         if hint != MoveHint::NONE
-            && let Some(place) = moves.iter().position(|&mv| MoveHint::of(mv) == hint)
+            && let Some(place) = moves.iter().position(|&mv| MoveHint::of::<R>(mv) == hint)
         {
             moves.swap(0, place);
             has_hint = true;
@@ -34,7 +34,7 @@ impl<'a> Picker<'a> {
 
     /// The next move, with its merit by history.
     #[inline(always)]
-    pub fn next(&mut self, node: &Node, history: &History) -> Option<(Move, i32)> {
+    pub fn next(&mut self, node: &Node<impl Ruleset>, history: &History) -> Option<(Move, i32)> {
         let place = self.picked;
         let unranked = *self.moves.get(place)?;
         self.picked += 1;

@@ -1,11 +1,11 @@
 //! The root: its moves keep their scores and lines from one iteration to the next.
 
-use damier_board::Move;
+use damier_board::{Move, Ruleset};
 use damier_system::cpu::Cpu;
 
-use super::Searcher;
 use super::node::{Node, Window};
 use super::visit::{Purpose, Task};
+use super::{Depth, Searcher};
 use crate::{Line, Score};
 
 #[derive(Clone, Debug)]
@@ -22,10 +22,10 @@ impl RootMove {
     }
 }
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// Brings the best of `moves` to the front, in windows that widen around its last score until one holds it.
-    pub(super) fn find_best(&mut self, root: &Node, moves: &mut [RootMove]) {
-        const FIRST_NARROW_DEPTH: i32 = 4;
+    pub(super) fn find_best(&mut self, root: &Node<R>, moves: &mut [RootMove]) {
+        const FIRST_NARROW_DEPTH: Depth = Depth::new(4);
         const WIDEST_MARGIN: i32 = 500;
         let mut margin = self.tuning.aspiration_window;
         let expected = moves[0].score().filter(|score| self.root_depth >= FIRST_NARROW_DEPTH && !score.is_decisive());
@@ -47,7 +47,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// A move that beats alpha goes to the front at once, so an unfinished iteration still counts.
-    fn search_root(&mut self, root: &Node, moves: &mut [RootMove], mut window: Window) -> Score {
+    fn search_root(&mut self, root: &Node<R>, moves: &mut [RootMove], mut window: Window) -> Score {
         self.enter(root);
         let task = Task { window, depth: self.root_depth, purpose: Purpose::Score };
         let mut best = -Score::INFINITE;
@@ -64,7 +64,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 self.extend_line(0, mv);
                 // Past beta the search has no line beyond the move, so an earlier one is worth keeping.
                 let earlier = moves[rank].line.take().filter(|_| score >= window.beta);
-                let line = earlier.map_or_else(|| self.memory.lines[0].clone(), |line| line.moves);
+                let line = earlier.map_or_else(|| self.thread.lines[0].clone(), |line| line.moves);
                 moves[rank].line = Some(Line { score, moves: line });
                 moves[..=rank].rotate_right(1);
                 if score >= window.beta {

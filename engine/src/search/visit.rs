@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use damier_board::MoveList;
+use damier_board::{MoveList, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::node::{Node, Window};
-use super::{MAX_PLY, Searcher};
+use super::{Depth, MAX_PLY, Searcher};
 use crate::Score;
 use crate::transposition::{Bound, Entry, Finding, MoveHint};
 
@@ -14,8 +14,7 @@ use crate::transposition::{Bound, Entry, Finding, MoveHint};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
     pub window: Window,
-    /// Plies left before quiescence.
-    pub depth: i32,
+    pub depth: Depth,
     pub purpose: Purpose,
 }
 
@@ -29,11 +28,11 @@ pub(super) enum Purpose {
     Without(MoveHint),
 }
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// The score of a node for its side to move: exact inside the window, and else a bound.
     #[inline(always)]
-    pub(super) fn search(&mut self, node: &Node, window: Window, depth: i32) -> Score {
-        if depth <= 0 {
+    pub(super) fn search(&mut self, node: &Node<R>, window: Window, depth: Depth) -> Score {
+        if depth <= Depth::HORIZON {
             self.search_horizon(node, window)
         } else {
             self.perform(node, Task { window, depth, purpose: Purpose::Score })
@@ -41,7 +40,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    pub(super) fn perform(&mut self, node: &Node, task: Task) -> Score {
+    pub(super) fn perform(&mut self, node: &Node<R>, task: Task) -> Score {
         self.cpu.run(
             #[inline(always)]
             move || {
@@ -53,7 +52,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Any step may settle the node: `?` then leaves with its score.
     #[inline(always)]
-    fn visit(&mut self, node: &Node, task: Task) -> ControlFlow<Score, Score> {
+    fn visit(&mut self, node: &Node<R>, task: Task) -> ControlFlow<Score, Score> {
         let key = node.table_key();
         self.table.prefetch(key);
         self.enter(node);
@@ -61,26 +60,26 @@ impl<C: Cpu> Searcher<'_, C> {
         self.stop_at_longest_line(node)?;
         prune_by_distance_to_win(node, task.window)?;
         let mut moves = MoveList::new();
-        node.position.captures_into(&mut moves);
+        R::captures_into(&node.position, &mut moves);
         self.follow_forced_move(node, task, &moves)?;
-        let is_quiet = moves.is_empty();
-        let (node, mut appraisal) = (&mut { *node }, None);
-        if is_quiet {
+        let (node, mut eval) = (&mut { *node }, None);
+        if moves.is_empty() {
             self.probe_tables(node)?;
             // Before the probe, so that the entry has time to arrive from memory.
-            appraisal = Some(self.appraise(node, self.window_of_interest(task)));
+            eval = Some(self.static_eval(node, self.window_of_interest(task)));
         }
         let entry = self.probe_transpositions(node, key, task)?;
-        let entry = self.prune(node, key, task, entry, appraisal)?;
-        if is_quiet {
-            node.position.for_each_quiet_move(
+        let entry = self.prune(node, key, task, entry, eval)?;
+        if eval.is_some() {
+            R::for_each_quiet_move(
+                &node.position,
                 #[inline(always)]
                 |mv| moves.push(mv),
             );
             self.follow_forced_move(node, task, &moves)?;
         }
         if moves.is_empty() {
-            return Break(node.loss());
+            return Break(node.final_score());
         }
         let (score, hint) = self.search_moves(node, task, entry, &mut moves);
         self.remember(node, key, task, score, hint);
@@ -88,13 +87,13 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    pub(super) fn stop_at_longest_line(&mut self, node: &Node) -> ControlFlow<Score> {
+    pub(super) fn stop_at_longest_line(&mut self, node: &Node<R>) -> ControlFlow<Score> {
         if node.ply() == MAX_PLY { Break(self.evaluate_apart(node)) } else { Continue(()) }
     }
 
     /// A single legal move costs no depth, and no visit to the table.
     #[inline(always)]
-    fn follow_forced_move(&mut self, node: &Node, task: Task, moves: &MoveList) -> ControlFlow<Score> {
+    fn follow_forced_move(&mut self, node: &Node<R>, task: Task, moves: &MoveList) -> ControlFlow<Score> {
         let [mv] = moves[..] else { return Continue(()) };
         let score = -self.perform(&node.child(mv), Task { window: -task.window, purpose: Purpose::Score, ..task });
         if task.window.contains(score) {
@@ -105,7 +104,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Open windows are always searched, which keeps their lines whole.
     #[inline(always)]
-    fn probe_transpositions(&self, node: &Node, key: u64, task: Task) -> ControlFlow<Score, Option<Entry>> {
+    fn probe_transpositions(&self, node: &Node<R>, key: u64, task: Task) -> ControlFlow<Score, Option<Entry>> {
         if matches!(task.purpose, Purpose::Without(_)) {
             return Continue(None);
         }
@@ -120,7 +119,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    fn remember(&self, node: &Node, key: u64, task: Task, score: Score, hint: MoveHint) {
+    fn remember(&self, node: &Node<R>, key: u64, task: Task, score: Score, hint: MoveHint) {
         if self.stopped || matches!(task.purpose, Purpose::Without(_)) {
             return;
         }
@@ -137,12 +136,13 @@ impl<C: Cpu> Searcher<'_, C> {
 
 /// Nothing here can beat a win that is already known and comes sooner.
 #[inline(always)]
-fn prune_by_distance_to_win(node: &Node, window: Window) -> ControlFlow<Score> {
-    let best_possible = Score::win_in(node.ply() + 1);
+fn prune_by_distance_to_win(node: &Node<impl Ruleset>, window: Window) -> ControlFlow<Score> {
+    let best_possible = Score::win_in(node.ply() + 1).max(node.final_score());
+    let worst_possible = -Score::win_in(node.ply());
     if best_possible <= window.alpha {
         Break(best_possible)
-    } else if node.loss() >= window.beta {
-        Break(node.loss())
+    } else if worst_possible >= window.beta {
+        Break(worst_possible)
     } else {
         Continue(())
     }

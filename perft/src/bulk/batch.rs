@@ -1,8 +1,8 @@
 //! Positions stored field by field, so that a loop over them compiles to vector instructions.
 
-use damier_board::{Bitboard, Position, Side};
+use damier_board::{Bitboard, Position, Side, Variant};
 
-/// A position without its side to move, which a whole batch shares.
+/// A position without its side to move and its variant, which a whole batch shares.
 ///
 /// `kings` may lack an enemy man that has only just reached its crowning row, until [`crowned`](Self::crowned).
 #[derive(Clone, Copy, Debug)]
@@ -24,11 +24,12 @@ impl Node {
     }
 
     #[inline(always)]
-    pub fn position(self, turn: Side) -> Position {
+    pub fn position(self, turn: Side, variant: Variant) -> Position {
         let (white, black) = if turn == Side::White { (self.own, self.enemy) } else { (self.enemy, self.own) };
         let kings = Bitboard::from_bits(self.crowned(turn).kings);
         Position::new(turn, Bitboard::from_bits(white), Bitboard::from_bits(black), kings)
             .expect("legal moves lead to valid positions")
+            .with_variant(variant)
     }
 
     #[inline(always)]
@@ -72,6 +73,10 @@ pub struct Batch {
 
 impl Batch {
     pub const EMPTY: Self = Self { own: [0; CAPACITY], enemy: [0; CAPACITY], kings: [0; CAPACITY], len: 0 };
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {

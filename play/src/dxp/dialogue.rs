@@ -2,13 +2,13 @@
 
 use std::io;
 
-use damier_board::{Game, Move, Position, Rules, Side};
+use damier_board::{Game, Move, Outcome, Position, Rules, Side, Variant};
 use damier_protocol::dxp::{Answer, BackAnswer, DxpError, GameRequest, Message, MoveMessage, Reason};
 
-use super::bout::Bout;
+use super::game::TimedGame;
 use super::link::Link;
 use super::notice::printable;
-use super::{Notice, Outcome, Series, SessionError};
+use super::{Notice, Series, SessionError};
 
 const NAME: &str = concat!("damier ", env!("CARGO_PKG_VERSION"));
 
@@ -16,7 +16,7 @@ pub enum Phase {
     BetweenGames,
     /// The engine has proposed this game.
     Proposed(GameRequest),
-    Playing(Bout),
+    Playing(TimedGame),
     /// The engine has ended a game, and is owed an acknowledgement.
     Ending,
     Finished,
@@ -29,6 +29,8 @@ pub struct Dialogue<'a> {
     pub games: u32,
     /// Counts the changes of game or position, each of which makes a running search useless.
     pub revision: u64,
+    /// DXP cannot name it, so both ends must be told.
+    variant: Variant,
     rules: Rules,
     /// The games to propose, if the engine is the initiator.
     series: Option<&'a Series>,
@@ -36,8 +38,14 @@ pub struct Dialogue<'a> {
 }
 
 impl<'a> Dialogue<'a> {
-    pub fn new(link: Link, rules: Rules, series: Option<&'a Series>, tell: &'a mut dyn FnMut(Notice)) -> Self {
-        Self { phase: Phase::BetweenGames, link, games: 0, revision: 0, rules, series, tell }
+    pub fn new(
+        link: Link,
+        variant: Variant,
+        rules: Rules,
+        series: Option<&'a Series>,
+        tell: &'a mut dyn FnMut(Notice),
+    ) -> Self {
+        Self { phase: Phase::BetweenGames, link, games: 0, revision: 0, variant, rules, series, tell }
     }
 
     pub fn is_initiator(&self) -> bool {
@@ -73,22 +81,22 @@ impl<'a> Dialogue<'a> {
 
     /// Takes the engine's turn: with a move, or without one if the game is over.
     pub fn say(&mut self, mv: Option<Move>) -> io::Result<()> {
-        let Phase::Playing(bout) = &mut self.phase else { return Ok(()) };
-        if let Some((mv, took)) = mv.and_then(|mv| Some((mv, bout.play(mv).ok()?))) {
+        let Phase::Playing(timed) = &mut self.phase else { return Ok(()) };
+        if let Some((mv, took)) = mv.and_then(|mv| Some((mv, timed.play(mv).ok()?))) {
             return self.link.send(&Message::Move(MoveMessage::new(mv, took)));
         }
-        let (outcome, verdict) = (bout.outcome().unwrap_or(Outcome::Unfinished), bout.game().verdict());
-        self.end_game(outcome, verdict.to_string())
+        let (outcome, cause) = (timed.outcome(), timed.cause().unwrap_or_default());
+        self.end_game(outcome, cause)
     }
 
     /// The connection has ended, which is a fault unless it was between games.
     pub fn hang_up(&mut self, ending: io::Result<()>) -> Result<(), SessionError> {
         let (outcome, was_busy) = match &self.phase {
-            Phase::Playing(bout) => (bout.outcome(), bout.outcome().is_none()),
+            Phase::Playing(timed) => (timed.outcome(), timed.outcome().is_none()),
             Phase::Proposed(_) => (None, true),
             _ => (None, false),
         };
-        self.close_game(outcome.unwrap_or(Outcome::Unfinished), "the connection ended".to_owned(), Phase::Finished);
+        self.close_game(outcome, "the connection ended".to_owned(), Phase::Finished);
         match ending {
             _ if !was_busy => Ok(()),
             Ok(()) => Err(SessionError::HungUp),
@@ -124,8 +132,8 @@ impl<'a> Dialogue<'a> {
     }
 
     fn hear_move(&mut self, stated: &MoveMessage) -> io::Result<()> {
-        let bout = match &mut self.phase {
-            Phase::Playing(bout) => bout,
+        let timed = match &mut self.phase {
+            Phase::Playing(timed) => timed,
             // The move crossed the engine's end of the game.
             Phase::Ending => return Ok(()),
             _ => {
@@ -133,11 +141,11 @@ impl<'a> Dialogue<'a> {
                 return Ok(());
             }
         };
-        let position = *bout.game().position();
-        if bout.is_own_turn() {
+        let position = *timed.game().position();
+        if timed.is_own_turn() {
             return self.break_off(format!("{} is out of turn", stated.notation()));
         }
-        if stated.legal_in(&position).and_then(|mv| bout.play(mv).ok()).is_none() {
+        if stated.legal_in(&position).and_then(|mv| timed.play(mv).ok()).is_none() {
             return self.break_off(why_illegal(stated, &position));
         }
         self.revision += 1;
@@ -148,8 +156,8 @@ impl<'a> Dialogue<'a> {
     fn hear_end(&mut self, reason: Reason, stop: bool) -> io::Result<()> {
         let next = if stop { Phase::Finished } else { Phase::BetweenGames };
         match &self.phase {
-            Phase::Playing(bout) => {
-                let (outcome, cause) = bout.outcome_by_opponent(reason);
+            Phase::Playing(timed) => {
+                let (outcome, cause) = timed.outcome_by_opponent(reason);
                 self.close_game(outcome, cause, next);
                 return self.link.send(&Message::GameEnd { reason: Reason::Unstated, stop });
             }
@@ -160,7 +168,7 @@ impl<'a> Dialogue<'a> {
     }
 
     fn hear_back_request(&mut self, number: u32, turn: Side) -> io::Result<()> {
-        let undone = if let Phase::Playing(bout) = &mut self.phase { bout.go_back(number, turn) } else { None };
+        let undone = if let Phase::Playing(timed) = &mut self.phase { timed.go_back(number, turn) } else { None };
         let Some(plies) = undone else {
             self.fault(&format!("a take-back to {turn}'s move {number}, which is not in the game"));
             return self.link.send(&Message::BackAccept(BackAnswer::Declined));
@@ -189,29 +197,30 @@ impl<'a> Dialogue<'a> {
 
     fn begin(&mut self, request: &GameRequest, opponent: &str, side: Side) {
         self.games += 1;
-        self.enter(Phase::Playing(Bout::new(Game::with_rules(request.start, self.rules), side, request.clock)));
+        let is_initial = request.start == Position::START;
+        let start = if is_initial { self.variant.start() } else { request.start.with_variant(self.variant) };
+        self.enter(Phase::Playing(TimedGame::new(Game::with_rules(start, self.rules), side, request.clock)));
         (self.tell)(Notice::Began { opponent: printable(opponent), side });
     }
 
     fn break_off(&mut self, cause: String) -> io::Result<()> {
         self.link.send(&Message::Chat(cause.clone()))?;
-        self.end_game(Outcome::Unfinished, cause)
+        self.end_game(None, cause)
     }
 
-    fn end_game(&mut self, outcome: Outcome, cause: String) -> io::Result<()> {
-        let reason = match outcome {
-            Outcome::Won => Reason::SenderWins,
-            Outcome::Drawn => Reason::Draw,
-            Outcome::Lost => Reason::SenderLoses,
-            Outcome::Unfinished => Reason::Unstated,
+    fn end_game(&mut self, outcome: Option<Outcome>, cause: String) -> io::Result<()> {
+        let reason = match (&self.phase, outcome) {
+            (Phase::Playing(timed), Some(outcome)) => Reason::of(outcome, timed.side()),
+            _ => Reason::Unstated,
         };
         self.close_game(outcome, cause, Phase::Ending);
         self.link.send(&Message::GameEnd { reason, stop: self.is_last_game() })
     }
 
-    fn close_game(&mut self, outcome: Outcome, cause: String, next: Phase) {
-        if let Phase::Playing(bout) = &self.phase {
-            (self.tell)(Notice::Ended { outcome, cause, plies: bout.game().moves().len() });
+    fn close_game(&mut self, outcome: Option<Outcome>, cause: String, next: Phase) {
+        if let Phase::Playing(timed) = &self.phase {
+            let points = outcome.map(|outcome| outcome.points(timed.side()));
+            (self.tell)(Notice::Ended { points, cause, plies: timed.game().moves().len() });
         }
         self.enter(next);
     }

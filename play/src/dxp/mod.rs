@@ -1,7 +1,7 @@
 //! The engine as an opponent over DXP, as the follower or as the initiator of games.
 
-mod bout;
 mod dialogue;
+mod game;
 mod link;
 mod notice;
 
@@ -16,7 +16,7 @@ use damier_protocol::dxp::TimeControl;
 use crate::player::{Player, Purpose};
 use dialogue::{Dialogue, Phase};
 use link::{Input, Inputs, Link};
-pub use notice::{Notice, Outcome};
+pub use notice::Notice;
 
 /// An initiator goes on after this long without an acknowledgement, which GWD by default does not send.
 const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(5);
@@ -62,7 +62,7 @@ pub fn converse(
     tell: &mut dyn FnMut(Notice),
 ) -> Result<(), SessionError> {
     let (link, inputs) = Link::open(stream)?;
-    let dialogue = Dialogue::new(link, player.rules(), terms.series.as_ref(), tell);
+    let dialogue = Dialogue::new(link, player.variant(), player.rules(), terms.series.as_ref(), tell);
     let mut session = Session { dialogue, inputs, move_time: terms.move_time, games_searched: 0 };
     while !matches!(session.dialogue.phase, Phase::Finished) {
         match session.step(player) {
@@ -87,15 +87,15 @@ impl Session<'_> {
         match &self.dialogue.phase {
             Phase::BetweenGames if self.dialogue.is_initiator() => Ok(self.dialogue.propose()?),
             Phase::Ending if self.dialogue.is_initiator() => self.listen(ACKNOWLEDGEMENT_PATIENCE),
-            Phase::Playing(bout) if bout.is_own_turn() && bout.outcome().is_some() => Ok(self.dialogue.say(None)?),
-            Phase::Playing(bout) if bout.is_own_turn() => {
+            Phase::Playing(timed) if timed.is_own_turn() && timed.outcome().is_some() => Ok(self.dialogue.say(None)?),
+            Phase::Playing(timed) if timed.is_own_turn() => {
                 let (game, limits, revision) =
-                    (bout.game().clone(), bout.limits(self.move_time), self.dialogue.revision);
+                    (timed.game().clone(), timed.limits(self.move_time), self.dialogue.revision);
                 let mv = self.think(player, &game, limits, Purpose::Play)?;
                 if self.dialogue.revision == revision { Ok(self.dialogue.say(mv)?) } else { Ok(()) }
             }
-            Phase::Playing(bout) if player.ponders() => {
-                let (game, revision) = (bout.game().clone(), self.dialogue.revision);
+            Phase::Playing(timed) if player.ponders() => {
+                let (game, revision) = (timed.game().clone(), self.dialogue.revision);
                 self.think(player, &game, Limits::default(), Purpose::Analyse)?;
                 if self.dialogue.revision == revision { self.listen(Duration::MAX) } else { Ok(()) }
             }

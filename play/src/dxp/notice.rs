@@ -12,7 +12,8 @@ pub enum Notice {
         side: Side,
     },
     Ended {
-        outcome: Outcome,
+        /// The engine's 0, 1 or 2, or none for a game that is unfinished.
+        points: Option<u32>,
         cause: String,
         plies: usize,
     },
@@ -24,35 +25,18 @@ pub enum Notice {
     Fault(String),
 }
 
-/// How a game went for the engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Won,
-    Drawn,
-    Lost,
-    Unfinished,
-}
-
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Began { opponent, side } => write!(f, "playing {side} against {opponent}"),
-            Self::Ended { outcome, cause, plies } => write!(f, "{outcome} after {plies} plies: {cause}"),
+            Self::Ended { points, cause, plies } => {
+                let result = points.map_or("unfinished", |points| ["lost", "drawn", "won"][points as usize]);
+                write!(f, "{result} after {plies} plies: {cause}")
+            }
             Self::TookBack { plies } => write!(f, "took back {plies} plies"),
             Self::Chat(text) => write!(f, "chat: {text}"),
             Self::Fault(cause) => write!(f, "fault: {cause}"),
         }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Won => "won",
-            Self::Drawn => "drawn",
-            Self::Lost => "lost",
-            Self::Unfinished => "unfinished",
-        })
     }
 }
 

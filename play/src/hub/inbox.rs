@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use damier_engine::Signals;
-use damier_protocol::hub::{Frame, FrameReader, Reply, first_word};
+use damier_protocol::hub::{Dialect, Frame, FrameReader, Reply};
 
 use super::output::Output;
 
@@ -16,7 +16,6 @@ const MOST_WAITING_BYTES: usize = 4 << 20;
 /// How long searches may go on after the end of input, so that a short script piped in gets its results.
 const GRACE: Duration = Duration::from_millis(400);
 
-#[derive(Default)]
 pub struct Inbox {
     state: Mutex<State>,
     changed: Condvar,
@@ -24,6 +23,7 @@ pub struct Inbox {
 
 #[derive(Default)]
 struct State {
+    dialect: Dialect,
     waiting: VecDeque<Frame>,
     waiting_bytes: usize,
     search: Option<Search>,
@@ -45,6 +45,10 @@ impl Search {
 }
 
 impl Inbox {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { state: Mutex::new(State { dialect, ..State::default() }), changed: Condvar::new() }
+    }
+
     /// Takes in lines until the input ends.
     pub fn fill(&self, input: impl BufRead, output: &Output<impl Write>) {
         for frame in FrameReader::lines(input).map_while(Result::ok) {
@@ -96,7 +100,7 @@ impl Inbox {
 
 impl State {
     fn receive(&mut self, frame: Frame, output: &Output<impl Write>) {
-        match (&mut self.search, first_word(&frame.text)) {
+        match (&mut self.search, self.dialect.command_word(&frame.text)) {
             (Some(_), "ping") => return output.send(&Reply::Pong),
             (Some(search), "ponder-hit") if !search.has_successor => return search.signals.ponder_hit(),
             // These stay in line too, since they end every search that was asked for before them.

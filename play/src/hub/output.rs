@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use damier_protocol::hub::Reply;
+use damier_protocol::hub::{Dialect, Reply};
+use web_time::Instant;
 
 /// Writes whole lines for any thread. After a failure it writes no more, and keeps the error for [`check`](Self::check).
 pub struct Output<W> {
     state: Mutex<State<W>>,
+    dialect: Dialect,
     /// Whether the client has yet to read some of what was written.
     has_backlog: fn() -> bool,
 }
@@ -21,14 +23,14 @@ struct State<W> {
 }
 
 impl<W: Write> Output<W> {
-    pub fn new(out: W, has_backlog: fn() -> bool) -> Self {
-        Self { state: Mutex::new(State { out, failure: None, is_unread: false }), has_backlog }
+    pub fn new(out: W, dialect: Dialect, has_backlog: fn() -> bool) -> Self {
+        Self { state: Mutex::new(State { out, failure: None, is_unread: false }), dialect, has_backlog }
     }
 
     pub fn send(&self, reply: &Reply) {
         let state = &mut *self.lock();
         if state.failure.is_none() {
-            let written = state.out.write_all(format!("{reply}\n").as_bytes());
+            let written = state.out.write_all(self.dialect.write_reply(reply).as_bytes());
             state.failure = written.and_then(|()| state.out.flush()).err();
         }
     }

@@ -2,13 +2,19 @@
 
 /// Whether standard output is a pipe that holds bytes which its reader has not taken yet.
 #[cfg(unix)]
+#[expect(unsafe_code, reason = "the standard library cannot count the bytes in a pipe")]
 pub fn has_backlog() -> bool {
-    use rustix::fs::{FileType, fstat};
+    use std::os::fd::AsRawFd;
 
-    let stdout = std::io::stdout();
+    use nix::sys::stat::{SFlag, fstat};
+
+    nix::ioctl_read_bad!(count_unread, nix::libc::FIONREAD, std::ffi::c_int);
+
+    let (stdout, mut unread) = (std::io::stdout(), 0);
     // On a terminal or a socket, the same question would count the bytes that are coming in.
-    let is_pipe = fstat(&stdout).is_ok_and(|status| FileType::from_raw_mode(status.st_mode).is_fifo());
-    is_pipe && rustix::io::ioctl_fionread(&stdout).is_ok_and(|unread| unread > 0)
+    let kind = fstat(&stdout).map(|status| SFlag::from_bits_truncate(status.st_mode) & SFlag::S_IFMT);
+    // SAFETY: the descriptor is open, and this request writes one `int` through the pointer.
+    kind == Ok(SFlag::S_IFIFO) && unsafe { count_unread(stdout.as_raw_fd(), &raw mut unread) }.is_ok() && unread > 0
 }
 
 /// No client on other systems needs to be waited for.

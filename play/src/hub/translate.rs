@@ -2,21 +2,27 @@
 
 use std::time::Duration;
 
-use damier_board::{Game, Position, Rules};
+use damier_board::{Game, Position, Rules, Variant};
 use damier_engine::{Clock, Limits, Report};
-use damier_protocol::hub::{Info, Level, Reply};
+use damier_protocol::hub::{Info, Reply, SearchLimits};
 
 /// The game of a `pos`, or the reason that it is none.
-pub fn game(start: Position, moves: &[impl ToString], rules: Rules) -> Result<Game, String> {
+pub fn game(start: Position, moves: &[String], rules: Rules) -> Result<Game, String> {
     let mut game = Game::with_rules(start, rules);
-    for (ply, text) in (1..).zip(moves) {
-        let mv = game.position().parse_move(&text.to_string()).map_err(|error| format!("ply {ply}: {error}"))?;
-        game.play(mv).map_err(|error| error.to_string())?;
-    }
-    Ok(game)
+    game.play_all(moves).map(|()| game).map_err(|error| error.to_string())
 }
 
-pub fn limits(level: &Level) -> Limits {
+/// The same game under parameters that were set after its `pos`.
+pub fn replayed(old: &Game, variant: Variant, rules: Rules) -> Result<Game, String> {
+    let start = match *old.start() {
+        start if start.variant() == variant => start,
+        start if start == old.variant().start() && old.moves().is_empty() => variant.start(),
+        start => start.with_variant(variant),
+    };
+    game(start, &old.moves().iter().map(ToString::to_string).collect::<Vec<_>>(), rules)
+}
+
+pub fn limits(level: &SearchLimits) -> Limits {
     let increment = level.inc.unwrap_or(0.0).max(0.0);
     // The increment is credited before the move. Without a time, it is all that the clock holds.
     let clock = level.time.or(level.inc.map(|_| 0.0)).map(|time| Clock {
@@ -61,8 +67,12 @@ mod tests {
 
     #[test]
     fn the_increment_is_credited_before_the_move() {
-        let remaining =
-            |time| limits(&Level { time: Some(time), inc: Some(2.0), ..Level::default() }).clock.unwrap().remaining;
+        let remaining = |time| {
+            limits(&SearchLimits { time: Some(time), inc: Some(2.0), ..SearchLimits::default() })
+                .clock
+                .unwrap()
+                .remaining
+        };
         assert_eq!([10.0, -1.5, -3.0].map(remaining), [12_000, 500, 0].map(Duration::from_millis));
     }
 }

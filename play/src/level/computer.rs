@@ -6,7 +6,7 @@ use std::time::Duration;
 use damier_board::{Game, Move};
 use damier_engine::book::{Book, Variety};
 use damier_engine::endgame::Tablebases;
-use damier_engine::{Engine, EngineError, Limits, Settings, Signals};
+use damier_engine::{Config, Engine, EngineError, Limits, Signals};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -23,12 +23,15 @@ pub struct Computer {
 }
 
 impl Computer {
-    /// The tables are for the full engine alone.
     pub fn new(tables: Arc<Tablebases>) -> Result<Self, EngineError> {
-        let engine = |table_size_log2| Engine::new(Settings { threads: 1, table_size_log2 });
-        let mut full = engine(20)?;
-        full.set_tables(tables);
-        Ok(Self { small: engine(12)?, full, book: Book::built_in() })
+        Self::with_config(&Config { tables, ..Config::default() })
+    }
+
+    /// Its network serves every level, and its tables the full engine alone.
+    pub fn with_config(config: &Config) -> Result<Self, EngineError> {
+        let small = Config { table_size_log2: 12, network: config.network.clone(), ..Config::default() }.engine()?;
+        let full = Config { table_size_log2: 20, ..config.clone() }.engine()?;
+        Ok(Self { small, full, book: Book::built_in() })
     }
 
     /// The level's move, if there is one. Below hard it depends on the game and the seed alone, not on the machine,

@@ -1,7 +1,7 @@
 //! Levels of play: twenty skills, three of which have names. `docs/levels.md` describes them.
 
 mod computer;
-mod glance;
+mod exchange;
 mod skill;
 #[cfg(test)]
 mod tests;

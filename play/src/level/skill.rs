@@ -9,7 +9,7 @@ use damier_engine::{Engine, Limits, Line, Report, Signals};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::glance::material_after;
+use super::exchange::material_after;
 
 /// A strength from 1 to 20, which is the full engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,14 +23,14 @@ struct Style {
     nodes: u64,
     /// The most by which a move is misjudged, in hundredths of a man.
     noise: i32,
-    /// The percentage of moves that are not calculated but played at a glance.
-    glances: u32,
+    /// The percentage of moves that are not searched but judged by a static exchange.
+    unsearched: u32,
     /// The percentage of moves, among those, for which not even the reply is looked at.
     lapses: u32,
 }
 
-const fn style(depth: u32, nodes: u64, noise: i32, glances: u32, lapses: u32) -> Style {
-    Style { depth, nodes, noise, glances, lapses }
+const fn style(depth: u32, nodes: u64, noise: i32, unsearched: u32, lapses: u32) -> Style {
+    Style { depth, nodes, noise, unsearched, lapses }
 }
 
 const STYLES: [Style; 19] = [
@@ -55,18 +55,18 @@ const STYLES: [Style; 19] = [
     style(20, 1_000_000, 2, 0, 0),
 ];
 
-/// How many moves a player who calculates takes seriously.
+/// How many moves a player who searches takes seriously.
 const CANDIDATES: usize = 4;
-/// At a glance, a feel for the position tells moves apart by this much at most, so it misses what a shot would cost.
+/// Without a search, a feel for the position tells moves apart by this much at most, so it misses what a shot would cost.
 const FEEL: i32 = 40;
 /// Anybody sees a win in this many plies.
 const OBVIOUS_WIN: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Attention {
-    Calculates,
+    Search,
     /// Follows this many forced captures.
-    Glances(u32),
+    Exchange(u32),
 }
 
 impl Skill {
@@ -117,16 +117,15 @@ fn stream(game: &Game) -> u64 {
 impl Style {
     fn attention(&self, random: &mut impl Rng) -> Attention {
         match random.random_range(0..100) {
-            roll if roll < self.lapses => Attention::Glances(0),
-            roll if roll < self.glances => Attention::Glances(2),
-            _ => Attention::Calculates,
+            roll if roll < self.lapses => Attention::Exchange(0),
+            roll if roll < self.unsearched => Attention::Exchange(2),
+            _ => Attention::Search,
         }
     }
 
     fn narrow(&self, limits: &Limits, attention: Attention) -> Limits {
-        let (depth, lines) =
-            if attention == Attention::Calculates { (self.depth, CANDIDATES) } else { (1, usize::MAX) };
-        let most_nodes = if attention == Attention::Calculates { 2 * self.nodes } else { 4 * self.nodes };
+        let (depth, lines) = if attention == Attention::Search { (self.depth, CANDIDATES) } else { (1, usize::MAX) };
+        let most_nodes = if attention == Attention::Search { 2 * self.nodes } else { 4 * self.nodes };
         Limits {
             depth: Some(limits.depth.map_or(depth, |asked| asked.min(depth))),
             nodes: Some(limits.nodes.map_or(most_nodes, |asked| asked.min(most_nodes))),
@@ -141,13 +140,13 @@ impl Style {
         let Some(best) = lines.first().map(|line| line.score) else { return };
         let is_obvious = best.plies_to_end().is_some_and(|plies| plies <= OBVIOUS_WIN);
         // Noise would hide which win is the nearest, and the game would never end.
-        if best.is_win() && (is_obvious || attention == Attention::Calculates) {
+        if best.is_win() && (is_obvious || attention == Attention::Search) {
             return;
         }
         lines.sort_by_cached_key(|line| {
             let seen = match attention {
-                Attention::Calculates => line.score - best,
-                Attention::Glances(captures) => {
+                Attention::Search => line.score - best,
+                Attention::Exchange(captures) => {
                     material_after(position, line.moves[0], captures) + (line.score - best).max(-FEEL)
                 }
             };

@@ -1,22 +1,22 @@
 use std::collections::HashSet;
 
-use damier_board::{Game, Move, Side};
-use damier_engine::endgame::Tablebases;
-use damier_engine::{Engine, Limits, Settings, Signals};
+use damier_board::{Game, Move, Side, Variant};
+use damier_engine::{Config, Limits, Signals};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::scoring::{Contest, Outcome};
+use crate::scoring::Contest;
 
 fn computer() -> Computer {
-    Computer::new(Tablebases::built_in().into()).unwrap()
+    Computer::with_config(&Config::default()).unwrap()
 }
 
 /// A game between a seeded random mover, as White, and a level.
-fn against_random(computer: &mut Computer, level: Level, mover_seed: u64, seed: u64) -> Contest {
-    let (mut contest, mut random) = (Contest::new(Game::default(), Side::White), ChaCha8Rng::seed_from_u64(mover_seed));
+fn against_random(computer: &mut Computer, variant: Variant, level: Level, mover_seed: u64, seed: u64) -> Contest {
+    let (mut contest, mut random) =
+        (Contest::new(Game::new(variant.start()), Side::White), ChaCha8Rng::seed_from_u64(mover_seed));
     while contest.ending().is_none() {
         let mv = if contest.awaits_computer() {
             computer.reply(contest.game(), level, seed)
@@ -36,18 +36,24 @@ fn choices(level: Level, fen: &str) -> Vec<String> {
 #[test]
 fn a_seed_gives_the_same_game_whatever_was_searched_before() {
     let mut used = computer();
-    let games: HashSet<Vec<Move>> =
-        (0..5).map(|seed| against_random(&mut used, Level::Medium, 0, seed).game().moves().to_vec()).collect();
+    let games: HashSet<Vec<Move>> = (0..5)
+        .map(|seed| against_random(&mut used, Variant::Normal, Level::Medium, 0, seed).game().moves().to_vec())
+        .collect();
     assert_eq!(games.len(), 5, "each seed plays its own game");
-    let fresh = against_random(&mut computer(), Level::Medium, 0, 4);
+    let fresh = against_random(&mut computer(), Variant::Normal, Level::Medium, 0, 4);
     assert!(games.contains(fresh.game().moves()));
 }
 
 #[test]
-fn easy_beats_a_random_mover() {
+fn easy_and_medium_beat_a_random_mover_in_every_variant() {
     let mut computer = computer();
-    let outcomes = (0..40).map(|seed| against_random(&mut computer, Level::Easy, seed, seed).ending().unwrap().outcome);
-    assert!(outcomes.filter(|&outcome| outcome == Outcome::Loss).count() >= 30);
+    for &variant in Variant::ALL {
+        for (level, games, least) in [(Level::Easy, 20, 13), (Level::Medium, 6, 5)] {
+            let results = (0..games).map(|seed| against_random(&mut computer, variant, level, seed, seed).ending());
+            let wins = results.filter(|ending| ending.unwrap().result == 0).count();
+            assert!(wins >= least, "{variant}, {level}: {wins} of {games}");
+        }
+    }
 }
 
 #[test]
@@ -68,7 +74,7 @@ fn even_easy_takes_a_win_in_one() {
 
 #[test]
 fn every_skill_keeps_to_the_callers_limits() {
-    let mut engine = Engine::new(Settings { threads: 1, table_size_log2: 12 }).unwrap();
+    let mut engine = Config::default().sized_for(1).engine().unwrap();
     let game = Game::default();
     let only_moves = game.position().legal_moves()[..2].to_vec();
     for number in Skill::RANGE {

@@ -2,14 +2,16 @@
 
 mod parameters;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use damier_board::{Game, Rules};
+use damier_board::{Game, Rules, Variant};
 use damier_engine::book::{Book, Variety};
 use damier_engine::endgame::{LeftOut, MOST_PIECES, Tablebases};
-use damier_engine::{Clock, Engine, Limits, Line, Report, Score, Settings, Signals};
+use damier_engine::{Clock, Config, Engine, Limits, Line, Report, Score, Signals};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -38,11 +40,18 @@ pub struct Player {
     game_seed: u64,
     /// The tables that the engine has been given.
     open_tables: Option<TableChoice>,
+    /// Their files that turned out to be damaged when a search first needed them.
+    late_faults: Option<Receiver<LeftOut>>,
+    /// What [`prepare`](Self::prepare) last said of files of another variant.
+    told_misfits: Vec<String>,
 }
 
 /// What the parameters say, where it is not kept by the engine itself.
 #[derive(Default)]
 struct Options {
+    variant: Variant,
+    /// The variant of the file that each of these parameters names.
+    file_variants: BTreeMap<&'static str, Variant>,
     uses_book: bool,
     variety: Variety,
     ponders: bool,
@@ -64,17 +73,23 @@ impl Player {
     /// A player with every parameter at its default.
     pub fn new() -> Result<Self, ParameterError> {
         let mut player = Self {
-            engine: Engine::new(Settings { threads: 1, table_size_log2: *Settings::TABLE_SIZES.start() })?,
+            engine: Config::default().sized_for(1).engine()?,
             book: Book::default(),
             options: Options::default(),
             values: Vec::new(),
             random: ChaCha8Rng::from_os_rng(),
             game_seed: 0,
             open_tables: None,
+            late_faults: None,
+            told_misfits: Vec::new(),
         };
         player.set_defaults()?;
         player.new_game();
         Ok(player)
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.options.variant
     }
 
     pub fn rules(&self) -> Rules {
@@ -94,9 +109,28 @@ impl Player {
         self.engine.warm_up();
     }
 
+    /// Acts on the parameters, which may be set in any order. Returns a line for each new fault, such as a file that is
+    /// left out.
+    pub fn prepare(&mut self) -> Vec<String> {
+        let variant = self.variant();
+        let unfit = self.options.file_variants.iter().filter(|(_, own)| own.plays_like() != variant.plays_like());
+        let misfits: Vec<_> =
+            unfit.map(|(name, own)| format!("the {name} is for {own}, and is not used in {variant}")).collect();
+        let mut faults = self.open_tables();
+        faults.extend(self.late_faults.iter().flat_map(Receiver::try_iter).map(|file| file.to_string()));
+        faults.extend(misfits.iter().filter(|misfit| !self.told_misfits.contains(misfit)).cloned());
+        self.told_misfits = misfits;
+        faults
+    }
+
+    /// Makes the next [`prepare`](Self::prepare) open the tables again.
+    pub fn forget_tables(&mut self) {
+        self.open_tables = None;
+    }
+
     /// Opens the endgame tables, if the parameters have changed which they are. Returns a line for each of the
     /// first few files that it had to leave out.
-    pub fn open_tables(&mut self) -> Vec<String> {
+    fn open_tables(&mut self) -> Vec<String> {
         const MOST_NAMED: usize = 10;
         let choice = &self.options.tables;
         if self.open_tables.as_ref() == Some(choice) {
@@ -104,6 +138,9 @@ impl Player {
         }
         let pieces = choice.most_pieces.min(MOST_PIECES);
         let (tables, left_out) = Tablebases::chosen_or_installed(choice.dir.as_deref(), pieces);
+        let (sender, late_faults) = mpsc::channel();
+        tables.on_left_out(move |file| drop(sender.send(file)));
+        self.late_faults = Some(late_faults);
         self.engine.set_tables(Arc::new(tables));
         self.open_tables = Some(choice.clone());
         let more = left_out.len().saturating_sub(MOST_NAMED);

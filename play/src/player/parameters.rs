@@ -3,12 +3,14 @@
 use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+use damier_board::{DrawRules, Rules, Variant};
 use damier_engine::book::{Book, BookError};
 use damier_engine::network::{Network, NetworkError};
 use damier_engine::tuning::TuningError;
-use damier_engine::{EngineError, Settings};
+use damier_engine::{Config, EngineError};
 use damier_protocol::hub::{Param, ParamKind, excerpt};
 
 use super::Player;
@@ -40,8 +42,8 @@ struct Parameter {
 
 /// An effect that fails changes nothing.
 enum Effect {
-    /// The default is the only value.
-    Fixed,
+    /// The values to declare, and a setter that gives the declared name of its value, or none for an unknown one.
+    Choice(fn() -> Vec<&'static str>, fn(&mut Player, &str) -> Option<&'static str>),
     Switch(fn(&mut Player, bool)),
     Number(RangeInclusive<u32>, fn(&mut Player, u32)),
     /// A number that the system may be unable to grant.
@@ -52,7 +54,7 @@ enum Effect {
 
 /// Scan's eight come first, with its names. Its 256 MiB table would take too long to set up, so ours is smaller.
 static PARAMETERS: &[Parameter] = &[
-    Parameter { name: "variant", default: "normal", effect: Effect::Fixed },
+    Parameter { name: "variant", default: "normal", effect: Effect::Choice(variant_names, set_variant) },
     Parameter { name: "book", default: "true", effect: Effect::Switch(|player, on| player.options.uses_book = on) },
     Parameter {
         name: "book-ply",
@@ -68,14 +70,14 @@ static PARAMETERS: &[Parameter] = &[
     Parameter {
         name: "threads",
         default: "1",
-        effect: Effect::Resource(1..=*Settings::THREADS.end() as u32, |player, threads| {
+        effect: Effect::Resource(1..=*Config::THREADS.end() as u32, |player, threads| {
             player.engine.set_threads(threads as usize)
         }),
     },
     Parameter {
         name: "tt-size",
         default: "22",
-        effect: Effect::Resource(16..=*Settings::TABLE_SIZES.end(), |player, size| player.engine.set_table_size(size)),
+        effect: Effect::Resource(16..=*Config::TABLE_SIZES.end(), |player, size| player.engine.set_table_size(size)),
     },
     Parameter {
         name: "bb-size",
@@ -99,6 +101,11 @@ static PARAMETERS: &[Parameter] = &[
     },
     Parameter { name: "long-diagonal", default: "false", effect: Effect::Switch(set_long_diagonal) },
     Parameter {
+        name: "draw-rules",
+        default: "fmjd",
+        effect: Effect::Choice(|| DrawRules::ALL.iter().map(|rules| rules.name()).collect(), set_draw_rules),
+    },
+    Parameter {
         name: "move-overhead",
         default: "5",
         effect: Effect::Number(0..=10_000, |player, millis| {
@@ -106,6 +113,31 @@ static PARAMETERS: &[Parameter] = &[
         }),
     },
 ];
+
+fn variant_names() -> Vec<&'static str> {
+    let with_own_rules = Variant::ALL.iter().filter(|&&variant| variant.plays_like() == variant);
+    with_own_rules.map(|variant| variant.hub_name()).collect()
+}
+
+fn set_variant(player: &mut Player, name: &str) -> Option<&'static str> {
+    let variant = name.parse().ok()?;
+    if std::mem::replace(&mut player.options.variant, variant) != variant {
+        player.engine.new_game();
+    }
+    Some(variant.hub_name())
+}
+
+fn set_draw_rules(player: &mut Player, name: &str) -> Option<&'static str> {
+    let draw_rules = name.parse().ok()?;
+    set_rules(player, player.rules().with_draw_rules(draw_rules));
+    Some(draw_rules.name())
+}
+
+fn set_rules(player: &mut Player, rules: Rules) {
+    if std::mem::replace(&mut player.options.rules, rules) != rules {
+        player.engine.new_game();
+    }
+}
 
 fn set_table_dir(player: &mut Player, dir: Option<&Path>) -> Applied {
     if let Some(dir) = dir {
@@ -121,13 +153,14 @@ fn set_book(player: &mut Player, path: Option<&Path>) -> Applied {
 }
 
 fn set_network(player: &mut Player, path: Option<&Path>) -> Applied {
-    player.engine.set_network(Network::chosen_or_built_in(path)?);
+    let network = path.map(Network::load).transpose()?;
+    player.note_variant("network", network.as_ref().map(Network::variant));
+    player.engine.set_network(network.map(Arc::new));
     Ok(())
 }
 
 fn set_long_diagonal(player: &mut Player, on: bool) {
-    player.options.rules = player.options.rules.with_long_diagonal(on);
-    player.engine.new_game();
+    set_rules(player, player.rules().with_long_diagonal(on));
 }
 
 impl Player {
@@ -149,11 +182,22 @@ impl Player {
         let Some(index) = PARAMETERS.iter().position(|parameter| parameter.name == name) else { return Ok(false) };
         let parameter = &PARAMETERS[index];
         // Some clients repeat their settings before every move, which must not cost the transposition table.
-        // A file, though, may have changed.
-        if value != self.values[index] || value != parameter.default && matches!(parameter.effect, Effect::Path(_)) {
+        let may_change = match parameter.effect {
+            // The file may have been written again.
+            Effect::Path(_) => value != parameter.default,
+            // Frysk! is declared as Frisian.
+            Effect::Choice(..) => true,
+            _ => false,
+        };
+        if value != self.values[index] || may_change {
             self.values[index] = parameter.apply(self, value)?;
         }
         Ok(true)
+    }
+
+    fn note_variant(&mut self, parameter: &'static str, variant: Option<Variant>) {
+        self.options.file_variants.remove(parameter);
+        self.options.file_variants.extend(variant.map(|variant| (parameter, variant)));
     }
 
     pub(super) fn set_defaults(&mut self) -> Applied {
@@ -166,7 +210,7 @@ impl Player {
 impl Parameter {
     fn kind(&self) -> ParamKind {
         match &self.effect {
-            Effect::Fixed => ParamKind::Enum(vec![self.default.to_owned()]),
+            Effect::Choice(names, _) => ParamKind::Enum(names().into_iter().map(str::to_owned).collect()),
             Effect::Switch(_) => ParamKind::Bool,
             Effect::Number(range, _) | Effect::Resource(range, _) => {
                 ParamKind::Int { min: Some((*range.start()).into()), max: Some((*range.end()).into()) }
@@ -179,8 +223,10 @@ impl Parameter {
     fn apply(&self, player: &mut Player, value: &str) -> Result<String, ParameterError> {
         let value = value.trim();
         match &self.effect {
-            Effect::Fixed if value == self.default => {}
-            Effect::Fixed => return Err(refusal(self.name, &format!("only {}", self.default), value)),
+            Effect::Choice(names, set) => {
+                let unknown = || refusal(self.name, &format!("one of {}", names().join(", ")), value);
+                return set(player, value).map(str::to_owned).ok_or_else(unknown);
+            }
             Effect::Switch(set) => {
                 let on = value.to_ascii_lowercase().parse().map_err(|_| refusal(self.name, "true or false", value))?;
                 set(player, on);

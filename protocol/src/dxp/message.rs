@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use damier_board::{Bitboard, Move, Position, Side, Square};
+use damier_board::{Bitboard, Move, Outcome, Position, Side, Square};
 
 /// A message. It is read with `parse` and prints as it goes over the line, both without the closing NUL.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +61,16 @@ pub enum Reason {
     SenderLoses,
     Draw,
     SenderWins,
+}
+
+impl Reason {
+    pub fn of(outcome: Outcome, sender: Side) -> Self {
+        match outcome {
+            Outcome::Draw => Self::Draw,
+            Outcome::Win(side) if side == sender => Self::SenderWins,
+            Outcome::Win(_) => Self::SenderLoses,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

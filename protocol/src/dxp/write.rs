@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use damier_board::{Bitboard, Piece, Position, Rank, Side};
+use damier_board::{Bitboard, Piece, Position, Rank, Side, Variant};
 
 use super::{GameRequest, MOST_CHARACTERS, Message, MoveMessage, NAME_WIDTH, TimeControl};
 
@@ -27,7 +27,7 @@ fn write_request(f: &mut fmt::Formatter<'_>, request: &GameRequest) -> fmt::Resu
         TimeControl::Fischer { time, increment } => ('F', decimal(time, 1, 6) + &decimal(increment, 1, 6)),
     };
     write!(f, "{kind}01{:NAME_WIDTH$.NAME_WIDTH$}{}{clock}", ascii(&request.name), letter(request.follower))?;
-    if request.start == Position::START {
+    if request.start.with_variant(Variant::Normal) == Position::START {
         return f.write_char('A');
     }
     write!(f, "B{}", letter(request.start.turn()))?;

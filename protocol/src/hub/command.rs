@@ -3,19 +3,27 @@
 use std::fmt;
 use std::str::FromStr;
 
-use damier_board::{Game, Position};
+use damier_board::{Position, Variant};
 
-use super::Level;
-use super::line::{Arguments, HubError, excerpt, first_word, write_pair, write_words};
+use super::line::{Arguments, HubError, excerpt, first_word, write_pair};
+use super::{SearchLimits, pos};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Hub,
     Init,
-    SetParam { name: String, value: String },
+    SetParam {
+        name: String,
+        value: String,
+    },
     NewGame,
-    Pos { start: Position, moves: Vec<String> },
-    Level(Level),
+    Pos {
+        start: Position,
+        moves: Vec<String>,
+    },
+    /// Only in version 1: a move onto the last `pos`.
+    Move(String),
+    Level(SearchLimits),
     Go(GoMode),
     PonderHit,
     Stop,
@@ -31,24 +39,23 @@ pub enum GoMode {
 }
 
 impl Command {
-    /// The `pos` for a game, with the history that the draw rules need: the moves since the last irreversible one, or
-    /// since before a count of the 16-move or 5-move rule began.
-    pub fn pos(game: &Game) -> Self {
-        let counters = game.counters();
-        let counted = counters.three_plies().max(counters.two_plies()).unwrap_or(0).max(counters.king_plies());
-        let first = game.moves().len().saturating_sub(counted as usize);
-        let moves = game.moves()[first..].iter().map(ToString::to_string).collect();
-        Self::Pos { start: game.positions()[first], moves }
-    }
-
-    fn read_pos(arguments: &Arguments) -> Result<Self, HubError> {
-        // A position or a move that lacks its name or its quotes must not pass for an unknown flag.
-        let is_board_text = |flag: &&str| flag.len() > 40 || flag.contains(|c: char| c.is_ascii_digit());
-        if let Some(stray) = arguments.flags().find(is_board_text) {
-            return Err(HubError::StrayText(excerpt(stray)));
-        }
-        let start = arguments.value("pos").map_or(Ok(Position::START), Position::from_hub)?;
-        Ok(Self::Pos { start, moves: arguments.words("moves") })
+    /// Reads a line whose position, if it has one, is of this variant. `parse` reads those of the normal game.
+    pub fn read(line: &str, variant: Variant) -> Result<Self, HubError> {
+        Ok(match first_word(line) {
+            "" => return Err(HubError::Blank),
+            "hub" => Self::Hub,
+            "init" => Self::Init,
+            "set-param" => Self::read_set_param(&Arguments::of(line)?)?,
+            "new-game" => Self::NewGame,
+            "pos" => pos::read(&Arguments::of(line)?, variant)?,
+            "level" => Self::Level(SearchLimits::read(&Arguments::of(line)?)?),
+            "go" => Self::read_go(&Arguments::of(line)?),
+            "ponder-hit" => Self::PonderHit,
+            "stop" => Self::Stop,
+            "ping" => Self::Ping,
+            "quit" => Self::Quit,
+            word => return Err(HubError::Unknown(excerpt(word))),
+        })
     }
 
     fn read_set_param(arguments: &Arguments) -> Result<Self, HubError> {
@@ -70,21 +77,7 @@ impl FromStr for Command {
     type Err = HubError;
 
     fn from_str(line: &str) -> Result<Self, HubError> {
-        Ok(match first_word(line) {
-            "" => return Err(HubError::Blank),
-            "hub" => Self::Hub,
-            "init" => Self::Init,
-            "set-param" => Self::read_set_param(&Arguments::of(line)?)?,
-            "new-game" => Self::NewGame,
-            "pos" => Self::read_pos(&Arguments::of(line)?)?,
-            "level" => Self::Level(Level::read(&Arguments::of(line)?)?),
-            "go" => Self::read_go(&Arguments::of(line)?),
-            "ponder-hit" => Self::PonderHit,
-            "stop" => Self::Stop,
-            "ping" => Self::Ping,
-            "quit" => Self::Quit,
-            word => return Err(HubError::Unknown(excerpt(word))),
-        })
+        Self::read(line, Variant::Normal)
     }
 }
 
@@ -99,10 +92,8 @@ impl fmt::Display for Command {
                 write_pair(f, "value", value)
             }
             Self::NewGame => f.write_str("new-game"),
-            Self::Pos { start, moves } => {
-                write!(f, "pos pos={}", start.to_hub())?;
-                write_words(f, "moves", moves)
-            }
+            Self::Pos { start, moves } => pos::write(f, start, moves),
+            Self::Move(mv) => write!(f, "move {mv}"),
             Self::Level(level) => level.fmt(f),
             Self::Go(GoMode::Think) => f.write_str("go think"),
             Self::Go(GoMode::Analyze) => f.write_str("go analyze"),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use damier_board::HubPositionError;
+use damier_board::{FenError, HubPositionError};
 
 /// Why a line is no message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,8 +19,14 @@ pub enum HubError {
     Number { name: &'static str, expected: &'static str, found: String },
     #[error("bad position: {0}")]
     Position(#[from] HubPositionError),
-    #[error("bad position: {0} is neither start nor an argument of the form name, equals sign, value")]
+    #[error("bad position: {0}")]
+    Fen(#[from] FenError),
+    #[error("bad position: {0} is not the value of pos, fen or moves; a value with blanks needs quotes")]
     StrayText(String),
+    #[error("bad position: pos and fen differ")]
+    TwoPositions,
+    #[error("bad position: {0} in wolf is not a side, a king's square and its moves in a row")]
+    Wolf(String),
 }
 
 /// The command word of a line, which can be told even if the rest is malformed.
@@ -35,7 +41,7 @@ pub fn excerpt(text: &str) -> String {
     start.chain(text.chars().nth(LENGTH).into_iter().flat_map(|_| "...".chars())).collect()
 }
 
-fn split_word(text: &str) -> (&str, &str) {
+pub(super) fn split_word(text: &str) -> (&str, &str) {
     // PowerShell and Notepad put a byte order mark before the first line.
     let text = text.trim_start_matches('\u{feff}').trim();
     text.split_once(char::is_whitespace).unwrap_or((text, ""))
@@ -79,6 +85,10 @@ impl<'a> Arguments<'a> {
         self.0.iter().filter(|argument| argument.1.is_none()).map(|argument| argument.0)
     }
 
+    pub fn pairs(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.0.iter().filter_map(|&(name, value)| Some((name, value?)))
+    }
+
     /// A finite number, with a decimal point, a decimal comma or an exponent.
     pub fn decimal(&self, name: &'static str) -> Result<Option<f64>, HubError> {
         self.number(name, "a number", decimal)
@@ -116,7 +126,7 @@ fn split_value(text: &str) -> Option<(&str, &str)> {
     Some(if is_next_pair { ("", text) } else { (word, rest) })
 }
 
-fn decimal(text: &str) -> Option<f64> {
+pub(super) fn decimal(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 

@@ -1,10 +1,8 @@
-//! Tags: their text, and the variant and set-up that they name.
+//! Tags as they stand in a file.
 
-use damier_board::{FenError, Position, Square};
-
-use super::problem::excerpt;
-use super::token::{Break, Kind, line_length, line_start, run};
-use super::{Cause, TAG_LIMIT, Tag};
+use super::setup::scan_bare;
+use super::token::{Break, Kind, begins_first_move, floor_boundary, line_length, line_start, run};
+use super::{TAG_LIMIT, Tag};
 
 /// The tags that every written game begins with, in their order.
 pub const ROSTER: [&str; 9] = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "GameType", "FEN"];
@@ -14,24 +12,29 @@ pub struct TagText<'a> {
     pub name: &'a str,
     escaped: &'a str,
     pub length: usize,
+    /// Whether it could be a remark such as `[Diagram 1]`: it has no quotes, and its name is not in the roster.
+    pub is_doubtful: bool,
 }
 
 impl<'a> TagText<'a> {
     /// Reads the tag that `text` begins with, or gives the kind and length of what stands there instead.
     pub fn scan(text: &'a str) -> Result<Self, (Kind, usize)> {
-        let Some((name, rest)) = split_name(text) else { return Err((Kind::Junk, 1)) };
-        let value = match rest.chars().next() {
-            Some(quote) if is_quote(quote) => quoted_value(&rest[quote.len_utf8()..], quote),
-            _ if ROSTER.contains(&name) => {
-                within_limit(rest).split_once(']').map(|(value, _)| (value.trim_end(), &rest[value.len() + 1..]))
-            }
-            _ => return Err((Kind::Junk, 1)),
+        let is_no_fen = |&(name, _): &(&str, &str)| name.eq_ignore_ascii_case("FEN") || scan_bare(&text[1..]).is_none();
+        let Some((name, rest)) = split_name(text).filter(is_no_fen) else { return Err((Kind::Junk, 1)) };
+        let quote = rest.chars().next().filter(|&c| is_quote(c));
+        let is_doubtful = quote.is_none() && !ROSTER.contains(&name);
+        let value = match quote {
+            Some(quote) => quoted_value(&rest[quote.len_utf8()..], quote),
+            None => within_limit(rest).split_once(']').map(|(value, _)| (value.trim_end(), &rest[value.len() + 1..])),
         };
+        if is_doubtful && (value.is_none() || !name.starts_with(char::is_alphabetic)) {
+            return Err((Kind::Junk, 1));
+        }
         let Some((escaped, after)) = value else {
             let length = line_length(text);
             return Err((Kind::Broken(if length > TAG_LIMIT { Break::LongTag } else { Break::OpenTag }), length));
         };
-        Ok(Self { name, escaped, length: text.len() - after.len() })
+        Ok(Self { name, escaped, length: text.len() - after.len(), is_doubtful })
     }
 
     pub fn to_tag(&self) -> Tag {
@@ -40,31 +43,53 @@ impl<'a> TagText<'a> {
         while let Some(c) = chars.next() {
             value.push(chars.next_if(|&next| c == '\\' && matches!(next, '"' | '\\')).unwrap_or(c));
         }
-        Tag { name: self.name.to_owned(), value }
+        Tag { name: self.name.split_whitespace().collect(), value }
     }
 }
 
 /// Whether a line begins with a whole tag.
 pub fn begins_tag(line: &str) -> bool {
-    TagText::scan(skip_spaces(line)).is_ok()
+    TagText::scan(skip_spaces(line)).is_ok_and(|tag| !tag.is_doubtful)
 }
 
-fn skip_spaces(text: &str) -> &str {
+/// Whether a text leads, past any doubtful tags, to a sure one or to a game's first move.
+pub fn leads_to_game(text: &str) -> bool {
+    const BYTES_JUDGED: usize = 2000;
+    let mut rest = &text[..floor_boundary(text, BYTES_JUDGED)];
+    loop {
+        rest = rest.trim_start();
+        match TagText::scan(rest) {
+            Ok(tag) if tag.is_doubtful => rest = &rest[tag.length..],
+            Ok(_) => return true,
+            Err(_) => return begins_first_move(rest),
+        }
+    }
+}
+
+pub fn skip_spaces(text: &str) -> &str {
     text.trim_start_matches(|c: char| c.is_whitespace() && c != '\n')
 }
 
-fn is_quote(c: char) -> bool {
+pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '\'' | '“' | '”' | '„')
 }
 
+/// A name of several words, as in `[White Elo "2000"]`, shows by the quotes after it, or is a well-known one.
 fn split_name(text: &str) -> Option<(&str, &str)> {
+    const KNOWN: [&str; 4] = ["White Elo ", "Black Elo ", "White Rating ", "Black Rating "];
     let text = skip_spaces(text.strip_prefix('[')?);
-    let (name, rest) = text.split_at(run(text, |c| c.is_alphanumeric() || "_-".contains(c)));
-    (!name.is_empty()).then(|| (name, skip_spaces(rest)))
+    let is_letter = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    let (word, words) = (run(text, is_letter), run(text, |c| is_letter(c) || c == ' '));
+    let is_quoted =
+        words > word + 1 && text[words..].strip_prefix('"').and_then(|rest| quoted_value(rest, '"')).is_some();
+    let known = || KNOWN.iter().find(|&name| text.starts_with(name)).map(|name| name.len());
+    let (name, rest) = text.split_at(if is_quoted { words } else { known().unwrap_or(word) });
+    let rest = skip_spaces(rest);
+    (word > 0).then(|| (name.trim_end(), rest.strip_prefix([':', '=']).map_or(rest, skip_spaces)))
 }
 
 /// As much of the first line as a tag may take.
-fn within_limit(text: &str) -> &str {
+pub fn within_limit(text: &str) -> &str {
     line_start(text, TAG_LIMIT)
 }
 
@@ -84,47 +109,4 @@ fn quoted_value(text: &str, opening: char) -> Option<(&str, &str)> {
         escaped = c == '\\' && !escaped;
     }
     after_backslash
-}
-
-/// The FEN and the length of a `/FEN "..."/` that `text` begins with.
-pub fn scan_setup(text: &str) -> Option<(&str, usize)> {
-    let rest = skip_spaces(skip_spaces(text.strip_prefix('/')?).strip_prefix("FEN")?).strip_prefix('"')?;
-    let (fen, _) = within_limit(rest).split_once('"')?;
-    let after = skip_spaces(&rest[fen.len() + 1..]).strip_prefix('/')?;
-    Some((fen, text.len() - after.len()))
-}
-
-/// Refuses a `GameType` other than international draughts.
-pub fn check_variant(game_type: &str) -> Result<(), Cause> {
-    let name = match game_type.split(',').next().unwrap_or_default().trim() {
-        "20" | "" | "?" => return Ok(()),
-        "0" => "chess",
-        "21" => "English draughts",
-        "22" => "Italian draughts",
-        "23" => "American pool checkers",
-        "24" => "Spanish draughts",
-        "25" => "Russian draughts",
-        "26" => "Brazilian draughts",
-        "27" => "Canadian draughts",
-        "28" => "Portuguese draughts",
-        "29" => "Czech draughts",
-        "30" => "Turkish draughts",
-        "31" => "Thai draughts",
-        "40" => "Frisian draughts",
-        "41" => "Spantsiretti",
-        _ => "another variant",
-    };
-    Err(Cause::Variant(format!("GameType {} is {name}", excerpt(game_type))))
-}
-
-/// Reads a set-up. If it does not say who is to move, the owner of the piece that moves first is.
-pub fn read_setup(fen: &str, first_origin: Option<Square>) -> Result<Position, FenError> {
-    match (fen.parse(), first_origin) {
-        (Err(FenError::NoTurn), Some(origin)) => {
-            let lists = fen.trim_start().trim_start_matches('?');
-            let white: Position = format!("W:{lists}").parse()?;
-            [white, white.passed()].into_iter().find(|start| start.own().contains(origin)).ok_or(FenError::NoTurn)
-        }
-        (read, _) => read,
-    }
 }

@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use damier_board::Game;
-//! use damier_protocol::pdn::{Outcome, Reader, Record};
+//! use damier_protocol::pdn::{GameResult, Reader, Record};
 //!
 //! let mut game = Game::default();
 //! game.play(game.position().parse_move("32-28")?)?;
-//! let record = Record::from_game(&game).with_tag("White", "Ada").with_outcome(Outcome::Draw).with_comments(["book"]);
+//! let record = Record::from_game(&game).with_tag("White", "Ada").with_outcome(GameResult::Draw).with_comments(["book"]);
 //! let text = record.to_string();
 //! assert!(text.ends_with("1. 32-28 {book} *\n\n"));
 //!
@@ -19,19 +19,27 @@
 //!
 //! A game is read in three steps: `token` finds its words, `split` finds its end, and `tree` replays it.
 
+mod clock;
+mod date;
+mod game_type;
 mod header;
 mod problem;
 mod reader;
 mod record;
 mod replay;
+mod result;
+mod setup;
 mod split;
+mod strict;
 mod token;
 mod tree;
 mod writer;
 
+pub use clock::elapsed_move_time;
 pub use problem::{Cause, Problem};
 pub use reader::{BadGame, Entry, ReadError, Reader};
-pub use record::{Line, MoveNumber, Note, Outcome, Ply, Record, Tag};
+pub use record::{Line, MoveNumber, Note, Ply, Record, Tag};
+pub use result::GameResult;
 pub use writer::numbered_moves;
 
 /// The most bytes in one game, with the text around it.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use damier_board::{FenError, MoveError};
+use damier_board::{FenError, MoveError, Variant};
 
 use super::{COMMENT_LIMIT, GAME_LIMIT, MoveNumber, NESTING_LIMIT, TAG_LIMIT};
 
@@ -22,6 +22,8 @@ pub enum Cause {
     Fen(#[from] FenError),
     #[error("{0}, not international draughts")]
     Variant(String),
+    #[error("the GameType tag says {0}, but the Variant tag says {1}")]
+    TwoVariants(Variant, Variant),
     #[error("a comment is left open: its }} is missing")]
     OpenComment,
     #[error("a variation is left open: its ) is missing")]
@@ -50,6 +52,8 @@ pub enum Cause {
     Unplayable(Box<Cause>),
     #[error("\"{0}\" stands outside any game, and is kept as a comment")]
     Prose(String),
+    #[error("a character is unreadable here: if the file's encoding is misjudged, name it with --encoding")]
+    LostCharacter,
 }
 
 impl Problem {

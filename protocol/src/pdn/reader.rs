@@ -3,11 +3,13 @@
 use std::fmt;
 use std::io::{self, Read};
 
+use damier_board::Variant;
+
 use super::problem::{Flaw, Warnings};
 use super::split::{self, Split};
 use super::token::{Kind, Token, floor_boundary};
 use super::{COMMENT_LIMIT, Cause, GAME_LIMIT, Problem, Record, TAG_LIMIT, header, tree};
-use crate::text::Decoder;
+use crate::text::{Decoder, Encoding};
 
 /// The text that must follow a game before its end is certain: more than any token looks ahead.
 const LOOKAHEAD: usize = 2 * TAG_LIMIT;
@@ -50,6 +52,7 @@ pub enum ReadError {
 /// The games of a PDN file in any encoding. A bad game is an [`Entry`] like any other; an error ends the reading.
 pub struct Reader<R> {
     decoder: Decoder<R>,
+    assumed: Variant,
     window: String,
     /// Where the unread part of the window begins, and on which line.
     start: usize,
@@ -62,8 +65,26 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// The source needs no buffer.
     pub fn new(source: R) -> Self {
-        let decoder = Decoder::new(source);
-        Self { decoder, window: String::new(), start: 0, line: 1, games: 0, has_more: true, is_inside_game: false }
+        Self::with_encoding(source, Encoding::default())
+    }
+
+    pub fn with_encoding(source: R, encoding: Encoding) -> Self {
+        let decoder = Decoder::new(source, encoding);
+        Self {
+            decoder,
+            assumed: Variant::default(),
+            window: String::new(),
+            start: 0,
+            line: 1,
+            games: 0,
+            has_more: true,
+            is_inside_game: false,
+        }
+    }
+
+    /// Takes a game for this variant if its tags name none, or only a `GameType` that programs write for it too.
+    pub fn assuming(self, assumed: Variant) -> Self {
+        Self { assumed, ..self }
     }
 
     fn read_entry(&mut self) -> Result<Option<Entry>, ReadError> {
@@ -82,7 +103,7 @@ impl<R: Read> Reader<R> {
                 let length = split.end;
                 self.games += 1;
                 self.is_inside_game = is_long && length == text.len();
-                let entry = entry(text, split, self.games, self.line);
+                let entry = entry(text, split, self.assumed, self.games, self.line);
                 self.advance(length);
                 return Ok(Some(entry));
             }
@@ -139,7 +160,7 @@ fn count_lines(text: &str) -> u64 {
     memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
 }
 
-fn entry(text: &str, split: Split, number: u64, first_line: u64) -> Entry {
+fn entry(text: &str, split: Split, assumed: Variant, number: u64, first_line: u64) -> Entry {
     let (tokens, mut warnings) = (split.tokens, Warnings::default());
     let line_of = |offset: usize| first_line + count_lines(&text[..offset]);
     let place = |flaw: Flaw| Problem { line: line_of(flaw.offset), at: flaw.at, cause: flaw.cause };
@@ -147,8 +168,11 @@ fn entry(text: &str, split: Split, number: u64, first_line: u64) -> Entry {
         Err(BadGame { problem: place(why_too_long(&tokens)), text: String::new() })
     } else {
         let bad = |flaw| BadGame { problem: place(flaw), text: verbatim(&text[..split.end], &tokens) };
-        tree::build(&tokens, &mut warnings).map_err(bad)
+        tree::build(&tokens, assumed, &mut warnings).map_err(bad)
     };
+    if let Some(offset) = memchr::memmem::find(&text.as_bytes()[..split.end], "\u{fffd}".as_bytes()) {
+        warnings.add(Flaw::new(offset, Cause::LostCharacter));
+    }
     warnings.0.sort_by_key(|flaw| flaw.offset);
     Entry { number, line: line_of(tokens[0].offset), record, warnings: warnings.0.into_iter().map(place).collect() }
 }
@@ -162,7 +186,7 @@ fn why_too_long(tokens: &[Token]) -> Flaw {
 
 fn verbatim(text: &str, tokens: &[Token]) -> String {
     let text = text[tokens[0].offset..].trim_end();
-    let has_moves = tokens.iter().any(|token| matches!(token.kind, Kind::Move | Kind::Lettered | Kind::Result));
+    let has_moves = tokens.iter().any(|token| token.is_move() || token.kind == Kind::Result);
     // Tags alone would join those of the next game.
     if has_moves || text.ends_with('*') { text.to_owned() } else { format!("{text}\n*") }
 }

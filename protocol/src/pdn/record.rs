@@ -2,15 +2,19 @@
 
 use std::fmt;
 
-use damier_board::{Game, Move, Position, Side, Verdict};
+use damier_board::{Game, Move, Position, Side};
+
+use super::GameResult;
+use super::strict::says_nothing;
 
 /// One game. It prints as strict PDN, with the blank line that parts it from the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    /// In the order of the file. The writer takes `FEN` from `start`, and always says `GameType "20"`.
+    /// In the order of the file. The writer takes `FEN` and `GameType` from `start`.
     pub tags: Vec<Tag>,
     pub start: Position,
     pub main: Line,
+    first_number: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,15 +55,6 @@ pub enum Note {
     Setup(Position),
 }
 
-/// The result of a game. It prints as `2-0`, `0-2`, `1-1`, `0-0` or `*`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Win(Side),
-    Draw,
-    BothLose,
-    Unknown,
-}
-
 /// The place of a move in its game. It prints as `12.` for White and `12...` for Black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveNumber {
@@ -68,10 +63,36 @@ pub struct MoveNumber {
 }
 
 impl Record {
+    /// A game with no tags and no moves.
+    pub fn new(start: Position) -> Self {
+        Self { tags: Vec::new(), start, main: Line::default(), first_number: 1 }
+    }
+
     /// The moves of a game, with its verdict as the result.
     pub fn from_game(game: &Game) -> Self {
-        let record = Self { tags: Vec::new(), start: *game.start(), main: Line::of(game.start(), game.moves()) };
+        let record = Self { main: Line::of(game.start(), game.moves()), ..Self::new(*game.start()) };
         record.with_outcome(game.verdict().into())
+    }
+
+    /// For a fragment of a game: the number of its first move.
+    pub fn numbered_from(self, first_number: u32) -> Self {
+        Self { first_number, ..self }
+    }
+
+    pub fn first_number(&self) -> MoveNumber {
+        MoveNumber { number: self.first_number, side: self.position_after(0).turn() }
+    }
+
+    /// The position after so many plies of the main line, or at its end, with any set-up that follows them.
+    pub fn position_after(&self, plies: usize) -> Position {
+        let last = self.main.plies[..plies.min(self.main.plies.len())].last();
+        let (reached, notes) = last.map_or((self.start, &self.main.notes), |ply| (ply.position_after(), &ply.notes));
+        let setup = |note: &Note| if let Note::Setup(position) = note { Some(*position) } else { None };
+        notes.iter().rev().find_map(setup).unwrap_or(reached)
+    }
+
+    pub fn last_position(&self) -> Position {
+        self.position_after(usize::MAX)
     }
 
     pub fn with_tag(mut self, name: &str, value: impl Into<String>) -> Self {
@@ -79,7 +100,7 @@ impl Record {
         self
     }
 
-    pub fn with_outcome(self, outcome: Outcome) -> Self {
+    pub fn with_outcome(self, outcome: GameResult) -> Self {
         self.with_tag("Result", outcome.to_string())
     }
 
@@ -93,21 +114,26 @@ impl Record {
         self
     }
 
-    /// The value of the first tag with this name, in either letter case.
+    /// The value of the tag with this name, in either letter case. Of several, it is the first that is not blank.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|tag| tag.is(name)).map(|tag| tag.value.as_str())
+        self.place_of(name).map(|place| self.tags[place].value.as_str())
+    }
+
+    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
+        let named = self.tags.iter().enumerate().filter(|(_, tag)| tag.is(name));
+        named.min_by_key(|(_, tag)| says_nothing(&tag.value)).map(|(place, _)| place)
     }
 
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
-        match self.tags.iter_mut().find(|tag| tag.is(name)) {
-            Some(tag) => tag.value = value.into(),
+        match self.place_of(name) {
+            Some(place) => self.tags[place].value = value.into(),
             None => self.tags.push(Tag { name: name.to_owned(), value: value.into() }),
         }
     }
 
-    /// What the `Result` tag says. A Delft score such as `4-6` is `Unknown`.
-    pub fn outcome(&self) -> Outcome {
-        self.tag("Result").and_then(Outcome::parse).unwrap_or(Outcome::Unknown)
+    /// What the `Result` tag says. A score such as `4-6` is `Unknown`.
+    pub fn outcome(&self) -> GameResult {
+        self.tag("Result").and_then(GameResult::parse).unwrap_or(GameResult::Unknown)
     }
 
     /// The main line, as far as the first set-up between its moves.
@@ -118,7 +144,7 @@ impl Record {
     /// The whole main line: one game, and one more for each set-up between its moves.
     pub fn stretches(&self) -> Vec<Game> {
         let mut stretches = Vec::new();
-        let mut game = Game::new(self.main.plies.first().map_or(self.start, |ply| ply.position));
+        let mut game = Game::new(self.position_after(0));
         for ply in &self.main.plies {
             if *game.position() != ply.position {
                 stretches.push(std::mem::replace(&mut game, Game::new(ply.position)));
@@ -133,7 +159,7 @@ impl Record {
 
     /// The [`stretches`](Self::stretches), each with the number that its first move is written with.
     pub fn numbered_stretches(&self) -> Vec<(MoveNumber, Game)> {
-        let mut next = MoveNumber::first(self.start.turn());
+        let mut next = self.first_number();
         let numbered = |game: Game| {
             let first = MoveNumber { side: game.start().turn(), ..next };
             next = first.after(game.moves().len());
@@ -166,47 +192,12 @@ impl Ply {
         Self { position, mv, mark: String::new(), notes: Vec::new() }
     }
 
+    pub fn position_after(&self) -> Position {
+        self.position.play_unchecked(self.mv)
+    }
+
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().filter_map(|note| if let Note::Comment(text) = note { Some(text.as_str()) } else { None })
-    }
-}
-
-impl Outcome {
-    /// Reads every spelling of a result.
-    pub fn parse(text: &str) -> Option<Self> {
-        if text.trim() == "*" {
-            return Some(Self::Unknown);
-        }
-        let (white, black) = text.split_once(['-', '–', '—', '−', '‑', ':'])?;
-        match (white.trim(), black.trim()) {
-            ("1" | "2", "0") => Some(Self::Win(Side::White)),
-            ("0", "1" | "2") => Some(Self::Win(Side::Black)),
-            ("1", "1") | ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") => Some(Self::Draw),
-            ("0", "0") => Some(Self::BothLose),
-            _ => None,
-        }
-    }
-}
-
-impl From<Verdict> for Outcome {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Ongoing => Self::Unknown,
-            Verdict::Win(side) => Self::Win(side),
-            _ => Self::Draw,
-        }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Win(Side::White) => "2-0",
-            Self::Win(Side::Black) => "0-2",
-            Self::Draw => "1-1",
-            Self::BothLose => "0-0",
-            Self::Unknown => "*",
-        })
     }
 }
 

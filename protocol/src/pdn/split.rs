@@ -1,8 +1,8 @@
 //! Where a game begins and ends.
 
-use super::NESTING_LIMIT;
 use super::header::TagText;
 use super::token::{Break, Kind, Token, Tokens, line_length, line_start};
+use super::{NESTING_LIMIT, setup};
 
 /// The first game of a text.
 pub struct Split<'a> {
@@ -21,7 +21,7 @@ struct Splitter<'a> {
     split: Split<'a>,
 }
 
-/// Prose at the top of a file is skipped. Later it is kept, as comments are.
+/// Prose at the top of a file is skipped, unless it holds a position. Later it is kept, as comments are.
 pub fn first_game(text: &str, is_top_of_file: bool) -> Split<'_> {
     let split = Split { tokens: Vec::with_capacity(256), end: 0, seen: 0, has_prose: false };
     let mut splitter = Splitter { text, source: Tokens::new(text), split };
@@ -44,13 +44,13 @@ impl<'a> Splitter<'a> {
             let rest = &self.text[token.offset..];
             if token.is_comment() {
                 self.split.tokens.push(token);
-            } else if token.is_tag() || token.kind == Kind::Setup || begins_moves(rest) {
+            } else if token.is_tag() || matches!(token.kind, Kind::Setup | Kind::BareFen) || begins_moves(rest) {
                 return Some(token);
             } else if !matches!(token.kind, Kind::Result | Kind::Number) {
                 let prose = Token { kind: Kind::Prose, text: &rest[..line_length(rest)], ..token };
                 self.source.offset = prose.end();
                 self.split.has_prose = true;
-                self.split.tokens.extend(keep_prose.then_some(prose));
+                self.split.tokens.extend((keep_prose || setup::find_in_prose(prose.text).is_some()).then_some(prose));
             }
         }
     }
@@ -71,16 +71,24 @@ impl<'a> Splitter<'a> {
     /// Takes the tokens of a game, and returns the one that begins the next.
     fn take_game(&mut self, first: Token<'a>) -> Option<Token<'a>> {
         let (mut token, mut depth, mut has_moves) = (first, 0_usize, false);
+        let mut has_position = false;
         loop {
             match token.kind {
                 _ if token.is_tag() && (has_moves || self.repeats_header(&token)) => return Some(token),
+                Kind::BareFen if depth == 0 && (has_moves || has_position) => return Some(token),
+                Kind::BareFen if depth == 0 => {
+                    // A caption may stand between a position and its moves.
+                    self.split.tokens.push(token);
+                    (token, has_position) = (self.skip_to_game(true)?, true);
+                    continue;
+                }
                 Kind::Result if self.marks_forced_move(&token, depth) => token.kind = Kind::Forced,
                 Kind::Result if depth == 0 => return self.close_game(token),
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            has_moves |= matches!(token.kind, Kind::Move | Kind::Lettered | Kind::Broken(Break::OpenComment));
+            has_moves |= token.is_move() || token.kind == Kind::Broken(Break::OpenComment);
             // What lies deeper is never read, so it need not take memory.
             if depth <= NESTING_LIMIT + 1 {
                 self.split.tokens.push(token);
@@ -100,17 +108,15 @@ impl<'a> Splitter<'a> {
 
     /// Whether this is a `*` on a move, with more of the game after it.
     fn marks_forced_move(&mut self, star: &Token<'a>, depth: usize) -> bool {
-        let is_glued = |last: &Token| last.end() == star.offset && matches!(last.kind, Kind::Move | Kind::Mark);
+        let is_glued = |last: &Token| last.end() == star.offset && (last.is_move() || last.kind == Kind::Mark);
         if star.text != "*" || !self.split.tokens.last().is_some_and(is_glued) {
             return false;
         }
         let mut ahead = self.source.clone();
         let next = ahead.find(|token| !token.is_comment() && token.kind != Kind::Number);
         self.split.seen = self.split.seen.max(ahead.offset).max(ahead.searched_to);
-        depth > 0
-            || next.is_some_and(|next| {
-                matches!(next.kind, Kind::Move | Kind::Mark | Kind::Glyph | Kind::Open | Kind::Result)
-            })
+        let goes_on = [Kind::Mark, Kind::Glyph, Kind::Open, Kind::Setup, Kind::Dash, Kind::Result];
+        depth > 0 || next.is_some_and(|next| next.is_move() || goes_on.contains(&next.kind))
     }
 }
 
@@ -125,8 +131,12 @@ fn begins_moves(text: &str) -> bool {
     match kinds[..] {
         [Kind::Number | Kind::Move, Kind::Move | Kind::Lettered, ..]
         | [Kind::Move, Kind::Result | Kind::Mark | Kind::Glyph | Kind::Comment, ..]
+        | [Kind::Number, Kind::Result]
         | [Kind::Open, Kind::Open, ..]
         | [Kind::Broken(Break::OpenComment | Break::LongComment), ..] => true,
+        [Kind::Number | Kind::Unsigned, Kind::Unsigned, ..] | [Kind::Number, Kind::Number, Kind::Unsigned, ..] => {
+            junk == 0 && (line.starts_with("1.") || kinds.iter().filter(|&&kind| kind == Kind::Unsigned).count() > 1)
+        }
         [Kind::Result, ..] => false,
         _ => kinds.iter().filter(is_move).count() > 2 * junk,
     }

@@ -1,12 +1,17 @@
 //! The words of PDN.
 
 use super::header::{self, TagText};
-use super::{COMMENT_LIMIT, Cause, Outcome};
+use super::result::Score;
+use super::{COMMENT_LIMIT, Cause, setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Tag,
     Move,
+    /// A move with no sign between its squares, such as `3228`.
+    Unsigned,
+    /// The `-` that stands for a move which is unknown or was not played.
+    Dash,
     /// A move of a variant with lettered squares, such as `c3-d4`.
     Lettered,
     /// A move number, or the dots that stand for a move.
@@ -23,7 +28,10 @@ pub enum Kind {
     Prose,
     Open,
     Close,
+    /// `/FEN "..."/`.
     Setup,
+    /// A FEN with no tag around it.
+    BareFen,
     Result,
     Broken(Break),
     Junk,
@@ -66,6 +74,10 @@ impl Token<'_> {
         matches!(self.kind, Kind::Comment | Kind::LineComment | Kind::Prose)
     }
 
+    pub fn is_move(&self) -> bool {
+        matches!(self.kind, Kind::Move | Kind::Unsigned | Kind::Lettered)
+    }
+
     pub fn is_tag(&self) -> bool {
         matches!(self.kind, Kind::Tag | Kind::Broken(Break::OpenTag | Break::LongTag))
     }
@@ -86,11 +98,21 @@ pub struct Tokens<'a> {
     pub offset: usize,
     /// How far the search for a comment's end has looked, which can be well past the token that it gave.
     pub searched_to: usize,
+    is_in_header: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, searched_to: 0 }
+        Self { text, offset: 0, searched_to: 0, is_in_header: false }
+    }
+
+    /// Brackets with no quotes in them are a tag only where tags stand.
+    fn tag(&self, rest: &str) -> (Kind, usize) {
+        match TagText::scan(rest) {
+            Ok(tag) if tag.is_doubtful && !self.is_in_header && !header::leads_to_game(rest) => (Kind::Junk, 1),
+            Ok(tag) => (Kind::Tag, tag.length),
+            Err(broken) => broken,
+        }
     }
 
     /// A comment runs to the first `}`. If the tags of a game and another `{` come first, it was left open.
@@ -129,16 +151,17 @@ impl<'a> Iterator for Tokens<'a> {
             '{' => self.comment(rest),
             '}' => (Kind::Broken(Break::StrayBrace), 1),
             '%' => (Kind::LineComment, line_length(rest)),
-            '[' => TagText::scan(rest).map_or_else(|broken| broken, |tag| (Kind::Tag, tag.length)),
+            '[' => self.tag(rest),
             '(' => parenthesis(rest),
             ')' => (Kind::Close, 1),
             '!' | '?' => (Kind::Mark, run(rest, is_mark)),
             '*' => (Kind::Result, 1),
-            '/' => header::scan_setup(rest).map_or_else(|| word(rest), |(_, length)| (Kind::Setup, length)),
+            '/' => setup::scan_command(rest).map_or_else(|| word(rest), |(_, length)| (Kind::Setup, length)),
             _ => word(rest),
         };
         let token = Token { kind, offset: self.offset, text: &rest[..length] };
         self.offset += length;
+        self.is_in_header = kind == Kind::Tag;
         Some(token)
     }
 }
@@ -185,8 +208,12 @@ fn is_mark(c: char) -> bool {
     matches!(c, '!' | '?')
 }
 
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '–' | '—' | '−' | '‑')
+}
+
 fn is_separator(c: char) -> bool {
-    matches!(c, '-' | 'x' | 'X' | ':' | '×' | '–' | '—' | '−' | '‑')
+    is_dash(c) || matches!(c, 'x' | 'X' | ':' | '×')
 }
 
 /// The length of the padding at the start. A wide gap parts two columns, and is none.
@@ -204,26 +231,39 @@ fn move_length(text: &str) -> Option<usize> {
         square(after + padding(&text[after..]))
     };
     let mut end = leg(square(0)?)?;
-    while let Some(further) = leg(end) {
+    // A dash that stands apart after a whole move takes the place of the next one.
+    let is_placeholder = |at: usize| padding(&text[at..]) > 0 && text[at..].trim_start().starts_with(is_dash);
+    while let Some(further) = leg(end).filter(|_| !is_placeholder(end)) {
         end = further;
     }
     Some(end)
 }
 
+/// Whether a text begins as a game does: `1. 32-28`.
+pub fn begins_first_move(text: &str) -> bool {
+    text.strip_prefix("1.")
+        .and_then(|rest| move_length(rest.trim_start_matches(|c| is_dot(c) || is_blank(c))))
+        .is_some()
+}
+
 fn numeric(text: &str) -> (Kind, usize) {
-    if let Some(length) = move_length(text) {
-        let may_be_result = text.as_bytes()[0] <= b'2' && digits(text) == 1;
-        let is_result = may_be_result && Outcome::parse(&text[..length]).is_some();
-        return (if is_result { Kind::Result } else { Kind::Move }, length);
-    }
-    if let Some(draw) = ["1/2-1/2", "1/2 - 1/2", "1/2–1/2", "0.5-0.5"].iter().find(|&draw| text.starts_with(draw)) {
-        return (Kind::Result, draw.len());
-    }
     let number = digits(text);
+    if number == 1
+        && text.as_bytes()[0] <= b'2'
+        && let Some((_, length)) = Score::scan(text)
+    {
+        return (Kind::Result, length);
+    }
+    if let Some(length) = move_length(text) {
+        return (Kind::Move, length);
+    }
     let after = number + padding(&text[number..]);
+    let ends_word = !text[number..].starts_with(|c: char| c.is_alphanumeric() || is_separator(c) || c == '/');
     match run(&text[after..], is_dot) {
+        0 if number >= 4 && number.is_multiple_of(2) && ends_word => (Kind::Unsigned, number),
         // A number with no dot counts only before a move, or `32 28` would pass unnoticed.
         0 if after > number && move_length(&text[after..]).is_some() => (Kind::Number, number),
+        0 if number == 3 && ends_word => (Kind::Unsigned, number),
         0 => word(text),
         dots => (Kind::Number, after + dots),
     }
@@ -240,12 +280,21 @@ fn word(text: &str) -> (Kind, usize) {
     {
         return (Kind::Glyph, 1 + glyph.len());
     }
+    if let Some((_, length)) = setup::scan_bare(text) {
+        return (Kind::BareFen, length);
+    }
+    if text.starts_with('½')
+        && let Some((_, length)) = Score::scan(text)
+    {
+        return (Kind::Result, length);
+    }
     let first = text.chars().next().map_or(0, char::len_utf8);
     let word = &text[..first + run(&text[first..], |c| !is_blank(c) && !"{}()[".contains(c))];
     let is_sign = |c: char| "+=±∓∞".contains(c);
     let kind = match word.as_bytes() {
         [b'a'..=b'l', b'1'..=b'9', b'-' | b'x' | b':', b'a'..=b'l', b'1'..=b'9', ..] => Kind::Lettered,
-        _ if Outcome::parse(word).is_some() => Kind::Result,
+        _ if word.chars().all(is_dash) => Kind::Dash,
+        [b'-', ..] if matches!(Score::parse(word), Some(Score::Goes(_))) => Kind::Result,
         _ if word.contains(is_sign) && word.chars().all(|c| is_sign(c) || "-/".contains(c)) => Kind::Sign,
         _ => Kind::Junk,
     };

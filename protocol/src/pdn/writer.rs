@@ -4,40 +4,21 @@ use std::fmt;
 
 use damier_board::{Move, Position, Side};
 
-use super::header::ROSTER;
-use super::{Line, MoveNumber, Note, Outcome, Record};
+use super::{Line, MoveNumber, Note, Record, strict};
 
 /// Lines are broken before this column, but never inside a comment.
 const WIDTH: usize = 80;
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for name in ROSTER {
-            self.roster_value(name).map_or(Ok(()), |value| write_tag(f, name, &value))?;
-        }
-        let roster_places = ROSTER.map(|name| self.tags.iter().position(|tag| tag.is(name)));
-        for (_, tag) in self.tags.iter().enumerate().filter(|&(place, _)| !roster_places.contains(&Some(place))) {
+        for tag in strict::tags(self) {
             write_tag(f, &tag.name, &tag.value)?;
         }
         let mut words = Vec::new();
-        push_line(&mut words, &self.main, MoveNumber::first(self.start.turn()));
+        push_line(&mut words, &self.main, self.first_number());
         words.push("*".to_owned());
         write_wrapped(f, &words)?;
         f.write_str("\n\n")
-    }
-}
-
-impl Record {
-    fn roster_value(&self, name: &str) -> Option<String> {
-        Some(match (name, self.tag(name)) {
-            ("FEN", None) if self.start == Position::START => return None,
-            ("FEN", _) => self.start.to_string(),
-            ("GameType", _) => "20".to_owned(),
-            ("Result", None | Some("" | "?")) => Outcome::Unknown.to_string(),
-            ("Result", Some(text)) => Outcome::parse(text).map_or_else(|| text.to_owned(), |known| known.to_string()),
-            ("Date", None) => "????.??.??".to_owned(),
-            (_, value) => value.unwrap_or("?").to_owned(),
-        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! `damier analyze`.
 
-mod subject;
+pub(super) mod subject;
 mod view;
 
 use std::io::{self, Write};
@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use anyhow::Context;
 use damier_board::{Move, Position};
-use damier_engine::endgame::{MOST_PIECES, Tablebases};
-use damier_engine::{Engine, Limits, MAX_DEPTH, Settings, Signals};
+use damier_engine::endgame::{LeftOut, MOST_PIECES, Tablebases};
+use damier_engine::{Config, Engine, Limits, MAX_DEPTH, Signals};
 
+use crate::searching::NetworkFlag;
 use crate::{flags, terminal};
 use view::View;
 
@@ -43,6 +44,8 @@ pub struct Args {
     /// Print the result as one line of JSON, and nothing else
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    network: NetworkFlag,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -57,12 +60,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         ..Limits::default()
     };
     let threads = args.threads.unwrap_or_else(|| if is_counted { 1 } else { flags::all_cores() });
-    let mut engine = ready_engine(Settings { threads, ..Settings::default() }, installed_tables())?;
+    let config = args.network.config(Some(subject.game.variant()))?;
+    let mut engine = ready_engine(&Config { threads, tables: installed_tables(), ..config })?;
     let signals = Signals::new();
     let interrupt = signals.clone();
     terminal::on_interrupt(move || interrupt.stop())?;
 
-    let mut view = View::new(&subject, engine.tables());
+    let tables = Arc::clone(engine.tables());
+    let mut view = View::new(&subject, &tables);
     let mut out = anstream::stdout().lock();
     if args.json {
         let report = engine.search(&subject.game, &limits, &signals, &mut |_| {});
@@ -81,19 +86,18 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 /// An engine whose memory has been written once, since the first write can take longer than a short search.
-pub fn ready_engine(settings: Settings, tables: Arc<Tablebases>) -> anyhow::Result<Engine> {
-    let mut engine = Engine::new(settings)?;
-    engine.set_tables(tables);
+pub fn ready_engine(config: &Config) -> anyhow::Result<Engine> {
+    let mut engine = config.engine()?;
     engine.warm_up();
     Ok(engine)
 }
 
 /// The built-in tables and the user's, with a warning for each file that cannot be used.
 pub fn installed_tables() -> Arc<Tablebases> {
+    let warn = |file: LeftOut| drop(writeln!(io::stderr(), "warning: {file}"));
     let (tables, left_out) = Tablebases::installed(MOST_PIECES);
-    for file in left_out {
-        let _ = writeln!(io::stderr(), "warning: {file}");
-    }
+    left_out.into_iter().for_each(warn);
+    tables.on_left_out(warn);
     Arc::new(tables)
 }
 

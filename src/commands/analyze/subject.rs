@@ -1,28 +1,36 @@
 //! The position to analyse: from a FEN and moves, or from a game of a PDN file.
 
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, bail};
+use damier_analysis::games_of;
 use damier_board::{Game, Move, Rules, Side};
 use damier_protocol::pdn::{MoveNumber, Record};
 
+use crate::commands::batch::nth_game;
 use crate::commands::pdn::source::Source;
-use crate::flags;
+use crate::encoding::EncodingFlag;
+use crate::flags::{self, RuleFlags, VariantFlag};
+use crate::paths::{self, PathArg};
 
 #[derive(clap::Args)]
 #[group(id = "subject")]
 pub struct Args {
     #[command(flatten)]
     setup: flags::Setup,
-    /// Take the position from a game in this PDN file (- for standard input)
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
-    pdn: Option<PathBuf>,
+    /// Take the position from a game in this PDN file (- for standard input); --moves go on from there
+    #[arg(long, value_name = "FILE", conflicts_with = "fen", value_parser = paths::input())]
+    pdn: Option<PathArg>,
     /// Which game of the file [default: 1]
     #[arg(long, value_name = "N", requires = "pdn", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
     /// The position before this move: 23 for White's, 23b or 23... for Black's [default: the end of the game]
     #[arg(long = "move", value_name = "N", requires = "pdn", value_parser = move_number)]
     number: Option<MoveNumber>,
+    #[command(flatten)]
+    variant: VariantFlag,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 pub struct Subject {
@@ -36,29 +44,33 @@ pub struct Subject {
 impl Args {
     pub fn find(&self) -> anyhow::Result<Subject> {
         let Some(path) = &self.pdn else {
-            let game = self.setup.game(Rules::default())?;
+            let game = self.setup.game(self.variant.get(), self.rules.get())?;
             let number = MoveNumber::first(game.start().turn()).after(game.moves().len());
             return Ok(Subject { game, number, played: None });
         };
         let wanted = self.game.unwrap_or(1);
-        before_move(&read_game(path, wanted)?, self.number).with_context(|| format!("game {wanted}"))
+        let mut source = Source::new(path, self.encoding.get())?.assuming(self.variant.get());
+        let entry = nth_game(&mut source, wanted)?;
+        let record = match &entry.record {
+            Ok(record) => record,
+            Err(bad) => bail!(source.describe(&entry, &bad.problem)),
+        };
+        let subject = before_move(record, self.rules.get(), self.number).with_context(|| format!("game {wanted}"))?;
+        subject.continued(self.setup.moves.as_deref().unwrap_or_default())
     }
 }
 
-fn read_game(path: &Path, wanted: u64) -> anyhow::Result<Record> {
-    let (mut source, mut games) = (Source::open(path)?, 0);
-    while let Some(entry) = source.next_entry()? {
-        games = entry.number;
-        if games == wanted {
-            let fault = entry.record.as_ref().err().map(|bad| source.describe(&entry, &bad.problem));
-            return entry.record.ok().context(fault.unwrap_or_default());
-        }
+impl Subject {
+    fn continued(mut self, line: &str) -> anyhow::Result<Self> {
+        let before = self.game.moves().len();
+        self.game.play_line(line).context("--moves")?;
+        let plies = self.game.moves().len() - before;
+        Ok(Self { number: self.number.after(plies), played: self.played.filter(|_| plies == 0), ..self })
     }
-    bail!("there is no game {wanted}: {} has {games}", source.name)
 }
 
-fn before_move(record: &Record, wanted: Option<MoveNumber>) -> anyhow::Result<Subject> {
-    let mut stretches = record.numbered_stretches();
+fn before_move(record: &Record, rules: Rules, wanted: Option<MoveNumber>) -> anyhow::Result<Subject> {
+    let mut stretches = games_of(record, rules);
     let place =
         |(first, game): &(MoveNumber, Game)| (0..=game.moves().len()).find(|&plies| Some(first.after(plies)) == wanted);
     let index = stretches.iter().rposition(|stretch| place(stretch).is_some()).unwrap_or(stretches.len() - 1);

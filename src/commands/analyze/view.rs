@@ -7,7 +7,7 @@ use anstyle::Style;
 use damier_analysis::{Analysis, Evaluation, ScoredLine, WrittenMove};
 use damier_board::{Position, Side};
 use damier_engine::book::{Book, BookMove, Variety};
-use damier_engine::endgame::{Outcome, Tablebases};
+use damier_engine::endgame::{Tablebases, Wdl};
 use damier_engine::{Report, Score};
 use damier_protocol::pdn::numbered_moves;
 use serde_json::{Value, json};
@@ -21,29 +21,30 @@ const PLIES_SHOWN: usize = 10;
 
 pub struct View<'a> {
     subject: &'a Subject,
+    tables: &'a Tablebases,
     position: Position,
-    table: Option<Outcome>,
+    table: Option<Wdl>,
     book: Vec<BookMove>,
     last_shown: Option<Analysis>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(subject: &'a Subject, tables: &Tablebases) -> Self {
+    pub fn new(subject: &'a Subject, tables: &'a Tablebases) -> Self {
         let position = *subject.game.position();
         let table = tables.probe_with_rules(&position, subject.game.counters());
         let book = Book::built_in().candidates(&position, Variety::default());
-        Self { subject, position, table, book, last_shown: None }
+        Self { subject, tables, position, table, book, last_shown: None }
     }
 
     pub fn introduce(&self, out: &mut impl Write) -> io::Result<()> {
-        let (position, turn, verdict) = (&self.position, self.position.turn(), self.subject.game.verdict());
+        let (position, turn) = (&self.position, self.position.turn());
         diagram::draw(out, position, Side::White)?;
         writeln!(out, "\nFEN: {position}\nto move: {turn}")?;
         if let Some(mv) = self.subject.played {
             writeln!(out, "played: {}", numbered_moves(position, self.subject.number, &[mv]))?;
         }
-        if verdict.is_over() {
-            writeln!(out, "the game is over: {verdict}")?;
+        if let Some(ending) = self.subject.game.ending() {
+            writeln!(out, "the game is over: {ending}")?;
         } else if let Some(outcome) = self.table {
             writeln!(out, "tables: {outcome} for {turn}")?;
         }
@@ -80,7 +81,9 @@ impl<'a> View<'a> {
         let book_move = |book: &BookMove| json!({ "move": written(book.mv), "score": book_score(book).men() });
         let mut value = json!(self.analysis(report));
         value["turn"] = json!(self.position.turn().to_string().to_lowercase());
-        value["verdict"] = json!(self.subject.game.verdict().to_string());
+        let game = &self.subject.game;
+        value["variant"] = json!(game.variant().name());
+        value["verdict"] = json!(game.ending().map_or_else(|| game.verdict().to_string(), |ending| ending.to_string()));
         value["table"] = json!(self.table.map(|outcome| outcome.to_string()));
         value["book"] = self.book.iter().map(book_move).collect();
         value["played"] = json!(self.subject.played.map(written));
@@ -90,7 +93,7 @@ impl<'a> View<'a> {
 
     /// A score of 0 leaves chances to both sides, unless the tables know that it is a draw.
     fn analysis(&self, report: &Report) -> Analysis {
-        let mut analysis = Analysis::new(&self.position, report);
+        let mut analysis = Analysis::new(&self.subject.game, report, self.tables);
         for line in
             analysis.lines.iter_mut().filter(|line| self.table.is_some() && line.evaluation.score == Score::DRAW)
         {
@@ -112,11 +115,10 @@ impl<'a> View<'a> {
         Ok(())
     }
 
-    fn row(&self, ScoredLine { evaluation, moves, shot }: &ScoredLine) -> String {
-        let [win, draw, loss] = evaluation.chances.percents();
-        let plies = shot.map_or(0, |shot| shot.plies).max(PLIES_SHOWN).min(moves.len());
-        let line = numbered_moves(&self.position, self.subject.number, &WrittenMove::moves(&moves[..plies]));
-        format!("{evaluation:>11}  {win:3}% {draw:3}% {loss:3}%  {line}")
+    fn row(&self, line: &ScoredLine) -> String {
+        let [win, draw, loss] = line.evaluation.chances.percents();
+        let moves = numbered_moves(&self.position, self.subject.number, &line.shown(&self.position, PLIES_SHOWN));
+        format!("{:>11}  {win:3}% {draw:3}% {loss:3}%  {moves}", line.evaluation)
     }
 }
 

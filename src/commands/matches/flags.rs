@@ -1,6 +1,6 @@
 //! The flags of `damier match`. A TOML file has the same ones as keys.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use clap::value_parser;
@@ -8,7 +8,9 @@ use damier_arena::stats::{Model, Sprt, SprtError};
 use damier_arena::{Conditions, DrawRule, Files, Limits, MOST_GAMES, ResignRule, Shard, TimeControl};
 use damier_engine::endgame::MOST_PIECES;
 
-use crate::flags::{seconds, thread_count};
+use crate::encoding::EncodingFlag;
+use crate::flags::{RuleFlags, VariantFlag, seconds, thread_count};
+use crate::paths::{self, PathArg};
 
 const SPEC_HELP: &str = "\
 An engine: its command, with any settings before or after it. Give two or more.
@@ -29,8 +31,14 @@ pub struct Match {
     #[arg(long, value_name = "SPEC")]
     pub each: Vec<String>,
     /// Read engines and flags from a TOML file; flags given here prevail
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    pub config: Option<PathArg>,
+    #[command(flatten)]
+    pub encoding: EncodingFlag,
+    #[command(flatten)]
+    variant: VariantFlag,
+    #[command(flatten)]
+    rules: RuleFlags,
     /// Games between each two engines [default: 100, or until the SPRT decides]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_GAMES))]
     pub games: Option<u64>,
@@ -54,14 +62,14 @@ pub struct Match {
     #[command(flatten)]
     pub reports: Reports,
     /// Keep the match's state here [default: beside the PDN file, or in this directory until the match ends]
-    #[arg(long, value_name = "FILE")]
-    pub state: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::updated())]
+    pub state: Option<PathArg>,
     /// Go on with an interrupted match; give the same flags as before
     #[arg(long, conflicts_with = "overwrite")]
     pub resume: bool,
     /// Add all that passes between the runner and the engines to this file
-    #[arg(long, value_name = "FILE")]
-    pub log: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::updated())]
+    pub log: Option<PathArg>,
     /// Print the score after every N games
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub report_every: Option<u64>,
@@ -84,7 +92,7 @@ pub struct Thinking {
     depth: Option<u32>,
     /// Seconds that an engine may overstep before it forfeits [default: 0.1 on a clock, 1 on a move time]
     #[arg(long, value_name = "S", value_parser = seconds_or_zero)]
-    pub time_margin: Option<Duration>,
+    time_margin: Option<Duration>,
     /// Seconds that an engine may take to start, or over a move that no time limits
     #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
@@ -94,8 +102,8 @@ pub struct Thinking {
 #[command(next_help_heading = "Openings")]
 pub struct Openings {
     /// A FEN or PDN file, or one of: varied, ballots, start
-    #[arg(long = "openings", id = "openings", value_name = "SOURCE", default_value = "varied")]
-    pub source: PathBuf,
+    #[arg(long = "openings", id = "openings", value_name = "SOURCE", default_value = "varied", value_parser = paths::input())]
+    pub source: PathArg,
     /// Picks the varied openings, and the order of shuffled ones
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -142,32 +150,32 @@ pub struct Adjudication {
     /// ... once this many moves are played
     #[arg(long, value_name = "N", default_value_t = 40)]
     draw_after: u32,
-    /// Draw a game after this many moves by each side
+    /// Draw a game after this many moves by each side [default: 150 in a variant with no 25-move rule]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
-    /// End a game once it has at most this many pieces, by the endgame tables; 4 are built in
+    /// End a game once it has at most this many pieces, by the endgame tables; 4 are built in, or 3 in a variant
     #[arg(long, value_name = "PIECES", value_parser = value_parser!(u32).range(2..=i64::from(MOST_PIECES)))]
     pub tables: Option<u32>,
     /// The directory of the larger tables [default: that of `damier tb build`]
-    #[arg(long, value_name = "DIR", requires = "tables")]
-    pub tables_dir: Option<PathBuf>,
-    /// Apply the FMJD's 2024 clause: 5 moves, not 16, against a lone king that holds the long diagonal
-    #[arg(long)]
-    long_diagonal: bool,
+    #[arg(long, value_name = "DIR", requires = "tables", value_parser = paths::tables_dir())]
+    pub tables_dir: Option<PathArg>,
 }
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Files")]
 pub struct Reports {
     /// Write the games, with the score, depth and time of each move
-    #[arg(long, value_name = "FILE")]
-    pdn: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    pdn: Option<PathArg>,
+    /// Write a move's time as [%emt 0.100], which is not the standard's form
+    #[arg(long)]
+    emt_seconds: bool,
     /// Write the results for scripts
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    json: Option<PathArg>,
     /// Write a report with plots
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::output())]
+    html: Option<PathArg>,
     /// Discard the games that the files hold already
     #[arg(long)]
     overwrite: bool,
@@ -187,23 +195,33 @@ impl Test {
     }
 }
 
-impl Adjudication {
+impl Match {
     pub fn conditions(&self) -> Conditions {
+        let Adjudication { resign_moves, draw_moves, draw_after, .. } = self.adjudication;
+        let draw = |score| DrawRule { score, moves: draw_moves, after: draw_after, most_pieces: None };
         Conditions {
-            long_diagonal: self.long_diagonal,
-            resign: self.resign_score.map(|score| ResignRule { score, moves: self.resign_moves }),
-            draw: self.draw_score.map(|score| DrawRule { score, moves: self.draw_moves, after: self.draw_after }),
-            max_moves: self.max_moves,
-            table_pieces: self.tables,
-            ..Conditions::default()
+            variant: self.variant.get(),
+            long_diagonal: self.rules.get().long_diagonal(),
+            draw_rules: self.rules.get().draw_rules(),
+            resign: self.adjudication.resign_score.map(|score| ResignRule { score, moves: resign_moves }),
+            draw: self.adjudication.draw_score.map(draw),
+            max_moves: self.adjudication.max_moves,
+            max_king_plies: None,
+            table_pieces: self.adjudication.tables,
+            time_margin: self.time.time_margin,
         }
+    }
+
+    pub fn files(&self) -> Files {
+        let [state, log] = [&self.state, &self.log].map(|path| path.as_deref().map(Path::to_owned));
+        Files { state, log, resume: self.resume, ..self.reports.files() }
     }
 }
 
 impl Reports {
     pub fn files(&self) -> Files {
-        let Self { pdn, json, html, overwrite } = self.clone();
-        Files { pdn, json, html, overwrite, ..Files::default() }
+        let [pdn, json, html] = [&self.pdn, &self.json, &self.html].map(|path| path.as_deref().map(Path::to_owned));
+        Files { pdn, json, html, emt_seconds: self.emt_seconds, overwrite: self.overwrite, ..Files::default() }
     }
 }
 
@@ -211,7 +229,7 @@ fn seconds_or_zero(text: &str) -> Result<Duration, String> {
     if text.replace(',', ".").parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
 }
 
-fn hundredths(text: &str, least: i32) -> Result<i32, String> {
+pub fn hundredths(text: &str, least: i32) -> Result<i32, String> {
     let hundredths = text.trim().replace(',', ".").parse::<f64>().map(|men| (men * 100.0).round());
     let within = hundredths.ok().filter(|hundredths| (f64::from(least)..=10_000.0).contains(hundredths));
     within

@@ -1,16 +1,20 @@
 //! `damier match`.
 
 mod flags;
+mod openings;
 mod setup;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap::FromArgMatches;
 use damier_arena::config::Config;
-use damier_arena::{Event, MOST_GAMES, Scoreboard, Setup, report};
+use damier_arena::{EngineSpec, Event, MOST_GAMES, Scoreboard, Setup, report};
+use damier_protocol::text::Encoding;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::paths::{self, PathArg, Paths};
 use crate::terminal;
 
 const INTERRUPTED: u8 = 130;
@@ -30,47 +34,61 @@ enum Action {
     /// Join the shards of a match, or report again on a whole one
     Merge {
         /// The state file of each shard, or the PDN file that it lies beside
-        #[arg(required = true, value_name = "FILE")]
-        parts: Vec<PathBuf>,
+        #[arg(required = true, value_name = "FILE", value_parser = paths::input().with_suffixes(&[".state"]))]
+        parts: Vec<PathArg>,
         /// Report on the games so far, although shards are missing or unfinished
         #[arg(long)]
         partial: bool,
         #[command(flatten)]
         reports: flags::Reports,
     },
+    /// Write a seeded set of distinct, slightly unbalanced openings, one FEN a line
+    Openings(openings::Args),
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    if let Some(Action::Merge { parts, partial, reports }) = &args.action {
-        let board = damier_arena::merge(parts, &reports.files(), *partial)?;
-        writeln!(io::stdout(), "{}\n\n{}", report::title(&board), report::summary(&board))?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    match &args.flags.config {
-        Some(path) => {
-            let config = Config::load(path)?;
-            play(&setup::with_config(path, &config)?, &config)
+    match &args.action {
+        Some(Action::Merge { parts, partial, reports }) => {
+            let states: Vec<_> = parts.iter().map(|part| damier_arena::state_of(part)).collect();
+            let board = damier_arena::merge(&states, &reports.files(), *partial)?;
+            writeln!(io::stdout(), "{}\n\n{}", report::title(&board), report::summary(&board))?;
+            Ok(ExitCode::SUCCESS)
         }
-        None => play(&args.flags, &Config::default()),
+        Some(Action::Openings(args)) => openings::run(args),
+        None => play(args.flags.config.as_deref(), args.flags.encoding.get()),
     }
 }
 
-fn play(flags: &flags::Match, config: &Config) -> anyhow::Result<ExitCode> {
-    let setup = setup::build(flags, config)?;
+fn play(config_path: Option<&Path>, encoding: Encoding) -> anyhow::Result<ExitCode> {
+    let config = config_path.map(|path| Config::load(path, encoding)).transpose()?.unwrap_or_default();
+    let arguments = setup::arguments(config_path.unwrap_or(Path::new("")), &config)?;
+    let flags = flags::Match::from_arg_matches(&arguments)?;
+    let setup = setup::build(&flags, &config)?;
+    with_unnamed_files(Paths::of(&arguments), &setup).check()?;
     let stop = terminal::interrupt_flag()?;
-    let mut display = Display { setup: &setup, every: flags.report_every, bar: ProgressBar::hidden() };
+    let mut display =
+        Display { setup: &setup, every: flags.report_every, bar: ProgressBar::hidden(), has_lost_log: false };
     let outcome = damier_arena::play(&setup, &stop, |event, board| display.show(event, board));
     if outcome.is_err() && display.bar.position() > 0 {
         display.warn(RESUME_HINT);
     }
+    let has_lost_log = display.has_lost_log;
     drop(display);
     let board = outcome?;
     writeln!(io::stdout(), "\n{}", report::summary(&board))?;
     if board.is_finished() {
-        return Ok(ExitCode::SUCCESS);
+        return Ok(if has_lost_log { ExitCode::FAILURE } else { ExitCode::SUCCESS });
     }
     writeln!(io::stderr(), "{RESUME_HINT}")?;
     Ok(ExitCode::from(INTERRUPTED))
+}
+
+/// Adds the files that no flag names: the state beside the PDN file, and those of the engines.
+fn with_unnamed_files(named: Paths, setup: &Setup) -> Paths {
+    let state = setup.files.named_state().filter(|_| setup.files.state.is_none());
+    let paths = state.iter().fold(named, |paths, state| paths.and("the state file", state, paths::updated()));
+    let inputs = setup.engines.iter().flat_map(EngineSpec::files);
+    inputs.fold(paths, |paths, file| paths.and("an engine's file", &file, paths::input()))
 }
 
 /// What is shown while the match runs. Output that cannot be written must not cost a game, so errors are ignored.
@@ -78,6 +96,7 @@ struct Display<'a> {
     setup: &'a Setup,
     every: Option<u64>,
     bar: ProgressBar,
+    has_lost_log: bool,
 }
 
 impl Display<'_> {
@@ -93,6 +112,9 @@ impl Display<'_> {
                 if let Some(count) = self.setup.openings.count().filter(|count| 2 * count < self.setup.games) {
                     self.warn(&format!("note: the openings come round again after {} games", 2 * count));
                 }
+                for note in report::notes_on_settings(board) {
+                    self.warn(&format!("note: {note}"));
+                }
                 self.bar = if self.setup.games == MOST_GAMES {
                     counter()
                 } else {
@@ -107,6 +129,10 @@ impl Display<'_> {
                     self.say(&format!("{} games: {}", board.played(), report::progress(board)));
                 }
                 self.bar.inc(1);
+            }
+            Event::LogFailed { path, cause } => {
+                self.warn(&format!("error: cannot write the log {}: {cause}", path.display()));
+                self.has_lost_log = true;
             }
         }
         self.bar.set_message(report::progress(board));

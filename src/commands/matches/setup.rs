@@ -2,30 +2,35 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::error::ErrorKind;
-use clap::{Args, FromArgMatches};
+use clap::{ArgMatches, Args};
 use damier_arena::config::{Config, Settings};
 use damier_arena::openings::Openings;
-use damier_arena::stats::Outcome;
-use damier_arena::{Adjudicator, Conditions, EngineSpec, Files, MOST_GAMES, Setup, Shard};
-use damier_engine::endgame::{self, Tablebases};
+use damier_arena::{Adjudicator, EngineSpec, MOST_GAMES, Setup, Shard};
+use damier_board::Variant;
+use damier_engine::endgame::{Family, Tablebases};
 
-use super::flags::Match;
+use super::flags::{self, Match};
 
 const USUAL_GAMES: u64 = 100;
 const MOST_ENGINES: usize = 256;
 
-/// The flags once more, with those of the file before them.
-pub fn with_config(path: &Path, config: &Config) -> anyhow::Result<Match> {
-    let parse = |words: Vec<OsString>| {
-        let parser = Match::augment_args(clap::Command::new("match")).no_binary_name(true).args_override_self(true);
-        Match::from_arg_matches(&parser.disable_help_flag(true).try_get_matches_from(words)?)
-    };
+/// The command line once more, with the flags of the TOML file before it.
+pub fn arguments(path: &Path, config: &Config) -> anyhow::Result<ArgMatches> {
+    let parser = super::Args::augment_args(clap::Command::new("match")).no_binary_name(true);
+    for key in &config.switched_off {
+        let flag = parser.get_arguments().find(|flag| flag.get_long() == Some(key));
+        let flag = flag.with_context(|| format!("{}: there is no key \"{key}\"", path.display()))?;
+        ensure!(!flag.get_action().takes_values(), "{}: \"{key}\" takes a value, not false", path.display());
+    }
     let typed = std::env::args_os().skip_while(|word| word != "match").skip(1);
-    parse(config.flags.iter().map(OsString::from).chain(typed).collect()).map_err(|error| {
+    let matches =
+        parser.disable_help_flag(true).try_get_matches_from(config.flags.iter().map(OsString::from).chain(typed));
+    matches.map_err(|error| {
         let text = error.to_string();
         let cause = text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
         let cause: Vec<_> = cause.map(str::trim).filter(|line| !line.is_empty()).collect();
@@ -46,32 +51,28 @@ pub fn build(flags: &Match, config: &Config) -> anyhow::Result<Setup> {
     if sprt.is_some() && flags.shard.is_some() && flags.games.is_none() {
         wrong_usage("a shard cannot tell when the SPRT has decided, so it needs --games");
     }
-    let mut openings = Openings::load(&flags.openings.source, flags.openings.seed, flags.openings.opening_plies)?;
-    if flags.openings.shuffle {
-        openings.shuffle(flags.openings.seed);
+    let (conditions, flags::Openings { source, seed, shuffle, opening_plies }) = (flags.conditions(), &flags.openings);
+    let mut openings = Openings::load(source, flags.encoding.get(), conditions.variant, *seed, *opening_plies)?;
+    if *shuffle {
+        openings.shuffle(*seed);
     }
-    let adjudication = &flags.adjudication;
+    let (adjudication, variant) = (&flags.adjudication, conditions.variant);
     Ok(Setup {
         engines,
         limits: flags.time.limits(),
         games: flags.games.unwrap_or(if sprt.is_some() { MOST_GAMES } else { USUAL_GAMES }),
         gauntlet: flags.gauntlet,
         openings,
-        conditions: Conditions { time_margin: flags.time.time_margin, ..adjudication.conditions() },
+        conditions,
         adjudicator: adjudication
             .tables
-            .map(|pieces| tables(pieces, adjudication.tables_dir.as_deref()))
+            .map(|pieces| tables(variant, pieces, adjudication.tables_dir.as_deref()))
             .transpose()?,
         sprt,
         shard: flags.shard.unwrap_or(Shard::WHOLE),
         concurrency: flags.concurrency,
         timeout: flags.time.timeout,
-        files: Files {
-            state: flags.state.clone(),
-            log: flags.log.clone(),
-            resume: flags.resume,
-            ..flags.reports.files()
-        },
+        files: flags.files(),
     })
 }
 
@@ -93,19 +94,16 @@ fn engines(flags: &Match, config: &Config) -> anyhow::Result<Vec<EngineSpec>> {
 }
 
 /// A missing table is an error, since shards of one match must judge alike.
-fn tables(pieces: u32, dir: Option<&Path>) -> anyhow::Result<Box<Adjudicator>> {
+fn tables(variant: Variant, pieces: u32, dir: Option<&Path>) -> anyhow::Result<Box<Adjudicator<'static>>> {
+    Family::of(variant)?;
     let (tables, left_out) = Tablebases::chosen_or_installed(dir, pieces);
     if let Some(table) = left_out.first() {
         bail!("cannot adjudicate by tables: {table}");
     }
-    ensure!(tables.max_pieces() == pieces, "there are no tables of {pieces} pieces: `damier tb build` makes them");
-    Ok(Box::new(move |game| {
-        tables.probe_with_rules(game.position(), game.counters()).map(|outcome| match outcome {
-            endgame::Outcome::Loss => Outcome::Loss,
-            endgame::Outcome::Draw => Outcome::Draw,
-            endgame::Outcome::Win => Outcome::Win,
-        })
-    }))
+    let remedy = format!("`damier tb build --variant {variant}` makes them");
+    ensure!(tables.max_pieces_in(variant) == pieces, "there are no tables of {pieces} pieces: {remedy}");
+    tables.on_left_out(|table| drop(writeln!(io::stderr(), "warning: games are not adjudicated by {table}")));
+    Ok(Box::new(move |game| tables.adjudicate(game)))
 }
 
 fn wrong_usage(cause: impl Display) -> ! {

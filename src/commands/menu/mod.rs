@@ -1,13 +1,11 @@
 //! What a double click on the program shows. Its window closes when the program ends, so an error leads back here.
 
-mod console;
-
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-pub use console::was_double_clicked;
 use damier_protocol::dxp::DEFAULT_PORT;
+pub use damier_system::console::was_double_clicked;
 
 const CHOICES: &str = "
   1  Play in the browser

@@ -3,10 +3,13 @@
 pub mod source;
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use damier_board::Variant;
 use source::Source;
+
+use crate::encoding::EncodingFlag;
+use crate::paths::{self, PathArg};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,20 +22,40 @@ enum Action {
     /// Replay every game, and report those whose main line is not legal
     Check {
         /// PDN files, or - for standard input
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
+        #[arg(required = true, value_name = "FILE", value_parser = paths::input())]
+        files: Vec<PathArg>,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Write the games again as strict PDN 3.0, on standard output
     Format {
         /// A PDN file, or - for standard input
-        file: PathBuf,
+        #[arg(value_parser = paths::input())]
+        file: PathArg,
+        #[command(flatten)]
+        reading: Reading,
     },
+}
+
+#[derive(clap::Args)]
+struct Reading {
+    /// The game of those whose tags leave it open: normal, killer, breakthrough, losing, frisian or frysk
+    #[arg(long, value_name = "NAME", default_value_t)]
+    variant: Variant,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+}
+
+impl Reading {
+    fn open(&self, path: &PathArg) -> anyhow::Result<Source> {
+        Ok(Source::new(path, self.encoding.get())?.assuming(self.variant))
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let all_good = match &args.action {
-        Action::Check { files } => check(files)?,
-        Action::Format { file } => format(file)?,
+        Action::Check { files, reading } => check(files, reading)?,
+        Action::Format { file, reading } => format(reading.open(file)?)?,
     };
     Ok(if all_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -45,8 +68,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn count(&mut self, path: &Path) -> anyhow::Result<()> {
-        let mut source = Source::open(path)?;
+    fn count(&mut self, mut source: Source) -> anyhow::Result<()> {
         while let Some(entry) = source.next_entry()? {
             source.report(&entry);
             self.games += 1;
@@ -59,10 +81,10 @@ impl Tally {
     }
 }
 
-fn check(paths: &[PathBuf]) -> anyhow::Result<bool> {
+fn check(paths: &[PathArg], reading: &Reading) -> anyhow::Result<bool> {
     let (mut tally, mut all_read) = (Tally::default(), true);
     for path in paths {
-        if let Err(error) = tally.count(path) {
+        if let Err(error) = reading.open(path).and_then(|source| tally.count(source)) {
             let _ = writeln!(io::stderr(), "error: {error:#}");
             all_read = false;
         }
@@ -71,8 +93,8 @@ fn check(paths: &[PathBuf]) -> anyhow::Result<bool> {
     Ok(all_read && tally.bad == 0)
 }
 
-fn format(path: &Path) -> anyhow::Result<bool> {
-    let (mut source, mut all_good) = (Source::open(path)?, true);
+fn format(mut source: Source) -> anyhow::Result<bool> {
+    let mut all_good = true;
     let mut out = BufWriter::new(io::stdout().lock());
     while let Some(entry) = source.next_entry()? {
         source.report(&entry);

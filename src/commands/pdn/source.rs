@@ -5,7 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::Context;
+use damier_board::Variant;
 use damier_protocol::pdn::{Entry, Problem, Reader};
+use damier_protocol::text::Encoding;
 
 pub struct Source {
     pub name: String,
@@ -14,13 +16,21 @@ pub struct Source {
 
 impl Source {
     /// `-` is standard input.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
+    pub fn new(path: &Path, encoding: Encoding) -> anyhow::Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self { name: "standard input".to_owned(), reader: Reader::new(Box::new(io::stdin())) });
+            return Ok(Self {
+                name: "standard input".to_owned(),
+                reader: Reader::with_encoding(Box::new(io::stdin()), encoding),
+            });
         }
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, reader: Reader::new(Box::new(file)) })
+        Ok(Self { name, reader: Reader::with_encoding(Box::new(file), encoding) })
+    }
+
+    /// See [`Reader::assuming`].
+    pub fn assuming(self, variant: Variant) -> Self {
+        Self { reader: self.reader.assuming(variant), ..self }
     }
 
     pub fn next_entry(&mut self) -> anyhow::Result<Option<Entry>> {

@@ -3,15 +3,17 @@
 mod repeat;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Context;
+use damier_board::Variant;
 use damier_engine::network::{Network, Weights};
 use damier_trainer::data::Labelling;
-use damier_trainer::train::{self, Dataset, Progress, Recipe};
+use damier_trainer::train::{self, Dataset, Progress, Recipe, SlowGames};
 
+use crate::flags::VariantFlag;
+use crate::paths::{self, PathArg};
 use crate::{learning, terminal};
 
 #[derive(clap::Args)]
@@ -20,11 +22,14 @@ pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
     /// Files of games from `damier selfplay`
-    #[arg(required = true, value_name = "FILE")]
-    data: Vec<PathBuf>,
+    #[arg(required = true, value_name = "FILE", value_parser = paths::input())]
+    data: Vec<PathArg>,
     /// The network to write. FILE.loss.svg gets the plot, and FILE.checkpoint lets the same command resume
-    #[arg(long, required = true, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[arg(long, required = true, value_name = "FILE", value_parser = paths::output().with_suffixes(&[".checkpoint", ".loss.svg"]))]
+    out: Option<PathArg>,
+    /// Slower games, to which the network's calibration is fitted [default: the starting network's is kept]
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    calibrate_on: Option<PathArg>,
     #[command(flatten)]
     fit: Fit,
 }
@@ -38,8 +43,10 @@ enum Command {
 #[derive(clap::Args)]
 struct Fit {
     /// The network to go on from: a file, or `built-in` [default: one that only counts material]
-    #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    from: Option<PathArg>,
+    #[command(flatten)]
+    variant: VariantFlag,
     /// Units in each view: a multiple of 128, and no fewer than the starting network has [default: as the built-in one]
     #[arg(long)]
     width: Option<usize>,
@@ -66,15 +73,16 @@ struct Fit {
 }
 
 impl Fit {
-    fn recipe(&self) -> anyhow::Result<Recipe> {
+    fn recipe(&self, variant: Variant) -> anyhow::Result<Recipe> {
         let from = match &self.from {
-            None => Arc::new(Network::new(Weights::material())?),
-            Some(path) if path.as_os_str() == "built-in" => Network::built_in(),
-            Some(path) => Arc::new(Network::load(path)?),
+            None => Arc::new(Network::new(Weights::material_for(variant))?),
+            Some(path) if path.as_os_str() == "built-in" => Network::built_in_for(variant),
+            Some(path) => Network::load_for(path, variant)?,
         };
-        let width = self.width.unwrap_or_else(|| Network::built_in().weights().width.max(from.weights().width));
+        let width =
+            self.width.unwrap_or_else(|| Network::built_in_for(variant).weights().width.max(from.weights().width));
         let Self { staged, epochs, learning_rate, seed, .. } = *self;
-        let recipe = Recipe { width, staged, epochs, learning_rate, seed, from };
+        let recipe = Recipe { width, staged, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
         recipe.check()?;
         Ok(recipe)
     }
@@ -88,9 +96,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some(Command::Loop(args)) = &args.command {
         return repeat::run(args);
     }
-    let (out, recipe) = (args.out.as_deref().context("--out is missing")?, args.fit.recipe()?);
+    let out = args.out.as_deref().context("--out is missing")?;
+    args.fit.width.map(Weights::check_width).transpose()?;
     args.fit.threads.start()?;
-    let data = Dataset::load(&args.data, args.fit.labelling())?;
+    let data = Dataset::open(&args.data, args.fit.labelling(), args.fit.variant.variant)?;
+    let slow_games = SlowGames::load(args.calibrate_on.as_slice(), data.variant())?;
+    let recipe = Recipe { slow_games, ..args.fit.recipe(data.variant())? };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "steps"));
     train::run(&recipe, &data, out, &stop, &|progress| match progress {
         Progress::Step { done, steps } => {

@@ -1,7 +1,6 @@
 //! `damier train loop`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use damier_arena::stats::{Model, Sprt};
@@ -10,13 +9,14 @@ use damier_trainer::train;
 
 use super::Fit;
 use crate::commands::selfplay::DEFAULT_NODES;
+use crate::paths::{self, PathArg};
 use crate::{learning, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Where the games, the networks and the loop's state are kept. The same command resumes from it
-    #[arg(long)]
-    dir: PathBuf,
+    #[arg(long, value_parser = paths::output_dir(Course::writes))]
+    dir: PathArg,
     /// Stop after this generation [default: go on until interrupted]
     #[arg(long)]
     generations: Option<u32>,
@@ -29,6 +29,9 @@ pub struct Args {
     /// In self-play, no iteration begins after this many nodes
     #[arg(long, default_value_t = DEFAULT_NODES, value_parser = learning::count())]
     nodes: u64,
+    /// Tries for each game at a short line from a position inside a search's tree
+    #[arg(long, default_value_t = 0)]
+    branches: u8,
     /// How many of the latest generations' games a network learns from
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
@@ -45,14 +48,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let recipe = args.fit.recipe()?;
+    let recipe = args.fit.recipe(args.fit.variant.get())?;
     args.fit.threads.start()?;
     let course = Course {
-        dir: args.dir.clone(),
+        dir: args.dir.to_path_buf(),
         start: args.tables.player(recipe.from.clone())?,
         first_games: args.games,
         most_games: args.most_games.max(args.games),
         nodes: args.nodes,
+        branches: args.branches,
         window: args.window,
         labelling: args.fit.labelling(),
         recipe,

@@ -1,19 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { useSite } from "../support/browser.js";
+import { Server } from "../support/server.js";
 
-const { server, visitor } = useSite();
-
-test("kill -9 in the middle of many games loses no acknowledged move or score", async () => {
-  const { page } = await visitor();
+test("kill -9 in the middle of many games loses no acknowledged move or score", async (context) => {
+  const server = new Server();
+  await server.start();
+  context.after(() => server.remove());
   const call = async (cookie, path, data) => {
-    const response = await page.request.fetch(`/api/${path}`, {
+    const response = await fetch(`${server.url}api/${path}`, {
       method: data ? "POST" : "GET",
-      data,
-      headers: { cookie },
+      body: JSON.stringify(data),
+      headers: { cookie, "content-type": "application/json" },
     });
-    assert.ok(response.ok(), await response.text());
-    return response.json();
+    const text = await response.text();
+    assert.ok(response.ok, text);
+    return JSON.parse(text);
   };
   const cookies = Array.from({ length: 20 }, (_, player) => `damier_player=${String(player).padStart(32, "0")}`);
   const games = await Promise.all(cookies.map((cookie) => call(cookie, "daily", { nickname: "Player" })));

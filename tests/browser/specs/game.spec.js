@@ -5,11 +5,13 @@ import { test } from "node:test";
 import { PHONE, useSite } from "../support/browser.js";
 import { binary } from "../support/server.js";
 
-const { server, visitor } = useSite();
+const { server, visitor, secondTab } = useSite();
 
 test("a whole game by taps on a 360 px phone is scored, and saved as PDN", async () => {
   const player = await (await visitor(PHONE)).open();
+  await player.press("Change level, side or variant");
   await player.page.getByLabel("Medium").check();
+  await player.leaveBy(() => player.confirm());
   await player.sees(".top", "Medium");
   while ((await player.page.locator(".result").count()) === 0) await player.anyMove();
   const count = (side) => player.page.locator(`.piece.${side}`).count();
@@ -18,7 +20,10 @@ test("a whole game by taps on a 360 px phone is scored, and saved as PDN", async
   assert.equal(await player.text(".points"), `${points[await player.text(".result h2")]} points`);
   await player.assertFitsScreen();
 
-  const [download] = await Promise.all([player.page.waitForEvent("download"), player.page.getByText("PDN").click()]);
+  const [download] = await Promise.all([
+    player.page.waitForEvent("download"),
+    player.page.getByLabel("Download as PDN").click(),
+  ]);
   const verdict = execFileSync(binary, ["pdn", "check", await download.path()], { encoding: "utf8" });
   assert.match(verdict, new RegExp(`, ${(await player.moves()).length} plies, 0 bad`));
   assert.match(readFileSync(await download.path(), "utf8"), /\[Black "Damier \(medium\)"\]/);
@@ -33,10 +38,11 @@ test("a game survives a reload, and a server that is killed", async () => {
 
   await server.kill();
   await player.anyMove();
-  await player.sees(".notice", "The server does not answer");
+  await player.sees(".notice", "The server cannot be reached");
   assert.deepEqual(await player.moves(), moves);
   await server.start();
-  await player.anyMove();
+  await player.press("Try again");
+  await player.settled();
   await player.open();
   assert.deepEqual((await player.moves()).slice(0, -2), moves);
 });
@@ -55,10 +61,10 @@ test("a move from a window that has fallen behind changes nothing", async () => 
 
 test("the player can have Black against the hard level, ask for a hint, look back and take back", async () => {
   const player = await (await visitor()).open();
+  await player.press("New game");
   await player.page.getByLabel("Hard").check();
-  await player.settled();
   await player.page.getByRole("radio", { name: "Black" }).check();
-  await player.settled();
+  await player.leaveBy(() => player.confirm());
   await player.sees(".top", "Hard");
   assert.ok((await player.centre(1)).y > (await player.centre(50)).y);
   const opening = await player.moves();
@@ -75,4 +81,58 @@ test("the player can have Black against the hard level, ask for a hint, look bac
   await player.press("Take back");
   await player.settled();
   assert.deepEqual(await player.moves(), opening);
+});
+
+test("while the computer thinks, each control shows that it is off", async () => {
+  const player = await (await visitor()).setUp({ moves: ["32-28", "18-23"] });
+  const release = await player.hold("**/move");
+  await player.tap(31, 26);
+  await player.sees(".status", "thinking");
+  const states = () =>
+    Promise.all(["Take back", "Hint", "Resign", "New game"].map((name) => player.button(name).isEnabled()));
+  assert.deepEqual(await states(), [false, false, false, false]);
+  release();
+  await player.settled();
+  assert.deepEqual(await states(), [true, true, true, true]);
+});
+
+test("a move that gets no answer times out, names the cause, and can be sent again", async () => {
+  const player = await visitor();
+  await player.page.clock.install();
+  await player.open();
+  await player.hold("**/move");
+  await player.tap(32, 28);
+  await player.sees(".status", "thinking");
+  await player.page.clock.fastForward(21_000);
+  await player.sees(".notice", "has not answered in time");
+  assert.deepEqual(await player.moves(), []);
+
+  // The move did arrive, and only the answer was lost.
+  await player.page.unroute("**/move");
+  await player.post(`games/${(await player.me()).game.id}/move`, { revision: 0, move: "32-28" });
+  await player.press("Try again");
+  await player.sees(".notice", "had reached the server after all");
+  assert.equal((await player.moves()).length, 2);
+});
+
+test("each game has its address and is listed, whatever another tab starts", async () => {
+  const first = await (await visitor()).open();
+  await first.move(31, 26);
+  const second = await (await secondTab(first)).open();
+  await second.press("New game");
+  await second.leaveBy(() => second.confirm());
+  await second.move(35, 30);
+  await first.page.bringToFront();
+  await first.reload();
+  assert.equal((await first.moves())[0], "31-26");
+
+  await server.restart();
+  const addresses = [await second.address, await first.address];
+  await first.open("library");
+  const listed = await first.page
+    .locator(".games a")
+    .evaluateAll((all) => all.map((link) => link.getAttribute("href")?.slice(2)));
+  assert.deepEqual(listed, addresses);
+  await first.follow("Unfinished");
+  assert.equal((await first.moves())[0], "35-30");
 });

@@ -1,4 +1,4 @@
-// The report of `damier annotate --html`, opened from disk as its reader would.
+// The pages of `damier annotate --html` and `damier exercises --html`, opened from disk as their reader would.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch, PHONE } from "../support/browser.js";
+import { isFirefox, launch, PHONE } from "../support/browser.js";
 
 const NAME = "<img src=x onerror=alert(1)> & Zoë";
 const COMMENT = `</p><script>alert(2)</script> "${"long".repeat(40)}"`;
@@ -21,14 +21,17 @@ const GAMES = `[White "${NAME}"]
 
 const dir = mkdtempSync(join(tmpdir(), "damier-report-"));
 const file = join(dir, "report.html");
+const worksheet = join(dir, "worksheet.html");
 /** @type {import("playwright-core").Browser} */
 let browser;
 
 before(async () => {
-  const args = ["annotate", "-", "--nodes", "20000", "--html", file];
   const env = { ...process.env, DAMIER_DATA: dir };
-  const run = spawnSync(process.env.DAMIER ?? "damier", args, { input: GAMES, encoding: "utf8", env });
-  assert.match(run.stderr, /game 2: move 2 of White/);
+  const damier = (input, ...args) =>
+    spawnSync(process.env.DAMIER ?? "damier", [...args, "-", "--nodes", "10000"], { input, encoding: "utf8", env });
+  assert.match(damier(GAMES, "annotate", "--html", file).stderr, /game 2: move 2 of White/);
+  const shots = `${GAMES.split("\n\n")[0]}\n\n`.repeat(10);
+  assert.equal(damier(shots, "exercises", "--language", "fr", "--html", worksheet).status, 0);
   browser = await launch();
 });
 after(async () => {
@@ -37,13 +40,13 @@ after(async () => {
 });
 
 /** @param {import("playwright-core").BrowserContextOptions} options */
-async function open(options = {}) {
+async function open(options = {}, path = file) {
   const page = await (await browser.newContext(options)).newPage();
   /** @type {string[]} */
   const faults = [];
   page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
   page.on("console", (message) => faults.push(message.text()));
-  await page.goto(pathToFileURL(file).href);
+  await page.goto(pathToFileURL(path).href);
   assert.deepEqual(faults, []);
   return page;
 }
@@ -69,11 +72,11 @@ test("each turning point has its position, with the move played and the best one
       (box) => box && `${tenths(box.x + box.width / 2 - board.x)},${tenths(box.y + box.height / 2 - board.y)}`,
     );
   };
-  const [white, black] = [await places('[href="#white-man"]'), await places('[href="#black-man"]')];
+  const men = (colour) => `g[fill="${colour}"] circle:not([stroke])`;
+  const [white, black] = [await places(men("#fffdf6")), await places(men("#26221f"))];
   assert.deepEqual([white.length, black.length], [20, 20]);
   assert.ok(white.includes("4,5") && black.includes("5,4"), "28 and 23 are taken");
-  assert.equal(await figure.locator("polyline.best").getAttribute("points"), "55,45 65,55");
-  assert.equal(await figure.locator("polyline.played").getAttribute("points"), "35,25 45,35");
+  assert.deepEqual(await places("polygon"), ["4,3", "6,5"], "the arrows end on 18 and 29");
 });
 
 test("the graph falls at White's blunder, and its mark leads to the move", async () => {
@@ -92,4 +95,20 @@ test("a phone shows the list of games first, and needs no sideways scrolling", a
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   await page.getByRole("link", { name: "cannot be replayed" }).click();
   assert.equal(await page.locator(":target").getAttribute("id"), "game-2");
+});
+
+test("the worksheet prints nine diagrams to a page of A4, and the solutions on a page of their own", async () => {
+  const page = await open({}, worksheet);
+  assert.equal(await page.locator("figure", { hasText: "Les Noirs jouent et gagnent" }).count(), 10);
+  assert.match(await page.locator("#solutions li").last().innerText(), /^2\.\.\. 23-29 .*<img src=x/s);
+  // Firefox compresses the list of pages.
+  if (isFirefox) return;
+  const pdf = (await page.pdf({ preferCSSPageSize: true })).toString("latin1");
+  assert.equal(pdf.match(/\/Type \/Page\b/g)?.length, 3);
+  assert.match(pdf, /\/MediaBox \[0 0 59[45][.\d]* 84[12]/);
+});
+
+test("the worksheet fits a phone", async () => {
+  const page = await open(PHONE, worksheet);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
 });

@@ -1,13 +1,22 @@
-// Chromium, and a visitor who uses the page as a person does.
+// The browser under test. Playwright drives a stock Firefox over WebDriver BiDi.
 
 import assert from "node:assert/strict";
 import { after, afterEach, before } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { Server } from "./server.js";
+import { Visitor } from "./visitor.js";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
+export const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 553 } };
+
+export const isFirefox = process.env.DAMIER_BROWSER === "firefox";
+
+export function launch() {
+  if (!isFirefox) return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu"] });
+  const firefoxUserPrefs = { "ui.prefersReducedMotion": 1, "ui.useOverlayScrollbars": 1 };
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs });
+}
 
 /** Gives the calling spec a server and a browser. A test fails if a page logs an error or loads from elsewhere. */
 export function useSite() {
@@ -25,7 +34,10 @@ export function useSite() {
   });
   after(() => Promise.all([browser?.close(), server.remove()]));
 
-  /** A browser of its own, with no cookie yet. @param {import("playwright-core").BrowserContextOptions} options */
+  /**
+   * A browser of its own, with no cookie yet. Its engine is off until it asks, since that would search without end.
+   * @param {import("playwright-core").BrowserContextOptions} options
+   */
   async function visitor(options = {}) {
     const context = await browser.newContext({
       baseURL: server.url,
@@ -34,126 +46,28 @@ export function useSite() {
       reducedMotion: "reduce",
       ...options,
     });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(30_000);
+    await context.addInitScript(() => {
+      if (location.host) localStorage["damier.engine"] ??= "off";
+    });
+    return tab(context, options.hasTouch && !isFirefox);
+  }
+
+  /** @param {import("playwright-core").BrowserContext} context */
+  async function tab(context, hasTouch = false) {
     const page = await context.newPage();
     page.on("pageerror", (error) => faults.push(String(error)));
-    page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => [server.url, "about:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()),
+    );
     page.on("console", (message) => {
-      const isRefusal = message.location().url.includes("/api/") || message.text().includes("net::ERR_CONNECTION");
+      const isRefusal = message.location().url.includes("/api/") || message.text().includes("net::ERR_");
       if (message.type() === "error" && !isRefusal) faults.push(`${message.text()} ${message.location().url}`);
     });
-    return new Visitor(page, options.hasTouch);
+    return new Visitor(page, hasTouch);
   }
-  return { server, visitor };
-}
-
-export class Visitor {
-  /** @param {import("playwright-core").Page} page */
-  constructor(page, hasTouch = false) {
-    this.page = page;
-    this.hasTouch = hasTouch;
-  }
-
-  /** Loads a screen afresh. */
-  async open(screen = "play") {
-    await this.page.goto("about:blank");
-    await this.page.goto(`/#/${screen}`);
-    await this.page.locator("main > :not(noscript)").waitFor();
-    return this;
-  }
-
-  /** Opens a game that starts from a position, or after some moves. */
-  async setUp(game) {
-    await this.post("games", { level: "easy", ...game });
-    return this.open();
-  }
-
-  async post(path, data) {
-    const response = await this.page.request.post(`/api/${path}`, { data });
-    assert.ok(response.ok(), await response.text());
-    return response.json();
-  }
-
-  async me() {
-    return (await this.page.request.get("/api/me")).json();
-  }
-
-  square(number) {
-    return this.page.locator(`[data-square="${number}"]`);
-  }
-
-  async centre(number) {
-    const box = await this.square(number).boundingBox();
-    assert.ok(box);
-    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-  }
-
-  async tap(...squares) {
-    for (const square of squares) {
-      const { x, y } = await this.centre(square);
-      await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
-    }
-  }
-
-  /** Taps, and waits for the reply. */
-  async move(...squares) {
-    await this.tap(...squares);
-    await this.settled();
-  }
-
-  /** Plays the first move that the board offers. */
-  async anyMove() {
-    await this.tap((await this.marked("movable"))[0]);
-    await this.tap((await this.marked("target"))[0]);
-    for (let vias = await this.marked("via"); vias.length > 0; vias = await this.marked("via")) await this.tap(vias[0]);
-    await this.settled();
-  }
-
-  async settled() {
-    await this.page.waitForFunction(() => document.querySelector('.stage[aria-busy="false"]'));
-  }
-
-  async press(name) {
-    await this.page.getByRole("button", { name, exact: true }).last().click();
-  }
-
-  async resign() {
-    await this.press("Resign");
-    await this.page.locator("dialog .primary").click();
-    await this.page.locator(".result").waitFor();
-  }
-
-  /** The squares that carry a mark, in ascending order. */
-  async marked(mark) {
-    const squares = this.page.locator(`.square.${mark}`);
-    return (await squares.evaluateAll((all) => all.map((one) => Number(one.dataset.square)))).sort((a, b) => a - b);
-  }
-
-  /** Such as "white man", or "" on an empty square. */
-  async pieceOn(square) {
-    const pieces = this.page.locator(`.piece[data-on="${square}"]`);
-    return pieces.evaluateAll((all) => all.map((piece) => piece.className.replace("piece ", "")).join());
-  }
-
-  moves() {
-    return this.page.locator(".moves button").allTextContents();
-  }
-
-  text(selector) {
-    return this.page.locator(selector).first().innerText();
-  }
-
-  /** Waits until an element holds a text. */
-  async sees(selector, text) {
-    await this.page.locator(selector).filter({ hasText: text }).first().waitFor({ state: "attached" });
-  }
-
-  async assertFitsScreen() {
-    const overflowing = await this.page.evaluate(() =>
-      [...document.querySelectorAll("html, header, nav, .panel, .actions, .player, .page")]
-        .filter((element) => element.scrollWidth > element.clientWidth || element.scrollWidth > screen.width)
-        .map((element) => element.className || element.tagName),
-    );
-    assert.deepEqual(overflowing, []);
-  }
+  /** @param {Visitor} first */
+  const secondTab = (first) => tab(first.page.context());
+  return { server, visitor, secondTab };
 }

@@ -16,10 +16,17 @@ export class Server {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #child;
 
-  /** After a `kill`, it comes back at the same address. */
-  async start() {
+  /** After a `kill`, it comes back at the same address. @param {string} [time] sets its clock, in UTC */
+  async start(time) {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const env = { ...process.env, DAMIER_DATA: this.dir };
+    const clock = time && {
+      LD_PRELOAD: process.env.LIBFAKETIME,
+      FAKETIME: `@${time}`,
+      FAKETIME_DONT_FAKE_MONOTONIC: "1",
+      FAKETIME_DISABLE_SHM: "1",
+      TZ: "UTC",
+    };
+    const env = { ...process.env, ...clock, DAMIER_DATA: this.dir };
     const child = spawn(binary, ["serve", "--listen", listen], { env, stdio: ["ignore", "pipe", "inherit"] });
     this.#child = child;
     for await (const line of createInterface(child.stdout)) {
@@ -31,6 +38,12 @@ export class Server {
 
   async kill() {
     if (this.#child?.kill("SIGKILL")) await once(this.#child, "exit");
+  }
+
+  /** @param {string} [time] */
+  async restart(time) {
+    await this.kill();
+    await this.start(time);
   }
 
   async remove() {

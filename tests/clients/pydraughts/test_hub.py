@@ -30,7 +30,7 @@ class HubGames(unittest.TestCase):
 
     def test_the_greeting_is_understood(self) -> None:
         self.assertEqual(self.engine.id["name"], "damier")
-        self.assertEqual(self.engine.variants, {"normal"})
+        self.assertEqual(self.engine.variants, {"normal", "killer", "bt", "losing", "frisian"})
         self.assertLessEqual({"book", "threads", "tt-size", "bb-size"}, self.engine.options)
 
     def test_random_play_is_beaten_with_either_colour(self) -> None:
@@ -42,6 +42,25 @@ class HubGames(unittest.TestCase):
                 assert move is not None
                 board.push(move)
             self.assertEqual(board.winner(), side)
+
+    def test_a_whole_game_of_each_variant(self) -> None:
+        chance = random.Random(3)
+        for variant, hub_name in (
+            ("frisian", "frisian"),
+            ("frysk!", "frisian"),
+            ("antidraughts", "losing"),
+            ("breakthrough", "bt"),
+        ):
+            with self.subTest(variant):
+                self.engine.configure({"variant": hub_name})
+                board = Board(variant)
+                while not board.is_over():
+                    legal = board.legal_moves()
+                    move = self.play(board, Limit(nodes=5000)).move if board.turn == WHITE else chance.choice(legal)
+                    assert move is not None
+                    self.assertIn(move.steps_move, [known.steps_move for known in legal])
+                    board.push(move)
+                self.assertEqual(board.winner(), WHITE)
 
     def test_a_game_on_the_clock_with_pondering(self) -> None:
         """Every other expected reply is played, and so is a hit. The clock is low enough to be sent as negative."""

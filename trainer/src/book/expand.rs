@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use damier_board::{Game, Position};
 use damier_engine::book::{BookMove, Entry, GameCounts};
-use damier_engine::{Engine, EngineError, Limits, Settings, Signals};
+use damier_engine::{Engine, EngineError, Limits, Signals};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -19,12 +19,7 @@ pub struct Workers {
 
 impl Workers {
     pub fn new(plan: &Plan) -> Result<Self, EngineError> {
-        let new_engine = |_| {
-            let mut engine =
-                Engine::new(Settings { threads: 1, table_size_log2: plan.nodes.max(1).ilog2().clamp(12, 21) + 1 })?;
-            engine.set_network(plan.network.clone());
-            Ok(Mutex::new(engine))
-        };
+        let new_engine = |_| plan.engine.sized_for(plan.nodes).engine().map(Mutex::new);
         let engines = (0..plan.threads).map(new_engine).collect::<Result<_, EngineError>>()?;
         let pool = ThreadPoolBuilder::new().num_threads(plan.threads).build().map_err(EngineError::Threads)?;
         Ok(Self { pool, engines, nodes: plan.nodes })

@@ -8,12 +8,9 @@ mod expand;
 mod graph;
 mod seeds;
 
-use std::sync::Arc;
-
 use damier_board::Position;
 use damier_engine::book::{Book, Entry};
-use damier_engine::network::Network;
-use damier_engine::{EngineError, Signals};
+use damier_engine::{Config, EngineError, Signals};
 use dashmap::DashMap;
 
 use expand::Workers;
@@ -32,7 +29,8 @@ pub struct Plan {
     /// A position's search begins no iteration after this many nodes.
     pub nodes: u64,
     pub threads: usize,
-    pub network: Arc<Network>,
+    /// That of each thread.
+    pub engine: Config,
 }
 
 /// A book in the making. The same plan, seeds and first book give the same result with any number of threads.
@@ -81,6 +79,6 @@ impl Builder {
     /// The file of the book as it stands.
     pub fn file(&self) -> Vec<u8> {
         graph::shorten_plies(&self.entries, self.plan.root);
-        Book::file_of(self.entries.iter().map(|item| (*item.key(), item.value().clone())))
+        Book::file_of(self.plan.root.variant(), self.entries.iter().map(|item| (*item.key(), item.value().clone())))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use damier_board::{Game, Move, Position};
 use damier_engine::book::{Entry, GameCounts};
-use damier_protocol::pdn::Outcome;
+use damier_protocol::pdn::GameResult;
 
 use super::Leaf;
 
@@ -22,17 +22,17 @@ struct Played {
 
 impl Seeds {
     /// Counts up to `plies` moves of a game, from where it reaches `root`. Returns false if it has no move there.
-    pub fn add(&mut self, game: &Game, outcome: Outcome, root: &Position, plies: u8) -> bool {
+    pub fn add(&mut self, game: &Game, result: GameResult, root: &Position, plies: u8) -> bool {
         let steps = game.positions().iter().zip(game.moves()).skip_while(|&(position, _)| position != root);
         let mut is_counted = false;
         for (ply, (position, &mv)) in (0..plies).zip(steps) {
             let played = self.positions.entry(*position).or_insert_with(|| Played { ply, moves: HashMap::new() });
             played.ply = played.ply.min(ply);
             let counts = played.moves.entry(mv).or_default();
-            let count = match outcome {
-                Outcome::Win(side) if side == position.turn() => &mut counts.wins,
-                Outcome::Win(_) => &mut counts.losses,
-                Outcome::Draw => &mut counts.draws,
+            let count = match result {
+                GameResult::Win(side) if side == position.turn() => &mut counts.wins,
+                GameResult::Win(_) => &mut counts.losses,
+                GameResult::Draw => &mut counts.draws,
                 _ => &mut counts.unfinished,
             };
             *count = count.saturating_add(1);

@@ -3,16 +3,19 @@
 //! Searches this short walk into a shot every few moves, and each one spoils the labels before it. So a move whose
 //! score collapses is taken back and chosen again with more nodes: the long searches go only where they are needed.
 
-use damier_board::{Game, Side};
-use damier_engine::endgame::random_position;
+use std::sync::LazyLock;
+
+use damier_arena::{Conditions, Referee, ResignRule};
+use damier_board::{Game, Outcome, Side, Variant};
 use damier_engine::network::SCORE_PER_LOGIT;
 use damier_engine::{Engine, Limits, Score};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::opening::random_start;
+use super::Plan;
+use super::opening::{random_ending, random_start};
 use crate::data::{GameRecord, Ply, expected_share};
-use crate::duel::Referee;
+use crate::duel::FAST;
 
 /// An opening that scores beyond this teaches little.
 const WIDEST_START: i32 = 130;
@@ -23,74 +26,111 @@ const REGRET: f32 = 0.12;
 /// A second thought gets this many times the nodes.
 const SECOND_THOUGHT: u64 = 10;
 const MOST_TAKE_BACKS: u32 = 40;
+const BRANCH_PLIES: usize = 10;
 
-/// A ply, with what it takes to go back to it.
+/// Waits for a proven win.
+static PATIENT: LazyLock<Conditions> = LazyLock::new(|| Conditions {
+    resign: Some(ResignRule { score: Score::MAX_EVALUATION.hundredths() + 1, moves: 2 }),
+    ..FAST.clone()
+});
+
 #[derive(Clone, Copy)]
 struct Turn {
     ply: Ply,
-    /// As it was before it heard the ply's score.
-    referee: Referee,
     is_second_thought: bool,
 }
 
 /// A game under way.
-struct Sitting {
+struct Playout {
     game: Game,
     turns: Vec<Turn>,
-    referee: Referee,
+    conditions: &'static Conditions,
     take_backs: u32,
 }
 
-pub(super) fn play(engine: &mut Engine, nodes: u64, random: &mut impl Rng) -> GameRecord {
+pub(super) fn play(engine: &mut Engine, plan: &Plan, random: &mut impl Rng) -> GameRecord {
+    let (variant, nodes) = (plan.player.variant(), plan.nodes);
     engine.new_game();
     // Whole games are judged long before they are down to a few pieces, yet searches get that far.
     let is_ending = random.random_ratio(1, 4);
     let game = if is_ending {
-        Game::new(random_position(random.random_range(3..=6), random))
+        Game::new(random_ending(variant, random))
     } else {
-        playable_start(engine, nodes, random)
+        playable_start(engine, variant, nodes, random)
     };
     // Some games go on to the end, or the network would never learn to tell a large lead from a larger one.
-    let referee = if is_ending || random.random_ratio(1, 8) { Referee::patient() } else { Referee::hasty() };
+    let conditions = if is_ending || random.random_ratio(1, 8) { &PATIENT } else { &FAST };
     let mut surprise_at = random.random_ratio(1, 3).then(|| random.random_range(10..70));
-    let mut sitting = Sitting { game, turns: Vec::new(), referee, take_backs: 0 };
-    let winner = loop {
-        if let Some(ending) = sitting.referee.ending(&sitting.game) {
-            break ending.winner();
+    let mut playout = Playout::new(game, conditions);
+    while playout.outcome().is_none() {
+        let mut turn = playout.think(engine, nodes);
+        if !turn.ply.mv.is_capture()
+            && turn.ply.score.is_some_and(|score| score.hundredths().abs() <= LEVEL)
+            && surprise_at.take_if(|at| playout.turns.len() >= *at).is_some()
+        {
+            turn.ply = surprise(&playout.game, turn.ply, random);
         }
-        let mut turn = sitting.think(engine, nodes);
-        let Sitting { game, turns, referee, .. } = &mut sitting;
-        if let Some(score) = turn.ply.score {
-            referee.hear(game, score);
-            if !turn.ply.mv.is_capture()
-                && score.hundredths().abs() <= LEVEL
-                && surprise_at.take_if(|at| turns.len() >= *at).is_some()
-            {
-                turn.ply = surprise(game, turn.ply, random);
-            }
-        }
-        turns.push(turn);
-        game.play(turn.ply.mv).expect("the move comes from the position's own list");
-    };
-    let white_points = winner.map_or(1, |side| if side == Side::White { 2 } else { 0 });
-    let plies = sitting.turns.iter().map(|turn| turn.ply).collect();
-    GameRecord { start: *sitting.game.start(), plies, white_points }
+        playout.advance(turn);
+    }
+    let tries = if is_ending { 0 } else { plan.branches };
+    let branches = (0..tries).filter_map(|_| branch(engine, &playout.game, nodes, random)).collect();
+    GameRecord { branches, ..playout.record() }
 }
 
-impl Sitting {
+/// A few moves from a position in the tree of a search, since those are what the network is asked about.
+fn branch(engine: &mut Engine, game: &Game, nodes: u64, random: &mut impl Rng) -> Option<GameRecord> {
+    const TREE_NODES: u64 = 4200;
+    const WIDEST_BRANCH: i32 = 200;
+    let root = game.positions().choose(random)?;
+    let visited = engine.sample_tree(&Game::new(*root), &Limits::to_nodes(TREE_NODES));
+    let mut leaves = visited.into_iter().rev().filter(|leaf| leaf != root && leaf.has_move() && !leaf.has_capture());
+    let leaf = leaves.find(|leaf| engine.evaluate(leaf).hundredths().abs() <= WIDEST_BRANCH)?;
+    let mut playout = Playout::new(Game::new(leaf.with_variant(leaf.variant())), &PATIENT);
+    while playout.outcome().is_none() {
+        let mut turn = playout.think(engine, nodes);
+        // Labels look no further than a random move, which is right for the last one too.
+        turn.ply.at_random = playout.turns.len() + 1 >= BRANCH_PLIES && turn.ply.score.is_some();
+        playout.advance(turn);
+        if turn.ply.at_random {
+            break;
+        }
+    }
+    Some(playout.record())
+}
+
+impl Playout {
+    fn new(game: Game, conditions: &'static Conditions) -> Self {
+        Self { game, turns: Vec::new(), conditions, take_backs: 0 }
+    }
+
+    fn advance(&mut self, turn: Turn) {
+        self.turns.push(turn);
+        self.game.play(turn.ply.mv).expect("the move comes from the position's own list");
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let scores = self.turns.iter().map(|turn| turn.ply.score.map(Score::hundredths));
+        Some(Referee { conditions: self.conditions, adjudicator: None }.judge(&self.game, &scores)?.outcome)
+    }
+
+    fn record(&self) -> GameRecord {
+        let white_points = self.outcome().unwrap_or(Outcome::Draw).points(Side::White) as u8;
+        let plies = self.turns.iter().map(|turn| turn.ply).collect();
+        GameRecord { start: *self.game.start(), plies, white_points, branches: Vec::new() }
+    }
+
     /// The next turn, after any moves that its score shows to be mistakes have been taken back.
     fn think(&mut self, engine: &mut Engine, nodes: u64) -> Turn {
-        let mut turn = Turn { ply: choose(engine, &self.game, nodes), referee: self.referee, is_second_thought: false };
+        let mut turn = Turn { ply: choose(engine, &self.game, nodes), is_second_thought: false };
         while self.take_backs < MOST_TAKE_BACKS
             && let Some(place) = turn.ply.score.and_then(|score| regretted(&self.turns, score))
         {
             self.take_backs += 1;
-            self.referee = self.turns[place].referee;
             for _ in self.turns.drain(place..) {
                 self.game.undo();
             }
             let ply = choose(engine, &self.game, nodes.saturating_mul(SECOND_THOUGHT));
-            turn = Turn { ply, referee: self.referee, is_second_thought: true };
+            turn = Turn { ply, is_second_thought: true };
         }
         turn
     }
@@ -110,12 +150,12 @@ fn regretted(turns: &[Turn], score: Score) -> Option<usize> {
 }
 
 /// Gives up after some tries, since a poor network may find nothing level.
-fn playable_start(engine: &mut Engine, nodes: u64, random: &mut impl Rng) -> Game {
+fn playable_start(engine: &mut Engine, variant: Variant, nodes: u64, random: &mut impl Rng) -> Game {
     const TRIES: usize = 50;
-    let mut starts = std::iter::repeat_with(|| Game::new(random_start(random))).take(TRIES);
+    let mut starts = std::iter::repeat_with(|| Game::new(random_start(variant, random))).take(TRIES);
     starts
         .find(|game| engine.search_silently(game, &limits(nodes)).score().hundredths().abs() <= WIDEST_START)
-        .unwrap_or_default()
+        .unwrap_or_else(|| Game::new(variant.start()))
 }
 
 fn limits(nodes: u64) -> Limits {
@@ -148,7 +188,7 @@ mod tests {
     fn turns(scores: &[Option<i32>]) -> Vec<Turn> {
         let turn = |score: &Option<i32>| {
             let ply = Ply { mv: Position::START.legal_moves()[0], score: score.map(Score::new), at_random: false };
-            Turn { ply, referee: Referee::hasty(), is_second_thought: false }
+            Turn { ply, is_second_thought: false }
         };
         scores.iter().map(turn).collect()
     }

@@ -1,15 +1,34 @@
 //! Where self-play games begin.
 
-use damier_board::{Bitboard, Position, Side};
+use damier_board::{Bitboard, Position, Side, Variant};
+use damier_engine::endgame::random_position;
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 /// A position for a game to start from. It may be lopsided; the caller judges that.
-pub(super) fn random_start(random: &mut impl Rng) -> Position {
+pub(super) fn random_start(variant: Variant, random: &mut impl Rng) -> Position {
     // Games from the initial position seldom reach open or uneven endings with their outcome still in doubt.
-    let start = if random.random_ratio(1, 5) { thinned_out(random) } else { Position::START };
+    let start = if random.random_ratio(1, 5) { thinned_out(random) } else { initial_position(variant, random) };
+    let start = start.with_variant(variant);
     let plies = random.random_range(4..=14);
-    (0..plies).fold(start, |position, _| random_step(&position, random))
+    (0..plies).fold(start, |position, _| random_step(&position, random)).with_variant(variant)
+}
+
+/// One time in five, that of another game which shares the variant's network.
+fn initial_position(variant: Variant, random: &mut impl Rng) -> Position {
+    let sharing = Variant::ALL.iter().find(|other| **other != variant && other.plays_like() == variant);
+    sharing.filter(|_| random.random_ratio(1, 5)).unwrap_or(&variant).start()
+}
+
+/// A position of 3 to 6 pieces in which the game is not over.
+pub(super) fn random_ending(variant: Variant, random: &mut impl Rng) -> Position {
+    let pieces = random.random_range(3..=6);
+    loop {
+        let position = random_position(pieces, random).with_variant(variant);
+        if position.has_move() {
+            return position;
+        }
+    }
 }
 
 /// Prefers moves that offer no capture, as most of the others just lose a man.

@@ -6,7 +6,7 @@
 
 use damier_board::{Bitboard, Side};
 use damier_engine::network::inputs::{self, DIRECT};
-use damier_system::cpu::{Cpu, Level};
+use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
 
 use super::model::{BIAS_ROW, Model, ROWS_PER_STAGE};
@@ -57,17 +57,17 @@ impl Worker {
 
     /// Adds the runs to the gradient, and returns their summed cross-entropy.
     pub fn learn(&mut self, model: &Model, runs: &[&[Sample]]) -> f64 {
-        with_cpu!(Level::best(), |cpu| self.pass(cpu, model, runs, true))
+        with_cpu!(InstructionSet::best(), |cpu| self.pass(cpu, model, runs, true))
     }
 
     pub fn measure(&mut self, model: &Model, runs: &[&[Sample]]) -> f64 {
-        with_cpu!(Level::best(), |cpu| self.pass(cpu, model, runs, false))
+        with_cpu!(InstructionSet::best(), |cpu| self.pass(cpu, model, runs, false))
     }
 
     fn pass(&mut self, cpu: impl Cpu, model: &Model, runs: &[&[Sample]], learns: bool) -> f64 {
         // One stage's weights and gradient fit the cache; those of all stages do not.
         let mut runs = runs.to_vec();
-        runs.sort_by_cached_key(|run| inputs::stage(run[run.len() / 2].output(), model.staged));
+        runs.sort_by_cached_key(|run| inputs::stage(output_of(&run[run.len() / 2]), model.staged));
         cpu.run(
             #[inline(always)]
             || {
@@ -148,17 +148,15 @@ impl Worker {
     }
 }
 
-impl Sample {
-    #[inline(always)]
-    fn own_and_enemy(&self) -> (Bitboard, Bitboard) {
-        if self.turn == Side::White { (self.white, self.black) } else { (self.black, self.white) }
-    }
+#[inline(always)]
+fn own_and_enemy(sample: &Sample) -> (Bitboard, Bitboard) {
+    if sample.turn == Side::White { (sample.white, sample.black) } else { (sample.black, sample.white) }
+}
 
-    #[inline(always)]
-    fn output(&self) -> usize {
-        let (own, enemy) = self.own_and_enemy();
-        inputs::output(own, enemy, self.kings)
-    }
+#[inline(always)]
+fn output_of(sample: &Sample) -> usize {
+    let (own, enemy) = own_and_enemy(sample);
+    inputs::output(own, enemy, sample.kings)
 }
 
 impl Trace {
@@ -167,7 +165,7 @@ impl Trace {
     fn describe(&mut self, sample: &Sample, staged: bool, last: &mut Option<(usize, [Bitboard; 4])>) {
         let Sample { white, black, kings, turn, .. } = *sample;
         self.turn = turn as usize;
-        self.output = sample.output();
+        self.output = output_of(sample);
         let stage = inputs::stage(self.output, staged);
         let rows = |rows: [usize; 2]| rows.map(|row| stage * ROWS_PER_STAGE + row);
         let now = [white - kings, white & kings, black - kings, black & kings];
@@ -184,7 +182,7 @@ impl Trace {
                 self.changes.push(Change { rows: rows([feature, inputs::opposite_feature(feature)]), sign });
             }
         }
-        let (own, enemy) = sample.own_and_enemy();
+        let (own, enemy) = own_and_enemy(sample);
         self.direct = inputs::direct(own, enemy, kings).map(|input| input as f32);
     }
 
@@ -268,7 +266,7 @@ mod tests {
         let model = random_model();
         let mut worker = Worker::new(&model);
         worker.measure(&model, &[&samples()]);
-        let mut evaluator = Evaluator::new(Network::new(model.quantised()).unwrap().into());
+        let mut evaluator = Evaluator::new(Network::new(model.quantised(&Weights::material())).unwrap().into());
         for (position, trace) in damier_engine::bench::positions().skip(2).zip(&worker.traces[1..]) {
             let trained = (trace.error / (1.0 - trace.error)).ln() * SCORE_PER_LOGIT as f32;
             let evaluated = evaluator.evaluate(Portable, &position).hundredths() as f32;

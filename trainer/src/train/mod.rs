@@ -1,29 +1,33 @@
 //! Fitting a network to labelled positions.
 
+mod calibration;
 mod checkpoint;
 mod dataset;
 mod gradient;
 mod model;
 mod optimiser;
-mod plot;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use damier_engine::network::{Network, Weights};
+use damier_system::file::{with_suffix, write_whole};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use self::calibration::SlowGames;
 use self::checkpoint::Checkpoint;
 pub use self::dataset::Dataset;
+use self::dataset::Entropy;
 use self::gradient::{RUN, Worker};
 use self::model::Model;
 use self::optimiser::AdamW;
 use crate::TrainerError;
 use crate::data::Sample;
+use crate::error::InFile;
 use crate::selfplay::random_for;
 
 /// The runs of [`RUN`] positions that make one step.
@@ -43,6 +47,9 @@ pub struct Recipe {
     /// The network to go on from, which may be narrower.
     #[serde(skip)]
     pub from: Arc<Network>,
+    /// What the calibration is fitted to.
+    #[serde(skip)]
+    pub slow_games: SlowGames,
 }
 
 impl Recipe {
@@ -77,39 +84,60 @@ pub fn run(
     report: &dyn Fn(Progress),
 ) -> Result<(), TrainerError> {
     recipe.check()?;
-    let (checkpoint_path, fingerprint) = (beside(out, "checkpoint"), fingerprint(recipe, data));
+    let (checkpoint_path, fingerprint) = (with_suffix(out, ".checkpoint"), fingerprint(recipe, data));
     let mut random = random_for(recipe.seed, 0);
     let model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
     let mut state = Checkpoint { fingerprint, optimiser: AdamW::new(&model), model, losses: Vec::new() };
     state.resume_from(&checkpoint_path)?;
     let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();
+    let steps_per_epoch = data.training.count.div_ceil(RUN * RUNS_PER_STEP);
+    let steps = steps_per_epoch as u64 * u64::from(recipe.epochs);
+    let (mut samples, mut held_out_entropy) = (Vec::new(), Entropy::default());
+    held_out_entropy.extend(&data.validation);
     for epoch in state.losses.len() as u32..recipe.epochs {
-        let runs = shuffled_runs(&data.training, &mut random_for(recipe.seed, 1 + u64::from(epoch)));
-        let steps_per_epoch = runs.len().div_ceil(RUNS_PER_STEP) as u64;
-        let steps = steps_per_epoch * u64::from(recipe.epochs);
-        let mut total_loss = 0.0;
-        for (done, runs) in (steps_per_epoch * u64::from(epoch) + 1..).zip(runs.chunks(RUNS_PER_STEP)) {
-            if stop.load(Relaxed) {
-                return Err(TrainerError::Interrupted);
+        let mut random = random_for(recipe.seed, 1 + u64::from(epoch));
+        let (mut done, mut total_loss, mut learned) = (steps_per_epoch as u64 * u64::from(epoch), 0.0, 0);
+        let windows = data.windows(&mut random);
+        for (number, window) in windows.iter().enumerate() {
+            data.read(window, &mut samples)?;
+            let runs = shuffled_runs(&samples, &mut random);
+            let own_steps = (steps_per_epoch + number) / windows.len();
+            for runs in runs.chunks(runs.len().div_ceil(own_steps).max(1)) {
+                if stop.load(Relaxed) {
+                    return Err(TrainerError::Interrupted);
+                }
+                total_loss += share_among(&mut workers, runs, |worker, runs| worker.learn(&state.model, runs));
+                (done, learned) = (done + 1, learned + RUN * runs.len());
+                state.optimiser.step(
+                    &mut state.model,
+                    &mut workers,
+                    recipe.learning_rate * schedule(done, steps),
+                    done,
+                );
+                report(Progress::Step { done, steps });
             }
-            total_loss += share_among(&mut workers, runs, |worker, runs| worker.learn(&state.model, runs));
-            let rate = recipe.learning_rate * schedule(done, steps);
-            state.optimiser.step(&mut state.model, &mut workers, rate, done);
-            report(Progress::Step { done, steps });
         }
         let held_out: Vec<_> = data.validation.chunks(RUN).collect();
         let validation = share_among(&mut workers, &held_out, |worker, runs| worker.measure(&state.model, runs));
         let loss = Loss {
-            training: (total_loss / (RUN * runs.len()) as f64 - data.training_entropy) as f32,
-            validation: (validation / data.validation.len() as f64 - data.validation_entropy) as f32,
+            training: (total_loss / learned as f64 - data.training.mean()) as f32,
+            validation: (validation / data.validation.len() as f64 - held_out_entropy.mean()) as f32,
         };
         state.losses.push(loss);
         state.save(&checkpoint_path)?;
-        plot::write(&beside(out, "loss.svg"), &state.losses)?;
+        plot(&with_suffix(out, ".loss.svg"), &state.losses)?;
         report(Progress::Epoch { number: epoch + 1, loss });
     }
-    Network::new(state.model.quantised())?.save(out)?;
+    let weights = state.model.quantised(recipe.from.weights());
+    let calibration = recipe.slow_games.calibrate(Network::new(weights.clone())?);
+    Network::new(Weights { calibration, ..weights })?.save(out)?;
     Checkpoint::discard(&checkpoint_path)
+}
+
+fn plot(path: &Path, losses: &[Loss]) -> Result<(), TrainerError> {
+    let curve = |of: fn(&Loss) -> f32| (1..).map(f64::from).zip(losses.iter().map(of).map(f64::from)).collect();
+    let curves = [("training", curve(|loss| loss.training)), ("validation", curve(|loss| loss.validation))];
+    write_whole(path, damier_plot::curves("Loss by epoch", "epoch", &curves).as_bytes()).in_file(path)
 }
 
 /// A short rise, while the optimiser learns the gradients' sizes, then a straight fall.
@@ -120,8 +148,8 @@ fn schedule(step: u64, steps: u64) -> f32 {
 
 /// The cuts between runs move with each epoch.
 fn shuffled_runs<'a>(samples: &'a [Sample], random: &mut impl Rng) -> Vec<&'a [Sample]> {
-    let (skipped, count) = (random.random_range(0..RUN as u32) as usize, samples.len() / RUN - 1);
-    let mut runs: Vec<_> = samples[skipped..].chunks(RUN).take(count).collect();
+    let (skipped, count) = (random.random_range(0..RUN as u32) as usize, (samples.len() / RUN).saturating_sub(1));
+    let mut runs: Vec<_> = samples[skipped.min(samples.len())..].chunks(RUN).take(count).collect();
     runs.shuffle(random);
     runs
 }
@@ -137,13 +165,7 @@ fn share_among(
 
 fn fingerprint(recipe: &Recipe, data: &Dataset) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&serde_json::to_vec(&(recipe, data.training.len(), data.training_entropy)).unwrap_or_default());
+    hasher.update(&serde_json::to_vec(&(recipe, data.training.count, data.training.mean())).unwrap_or_default());
     hasher.update(&recipe.from.to_bytes());
     hasher.finalize()
-}
-
-fn beside(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(format!(".{ending}"));
-    name.into()
 }

@@ -82,7 +82,8 @@ impl Model {
         }
     }
 
-    pub fn quantised(&self) -> Weights {
+    /// With the variant and the calibration of `from`.
+    pub fn quantised(&self, from: &Weights) -> Weights {
         let round =
             |values: &[f32], scale: i32| values.iter().map(|value| (value * scale as f32).round() as i16).collect();
         let [inputs, outputs, direct] = self.parts();
@@ -91,6 +92,8 @@ impl Model {
         let direct =
             direct.as_chunks().0.iter().map(|row| row.map(|value| (value * LOGIT_SCALE as f32).round() as i32));
         Weights {
+            variant: from.variant,
+            calibration: from.calibration,
             width: self.width,
             staged: self.staged,
             inputs: round(&inputs.concat(), INPUT_SCALE),

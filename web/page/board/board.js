@@ -44,7 +44,7 @@ export class Board {
     }
   }
 
-  /** @param {string} contents @param {Move} [last] */
+  /** @param {string} contents @param {Move | null} [last] */
   draw(contents, last) {
     this.#drawing++;
     this.contents = contents;
@@ -118,7 +118,10 @@ function squareButton(square) {
   return h("button", attributes, h("span", {}, String(square)));
 }
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** A rest between two moves. @param {number} duration */
+export const pause = (duration) => new Promise((resolve) => setTimeout(resolve, prefersStillness() ? 0 : duration));
 
 /** @param {HTMLElement | undefined} element @param {PropertyIndexedKeyframes} frames @param {number} duration */
 async function animate(element, frames, duration) {

@@ -3,7 +3,7 @@
 /** @import {Move, Route, Side} from "../types.js" */
 /** @import {Board} from "./board.js" */
 import { t } from "../language.js";
-import { origin, owner, target } from "../line.js";
+import { duty, origin, owner, target } from "../line.js";
 import { listen } from "./gestures.js";
 
 /** @typedef {{move: Move, route: Route}} Path */
@@ -16,6 +16,8 @@ export class Picker {
   #legal = [];
   /** @type {Side} */
   #side = "white";
+  /** The king that has used up its moves in a row. */
+  #barred = 0;
   #selected = 0;
   /** The ways of the selected piece that agree with the taps so far. @type {Path[]} */
   #paths = [];
@@ -39,12 +41,14 @@ export class Picker {
     });
   }
 
-  /** @param {Move[]} legal none while it is not the player's turn @param {Side} side */
-  offer(legal, side) {
+  /** @param {{legal: Move[], barred?: number | null} | null} position none while it is not the player's turn @param {Side} side */
+  offer(position, side) {
+    const legal = position?.legal ?? [];
     this.#legal = legal;
+    this.#barred = position?.barred ?? 0;
     this.#side = side;
     const origins = legal.map(origin);
-    this.#board.mark({ movable: origins, ringed: captureSize(legal) > 0 ? origins : [] });
+    this.#board.mark({ movable: origins, ringed: duty(legal) ? origins : [] });
     this.#select(0);
   }
 
@@ -53,8 +57,8 @@ export class Picker {
     if (this.#legal.length === 0 || this.#advance(square, false)) return;
     if (this.#select(square === this.#selected ? 0 : square)) return this.#notify("");
     const isStuck = owner(this.#board.contents[square - 1]) === this.#side && !this.#legal.map(origin).includes(square);
-    const size = captureSize(this.#legal);
-    this.#notify(!isStuck ? "" : size > 0 ? t.cannotMove(size) : t.blocked);
+    const why = duty(this.#legal) ? t.cannotMove : square === this.#barred ? t.barred : t.blocked;
+    this.#notify(isStuck ? why : "");
   }
 
   /** @param {number} square 0 for none */
@@ -75,7 +79,7 @@ export class Picker {
     this.#paths = this.#paths.filter((path) => (isTarget ? target(path.move) === square : touches(path, square)));
     const [path] = this.#paths;
     if (path && movesOf(this.#paths).length === 1) {
-      this.offer([], this.#side);
+      this.offer(null, this.#side);
       this.#play(path.move, path.route, dropped && isTarget);
       return true;
     }
@@ -99,9 +103,6 @@ export class Picker {
     this.#board.mark({ selected: [this.#selected], target: targets, via: vias, doomed });
   }
 }
-
-/** How many pieces the legal moves take: all take as many. @param {Move[]} legal */
-export const captureSize = (legal) => legal[0]?.routes[0].victims.length ?? 0;
 
 /** @param {Path[]} paths */
 const movesOf = (paths) => [...new Set(paths.map(({ move }) => move))];

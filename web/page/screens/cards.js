@@ -1,67 +1,50 @@
-// The parts of the game's panel that come and go.
+// What is said about a game, beside its board and in lists.
 
-/** @import {Ending, Game, Level, Side} from "../types.js" */
-import { button, h } from "../dom.js";
+/** @import {Ending, Game, GameSummary} from "../types.js" */
+import { address, gameAddress } from "../address.js";
+import { h } from "../dom.js";
 import { longDate, t } from "../language.js";
 
-/**
- * @param {{level: Level, side: Side}} settings
- * @param {(settings: {level: Level, side: Side}) => unknown} change
- */
-export function settingsForm(settings, change) {
+/** The outcome, its reason and the score. @param {Game} game @param {Ending} ending */
+export function endingWords({ first, side, moves }, { outcome, reason, points }) {
+  const isOwnTurn = (first === side) === (moves.length % 2 === 0);
+  const why = t.reasons[reason];
+  return [t.outcomes[outcome], Array.isArray(why) ? why[Number(isOwnTurn)] : why, t.points(points)];
+}
+
+/** @param {Game} game @param {Ending} ending */
+export function resultCard(game, ending) {
+  const [outcome, why, points] = endingWords(game, ending);
+  const { base, per_piece, counted, pieces } = ending;
   return h(
     "div",
-    { class: "settings" },
-    choice("level", t.level, t.levels, settings.level, (level) => change({ ...settings, level })),
-    h("p", { class: "note" }, t.levelNotes[settings.level]),
-    choice("side", t.playAs, t.sides, settings.side, (side) => change({ ...settings, side })),
-  );
-}
-
-/**
- * @template {string} Value
- * @param {string} name
- * @param {string} legend
- * @param {Record<Value, string>} labels
- * @param {Value} chosen
- * @param {(value: Value) => unknown} change
- */
-function choice(name, legend, labels, chosen, change) {
-  const options = /** @type {Value[]} */ (Object.keys(labels)).map((value) => {
-    const radio = h("input", { type: "radio", name, value, checked: value === chosen });
-    radio.addEventListener("change", () => change(value));
-    return h("label", {}, radio, labels[value]);
-  });
-  return h("fieldset", {}, h("legend", {}, legend), h("div", { class: "segments" }, ...options));
-}
-
-/** The outcome, its reason and the score. @param {Ending} ending */
-export function endingWords({ outcome, reason, points }) {
-  const why =
-    reason === "no-pieces" || reason === "blocked" ? t.defeats[reason][outcome === "win" ? 0 : 1] : t.reasons[reason];
-  return [t.outcomes[outcome], why, t.points(points)];
-}
-
-/** @param {Game} game @param {Ending} ending @param {() => unknown} startAgain */
-export function resultCard(game, ending, startAgain) {
-  const [outcome, why, points] = endingWords(ending);
-  const pieces = ending.outcome === "win" ? t.piecesLeft(ending.pieces) : t.taken(ending.pieces);
-  const next = game.daily
-    ? h("a", { class: "button primary", href: `#/ranking/${game.day}` }, t.screens.ranking)
-    : button({ class: "primary" }, startAgain, t.playAgain);
-  return h(
-    "div",
-    { class: `result ${ending.outcome}` },
+    { class: "result" },
     h("h2", {}, outcome),
-    h("p", { class: "reason" }, why),
     h("p", { class: "points" }, points),
-    h("p", { class: "note" }, `${ending.base > 0 ? `${ending.base} + ` : ""}${ending.per_piece} × ${pieces}`),
-    h("div", { class: "buttons" }, next, h("a", { class: "button", href: `#/review/${game.id}` }, t.screens.review)),
-    game.daily && h("a", { href: "#/daily/again" }, t.playAgain),
+    h("p", { class: "reason" }, why),
+    h("p", { class: "note" }, `${base > 0 ? `${base} + ` : ""}${per_piece} × ${t.counted[counted](pieces)}`),
   );
 }
 
-/** @param {Game} game */
-export function dailyBanner(game) {
-  return h("p", { class: "banner" }, `${game.daily?.ranked ? t.dailyGame : t.practice} · ${longDate(game.day)}`);
+/** @param {GameSummary} game */
+const dailyKind = ({ daily }) => (daily?.ranked ? t.rankedGame : t.practice);
+
+/** Says which day a daily game is of, or which variant is played. @param {Game} game @param {string} today */
+export function banner(game, today) {
+  const { daily, day, variant } = game;
+  const rules = h("a", { href: address("rules", variant) }, t.screens.rules);
+  if (!daily) return variant !== "normal" && h("p", { class: "banner" }, `${t.variants[variant]} · `, rules);
+  const newer = day < today ? [" · ", h("a", { href: address("daily") }, t.todaysGame)] : [];
+  return h("p", { class: "banner" }, `${dailyKind(game)} · ${longDate(day)}`, ...newer);
+}
+
+/** A row of a list of games. @param {GameSummary} game */
+export function gameRow(game) {
+  const { daily, day, variant, level, side, plies, ending } = game;
+  const title = daily ? dailyKind(game) : `${t.variants[variant]} · ${t.levels[level]}`;
+  const state = ending ? `${t.outcomes[ending.outcome]} · ${t.points(ending.points)}` : t.unfinished;
+  const words = [h("b", {}, title), h("small", {}, `${longDate(day)} · ${t.moveCount(Math.ceil(plies / 2))}`)];
+  const token = h("i", { class: `token ${side}`, role: "img", "aria-label": t.sides[side] });
+  const verdict = h("small", { class: ending?.outcome ?? "open" }, state);
+  return h("li", {}, h("a", { href: gameAddress(game) }, token, h("span", {}, ...words), verdict));
 }

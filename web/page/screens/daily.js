@@ -1,58 +1,68 @@
-// The daily game: the player's attempt, or the form that starts one.
+// The daily game: today's ranked attempt while it lasts, and otherwise the form that starts one, with earlier ones.
 
-/** @import {Me, Visit} from "../types.js" */
+/** @import {Visit} from "../types.js" */
+import { gameAddress, visit } from "../address.js";
 import * as api from "../api.js";
-import { Board } from "../board/board.js";
 import { fill, h } from "../dom.js";
+import { field } from "../forms.js";
+import { explain, isRefusal } from "../http.js";
 import { longDate, t } from "../language.js";
-import { INITIAL_BOARD } from "../line.js";
-import { GameScreen } from "./game.js";
+import { watchDay } from "./calendar.js";
+import { gameRow } from "./cards.js";
+import { GameScreen, playScreen } from "./game.js";
 
-/** @param {Visit} visit */
-export async function dailyScreen({ argument, signal }) {
-  const me = await api.me();
-  const { daily, today } = me;
-  const isCurrent = daily && (daily.day === today || (!daily.ending && daily.daily?.ranked));
-  if (isCurrent && !(daily.ending && argument === "again")) return new GameScreen(daily, signal).element;
-  const board = new Board("white");
-  board.draw(INITIAL_BOARD);
-  board.element.inert = true;
-  const screen = h("div", { class: "stage waiting" });
-  const form = startForm(me, async (nickname) => {
-    const game = await api.newDaily(nickname);
-    if (signal.aborted) return;
-    history.replaceState(null, "", "#/daily");
-    screen.replaceWith(new GameScreen(game, signal).element);
-  });
-  return fill(screen, board.element, form);
+const LISTED = 12;
+
+/** @param {Visit} stay */
+export async function dailyScreen(stay) {
+  const { parts, signal } = stay;
+  if (parts[0]) return playScreen(stay);
+  const [{ daily, today }, { games }] = await Promise.all([api.me(), api.games({ daily: "true" })]);
+  if (daily?.day === today && daily.daily?.ranked && !daily.ending) return new GameScreen(daily, today, signal).element;
+  const listed = games.filter((game, index) => index < LISTED || (game.daily?.ranked && game.day === today));
+  const list =
+    games.length > 0 ? [h("h2", {}, t.yourAttempts), h("ul", { class: "list" }, ...listed.map(gameRow))] : [];
+  const form = startForm(today, daily?.day === today, daily?.daily?.nickname, signal);
+  return h("article", { class: "page" }, form, ...list);
 }
 
-/** @param {Me} me @param {(nickname: string) => Promise<void>} start */
-function startForm({ daily, today }, start) {
-  const nickname = h("input", {
-    required: true,
-    maxlength: 32,
-    autocomplete: "nickname",
-    value: daily?.daily?.nickname,
-  });
+/** @param {string} day @param {boolean} hasPlayed @param {string | undefined} name @param {AbortSignal} signal */
+function startForm(day, hasPlayed, name, signal) {
+  const nickname = h("input", { required: true, maxlength: 32, autocomplete: "nickname", value: name });
+  const [date, terms] = [h("p", { class: "banner" }), h("p", { class: "note" })];
   const notice = h("p", { class: "notice", role: "alert" });
-  const submit = h("button", { class: "primary" }, t.start);
-  const form = h(
-    "form",
-    { class: "panel form" },
-    h("p", { class: "banner" }, longDate(today)),
-    h("h1", {}, t.dailyGame),
-    h("p", {}, t.dailyIntro),
-    h("p", { class: "note" }, daily?.day === today ? t.dailyPlayed : t.dailyTerms),
-    h("label", {}, t.nickname, nickname),
-    notice,
-    submit,
-  );
+  const submit = h("button", { class: "primary" });
+  const draw = () => {
+    fill(date, longDate(day));
+    fill(terms, hasPlayed ? t.dailyPlayed : t.dailyTerms);
+    fill(submit, hasPlayed ? t.startPractice : t.startRanked);
+  };
+  const turnDay = (/** @type {string} */ today) => {
+    [day, hasPlayed] = [today, false];
+    fill(notice, t.refusals["new-day"]);
+    draw();
+  };
+  const intro = [date, h("h1", {}, t.dailyGame), h("p", {}, t.dailyIntro), terms];
+  const form = h("form", { class: "form" }, ...intro, field(t.nickname, nickname), notice, submit);
+  let isStarting = false;
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    submit.disabled = true;
-    await start(nickname.value).catch((error) => fill(notice, api.explain(error)));
-    submit.disabled = false;
+    if (isStarting) return;
+    isStarting = true;
+    try {
+      const game = await api.newDaily(nickname.value, day);
+      if (!signal.aborted) visit(gameAddress(game));
+    } catch (error) {
+      fill(notice, explain(error));
+      if (isRefusal(error, "new-day"))
+        await api.me().then(
+          ({ today }) => turnDay(today),
+          () => {},
+        );
+      isStarting = false;
+    }
   });
+  watchDay(day, turnDay, signal);
+  draw();
   return form;
 }

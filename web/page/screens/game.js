@@ -1,102 +1,140 @@
 // A game against the computer, daily or not.
 
-/** @import {Game, Level, Move, Route, Side} from "../types.js" */
+/** @import {Game, Move, Route, Visit} from "../types.js" */
+/** @import {Node} from "../tree.js" */
+import { address, gameAddress, settleOn, visit } from "../address.js";
 import * as api from "../api.js";
-import { prefersStillness } from "../board/board.js";
-import { captureSize } from "../board/picker.js";
-import { announce, confirmed, fill, h, icon } from "../dom.js";
+import { pause } from "../board/board.js";
+import { announce, button, fill, h, icon, turnOff } from "../dom.js";
+import { ask } from "../forms.js";
+import { explain, isRefusal, isUnanswered } from "../http.js";
 import { t } from "../language.js";
-import { opponent, spoken, turnAt } from "../line.js";
+import { duty, spoken, takenUpTo } from "../line.js";
+import { Notation } from "../notation.js";
 import { actionButton, Stage } from "../stage.js";
-import { dailyBanner, endingWords, resultCard, settingsForm } from "./cards.js";
+import { Tree } from "../tree.js";
+import { watchDay } from "./calendar.js";
+import { banner, endingWords, resultCard } from "./cards.js";
+import { askSettings } from "./new-game.js";
 
 /** A reply that came at once would be hard to follow. */
 const REPLY_PAUSE_MS = 250;
 
+/** `#/play/ID` is one game, and `#/play` the player's latest, or a first one. @param {Visit} visit */
+export async function playScreen({ parts: [id], signal }) {
+  const [me, asked] = await Promise.all([api.me(), id ? api.game(id) : null]);
+  const game = asked ?? me.game ?? (await api.newGame({ variant: "normal", level: "easy", side: "white" }));
+  return new GameScreen(game, me.today, signal).element;
+}
+
 export class GameScreen {
   #game;
-  #stage;
+  #today;
   #signal;
-  #ply = 0;
+  #stage;
+  #tree;
+  /** The position on the board. */
+  #node;
   #busy = false;
+  /** Whether a request got no answer, so that the server may be ahead of the page. */
+  #inDoubt = false;
+  #notation = new Notation((node) => this.#go(node));
   #buttons = {
     takeBack: actionButton("undo", t.takeBack, () => this.#request(() => api.takeBack(this.#game))),
     hint: actionButton("hint", t.hint, () => this.#hint()),
     resign: actionButton("flag", t.resign, () => this.#resign()),
-    again: actionButton("plus", t.newGame, () => this.#startAgain()),
+    again: actionButton("plus", t.newGame, () => this.#startAnother()),
+    ranking: actionButton("cup", t.screens.ranking, () => visit(address("ranking", this.#game.day))),
+    review: actionButton("lens", t.screens.review, () => visit(address("review", this.#game.id))),
   };
-  #save = h("a", { class: "button plain", download: true }, icon("save"), t.savePdn);
 
-  /** @param {Game} game @param {AbortSignal} signal */
-  constructor(game, signal) {
+  /** @param {Game} game @param {string} today @param {AbortSignal} signal */
+  constructor(game, today, signal) {
     this.#game = game;
+    this.#today = today;
     this.#signal = signal;
-    this.#stage = new Stage(game.side, { play: this.#play.bind(this), go: this.#go.bind(this) }, signal);
-    const { takeBack, hint, resign, again } = this.#buttons;
-    fill(this.#stage.actions, ...(game.daily ? [resign] : [takeBack, hint, resign, again]), this.#save);
+    this.#tree = Tree.ofLine(game.variant, game);
+    this.#node = this.#tree.root.step("last");
+    this.#stage = new Stage("game", game.side, this.#play.bind(this));
     this.element = this.#stage.element;
-    this.#go(game.moves.length);
+    const steps = this.#stage.steps(
+      (step) => this.#go(this.#node.step(step)),
+      () => this.#go(this.#node),
+      signal,
+    );
+    const save = { class: "button plain", href: api.pdnAddress("games", game.id), download: true };
+    steps.append(h("a", { ...save, "aria-label": t.savePdn, title: t.savePdn }, icon("save")));
+    const { takeBack, hint, resign, again, ranking, review } = this.#buttons;
+    const actions = game.daily ? [resign, again, ranking, review] : [takeBack, hint, resign, again, review];
+    const dock = h("div", { class: "actions dock" }, ...actions);
+    fill(this.#stage.panel, this.#stage.messages, this.#notation.element, steps, dock);
+    settleOn(gameAddress(game), signal);
+    if (game.daily) watchDay(today, (now) => this.#turnDay(now), signal);
+    if (this.#node.move) announce(spoken(this.#node.side, this.#node.move));
+    this.#go(this.#node);
   }
 
-  /** @param {number} ply */
-  #go(ply) {
-    this.#ply = this.#busy ? this.#game.moves.length : ply;
-    this.#stage.drawBoard(this.#game, this.#ply);
-    this.#stage.notify("");
+  /** @param {string} today */
+  #turnDay(today) {
+    this.#today = today;
+    fill(this.#stage.status, banner(this.#game, today), ...this.#statusLines());
+  }
+
+  /** @param {Node} node */
+  #go(node) {
+    this.#node = node;
+    this.#stage.board.draw(node.board, node.move);
+    this.#stage.notify();
     this.#draw();
   }
 
   #draw() {
-    const game = this.#game;
-    const canMove = !this.#busy && !game.ending && this.#ply === game.moves.length;
+    const [game, node, busy] = [this.#game, this.#node, this.#busy];
+    const isOver = game.ending !== null;
     const own = [h("bdi", {}, game.daily?.nickname ?? t.you)];
     const computer = ["Damier", h("small", {}, t.levels[game.level])];
     const names = game.side === "white" ? { white: own, black: computer } : { white: computer, black: own };
-    fill(this.#stage.status, game.daily && dailyBanner(game), ...this.#statusLines());
-    this.#drawSettings();
-    this.#stage.drawPanel(game, this.#ply, names);
-    this.#stage.picker.offer(canMove ? game.legal : [], game.side);
-    this.#buttons.takeBack.disabled = !game.can_take_back;
-    this.#buttons.hint.disabled = this.#buttons.resign.disabled = game.ending !== null;
-    this.#save.href = api.pdnAddress(game);
-    this.element.ariaBusy = String(this.#busy);
-    this.element.classList.toggle("over", game.ending !== null);
-  }
-
-  /** The level and the side can be changed until the player's first move. */
-  #drawSettings() {
-    const { daily, ending, can_take_back, level, side } = this.#game;
-    const { extra } = this.#stage;
-    const focused = extra.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-    const isOpen = !daily && !ending && !can_take_back;
-    fill(extra, isOpen && settingsForm({ level, side }, (settings) => this.#start(settings, this.#game.fen)));
-    const chosen = extra.querySelector(`[name="${focused}"]:checked`);
-    if (chosen instanceof HTMLElement) chosen.focus();
+    fill(this.#stage.status, banner(game, this.#today), ...this.#statusLines());
+    this.#stage.drawPlayers(names, node.turn, takenUpTo(node));
+    this.#notation.draw(this.#tree, node);
+    this.#stage.picker.offer(busy || node.children.length > 0 ? null : game, game.side);
+    const { takeBack, hint, resign, again, review } = this.#buttons;
+    const isRankedAndOpen = !isOver && game.daily?.ranked === true;
+    turnOff(takeBack, busy || !game.can_take_back);
+    turnOff(hint, busy || isOver);
+    turnOff(resign, busy || isOver);
+    turnOff(again, busy || isRankedAndOpen);
+    turnOff(review, busy || isRankedAndOpen);
+    review.classList.toggle("urged", isOver);
+    this.element.ariaBusy = String(busy);
+    this.element.classList.toggle("over", isOver);
   }
 
   #statusLines() {
-    const game = this.#game;
-    const passed = game.moves.slice(Math.max(0, this.#ply - 2), this.#ply).some((move) => move.passes_far_row);
+    const [game, node] = [this.#game, this.#node];
+    const passed = [node, node.parent].some((recent) => recent?.move?.passes_far_row);
     const notes = passed ? [h("p", { class: "note" }, t.passedFarRow)] : [];
-    if (game.ending) return [resultCard(game, game.ending, () => this.#startAgain()), ...notes];
     if (this.#busy) return [h("h2", { class: "thinking" }, t.thinking), ...notes];
-    if (this.#ply < game.moves.length) return [h("h2", {}, t.lookingBack), ...notes];
-    const size = captureSize(game.legal);
+    if (game.ending) return [resultCard(game, game.ending), ...notes];
+    if (node.children.length > 0) return [h("h2", {}, t.lookingBack), ...notes];
     const counts = game.counts.map(({ rule, plies, limit }) =>
       h("p", { class: "count" }, t.count(t.countedRules[rule], Math.floor(plies / 2), limit / 2)),
     );
-    return [h("h2", {}, size > 0 ? t.mustCapture(size) : t.yourTurn), ...notes, ...counts];
+    const isFresh = !game.daily && game.revision === 0;
+    const settings = isFresh && button({ class: "link" }, () => this.#startAnother(), t.changeSettings);
+    return [h("h2", {}, duty(game.legal) || t.yourTurn), ...notes, ...counts, settings];
   }
 
   /** Shows the move at once, while the server answers it. @param {Move} move @param {Route} route @param {boolean} dropped */
   #play(move, route, dropped) {
     return this.#request(async () => {
+      const known = this.#game.moves.length;
       const answer = api.play(this.#game, move);
       answer.catch(() => {});
       await this.#show(move, route, dropped);
-      if (!prefersStillness()) await new Promise((resolve) => setTimeout(resolve, REPLY_PAUSE_MS));
+      await pause(REPLY_PAUSE_MS);
       const game = await answer;
-      for (const reply of game.moves.slice(this.#game.moves.length)) await this.#show(reply, reply.routes[0], false);
+      for (const reply of game.moves.slice(known + 1)) await this.#show(reply, reply.routes[0], false);
       return game;
     });
   }
@@ -104,40 +142,44 @@ export class GameScreen {
   /** @param {Move} move @param {Route} route @param {boolean} dropped */
   async #show(move, route, dropped) {
     if (this.#signal.aborted) return;
-    announce(spoken(turnAt(this.#game, this.#ply), move));
+    const last = this.#node.step("last");
+    if (last !== this.#node) this.#go(last);
+    announce(spoken(last.turn, move));
     if (move.passes_far_row) announce(t.passedFarRow);
-    this.#game = { ...this.#game, moves: [...this.#game.moves, move], can_take_back: !this.#game.daily };
-    this.#ply = this.#game.moves.length;
+    this.#node = last.add(move);
     this.#draw();
     await this.#stage.board.play(move, route, dropped);
   }
 
   /**
-   * Makes one request at a time, and shows the game that it yields. After a failure the server's game counts.
+   * Makes one request at a time, and shows the game that it yields. It is safe to repeat one that got no answer.
    * @param {() => Promise<Game>} request
-   * @returns {Promise<boolean>} whether it succeeded
    */
   async #request(request) {
-    if (this.#busy) return false;
-    const before = this.#game;
-    let failure = "";
+    if (this.#busy) return;
     this.#busy = true;
-    this.#go(before.moves.length);
-    try {
-      this.#game = await request();
-    } catch (error) {
-      failure = api.explain(error);
-      this.#game = await api.game(before.id).catch(() => before);
-    }
+    this.#go(this.#node.step("last"));
+    const { game, error } = await request().then(
+      (game) => ({ game, error: null }),
+      async (error) => ({
+        game: isRefusal(error, "stale") ? await api.game(this.#game.id).catch(() => null) : null,
+        error,
+      }),
+    );
     this.#busy = false;
-    if (this.#signal.aborted) return false;
-    if (this.#game.side !== before.side) this.#stage.board.turn(this.#game.side);
-    this.#go(this.#game.moves.length);
-    this.#stage.notify(failure);
-    const { ending, legal } = this.#game;
-    if (ending) announce(endingWords(ending).join(" "));
-    else if (captureSize(legal) > 0) announce(t.mustCapture(captureSize(legal)));
-    return !failure;
+    if (this.#signal.aborted) return;
+    this.#adopt(game ?? this.#game);
+    if (error && !game) this.#stage.fail(error, () => this.#request(request));
+    else if (error) this.#stage.notify(this.#inDoubt ? t.hadArrived : explain(error));
+    this.#inDoubt = isUnanswered(error) || (this.#inDoubt && !game);
+  }
+
+  /** @param {Game} game */
+  #adopt(game) {
+    this.#game = game;
+    this.#tree = Tree.ofLine(game.variant, game);
+    this.#go(this.#tree.root.step("last"));
+    announce(game.ending ? endingWords(game, game.ending).join(" ") : duty(game.legal));
   }
 
   async #hint() {
@@ -154,24 +196,19 @@ export class GameScreen {
   }
 
   async #resign() {
-    if (await confirmed(t.askResign, t.resign, t.cancel)) await this.#request(() => api.resign(this.#game));
+    if (await ask({ title: t.askResign, yes: t.resign }, this.#signal))
+      await this.#request(() => api.resign(this.#game));
   }
 
-  async #startAgain() {
-    const { ending, can_take_back, level, side } = this.#game;
-    if (ending || !can_take_back || (await confirmed(t.askNewGame, t.newGame, t.cancel)))
-      await this.#start({ level, side });
+  async #startAnother() {
+    const { daily, variant, level, side } = this.#game;
+    if (daily) return visit(address("daily"));
+    const settings = await askSettings({ variant, level, side }, this.#signal);
+    if (!settings) return;
+    await this.#request(async () => {
+      const game = await api.newGame(settings);
+      if (!this.#signal.aborted) visit(gameAddress(game));
+      return this.#game;
+    });
   }
-
-  /** @param {{level: Level, side: Side}} settings @param {string} [fen] */
-  async #start(settings, fen) {
-    if (!(await this.#request(() => api.newGame({ ...settings, fen })))) return;
-    for (const move of this.#game.moves) announce(spoken(opponent(settings.side), move));
-  }
-}
-
-/** The player's latest game, or a first one. @param {import("../types.js").Visit} visit */
-export async function playScreen({ signal }) {
-  const game = (await api.me()).game ?? (await api.newGame({ level: "easy", side: "white" }));
-  return new GameScreen(game, signal).element;
 }

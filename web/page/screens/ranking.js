@@ -1,16 +1,17 @@
 // The ranking of one day.
 
 /** @import {Entry, Ranking, Visit} from "../types.js" */
+import { address } from "../address.js";
 import * as api from "../api.js";
 import { h, icon } from "../dom.js";
 import { longDate, t } from "../language.js";
 
 /** @param {Visit} visit */
-export async function rankingScreen({ argument }) {
-  const ranking = await api.ranking(argument);
+export async function rankingScreen({ parts: [asked = ""] }) {
+  const [ranking, { today }] = await Promise.all([api.ranking(asked), api.me()]);
   const { own, players, earlier, later, day } = ranking;
   // Today may have no score yet, and is still the day after the last one that has.
-  const next = later ?? (argument && day < new Date().toISOString().slice(0, 10) ? "" : null);
+  const next = later ?? (day < today ? today : null);
   return h(
     "article",
     { class: "page ranking" },
@@ -22,16 +23,24 @@ export async function rankingScreen({ argument }) {
       h("h2", {}, longDate(day)),
       dayLink(next, "next", t.laterDay),
     ),
-    h("p", { class: "standing" }, own ? t.ownPlace(own.place, players) : players > 0 ? t.players(players) : t.noScores),
+    h(
+      "p",
+      { class: "own-place" },
+      own ? t.ownPlace(own.place, players) : players > 0 ? t.players(players) : t.noScores,
+    ),
     players > 0 && table(ranking),
-    !own && h("a", { class: "button primary", href: "#/daily" }, t.playDaily),
+    !own && h("a", { class: "button primary", href: address("daily") }, t.playDaily),
   );
 }
 
 /** @param {string | null} day @param {string} name @param {string} label */
 function dayLink(day, name, label) {
   if (day === null) return h("span");
-  return h("a", { class: "button plain", href: `#/ranking/${day}`, "aria-label": label, title: label }, icon(name));
+  return h(
+    "a",
+    { class: "button plain", href: address("ranking", day), "data-key": name, "aria-label": label, title: label },
+    icon(name),
+  );
 }
 
 /** @param {Ranking} ranking */

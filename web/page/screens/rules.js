@@ -1,11 +1,20 @@
-// The rules, and the questions that newcomers ask.
+// The rules of each variant, and the questions that newcomers ask.
 
+/** @import {Visit} from "../types.js" */
+import { address } from "../address.js";
 import { h } from "../dom.js";
+import { variantNamed } from "../forms.js";
 import { t } from "../language.js";
 
-export async function rulesScreen() {
-  const sections = t.rules.map(([heading, ...paragraphs]) =>
-    h("section", {}, h("h2", {}, heading), ...paragraphs.map((paragraph) => h("p", {}, paragraph))),
+/** @param {Visit} visit */
+export async function rulesScreen({ parts: [name] }) {
+  /** @type {typeof import("../lang/rules-en.js")} */
+  const { rules } = await import(`../lang/rules-${t.code}.js`);
+  const variant = variantNamed(name);
+  const tabs = Object.entries(t.variants).map(([other, label]) =>
+    h("a", { href: address("rules", other), "data-key": other, "aria-current": other === variant && "page" }, label),
   );
-  return h("article", { class: "page rules" }, h("h1", {}, t.rulesTitle), ...sections);
+  const { title, sections } = rules[variant];
+  const text = sections.map(([heading, body]) => h("section", {}, h("h2", {}, heading), h("p", {}, body)));
+  return h("article", { class: "page rules" }, h("div", { class: "tabs" }, ...tabs), h("h1", {}, title), ...text);
 }

@@ -9,15 +9,14 @@ use damier_play::scoring::ContestError;
 use serde::{Deserialize, Serialize};
 
 use super::turn::{self, Change};
-use super::{Body, Revision};
+use super::{Answer, Body, Query, Revision};
 use crate::app::App;
+use crate::limits::LISTED_GAMES;
 use crate::player::Player;
 use crate::record::Record;
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
-use crate::view::{GameView, MoveView};
-
-type Answer<T> = Result<Json<T>, Refusal>;
+use crate::view::{GameSummary, GameView, MoveView};
 
 #[derive(Serialize)]
 pub struct Me {
@@ -38,6 +37,28 @@ pub async fn me(State(app): State<Arc<App>>, player: Player) -> Answer<Me> {
     let game = app.store.latest_game(player.fingerprint(), false).await?.map(GameView::from);
     let daily = app.store.latest_game(player.fingerprint(), true).await?.map(GameView::from);
     Ok(Json(Me { today: (app.today)(), game, daily }))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Selection {
+    /// The id of the last game that is known.
+    before: Option<String>,
+    #[serde(default)]
+    daily: bool,
+}
+
+#[derive(Serialize)]
+pub struct GameList {
+    games: Vec<GameSummary>,
+    more: bool,
+}
+
+pub async fn list(State(app): State<Arc<App>>, player: Player, Query(asked): Query<Selection>) -> Answer<GameList> {
+    app.live.settle(player).await;
+    let records = app.store.games_before(player.fingerprint(), asked.before, asked.daily, LISTED_GAMES + 1).await?;
+    let games = records.iter().take(LISTED_GAMES).map(GameSummary::of).collect();
+    Ok(Json(GameList { games, more: records.len() > LISTED_GAMES }))
 }
 
 pub async fn show(State(app): State<Arc<App>>, player: Player, Path(id): Path<String>) -> Answer<GameView> {
@@ -85,6 +106,7 @@ pub async fn hint(
     let record = load_revision(&app, player, id, asked.revision).await?;
     check_casual(&record)?;
     record.contest.check_ongoing()?;
+    app.check_no_ranked_game(player, record.contest.game()).await?;
     let _turn = app.live.take_turn(player).await?;
     let game = record.contest.game().clone();
     let hint = app.searchers.run(Lane::Deep, move |computer| computer.hint(&game)).await?;

@@ -1,28 +1,41 @@
-//! The JSON API, as `docs/web.md` describes it.
+//! The JSON API, as `docs/web-api.md` describes it.
 
+mod exercises;
 mod games;
 mod paste;
 mod pdn;
+mod position;
 mod ranking;
 mod review;
 mod start;
+mod stream;
+mod studies;
 mod turn;
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequest, Request};
-use axum::routing::{get, post};
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::header;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{delete, get, post};
 use axum::{Json, Router};
-use damier_board::{Game, Position};
-use serde::Deserialize;
+use damier_board::{Game, Position, Rules, UnknownVariant, Variant};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::app::App;
+use crate::fault::Fault;
+use crate::guard::Client;
+use crate::limits::check_length;
+use crate::player::Player;
 use crate::refusal::Refusal;
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/api/me", get(games::me))
+        .route("/api/me/games", get(games::list))
+        .route("/api/me/studies", get(studies::list))
         .route("/api/games", post(start::casual))
         .route("/api/daily", post(start::daily))
         .route("/api/games/{id}", get(games::show))
@@ -34,9 +47,29 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/api/ranking", get(ranking::today))
         .route("/api/ranking/{day}", get(ranking::of_day))
         .route("/api/read", post(paste::read))
-        .route("/api/position", post(review::position))
-        .route("/api/lines", post(review::lines))
+        .route("/api/position", post(position::show))
+        .route("/api/lines", post(position::lines))
+        .route("/api/analysis", post(position::analysis))
         .route("/api/review", post(review::review))
+        .route("/api/studies", post(studies::create))
+        .route("/api/studies/decode", post(paste::decode))
+        .route("/api/studies/{id}", delete(studies::delete))
+        .route("/api/studies/{id}/edit", post(studies::edit))
+        .route("/api/studies/{id}/rename", post(studies::rename))
+        .route("/api/studies/{id}/pdn", get(studies::download))
+        .route("/api/studies/{id}/games/{number}", get(studies::show))
+        .route("/api/studies/{id}/games/{number}/exercise", get(exercises::problem))
+        .route("/api/exercises", get(exercises::overview))
+        .route("/api/exercises/next", get(exercises::next))
+        .route("/api/exercises/judge", post(exercises::judge))
+        .route("/api/exercises/attempt", post(exercises::attempt))
+}
+
+type Answer<T> = Result<Json<T>, Refusal>;
+
+/// The answer to a request that stores something under the browser's cookie.
+fn with_cookie(player: Player, client: Client, answer: impl Serialize) -> Response {
+    ([(header::SET_COOKIE, player.cookie(client.uses_https))], Json(answer)).into_response()
 }
 
 /// A JSON body. Its content type is required, which keeps other sites' forms from sending one.
@@ -51,10 +84,56 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     }
 }
 
-/// Reads the `fen` of a request, which is the initial position if it is left out.
-fn set_up(fen: Option<&str>) -> Result<Game, Refusal> {
-    let position = fen.map_or(Ok(Position::START), str::parse);
-    position.map(Game::new).map_err(|cause| Refusal::BadPosition(format!("bad FEN: {cause}")))
+/// A query string, which is refused in JSON as all else is.
+struct Query<T>(T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
+        let read = axum::extract::Query::try_from_uri(&parts.uri);
+        read.map(|query| Self(query.0)).map_err(|rejection| Refusal::BadRequest(rejection.body_text()))
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "String")]
+struct NamedVariant(Variant);
+
+impl TryFrom<String> for NamedVariant {
+    type Error = UnknownVariant;
+
+    fn try_from(name: String) -> Result<Self, UnknownVariant> {
+        name.parse().map(Self)
+    }
+}
+
+impl NamedVariant {
+    /// A game from the `fen` of a request, or from the initial position if that is left out.
+    fn set_up(self, fen: Option<&str>, rules: Rules) -> Result<Game, Fault> {
+        Ok(Game::with_rules(fen.map_or(Ok(self.0.start()), |fen| Position::from_fen(fen, self.0))?, rules))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Moves {
+    #[serde(default)]
+    variant: NamedVariant,
+    fen: Option<String>,
+    #[serde(default)]
+    #[expect(clippy::struct_field_names, reason = "the API's name")]
+    moves: Vec<String>,
+}
+
+impl Moves {
+    /// Recorded games go on past a draw, and so may this one.
+    fn game(&self, rules: Rules) -> Result<Game, Fault> {
+        check_length(self.moves.len())?;
+        let mut game = self.variant.set_up(self.fen.as_deref(), rules)?;
+        game.play_all(&self.moves)?;
+        Ok(game)
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,21 +1,26 @@
-//! Reading a pasted PDN or FEN.
+//! Reading a pasted PDN or FEN, or a file.
 
 use axum::Json;
-use damier_board::{FenError, Game};
-use damier_protocol::pdn::{Entry, Reader};
+use axum::body::Bytes;
+use damier_protocol::text::Encoding;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
 
-use super::Body;
-use super::review::check_length;
-use crate::refusal::Refusal;
+use super::{Answer, Body, NamedVariant};
+use crate::collection::{Collection, Heading};
+use crate::limits::check_length;
+use crate::tree::TreeView;
 use crate::view::LineView;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Paste {
     text: String,
-    /// Which of several games, from 1.
+    /// Which of several games, from 1. The default is the first good one.
     game: Option<usize>,
+    #[serde(default)]
+    variant: NamedVariant,
 }
 
 #[derive(Serialize)]
@@ -24,49 +29,27 @@ pub struct Pasted {
     game: usize,
     #[serde(flatten)]
     line: LineView,
+    tree: TreeView,
 }
 
-#[derive(Serialize, Default)]
-struct Heading {
-    white: Option<String>,
-    black: Option<String>,
-    /// Why this game cannot be replayed.
-    fault: Option<String>,
+pub async fn read(Body(paste): Body<Paste>) -> Answer<Pasted> {
+    let read = move || {
+        let games = Collection::read(&paste.text, paste.variant.0)?;
+        let number = paste.game.unwrap_or_else(|| games.first_good());
+        let record = games.game(number)?;
+        let game = record.game();
+        check_length(game.moves().len())?;
+        Ok(Json(Pasted {
+            games: games.headings(),
+            game: number,
+            line: LineView::of(&game),
+            tree: TreeView::of(record),
+        }))
+    };
+    spawn_blocking(read).await?
 }
 
-pub async fn read(Body(paste): Body<Paste>) -> Result<Json<Pasted>, Refusal> {
-    tokio::task::spawn_blocking(move || match paste.text.parse() {
-        Ok(position) => {
-            Ok(Pasted { games: vec![Heading::default()], game: 1, line: LineView::of(&Game::new(position)) })
-        }
-        Err(cause) if cause == FenError::NoTurn || paste.text.trim_start().starts_with('[') => read_pdn(&paste),
-        Err(cause) => Err(Refusal::BadPosition(format!("bad FEN: {cause}"))),
-    })
-    .await?
-    .map(Json)
-}
-
-/// With no game chosen, it takes the first good one.
-fn read_pdn(paste: &Paste) -> Result<Pasted, Refusal> {
-    let entries: Result<Vec<_>, _> = Reader::new(paste.text.as_bytes()).collect();
-    let entries = entries.map_err(|cause| Refusal::BadPosition(cause.to_string()))?;
-    let first_good = entries.iter().position(|entry| entry.record.is_ok()).unwrap_or_default() + 1;
-    let number = paste.game.unwrap_or(first_good);
-    let entry = entries.get(number.wrapping_sub(1));
-    let entry = entry.ok_or_else(|| Refusal::BadPosition(format!("the text has no game {number}")))?;
-    let game = entry.record.as_ref().map_err(|bad| Refusal::BadPosition(bad.to_string()))?.game();
-    check_length(game.moves().len())?;
-    Ok(Pasted { games: entries.iter().map(Heading::of).collect(), game: number, line: LineView::of(&game) })
-}
-
-impl Heading {
-    fn of(entry: &Entry) -> Self {
-        match &entry.record {
-            Ok(record) => {
-                let name = |tag| record.tag(tag).filter(|name| !matches!(name.trim(), "" | "?")).map(str::to_owned);
-                Self { white: name("White"), black: name("Black"), fault: None }
-            }
-            Err(bad) => Self { fault: Some(bad.to_string()), ..Self::default() },
-        }
-    }
+/// A file's text, in whichever encoding the command line would read it.
+pub async fn decode(file: Bytes) -> Answer<Value> {
+    Ok(Json(json!({ "text": spawn_blocking(move || Encoding::default().decode(&file)).await? })))
 }

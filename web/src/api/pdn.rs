@@ -21,9 +21,13 @@ pub async fn download(
         record.daily.as_ref().map_or(("Casual game", "Player"), |daily| ("Daily game", &daily.nickname));
     let pdn = record.contest.record(name, record.level).with_tag("Event", event);
     let pdn = pdn.with_tag("Date", record.day.to_string().replace('-', "."));
+    Ok(attachment(&format!("damier-{}", record.day), pdn.to_string()))
+}
+
+pub fn attachment(stem: &str, pdn: String) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"damier-{}.pdn\"", record.day)),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{stem}.pdn\"")),
     ];
-    Ok((headers, pdn.to_string()).into_response())
+    (headers, pdn).into_response()
 }

@@ -1,119 +1,61 @@
-//! Analysis for the review page. Nothing is stored: each request brings its own moves.
+//! The review of a whole game. Nothing is stored: each request brings its own moves.
 
-use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Instant;
 
+use axum::Extension;
 use axum::extract::State;
-use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
-use damier_analysis::{Analysis, Effort, Reviewer};
-use damier_board::Game;
-use damier_engine::{Limits, Signals};
-use damier_play::level::Computer;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use axum::response::Response;
+use damier_analysis::exercise::Exercise;
+use damier_analysis::{Effort, Review, Reviewer};
+use damier_engine::{Config, Engine, Signals};
+use serde_json::json;
 
-use super::{Body, set_up};
+use super::{Body, Moves, stream};
 use crate::app::App;
+use crate::fault::Fault;
 use crate::guard::Client;
-use crate::limits;
+use crate::player::Player;
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
-use crate::view::{MoveView, legal_moves};
+use crate::task::{Task, TaskView};
 
-const LINES: usize = 3;
-/// Analysis is measured in nodes, so that a busy server takes longer but judges no worse.
-const POSITION_NODES: u64 = 500_000;
-const GAME_NODES: u64 = 12_000_000;
+/// As in `damier annotate`, so that both give the same marks.
+const TABLE_SIZE_LOG2: u32 = 20;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Moves {
-    fen: Option<String>,
-    #[serde(default)]
-    moves: Vec<String>,
-}
-
-impl Moves {
-    /// Recorded games go on past a draw, and so may this one.
-    fn game(&self) -> Result<Game, Refusal> {
-        check_length(self.moves.len())?;
-        let mut game = set_up(self.fen.as_deref())?;
-        for (ply, text) in (1..).zip(&self.moves) {
-            let bad = |cause: &dyn std::error::Error| Refusal::BadPosition(format!("ply {ply}: {cause}"));
-            let mv = game.position().parse_move(text).map_err(|cause| bad(&cause))?;
-            game.play(mv).map_err(|cause| bad(&cause))?;
-        }
-        Ok(game)
-    }
-}
-
-pub fn check_length(plies: usize) -> Result<(), Refusal> {
-    let too_long =
-        || Refusal::BadPosition(format!("the game is longer than the limit of {} plies", limits::REVIEW_PLIES));
-    if plies > limits::REVIEW_PLIES { Err(too_long()) } else { Ok(()) }
-}
-
-#[derive(Serialize)]
-pub struct PositionView {
-    fen: String,
-    verdict: String,
-    legal: Vec<MoveView>,
-}
-
-pub async fn position(Body(asked): Body<Moves>) -> Result<Json<PositionView>, Refusal> {
-    let game = asked.game()?;
-    let position = game.position();
-    Ok(Json(PositionView {
-        fen: position.to_string(),
-        verdict: game.verdict().to_string(),
-        legal: legal_moves(position),
-    }))
-}
-
-pub async fn lines(State(app): State<Arc<App>>, Body(asked): Body<Moves>) -> Result<Json<Analysis>, Refusal> {
-    let game = asked.game()?;
-    let search = move |computer: &mut Computer| {
-        let report =
-            computer.engine().search_silently(&game, &Limits { lines: LINES, ..Limits::to_nodes(POSITION_NODES) });
-        Analysis::new(game.position(), &report)
-    };
-    Ok(Json(app.searchers.run(Lane::Review, search).await?))
-}
-
-/// Streams one line of JSON after each position: the steps left, and in the end the review. Each step queues anew
-/// behind the players' searches, and the work ends when the browser leaves.
+/// Streams the steps left, and in the end the review. Each step queues anew behind the players' searches.
 pub async fn review(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
+    player: Player,
     Body(asked): Body<Moves>,
 ) -> Result<Response, Refusal> {
-    let game = asked.game()?;
+    let game = asked.game(app.rules)?;
+    app.check_no_ranked_game(player, &game).await?;
     let place = Arc::clone(&app.reviews).try_acquire_owned().map_err(|_| Refusal::Busy)?;
-    if !app.address_reviews.admits(client.address, Instant::now()) {
-        return Err(Refusal::TooFast);
-    }
-    let share = GAME_NODES / game.positions().len() as u64;
-    let reviewer = Reviewer::new(&game, Effort::Nodes(share.min(POSITION_NODES)));
-    let lines = futures_util::stream::unfold(Some((app, reviewer, place)), async |under_way| {
-        let (app, reviewer, place) = under_way?;
-        let (line, next): (Value, _) = match step(&app, reviewer).await {
-            Ok(reviewer) if reviewer.steps_left() == 0 => (json!({ "review": reviewer.review() }), None),
-            Ok(reviewer) => (json!({ "left": reviewer.steps_left() }), Some((app, reviewer, place))),
-            Err(refusal) => (refusal.body(), None),
-        };
-        Some((Ok::<_, Infallible>(format!("{line}\n")), next))
-    });
-    // The second header keeps nginx from holding the lines back.
-    let headers = [("content-type", "application/x-ndjson"), ("x-accel-buffering", "no")];
-    Ok((headers, axum::body::Body::from_stream(lines)).into_response())
+    app.address_reviews.admit(&client.address)?;
+    Ok(stream::respond(place, async move |sender| {
+        // What other searches leave in a shared engine would make the marks differ from run to run.
+        let config = Config { table_size_log2: TABLE_SIZE_LOG2, ..app.engine.clone() };
+        let mut engine = config.engine().map_err(|cause| Refusal::Internal(cause.to_string()))?;
+        let mut reviewer = Reviewer::new(&game, Effort::for_game(game.moves().len()));
+        while reviewer.steps_left() > 0 {
+            (reviewer, engine) = step(&app, reviewer, engine).await?;
+            if reviewer.steps_left() > 0 {
+                sender.send(&json!({ "left": reviewer.steps_left() }));
+            }
+        }
+        let review = reviewer.review();
+        Ok(json!({ "exercises": exercises(&review)?, "review": review }))
+    }))
 }
 
-async fn step(app: &App, mut reviewer: Reviewer) -> Result<Reviewer, Refusal> {
-    if reviewer.steps_left() == 0 {
-        return Ok(reviewer);
-    }
-    let search = move |computer: &mut Computer| reviewer.step(computer.engine(), &Signals::new()).map(|()| reviewer);
+async fn step(app: &App, mut reviewer: Reviewer, mut engine: Engine) -> Result<(Reviewer, Engine), Refusal> {
+    let search = move |_: &mut _| reviewer.step(&mut engine, &Signals::new()).map(|()| (reviewer, engine));
     app.searchers.run(Lane::Review, search).await?.map_err(|cause| Refusal::Internal(cause.to_string()))
+}
+
+/// For each move, the exercise that it makes if it was a mistake.
+fn exercises(review: &Review) -> Result<Vec<Option<TaskView>>, Fault> {
+    let view = |exercise| Task { goal: None, ..Task::of(&exercise) }.view();
+    review.moves.iter().map(|reviewed| Exercise::from_mistake(reviewed).map(view).transpose()).collect()
 }

@@ -1,20 +1,20 @@
 //! New games.
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use axum::Extension;
 use axum::extract::State;
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
+use axum::response::Response;
+use chrono::NaiveDate;
 use damier_board::Side;
 use damier_play::level::Level;
 use damier_play::scoring::Contest;
 use serde::Deserialize;
 
 use super::turn::{self, Change};
-use super::{Body, set_up};
+use super::{Body, NamedVariant, with_cookie};
 use crate::app::App;
+use crate::fault::Fault;
 use crate::guard::Client;
 use crate::nickname;
 use crate::player::Player;
@@ -27,6 +27,8 @@ use crate::view::GameView;
 pub struct NewGame {
     level: Level,
     side: Option<String>,
+    #[serde(default)]
+    variant: NamedVariant,
     fen: Option<String>,
     #[serde(default)]
     moves: Vec<String>,
@@ -36,6 +38,8 @@ pub struct NewGame {
 #[serde(deny_unknown_fields)]
 pub struct NewDaily {
     nickname: String,
+    /// The day that the player believes it is. On another, nothing starts.
+    day: Option<NaiveDate>,
 }
 
 pub async fn casual(
@@ -46,9 +50,9 @@ pub async fn casual(
 ) -> Result<Response, Refusal> {
     let side = asked.side.as_deref().map_or(Some(Side::White), side_named);
     let side = side.ok_or_else(|| Refusal::BadRequest("the side is white or black".to_owned()))?;
-    let mut contest = Contest::new(set_up(asked.fen.as_deref())?, side);
+    let mut contest = Contest::new(asked.variant.set_up(asked.fen.as_deref(), app.rules)?, side);
     for (ply, text) in (1..).zip(&asked.moves) {
-        contest.play_text(text).map_err(|cause| Refusal::BadPosition(format!("ply {ply}: {cause}")))?;
+        contest.play_text(text).map_err(|cause| Fault::new("illegal", format_args!("ply {ply}: {cause}")))?;
     }
     let record = Record::casual(player.fingerprint(), (app.today)(), asked.level, contest);
     start(app, client, player, async { Ok(Change::Save(record)) }).await
@@ -64,6 +68,9 @@ pub async fn daily(
     let nickname = nickname::tidy(&asked.nickname)?;
     start(Arc::clone(&app), client, player, async move {
         let today = (app.today)();
+        if asked.day.is_some_and(|day| day != today) {
+            return Err(Refusal::NewDay(today));
+        }
         let earlier = app.store.latest_game(player.fingerprint(), true).await?.filter(|game| game.day >= today);
         let is_open =
             |game: &Record| game.daily.as_ref().is_some_and(|it| it.ranked) && game.contest.ending().is_none();
@@ -83,9 +90,6 @@ async fn start(
     player: Player,
     game: impl Future<Output = Result<Change, Refusal>> + Send + 'static,
 ) -> Result<Response, Refusal> {
-    if !app.address_new_games.admits(client.address, Instant::now()) {
-        return Err(Refusal::TooFast);
-    }
-    let view = GameView::from(turn::take(app, player, game).await?);
-    Ok(([(header::SET_COOKIE, player.cookie(client.uses_https))], Json(view)).into_response())
+    app.address_new_games.admit(&client.address)?;
+    Ok(with_cookie(player, client, GameView::from(turn::take(app, player, game).await?)))
 }

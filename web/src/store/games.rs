@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use damier_board::Game;
+use damier_board::{Game, Position, Rules};
 use damier_play::scoring::Contest;
 use rusqlite::{Connection, Params, Row, named_params};
 
@@ -13,13 +13,32 @@ use crate::record::{Daily, Record, side_name, side_named};
 impl Store {
     pub async fn game(&self, player: Fingerprint, id: String) -> Result<Option<Record>, StoreError> {
         let query = "SELECT * FROM games WHERE id = ? AND player = ?";
-        self.games.call(move |connection| find(connection, query, (id, player))).await
+        self.games.call(move |connection| Ok(find(connection, query, (id, player))?.pop())).await
     }
 
     /// The player's newest daily game, or newest other game.
     pub async fn latest_game(&self, player: Fingerprint, daily: bool) -> Result<Option<Record>, StoreError> {
         let query = "SELECT * FROM games WHERE player = ? AND daily = ? ORDER BY number DESC LIMIT 1";
-        self.games.call(move |connection| find(connection, query, (player, daily))).await
+        self.games.call(move |connection| Ok(find(connection, query, (player, daily))?.pop())).await
+    }
+
+    /// The player's last seven first attempts.
+    pub async fn latest_ranked_games(&self, player: Fingerprint) -> Result<Vec<Record>, StoreError> {
+        let query = "SELECT * FROM games WHERE player = ? AND ranked ORDER BY day DESC LIMIT 7";
+        self.games.call(move |connection| find(connection, query, [player])).await
+    }
+
+    /// The player's games that began before the one with this id, the newest first.
+    pub async fn games_before(
+        &self,
+        player: Fingerprint,
+        id: Option<String>,
+        only_daily: bool,
+        most: usize,
+    ) -> Result<Vec<Record>, StoreError> {
+        let query = "SELECT * FROM games WHERE player = ?1 AND daily >= ?2
+            AND (?3 IS NULL OR number < (SELECT number FROM games WHERE id = ?3)) ORDER BY number DESC LIMIT ?4";
+        self.games.call(move |connection| find(connection, query, (player, only_daily, id, most as u32))).await
     }
 
     /// Writes a new game or its next revision, together with the score if that ends a ranked game.
@@ -29,7 +48,7 @@ impl Store {
             write(&transaction, &record)?;
             if let (Some(Daily { nickname, ranked: true }), Some(ending)) = (&record.daily, record.contest.ending()) {
                 let insert = "INSERT INTO scores (day, player, nickname, points) VALUES (?, ?, ?, ?)";
-                transaction.execute(insert, (record.day.to_string(), record.player, nickname, ending.points))?;
+                transaction.execute(insert, (record.day, record.player, nickname, ending.points))?;
             }
             transaction.commit()?;
             Ok(record)
@@ -40,8 +59,11 @@ impl Store {
 
 fn write(connection: &Connection, record: &Record) -> Result<(), StoreError> {
     let mut upsert = connection.prepare_cached(
-        "INSERT INTO games (id, player, revision, level, side, seed, day, daily, ranked, nickname, fen, moves, resigned)
-         VALUES (:id, :player, :revision, :level, :side, :seed, :day, :daily, :ranked, :nickname, :fen, :moves, :resigned)
+        "INSERT INTO games
+         (id, player, revision, level, side, seed, day, daily, ranked, nickname,
+          variant, long_diagonal, draw_rules, fen, moves, resigned) VALUES
+         (:id, :player, :revision, :level, :side, :seed, :day, :daily, :ranked, :nickname,
+          :variant, :long_diagonal, :draw_rules, :fen, :moves, :resigned)
          ON CONFLICT (id) DO UPDATE SET revision = :revision, moves = :moves, resigned = :resigned
          WHERE revision = :revision - 1",
     )?;
@@ -52,10 +74,13 @@ fn write(connection: &Connection, record: &Record) -> Result<(), StoreError> {
         ":level": record.level.name(),
         ":side": side_name(record.contest.player()),
         ":seed": record.seed as i64,
-        ":day": record.day.to_string(),
+        ":day": record.day,
         ":daily": record.daily.is_some(),
         ":ranked": record.daily.as_ref().is_some_and(|daily| daily.ranked),
         ":nickname": record.daily.as_ref().map(|daily| &daily.nickname),
+        ":variant": record.contest.game().variant().name(),
+        ":long_diagonal": record.contest.game().rules().long_diagonal(),
+        ":draw_rules": record.contest.game().rules().draw_rules().name(),
         ":fen": record.contest.game().start().to_string(),
         ":moves": record.line(),
         ":resigned": record.contest.is_resigned(),
@@ -63,21 +88,23 @@ fn write(connection: &Connection, record: &Record) -> Result<(), StoreError> {
     if written == 1 { Ok(()) } else { Err(StoreError::Overtaken(record.id.clone())) }
 }
 
-fn find(connection: &Connection, query: &str, params: impl Params) -> Result<Option<Record>, StoreError> {
+fn find(connection: &Connection, query: &str, params: impl Params) -> Result<Vec<Record>, StoreError> {
     let mut statement = connection.prepare_cached(query)?;
-    let mut rows = statement.query(params)?;
-    let Some(row) = rows.next()? else { return Ok(None) };
-    let id = row.get("id")?;
-    read(row).map(Some).map_err(|cause| StoreError::Damaged { id, cause: cause.to_string() })
+    let records = statement.query_and_then(params, |row| {
+        let id = row.get("id")?;
+        read(row).map_err(|cause| StoreError::Damaged { id, cause: cause.to_string() })
+    });
+    records?.collect()
 }
 
 fn read(row: &Row) -> Result<Record, Box<dyn Error>> {
     let text = |column: &str| row.get::<_, String>(column);
     let side = side_named(&text("side")?).ok_or("its side is unknown")?;
-    let mut contest = Contest::new(Game::new(text("fen")?.parse()?), side);
-    for mv in text("moves")?.split_whitespace() {
-        contest.play_text(mv)?;
-    }
+    let rules =
+        Rules::default().with_long_diagonal(row.get("long_diagonal")?).with_draw_rules(text("draw_rules")?.parse()?);
+    let mut game = Game::with_rules(Position::from_fen(&text("fen")?, text("variant")?.parse()?)?, rules);
+    game.play_all(text("moves")?.split_whitespace())?;
+    let mut contest = Contest::new(game, side);
     if row.get("resigned")? {
         contest.resign()?;
     }
@@ -89,7 +116,7 @@ fn read(row: &Row) -> Result<Record, Box<dyn Error>> {
         revision: row.get("revision")?,
         level: text("level")?.parse()?,
         seed: row.get::<_, i64>("seed")? as u64,
-        day: text("day")?.parse()?,
+        day: row.get("day")?,
         daily,
         contest,
     })

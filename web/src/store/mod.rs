@@ -1,20 +1,24 @@
 //! The database. A change is committed before it is acknowledged.
 
+mod attempts;
 mod games;
 mod ranking;
 mod replies;
+mod studies;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::{Connection, TransactionBehavior};
 
+pub use attempts::Backlog;
 pub use ranking::Ranking;
+pub use studies::Study;
 
 /// "Dami", which tells our files from other programs'.
 const APPLICATION_ID: i32 = 0x4461_6d69;
 /// Step N brings a file from version N to N + 1. A released step is never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -39,19 +43,23 @@ impl From<rusqlite::Error> for StoreError {
 }
 
 pub struct Store {
-    games: Link,
+    games: SharedConnection,
     /// Counting a large ranking on a connection of its own holds up no move.
-    ranking: Link,
+    ranking: SharedConnection,
+    /// Nor does reading a large study. Exercises are kept through this one too.
+    studies: SharedConnection,
 }
 
 impl Store {
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let mut connection = Connection::open(path)?;
         migrate(&mut connection)?;
-        // A commit is in the operating system's hands when it returns, so it outlives the process.
         connection.pragma_update(None, "journal_mode", "WAL")?;
-        connection.pragma_update(None, "synchronous", "NORMAL")?;
-        Ok(Self { games: Link::new(connection), ranking: Link::new(Connection::open(path)?) })
+        Ok(Self {
+            games: SharedConnection::open(path)?,
+            ranking: SharedConnection::open(path)?,
+            studies: SharedConnection::open(path)?,
+        })
     }
 }
 
@@ -72,11 +80,14 @@ fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
 }
 
 /// A connection that is used off the request threads.
-struct Link(Arc<Mutex<Connection>>);
+struct SharedConnection(Arc<Mutex<Connection>>);
 
-impl Link {
-    fn new(connection: Connection) -> Self {
-        Self(Arc::new(Mutex::new(connection)))
+impl SharedConnection {
+    fn open(path: &Path) -> Result<Self, StoreError> {
+        let connection = Connection::open(path)?;
+        // A commit is in the operating system's hands when it returns, so it outlives the process.
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
+        Ok(Self(Arc::new(Mutex::new(connection))))
     }
 
     async fn call<T: Send + 'static>(

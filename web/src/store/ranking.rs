@@ -10,13 +10,13 @@ use crate::player::Fingerprint;
 
 #[derive(Serialize)]
 pub struct Ranking {
-    day: String,
+    day: NaiveDate,
     players: u32,
     rows: Vec<Entry>,
     own: Option<Entry>,
     /// The nearest days on either side that have a score.
-    earlier: Option<String>,
-    later: Option<String>,
+    earlier: Option<NaiveDate>,
+    later: Option<NaiveDate>,
 }
 
 #[derive(Serialize)]
@@ -31,12 +31,12 @@ struct Entry {
 impl Store {
     pub async fn ranking(&self, day: NaiveDate, player: Fingerprint) -> Result<Ranking, StoreError> {
         let read = move |connection: &mut Connection| {
-            let (day, snapshot) = (day.to_string(), connection.transaction()?);
-            let nearest = |query| snapshot.query_row(query, [&day], |row| row.get(0));
+            let snapshot = connection.transaction()?;
+            let nearest = |query| snapshot.query_row(query, [day], |row| row.get(0));
             Ok(Ranking {
-                players: snapshot.query_row("SELECT count(*) FROM scores WHERE day = ?", [&day], |row| row.get(0))?,
-                rows: best_entries(&snapshot, &day, player)?,
-                own: own_entry(&snapshot, &day, player)?,
+                players: snapshot.query_row("SELECT count(*) FROM scores WHERE day = ?", [day], |row| row.get(0))?,
+                rows: best_entries(&snapshot, day, player)?,
+                own: own_entry(&snapshot, day, player)?,
                 earlier: nearest("SELECT max(day) FROM scores WHERE day < ?")?,
                 later: nearest("SELECT min(day) FROM scores WHERE day > ?")?,
                 day,
@@ -46,7 +46,7 @@ impl Store {
     }
 }
 
-fn best_entries(connection: &Connection, day: &str, player: Fingerprint) -> rusqlite::Result<Vec<Entry>> {
+fn best_entries(connection: &Connection, day: NaiveDate, player: Fingerprint) -> rusqlite::Result<Vec<Entry>> {
     let mut select = connection.prepare_cached(
         "SELECT rank() OVER (ORDER BY points DESC), nickname, points, player = ?2
          FROM (SELECT * FROM scores WHERE day = ?1 ORDER BY points DESC, number LIMIT ?3)
@@ -55,7 +55,7 @@ fn best_entries(connection: &Connection, day: &str, player: Fingerprint) -> rusq
     select.query_map((day, player, RANKING_ROWS), entry)?.collect()
 }
 
-fn own_entry(connection: &Connection, day: &str, player: Fingerprint) -> rusqlite::Result<Option<Entry>> {
+fn own_entry(connection: &Connection, day: NaiveDate, player: Fingerprint) -> rusqlite::Result<Option<Entry>> {
     let mut select = connection.prepare_cached(
         "SELECT 1 + (SELECT count(*) FROM scores WHERE day = ?1 AND points > own.points), nickname, points, true
          FROM scores AS own WHERE day = ?1 AND player = ?2",

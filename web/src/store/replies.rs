@@ -1,5 +1,6 @@
 //! The replies that the daily game has given, which no upgrade may change.
 
+use chrono::NaiveDate;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{Store, StoreError};
@@ -31,6 +32,6 @@ impl Store {
     }
 }
 
-fn key(record: &Record) -> (String, Fingerprint) {
-    (record.day.to_string(), fingerprint(record.line().as_bytes()))
+fn key(record: &Record) -> (NaiveDate, Fingerprint) {
+    (record.day, fingerprint(record.line().as_bytes()))
 }

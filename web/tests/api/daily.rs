@@ -77,3 +77,35 @@ fn a_nickname_stays_text_in_sql_and_in_pdn() {
     let record = Reader::new(pdn.as_str().unwrap().as_bytes()).next().unwrap().unwrap().record.unwrap();
     assert_eq!((record.tag("White"), record.tag("Date")), (Some(nickname), Some("2030.05.01")));
 }
+
+#[test]
+fn no_game_starts_for_a_day_that_is_over() {
+    let site = Site::new();
+    let mut client = site.client();
+    client.post("daily", &json!({ "nickname": "Ada", "day": "2030-04-30" })).refused(409, "new-day");
+    client.post("daily", &json!({ "nickname": "Ada", "day": "2030-05-01" })).granted();
+}
+
+#[test]
+fn the_engine_gives_no_help_with_an_open_ranked_game() {
+    let site = Site::new();
+    let (mut client, game) = site.daily("Ada");
+    let game = play_on(&mut client, game, 1);
+    let moves = json!({ "moves": hub_moves(&game, "moves") });
+    for route in ["lines", "analysis", "review"] {
+        client.post(route, &moves).refused(403, "ranked-game-open");
+    }
+    let copy = client.post("games", &json!({ "level": "easy", "moves": moves["moves"] })).granted();
+    client.act(&copy, "hint", None).refused(403, "ranked-game-open");
+    client.act(&game, "resign", None).granted();
+    client.act(&copy, "hint", None).granted();
+}
+
+#[test]
+fn a_move_added_to_an_open_ranked_game_gets_no_review_either() {
+    let site = Site::new();
+    let (mut client, game) = site.daily("Ada");
+    let game = play_on(&mut client, game, 5);
+    let moves = [&hub_moves(&game, "moves")[..], &hub_moves(&game, "legal")[..1]].concat();
+    client.post("review", &json!({ "moves": moves })).refused(403, "ranked-game-open");
+}

@@ -2,9 +2,9 @@ use std::fs;
 use std::net::TcpListener;
 
 use damier_web::{Config, Server};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::client::hub_moves;
+use crate::client::{hub_moves, path_of};
 use crate::{Expect, Site, play_on};
 
 #[test]
@@ -26,6 +26,32 @@ fn a_version_1_file_keeps_its_games_replies_and_scores() {
     assert_eq!(hub_moves(&newcomer.act(&game, "move", Some("32-28")).granted(), "moves"), ["32-28", "20-25"]);
 }
 
+/// The second file holds what release 0.1.0 answered when it had played the games of the first.
+#[test]
+fn a_played_version_1_file_opens_with_every_game_and_score() {
+    let site = Site::unstarted();
+    fs::write(site.database(), include_bytes!("../data/version-1-played.db")).unwrap();
+    let site = site.started(|_| {});
+    let mut client = site.client();
+    for line in include_str!("../data/version-1-played.jsonl").lines() {
+        let stored: Value = serde_json::from_str(line).unwrap();
+        client.cookie = format!("damier_player={:032}", stored["player"].as_u64().unwrap());
+        let mut game = client.get(&path_of(&stored["game"])).granted();
+        game["ending"].as_object_mut().map(|ending| ending.remove("counted"));
+        for (field, value) in stored["game"].as_object().unwrap() {
+            assert_eq!(&game[field], value, "{field}");
+        }
+        assert_eq!(
+            (&game["variant"], &stored["moves"]),
+            (&json!("normal"), &json!(hub_moves(&game, "moves").join(" ")))
+        );
+        assert!(client.get("me/games").granted()["games"].as_array().unwrap().iter().any(|it| it["id"] == game["id"]));
+    }
+    let row = |place, nickname, points| json!({ "place": place, "nickname": nickname, "points": points, "own": false });
+    assert_eq!(client.get("ranking/2026-12-26").granted()["rows"], json!([row(1, "Zoë", 12), row(2, "\u{2800}", 4)]));
+    client.post("studies", &json!({ "text": "1. 32-28" })).granted();
+}
+
 #[test]
 fn a_file_that_is_not_ours_to_read_is_refused_and_left_alone() {
     let assert_refused = |site: &Site, cause: &str| {
@@ -43,4 +69,9 @@ fn a_file_that_is_not_ours_to_read_is_refused_and_left_alone() {
     assert_refused(&site, "version 99, from a later release");
     fs::write(site.database(), "1. 32-28 19-23 ".repeat(100)).unwrap();
     assert_refused(&site, "not a database");
+}
+
+#[test]
+fn sqlite_is_past_the_race_that_loses_commits_when_its_log_is_reset() {
+    assert!(rusqlite::version_number() >= 3_051_003, "{}", rusqlite::version());
 }

@@ -80,3 +80,20 @@ fn a_finished_game_takes_no_move() {
         client.act(&over, action, mv).refused(409, "game-over");
     }
 }
+
+#[test]
+fn the_list_of_games_goes_back_page_by_page() {
+    let site = Site::new();
+    let (mut client, oldest) = site.daily("Ada");
+    for _ in 0..50 {
+        client.post("games", &json!({ "level": "easy" })).granted();
+    }
+    let first = client.get("me/games").granted();
+    let second = client.get(&format!("me/games?before={}", first["games"][49]["id"].as_str().unwrap())).granted();
+    assert_eq!(
+        (&first["more"], &second["more"], &second["games"][0]["id"]),
+        (&json!(true), &json!(false), &oldest["id"])
+    );
+    assert_eq!(client.get("me/games?daily=true").granted(), second);
+    assert_eq!(site.client().get("me/games").granted()["games"], json!([]));
+}

@@ -3,9 +3,11 @@
 mod client;
 mod daily;
 mod database;
+mod exercises;
 mod games;
 mod limits;
 mod review;
+mod studies;
 
 use std::net::TcpListener;
 use std::path::PathBuf;

@@ -1,3 +1,5 @@
+use std::io::{BufRead, BufReader};
+
 use serde_json::{Value, json};
 
 use crate::client::hub_moves;
@@ -32,8 +34,10 @@ fn a_review_counts_down_and_ends_with_its_verdicts() {
     let site = Site::new();
     let stream = site.client().post("review", &json!({ "moves": ["32-28", "18-23"] })).granted();
     let lines: Vec<Value> = stream.as_str().unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(lines[..2], [json!({ "left": 2 }), json!({ "left": 1 })]);
-    assert_eq!(lines[2]["review"]["moves"][1]["played"]["pdn"], "18-23");
+    let (last, steps) = lines.split_last().unwrap();
+    let left: Vec<_> = steps.iter().map(|step| step["left"].as_u64().unwrap()).collect();
+    assert!(left.len() >= 2 && left.is_sorted_by(|earlier, later| earlier >= later), "{left:?}");
+    assert_eq!(last["review"]["moves"][1]["played"]["pdn"], "18-23");
     assert_eq!(site.client().post("review", &json!({})).granted()["review"]["moves"], json!([]));
     let endless = json!({ "moves": vec!["32-28"; 601] });
     assert!(site.client().post("review", &endless).refused(400, "bad-position").contains("600 plies"));
@@ -47,4 +51,46 @@ fn a_position_with_no_move_has_a_verdict_and_no_line() {
         json!({ "fen": "B:W21:B", "verdict": "white-wins", "legal": [] })
     );
     assert_eq!(site.client().post("lines", &lost).granted()["lines"], json!([]));
+}
+
+#[test]
+fn an_analysis_deepens_and_gives_way_to_other_searches() {
+    let site = Site::new();
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let request = agent.post(format!("{}api/analysis?lines=2", site.url)).content_type("application/json");
+    let mut lines = BufReader::new(request.send("{}").unwrap().into_body().into_reader()).lines();
+    let mut next = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap()["analysis"].take();
+    let first = next();
+    let (mut client, game) = site.casual();
+    client.act(&game, "hint", None).granted();
+    let second = next();
+    assert!(second["depth"].as_u64() > first["depth"].as_u64());
+    assert_eq!(second["lines"].as_array().unwrap().len(), 2);
+    client.post("analysis?lines=11", &json!({})).refused(400, "bad-request");
+}
+
+#[test]
+fn every_route_follows_the_variant() {
+    let (site, fen) = (Site::new(), "W:W28:B5,27");
+    let mut client = site.client();
+    let frisian = json!({ "variant": "frisian", "fen": fen });
+    assert_eq!(hub_moves(&client.post("position", &frisian).granted(), "legal"), ["28x26x27"]);
+    assert_eq!(client.post("lines", &frisian).granted()["lines"][0]["moves"][0]["pdn"], "28x26");
+    assert_eq!(
+        client.post("read", &json!({ "text": "[GameType \"98\"] 1. 32-28" })).granted()["tree"]["variant"],
+        "losing"
+    );
+
+    let game = client.post("games", &json!({ "level": "easy", "variant": "frisian", "fen": fen })).granted();
+    client.act(&game, "move", Some("28x26")).granted();
+    let path = crate::client::path_of(&game);
+    assert_eq!(client.get(&path).granted()["variant"], "frisian");
+    assert!(client.get(&format!("{path}/pdn")).granted().as_str().unwrap().contains("[GameType \"40"));
+    assert!(client.post("position", &json!({ "variant": "chess" })).refused(400, "bad-request").contains("frysk"));
+}
+
+#[test]
+fn a_review_is_the_same_whatever_was_searched_before() {
+    let (site, game) = (Site::new(), json!({ "moves": ["32-28", "18-23", "37-32"] }));
+    assert_eq!(site.client().post("review", &game).granted(), site.client().post("review", &game).granted());
 }

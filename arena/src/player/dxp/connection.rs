@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use crate::EngineSpec;
 use crate::player::process::Process;
-use crate::player::watch::SLICE;
-use crate::player::{Fault, Transcript, Watch};
+use crate::player::timer::SLICE;
+use crate::player::{EngineLog, Fault, Timer};
 use crate::spec::{DxpLink, PORT_MARK};
 
 const RETRY: Duration = Duration::from_millis(10);
@@ -18,8 +18,8 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 pub fn open(
     spec: &EngineSpec,
     link: &DxpLink,
-    transcript: &Transcript,
-    watch: &mut Watch,
+    log: &EngineLog,
+    timer: &mut Timer,
 ) -> Result<(TcpStream, Option<Process>), Fault> {
     let (DxpLink::Connect(address) | DxpLink::Listen(address)) = link;
     let refusal = |error: io::Error| Fault::Refusal(format!("{address}: {error}"));
@@ -27,12 +27,12 @@ pub fn open(
         DxpLink::Connect(_) if spec.command.is_empty() => (connect(address).map_err(refusal)?, None),
         DxpLink::Connect(_) => {
             let address = vacant(address).map_err(refusal)?;
-            meet(spec, address, transcript, watch, || TcpStream::connect_timeout(&address, SLICE))?
+            meet(spec, address, log, timer, || TcpStream::connect_timeout(&address, SLICE))?
         }
         DxpLink::Listen(_) => {
             let listener = TcpListener::bind(address).map_err(refusal)?;
             let address = listener.set_nonblocking(true).and_then(|()| listener.local_addr()).map_err(refusal)?;
-            meet(spec, address, transcript, watch, || listener.accept().map(|(stream, _)| stream))?
+            meet(spec, address, log, timer, || listener.accept().map(|(stream, _)| stream))?
         }
     };
     configure(&stream).map_err(refusal)?;
@@ -55,16 +55,15 @@ fn vacant(address: &str) -> io::Result<SocketAddr> {
 fn meet(
     spec: &EngineSpec,
     address: SocketAddr,
-    transcript: &Transcript,
-    watch: &mut Watch,
+    log: &EngineLog,
+    timer: &mut Timer,
     mut attempt: impl FnMut() -> io::Result<TcpStream>,
 ) -> Result<(TcpStream, Option<Process>), Fault> {
     let command: Vec<_> =
         spec.command.iter().map(|word| word.replace(PORT_MARK, &address.port().to_string())).collect();
-    let mut process =
-        (!command.is_empty()).then(|| Process::start(&command, spec.dir.as_deref(), transcript)).transpose()?;
+    let mut process = (!command.is_empty()).then(|| Process::start(&command, spec.dir.as_deref(), log)).transpose()?;
     if let Some(process) = &mut process {
-        process.ignore_output(transcript);
+        process.ignore_output(log);
     }
     loop {
         if let Ok(stream) = attempt() {
@@ -75,7 +74,7 @@ fn meet(
         {
             return Err(process.post_mortem(""));
         }
-        watch.check().map_err(|fault| match fault {
+        timer.check().map_err(|fault| match fault {
             Fault::Late(_) => Fault::Refusal(format!("{fault} at {address}")),
             other => other,
         })?;

@@ -12,33 +12,33 @@ use nix::unistd::Pid;
 const GUARD_SCRIPT: &str = "trap '' HUP INT TERM; read line; kill -s KILL 0";
 
 /// A process group for an engine and all that it starts. Ctrl-C does not reach it.
-pub struct Family {
-    group: Pid,
+pub struct ProcessGroup {
+    id: Pid,
     /// The group's leader, where the system has a shell.
     guard: Option<Child>,
 }
 
-impl Family {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
         let mut guard = Command::new("/bin/sh");
         guard.args(["-c", GUARD_SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let pid = |process: &Child| Pid::from_raw(process.id() as i32);
         if let Ok(guard) = guard.process_group(0).spawn() {
-            let family = Self { group: pid(&guard), guard: Some(guard) };
-            let child = command.process_group(family.group.as_raw()).spawn()?;
-            return Ok((family, child));
+            let group = Self { id: pid(&guard), guard: Some(guard) };
+            let child = command.process_group(group.id.as_raw()).spawn()?;
+            return Ok((group, child));
         }
         let child = command.process_group(0).spawn()?;
-        Ok((Self { group: pid(&child), guard: None }, child))
+        Ok((Self { id: pid(&child), guard: None }, child))
     }
 
     pub fn kill(&self) {
         // It fails only if all are gone already.
-        let _ = killpg(self.group, Signal::SIGKILL);
+        let _ = killpg(self.id, Signal::SIGKILL);
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.kill();
         if let Some(guard) = &mut self.guard {

@@ -17,14 +17,14 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 /// A job object for an engine and all that it starts. The system kills them when its handle closes, however the runner
 /// dies. Ctrl-C does not reach them, and a crash opens no dialog.
-pub struct Family(OwnedHandle);
+pub struct ProcessGroup(OwnedHandle);
 
-impl Family {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
-        let family = Self::new()?;
+        let group = Self::new()?;
         let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
         // SAFETY: both handles are open while their owners live.
-        if unsafe { AssignProcessToJobObject(family.0.as_raw_handle(), child.as_raw_handle()) } == 0 {
+        if unsafe { AssignProcessToJobObject(group.0.as_raw_handle(), child.as_raw_handle()) } == 0 {
             let error = io::Error::last_os_error();
             // A process that has ended already cannot be assigned, and need not be.
             if child.try_wait()?.is_none() {
@@ -32,7 +32,7 @@ impl Family {
                 return Err(error);
             }
         }
-        Ok((family, child))
+        Ok((group, child))
     }
 
     fn new() -> io::Result<Self> {

@@ -1,0 +1,87 @@
+//! Exercises: positions in which exactly one move wins or saves the game.
+
+mod finder;
+mod pdn;
+mod stock;
+
+use damier_board::{Game, Position};
+use damier_engine::{Engine, Signals};
+use serde::Serialize;
+
+use crate::search::Search;
+use crate::{Cancelled, Effort, Judgement, Language, MoveReview, WrittenMove, as_text};
+pub use finder::{Found, in_record};
+pub use stock::stock;
+
+/// The side to move is to solve it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Exercise {
+    #[serde(rename = "fen", serialize_with = "as_text")]
+    pub position: Position,
+    pub goal: Goal,
+    /// From 1 to [`HARDEST`](Self::HARDEST), by the search that it takes. A problem from elsewhere has none.
+    pub grade: Option<u8>,
+    /// It begins and ends with a move of the solver, and each of those is the only good one.
+    pub solution: Vec<WrittenMove>,
+    /// Best play after that, to the end of the captures.
+    pub sequel: Vec<WrittenMove>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    Win,
+    /// Every other move loses.
+    Save,
+}
+
+impl Exercise {
+    pub const HARDEST: u8 = 5;
+
+    /// The exercise in the game's current position, if there is one. The engine forgets its earlier searches.
+    pub fn find(
+        game: &Game,
+        engine: &mut Engine,
+        effort: Effort,
+        signals: &Signals,
+    ) -> Result<Option<Self>, Cancelled> {
+        finder::examine(&mut Search { engine, signals, effort }, game)
+    }
+
+    /// A `?` or `??` to be played again, with no more search. Other moves than the solution's may be as good.
+    pub fn from_mistake(reviewed: &MoveReview) -> Option<Self> {
+        reviewed.judgement.filter(|&judgement| judgement >= Judgement::Mistake)?;
+        let plies = reviewed.missed_shot.map_or(1, |shot| shot.plies).min(reviewed.best.len());
+        let (solution, sequel) = reviewed.best.split_at(to_solvers_move(plies));
+        let goal = if reviewed.for_player(reviewed.before).score >= finder::WON { Goal::Win } else { Goal::Save };
+        Some(Self {
+            position: reviewed.position,
+            goal,
+            grade: None,
+            solution: solution.to_vec(),
+            sequel: sequel.to_vec(),
+        })
+    }
+
+    /// What stands under the diagram: `White to play and win`.
+    pub fn task(&self, language: Language) -> String {
+        let side = language.side(self.position.turn());
+        match self.goal {
+            Goal::Win => language.choose(
+                format!("{side} to play and win"),
+                format!("Les {side} jouent et gagnent"),
+                format!("{side} speelt en wint"),
+            ),
+            Goal::Save => language.choose(
+                format!("{side} to play and hold"),
+                format!("Les {side} jouent et se sauvent"),
+                format!("{side} speelt en redt zich"),
+            ),
+        }
+    }
+}
+
+/// The most of so many plies that end on a move of the side that began.
+fn to_solvers_move(plies: usize) -> usize {
+    plies.saturating_sub(1 - plies % 2)
+}

@@ -1,0 +1,144 @@
+//! The engine as analysis asks it: the best of some moves, for a multiple of one effort.
+
+use std::time::Duration;
+
+use damier_board::{Game, Move, Position};
+use damier_engine::endgame::Tablebases;
+use damier_engine::{Engine, Limits, Line, Report, Score, Signals};
+
+/// What the search of an ordinary position gets. Easy questions get less, and doubtful ones more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Time(Duration),
+    /// The result is reproducible if one engine with one thread does all of the work, starting afresh.
+    Nodes(u64),
+}
+
+impl Effort {
+    pub const DEFAULT: Self = Self::Nodes(40_000);
+
+    /// The default for a review of so many plies: a short game or a composition gets more for each move.
+    pub fn for_game(plies: usize) -> Self {
+        Self::Nodes(Self::DEFAULT.nodes() * (60 / plies.max(1) as u64).clamp(1, 5))
+    }
+
+    fn limits(self, times: f64) -> Limits {
+        match self {
+            Self::Time(time) => Limits::for_time(time.mul_f64(times)),
+            Self::Nodes(nodes) => about(times * nodes as f64),
+        }
+    }
+
+    /// For work that is only ever counted in nodes.
+    pub(crate) fn nodes(self) -> u64 {
+        const USUAL_NODES_PER_SECOND: f64 = 5e6;
+        match self {
+            Self::Time(time) => (time.as_secs_f64() * USUAL_NODES_PER_SECOND) as u64,
+            Self::Nodes(nodes) => nodes,
+        }
+    }
+}
+
+/// About so many nodes, in whole iterations if possible: an unfinished one leaves a bound rather than a score.
+fn about(nodes: f64) -> Limits {
+    Limits { soft_nodes: Some((0.7 * nodes) as u64), ..Limits::to_nodes((2.0 * nodes) as u64 + 1) }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the analysis was cancelled")]
+pub struct Cancelled;
+
+pub struct Search<'a> {
+    pub engine: &'a mut Engine,
+    pub signals: &'a Signals,
+    pub effort: Effort,
+}
+
+impl Search<'_> {
+    /// Best play from the game's position. It has no moves if the game is over.
+    pub fn outlook(&mut self, game: &Game, times: f64) -> Result<Line, Cancelled> {
+        final_line(game).map_or_else(|| self.best_of(game, &game.position().legal_moves(), times), Ok)
+    }
+
+    /// The best of some legal moves, of which there is at least one.
+    pub fn best_of(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
+        let line = self.run(game, &Limits { only_moves: moves.to_vec(), ..self.effort.limits(times) }, &mut |_| {})?;
+        Ok(finished_by_tables(line, game, self.engine.tables()))
+    }
+
+    /// As [`best_of`](Self::best_of), but content with a proof that a twentieth of the search finds.
+    pub fn settle(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
+        let quick = self.best_of(game, moves, times / 20.0)?;
+        if quick.score.is_decisive() || self.is_in_tables(game) { Ok(quick) } else { self.best_of(game, moves, times) }
+    }
+
+    /// Best play in a game that is not over, by a search of about so many nodes whatever the effort.
+    /// `progress` hears of each iteration.
+    pub fn glance(&mut self, game: &Game, nodes: u64, progress: &mut dyn FnMut(&Report)) -> Result<Line, Cancelled> {
+        self.run(game, &about(nodes as f64), progress)
+    }
+
+    /// Whether the endgame tables hold the game's position, so that every score in it is exact.
+    pub fn is_in_tables(&self, game: &Game) -> bool {
+        self.engine.tables().probe_with_rules(game.position(), game.counters()).is_some()
+    }
+
+    fn run(&mut self, game: &Game, limits: &Limits, progress: &mut dyn FnMut(&Report)) -> Result<Line, Cancelled> {
+        let mut completed = None;
+        let report = self.engine.search(game, limits, self.signals, &mut |done| {
+            progress(done);
+            completed = done.lines.first().cloned();
+        });
+        let last = report.lines.into_iter().next().filter(|_| !self.signals.is_stopped()).ok_or(Cancelled)?;
+        // An unfinished iteration can leave a bare move, where the one before it has the line that explains it.
+        let is_fuller = |line: &Line| line.moves[0] == last.moves[0] && last.moves.len() == 1;
+        Ok(match completed.filter(is_fuller) {
+            Some(line) => Line { moves: line.moves, ..last },
+            None => last,
+        })
+    }
+}
+
+/// The result of a game that is over, as a line with no moves.
+pub fn final_line(game: &Game) -> Option<Line> {
+    let score = match game.ending()?.outcome.winner() {
+        Some(winner) if winner == game.position().turn() => Score::win_in(0),
+        Some(_) => -Score::win_in(0),
+        None => Score::DRAW,
+    };
+    Some(Line { score, moves: Vec::new() })
+}
+
+/// A search's line stops where it reaches the tables, which can be in mid-combination. They give the rest of a win, for
+/// as long as captures keep coming.
+pub fn finished_by_tables(mut line: Line, game: &Game, tables: &Tablebases) -> Line {
+    const MOST_PLIES_TO_A_CAPTURE: usize = 5;
+    if line.score.is_decisive() {
+        let rest = tables.best_line(&continued(game, &line.moves));
+        let is_prompt = |run: &&[Move]| run.len() <= MOST_PLIES_TO_A_CAPTURE && run.iter().any(|mv| mv.is_capture());
+        line.moves.extend(rest.split_inclusive(|mv| mv.is_capture()).take_while(is_prompt).flatten());
+    }
+    line
+}
+
+/// The line that begins one move earlier.
+pub fn preceded_by(mv: Move, line: &Line) -> Line {
+    const PLIES_KEPT: usize = 128;
+    let one_ply_further = if line.score.is_decisive() { line.score.hundredths().signum() } else { 0 };
+    let moves = std::iter::once(mv).chain(line.moves.iter().copied()).take(PLIES_KEPT).collect();
+    Line { score: -(line.score - one_ply_further), moves }
+}
+
+/// The legal moves but one.
+pub fn moves_but(position: &Position, mv: Move) -> Vec<Move> {
+    position.legal_moves().iter().copied().filter(|&other| other != mv).collect()
+}
+
+/// The game after some more legal moves.
+pub fn continued(game: &Game, moves: &[Move]) -> Game {
+    let mut game = game.clone();
+    for &mv in moves {
+        game.play(mv).expect("searches and records hold only legal moves");
+    }
+    game
+}

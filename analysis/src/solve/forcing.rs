@@ -1,0 +1,142 @@
+//! The search for combinations. It follows every run of moves that leave the defender only captures, however much they
+//! give away, and asks the engine what is left at the end. A playing search cuts just those lines short.
+
+use std::collections::HashMap;
+
+use damier_board::{Game, Key, Move};
+use damier_engine::{Line, Score};
+
+use super::WINNING;
+use crate::exchange::lead;
+use crate::search::{Cancelled, Search, continued, final_line, preceded_by};
+
+/// Short combinations are tried first: these are the attacker's moves in each round.
+const LENGTHS: [u32; 7] = [2, 4, 6, 8, 10, 13, 20];
+/// An end position with a larger deficit in men is not shown to the engine.
+const HOPELESS_DEFICIT: i32 = 5;
+/// A position of this search takes about as long as so many of the engine's nodes.
+const NODES_PER_POSITION: u64 = 10;
+
+/// An end position gets ever more nodes while the attacker's score, in hundredths of a man, is at least this.
+type Sieve = (u64, i32);
+
+/// What is known of one composition's forcing lines.
+#[derive(Default)]
+pub struct Combinations {
+    sieves: &'static [Sieve],
+    /// Positions with the attacker to move, and the most moves within which they hold no win.
+    failures: HashMap<Key, u32>,
+    /// End positions, each with its winning line if it has one.
+    ends: HashMap<Key, Option<Line>>,
+}
+
+impl Combinations {
+    /// For combinations that end in a plain win.
+    pub fn quick() -> Self {
+        const SIEVES: &[Sieve] = &[(50, -300), (500, -60), (5000, 20), (30_000, WINNING.hundredths())];
+        Self { sieves: SIEVES, ..Self::default() }
+    }
+
+    /// For those that end in an endgame study.
+    pub fn patient() -> Self {
+        const SIEVES: &[Sieve] =
+            &[(50, -500), (500, -150), (5000, -20), (30_000, 3), (200_000, 15), (1_500_000, WINNING.hundredths())];
+        Self { sieves: SIEVES, ..Self::default() }
+    }
+
+    /// A winning combination that begins with one of the attacker's `moves`, if about `nodes` find one.
+    pub fn find(
+        &mut self,
+        search: &mut Search,
+        game: &Game,
+        moves: &[Move],
+        nodes: u64,
+    ) -> Result<Option<Line>, Cancelled> {
+        let mut walk = Walk { known: self, search, nodes_left: nodes };
+        LENGTHS.into_iter().find_map(|length| walk.try_moves(game, moves, length).transpose()).transpose()
+    }
+}
+
+struct Walk<'a, 'b> {
+    known: &'a mut Combinations,
+    search: &'a mut Search<'b>,
+    nodes_left: u64,
+}
+
+impl Walk<'_, '_> {
+    fn try_moves(&mut self, game: &Game, moves: &[Move], length: u32) -> Result<Option<Line>, Cancelled> {
+        let position = game.position();
+        for &mv in moves {
+            let is_forcing = mv.is_capture() || position.play_unchecked(mv).has_capture();
+            if (is_forcing || position.crowns(mv))
+                && self.spend(NODES_PER_POSITION)
+                && let Some(line) = self.defend(&continued(game, &[mv]), length - 1)?
+            {
+                return Ok(Some(preceded_by(mv, &line)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The defender's best line, if every reply loses.
+    fn defend(&mut self, game: &Game, length: u32) -> Result<Option<Line>, Cancelled> {
+        if let Some(end) = final_line(game) {
+            return Ok(end.score.is_loss().then_some(end));
+        }
+        if !game.position().has_capture() {
+            return self.judge_end(game, false);
+        }
+        let mut best: Option<Line> = None;
+        for &mv in &game.position().legal_moves() {
+            let Some(line) = self.attack(&continued(game, &[mv]), length)? else { return Ok(None) };
+            best = best.into_iter().chain([preceded_by(mv, &line)]).max_by_key(|line| line.score);
+        }
+        Ok(best)
+    }
+
+    fn attack(&mut self, game: &Game, length: u32) -> Result<Option<Line>, Cancelled> {
+        if let Some(end) = final_line(game) {
+            return Ok(end.score.is_win().then_some(end));
+        }
+        if length == 0 || self.known.failures.get(&game.key()).is_some_and(|&tried| tried >= length) {
+            return Ok(None);
+        }
+        let mut win = self.try_moves(game, &game.position().legal_moves(), length)?;
+        let has_struck = matches!(game.moves(), [.., own, _] if own.is_capture());
+        if win.is_none() && has_struck && !game.position().has_capture() {
+            win = self.judge_end(game, true)?;
+        }
+        if win.is_none() && self.nodes_left > 0 {
+            self.known.failures.insert(game.key(), length);
+        }
+        Ok(win)
+    }
+
+    /// Best play from a position in which nothing is forced, if the attacker wins it.
+    fn judge_end(&mut self, game: &Game, attacker_moves: bool) -> Result<Option<Line>, Cancelled> {
+        let sign = if attacker_moves { 1 } else { -1 };
+        if sign * lead(game.position(), game.position().turn()) < -HOPELESS_DEFICIT {
+            return Ok(None);
+        }
+        if let Some(known) = self.known.ends.get(&game.key()) {
+            return Ok(known.clone());
+        }
+        let mut win = None;
+        for &(nodes, least) in self.known.sieves {
+            self.spend(nodes);
+            let line = self.search.glance(game, nodes, &mut |_| {})?;
+            win = (Score::new(sign * line.score.hundredths()) >= Score::new(least)).then_some(line);
+            if win.as_ref().is_none_or(|line| line.score.is_decisive()) {
+                break;
+            }
+        }
+        self.known.ends.insert(game.key(), win.clone());
+        Ok(win)
+    }
+
+    /// Whether any nodes are left after these.
+    fn spend(&mut self, nodes: u64) -> bool {
+        self.nodes_left = if self.search.signals.is_stopped() { 0 } else { self.nodes_left.saturating_sub(nodes) };
+        self.nodes_left > 0
+    }
+}

@@ -1,0 +1,253 @@
+//! Finds a solution, and then tries every other move of both sides along it.
+
+use damier_board::{Game, Move};
+use damier_engine::{Line, Score};
+
+use super::forcing::Combinations;
+use super::{Branch, Composition, HELD, Solution, WINNING};
+use crate::exchange::{shown_part, with_captures_played_out};
+use crate::search::{Cancelled, Search, continued, final_line, moves_but, preceded_by};
+
+// Multiples of the effort.
+const QUICK: f64 = 0.05;
+const USUAL: f64 = 1.0;
+const THOROUGH: f64 = 10.0;
+const PLAYING_OUT: f64 = 0.1;
+const FOR_COMBINATIONS: u64 = 20;
+const FOR_STUDIES: u64 = 100;
+
+/// A smaller estimate of a win is searched again.
+const PLAINLY_WINNING: Score = Score::new(150);
+const MOST_DUALS_AT_A_STEP: usize = 3;
+/// First moves that look like wins and then meet a defence.
+const MOST_FALSE_STARTS: usize = 3;
+/// Some variants have no rule that ends a game of king moves.
+const LONGEST_PLAYOUT: usize = 300;
+const PLIES_SHOWN: usize = 8;
+
+pub struct Solver<'a> {
+    composition: &'a Composition,
+    search: Search<'a>,
+    combinations: Combinations,
+    studies: Combinations,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(composition: &'a Composition, search: Search<'a>) -> Self {
+        Self { composition, search, combinations: Combinations::quick(), studies: Combinations::patient() }
+    }
+
+    pub fn solve(mut self) -> Result<Solution, Cancelled> {
+        let published = &self.composition.published;
+        let solution = if published.is_empty() { self.discover()? } else { self.try_defences(published)? };
+        let solution = self.with_duals(solution)?;
+        // With no composer to go by, a proved win is likelier to be meant than an estimated one.
+        match solution.duals.iter().find(|dual| dual.is_proved) {
+            Some(dual) if published.is_empty() && !solution.main.is_proved => {
+                let line = self.forcing_part(&[&solution.main.moves[..dual.ply], &dual.moves].concat());
+                let better = self.try_defences(&line)?;
+                if better.main.score > solution.main.score { self.with_duals(better) } else { Ok(solution) }
+            }
+            _ => Ok(solution),
+        }
+    }
+
+    fn with_duals(&mut self, mut solution: Solution) -> Result<Solution, Cancelled> {
+        for ply in 0..solution.main.moves.len() {
+            self.try_other_attacks(&mut solution, ply)?;
+        }
+        Ok(solution)
+    }
+
+    /// A win that stands against every defence, or else the best try.
+    fn discover(&mut self) -> Result<Solution, Cancelled> {
+        let game = &self.composition.game;
+        let mut moves = game.position().legal_moves().to_vec();
+        let first = self.best_of(game, &moves, THOROUGH)?;
+        let (mut best, mut best_try) = (first.clone(), self.branch(game, moves.len(), &first));
+        for _ in 0..MOST_FALSE_STARTS {
+            // A search from the end of a promising line sees further.
+            if self.worth(game, &best) <= HELD {
+                break;
+            }
+            let solution = self.try_defences(&self.forcing_part(&best.moves))?;
+            if solution.main.score >= WINNING {
+                return Ok(solution);
+            }
+            best_try.score = best_try.score.min(solution.main.score);
+            moves.retain(|mv| best.moves.first() != Some(mv));
+            if moves.is_empty() || !self.attacker_moves(game) {
+                break;
+            }
+            best = self.best_of(game, &moves, USUAL)?;
+        }
+        // That no win was found does not show that there is none.
+        let is_proved = best_try.is_proved && self.worth(game, &first) <= HELD;
+        let main = Branch { moves: Vec::new(), is_proved, ..best_try };
+        Ok(self.solution(main, best_try.moves.clone(), Vec::from_iter(is_proved.then_some(best_try))))
+    }
+
+    /// A winning line as far as the attacker's last move before the defender is first free to choose.
+    fn forcing_part(&self, line: &[Move]) -> Vec<Move> {
+        let start = self.composition.game.position();
+        let mut line = with_captures_played_out(start, line);
+        let first_reply = if start.turn() == self.composition.attacker { 1 } else { 2 };
+        let first_capture = line.iter().position(|mv| mv.is_capture()).filter(|&ply| ply <= first_reply + 2);
+        let is_free = |&ply: &usize| !line[ply].is_capture() && first_capture.is_none_or(|capture| capture < ply);
+        line.truncate((first_reply..line.len()).step_by(2).find(is_free).unwrap_or(line.len()));
+        line
+    }
+
+    /// Judges a line from its end, against the defender's other moves.
+    fn try_defences(&mut self, line: &[Move]) -> Result<Solution, Cancelled> {
+        let mut game = continued(&self.composition.game, line);
+        let last_moves = game.position().legal_moves();
+        let mut value = self.best_of(&game, &last_moves, THOROUGH)?;
+        let end = self.branch(&game, last_moves.len(), &value);
+        let sequel = end.moves.clone();
+        let mut defences = Vec::from_iter((end.score <= HELD).then_some(end));
+        while let Some(mv) = game.undo() {
+            value = preceded_by(mv, &value);
+            let others = moves_but(game.position(), mv);
+            if !self.attacker_moves(&game) && !others.is_empty() && !game.verdict().is_over() {
+                let other = self.best_of(&game, &others, THOROUGH)?;
+                if -other.score <= HELD {
+                    defences.insert(0, self.branch(&game, others.len(), &other));
+                }
+                value.score = value.score.max(other.score);
+            }
+        }
+        let score = self.worth(&game, &value);
+        let is_proved = score.is_win() || defences.iter().any(|defence| defence.is_proved);
+        Ok(self.solution(Branch { ply: 0, moves: line.to_vec(), score, is_proved }, sequel, defences))
+    }
+
+    fn solution(&self, main: Branch, sequel: Vec<Move>, defences: Vec<Branch>) -> Solution {
+        let Composition { ref game, first_number, attacker, .. } = *self.composition;
+        let start = *game.start();
+        Solution { start, first_number, attacker, main, sequel, duals: Vec::new(), defences, is_exhaustive: true }
+    }
+
+    /// Looks for the duals of one move of the solution.
+    fn try_other_attacks(&mut self, solution: &mut Solution, ply: usize) -> Result<(), Cancelled> {
+        let (before, rest) = solution.main.moves.split_at(ply);
+        let game = continued(&self.composition.game, before);
+        let mut others = moves_but(game.position(), rest[0]);
+        if !self.attacker_moves(&game) || game.verdict().is_over() {
+            return Ok(());
+        }
+        // It is no flaw that a king can end the solution's last capture on several squares.
+        let is_last_capture = rest[0].is_capture() && rest.len() <= 2;
+        others.retain(|mv| !is_last_capture || (mv.origin(), mv.victims()) != (rest[0].origin(), rest[0].victims()));
+        for _ in 0..MOST_DUALS_AT_A_STEP {
+            if others.is_empty() {
+                return Ok(());
+            }
+            let best = self.best_of(&game, &others, USUAL)?;
+            if best.score < WINNING {
+                solution.is_exhaustive &= self.is_proved(&game, others.len(), &best);
+                return Ok(());
+            }
+            others.retain(|&mv| mv != best.moves[0]);
+            match self.played_out(&game, &best)? {
+                Some(moves) => solution.duals.push(Branch { moves, ..self.branch(&game, 1, &best) }),
+                None => solution.is_exhaustive = false,
+            }
+        }
+        solution.is_exhaustive &= others.is_empty();
+        Ok(())
+    }
+
+    /// The moves to the end of the game, if the attacker wins it when the engine goes on with both sides.
+    fn played_out(&mut self, from: &Game, line: &Line) -> Result<Option<Vec<Move>>, Cancelled> {
+        let mut game = continued(from, &line.moves);
+        while !game.verdict().is_over() && game.moves().len() < from.moves().len() + LONGEST_PLAYOUT {
+            let mut moves = self.search.engine.tables().best_line(&game);
+            if moves.is_empty() {
+                moves.push(self.search.outlook(&game, PLAYING_OUT)?.moves[0]);
+            }
+            game = continued(&game, &moves);
+        }
+        let is_won = game.verdict().winner() == Some(self.composition.attacker);
+        Ok(is_won.then(|| game.moves()[from.moves().len()..].to_vec()))
+    }
+
+    /// The best of some moves of either side. While no win is in sight, the search grows to `most` times the effort.
+    fn best_of(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
+        match final_line(game) {
+            Some(end) => Ok(end),
+            None if self.attacker_moves(game) => self.attack(game, moves, most),
+            None => self.defend(game, moves, most),
+        }
+    }
+
+    fn attack(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
+        let quick = self.search.best_of(game, moves, QUICK)?;
+        if quick.score.is_decisive() || self.search.is_in_tables(game) {
+            return Ok(quick);
+        }
+        let effort = self.search.effort.nodes();
+        let mut combination =
+            self.combinations.find(&mut self.search, game, moves, effort.saturating_mul(FOR_COMBINATIONS))?;
+        if let Some(proof) = combination.as_ref().filter(|line| line.score.is_win()) {
+            return Ok(proof.clone());
+        }
+        let mut best = self.search.best_of(game, moves, USUAL)?;
+        let is_wanted = most > USUAL && !best.score.is_loss();
+        if combination.is_none() && best.score < PLAINLY_WINNING && (best.score > HELD || is_wanted) {
+            best = self.search.best_of(game, moves, THOROUGH)?;
+            if best.score < WINNING && is_wanted {
+                combination = self.studies.find(&mut self.search, game, moves, effort.saturating_mul(FOR_STUDIES))?;
+            }
+        }
+        Ok(combination.filter(|line| line.score > best.score).unwrap_or(best))
+    }
+
+    /// The engine can take a defence for good that loses to a combination, so each is answered by [`Self::attack`].
+    fn defend(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
+        let (mut moves, mut best) = (moves.to_vec(), None::<Line>);
+        loop {
+            let mut line = self.search.settle(game, &moves, USUAL)?;
+            let is_settled = -line.score >= WINNING || line.score.is_win();
+            let mv = line.moves[0];
+            if !is_settled {
+                let next = continued(game, &[mv]);
+                line = preceded_by(mv, &self.best_of(&next, &next.position().legal_moves(), most)?);
+            }
+            moves.retain(|&other| other != mv);
+            let line = best.filter(|best| best.score > line.score).unwrap_or(line);
+            if is_settled || moves.is_empty() || -line.score < WINNING {
+                return Ok(line);
+            }
+            best = Some(line);
+        }
+    }
+
+    /// `line` is the best of so many moves in the game's position.
+    fn branch(&self, game: &Game, choices: usize, line: &Line) -> Branch {
+        let score = self.worth(game, line);
+        let moves = shown_part(game.position(), &line.moves, score, PLIES_SHOWN);
+        Branch { ply: game.moves().len(), moves, score, is_proved: self.is_proved(game, choices, line) }
+    }
+
+    /// A draw is proved if the attacker has no choice on the way to the tables or to the end of the game.
+    fn is_proved(&self, game: &Game, first_choices: usize, line: &Line) -> bool {
+        let (mut game, mut choices, mut moves) = (game.clone(), first_choices, line.moves.iter());
+        while !(line.score.is_decisive() || game.verdict().is_over() || self.search.is_in_tables(&game)) {
+            let is_forced = choices == 1 || !self.attacker_moves(&game);
+            let Some(&mv) = moves.next().filter(|_| is_forced && line.score == Score::DRAW) else { return false };
+            game = continued(&game, &[mv]);
+            choices = game.position().legal_moves().len();
+        }
+        true
+    }
+
+    fn attacker_moves(&self, game: &Game) -> bool {
+        game.position().turn() == self.composition.attacker
+    }
+
+    /// What a line from the game's position is worth to the attacker.
+    fn worth(&self, game: &Game, line: &Line) -> Score {
+        if self.attacker_moves(game) { line.score } else { -line.score }
+    }
+}

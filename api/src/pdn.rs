@@ -1,0 +1,95 @@
+//! Games in Portable Draughts Notation: read generously, written as strict PDN 3.0.
+//!
+//! ```
+//! use damier_api::pdn::{Reader, Record};
+//!
+//! for record in Reader::from_text("[White \"Ada\"] 1. 32-28 19-23 2. 28x19 *") {
+//!     let Record { mut game, tags, .. } = record?;
+//!     assert_eq!(tags[0], ("White".to_owned(), "Ada".to_owned()));
+//!     game.play_line("14x23")?;
+//!     assert!(Record::new(game, tags).to_string().contains("2. 28x19 14x23"));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::fmt;
+use std::io::{Cursor, Read};
+
+use damier_board::{Game, Variant};
+use damier_protocol::pdn::{self as inner, Entry, GameResult};
+
+use crate::Error;
+
+/// A game's main line and its tags; comments and variations are not kept.
+///
+/// It prints as PDN. The set-up and the variant come from the game, and so does the result if the tags have none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// At its last position.
+    pub game: Game,
+    /// Names and values, in order.
+    pub tags: Vec<(String, String)>,
+}
+
+impl Record {
+    /// A game to write.
+    pub fn new(game: Game, tags: Vec<(String, String)>) -> Self {
+        Self { game, tags }
+    }
+
+    fn of(Entry { number, record, .. }: Entry) -> Result<Self, Error> {
+        let refusal = |cause: &dyn fmt::Display| Error::new(format_args!("game {number}: {cause}"));
+        let record = record.map_err(|bad| refusal(&bad))?;
+        let [game] = record.stretches().try_into().map_err(|_| refusal(&"a position is set up between its moves"))?;
+        Ok(Self::new(game, record.tags.into_iter().map(|tag| (tag.name, tag.value)).collect()))
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut record = inner::Record::from_game(&self.game);
+        for (name, value) in &self.tags {
+            if !name.eq_ignore_ascii_case("Result") || GameResult::parse(value) != Some(GameResult::Unknown) {
+                record.set_tag(name, value);
+            }
+        }
+        record.fmt(f)
+    }
+}
+
+/// Gives games one by one, in memory that does not grow with their number. A bad game is an error that names its line
+/// and cause, and the games after it still follow.
+pub struct Reader(inner::Reader<Box<dyn Read + Send>>);
+
+impl Reader {
+    /// Reads a file or other bytes, in any encoding. The source needs no buffer.
+    pub fn new(source: impl Read + Send + 'static) -> Self {
+        Self(inner::Reader::new(Box::new(source)))
+    }
+
+    /// Reads text.
+    pub fn from_text(text: &str) -> Self {
+        // With a byte-order mark, the encoding is not guessed.
+        Self::new(Cursor::new(format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))))
+    }
+
+    /// Takes games whose tags name no variant as this one, and not as the normal game.
+    pub fn assuming(self, variant: Variant) -> Self {
+        Self(self.0.assuming(variant))
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Record, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.0.next()?.map_err(Error::new).and_then(Record::of))
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,86 @@
+//! Plays one game between two engines' processes, on their clocks.
+
+mod clock;
+mod slot;
+
+pub use clock::Clock;
+use damier_board::{Game, Outcome, Position, Side};
+pub use slot::EngineSlot;
+
+use crate::plan::ScheduledGame;
+use crate::player::{Answer, Fault};
+use crate::record::{GameRecord, Ply, Termination};
+use crate::{MatchError, Referee, Ruling};
+
+/// `slots` has all the engines of the match.
+pub fn play(
+    referee: Referee,
+    scheduled: ScheduledGame,
+    start: Position,
+    slots: &mut [EngineSlot],
+) -> Result<GameRecord, MatchError> {
+    let mut game = referee.new_game(start);
+    let mut clocks = scheduled.engines.map(|engine| Clock::new(slots[engine].limits, referee.conditions.time_margin));
+    // The side to move is asked last, since over DXP it starts to think at once.
+    for side in [start.turn().opponent(), start.turn()] {
+        slots[scheduled.engines[side as usize]].begin(&game, side, &clocks[side as usize])?;
+    }
+    let mut plies = Vec::new();
+    let (ruling, fault) = loop {
+        let mover = game.position().turn();
+        let (slot, clock) = (&mut slots[scheduled.engines[mover as usize]], &mut clocks[mover as usize]);
+        let outcome = Outcome::Win(mover.opponent());
+        match take_turn(slot, clock, &mut game, &mut plies) {
+            Ok(None) => {}
+            Ok(Some(claim)) if claim == outcome => break (Ruling { outcome, ending: Termination::Resignation }, None),
+            Ok(Some(claim)) => break (Ruling { outcome: claim, ending: Termination::Claim }, None),
+            Err(fault) => break (Ruling { outcome, ending: ending_by(&fault, clock)? }, Some(fault)),
+        }
+        if let Some(ruling) = referee.judge(&game, &plies.iter().map(Ply::score)) {
+            break (ruling, None);
+        }
+    };
+    for side in Side::BOTH {
+        slots[scheduled.engines[side as usize]].end(ruling.outcome, side);
+    }
+    Ok(GameRecord {
+        number: scheduled.number,
+        engines: scheduled.engines,
+        date: chrono::Utc::now().format("%Y.%m.%d").to_string(),
+        fen: start.to_string(),
+        plies,
+        outcome: ruling.outcome,
+        ending: ruling.ending,
+        fault: fault.map(|fault| fault.to_string()),
+    })
+}
+
+/// Plays the engine's move, or returns the result that it claims in place of one.
+fn take_turn(
+    slot: &mut EngineSlot,
+    clock: &mut Clock,
+    game: &mut Game,
+    plies: &mut Vec<Ply>,
+) -> Result<Option<Outcome>, Fault> {
+    match slot.think(game, clock)? {
+        (Answer::Move(mv, info), time) => {
+            game.play(mv).map_err(|illegal| Fault::Illegal(illegal.to_string()))?;
+            clock.charge(time);
+            plies.push(Ply { notation: mv.to_string(), time, info });
+            Ok(None)
+        }
+        (Answer::Claim(outcome), _) => Ok(Some(outcome)),
+    }
+}
+
+fn ending_by(fault: &Fault, clock: &Clock) -> Result<Termination, MatchError> {
+    Ok(match fault {
+        Fault::Stopped => return Err(MatchError::Interrupted),
+        Fault::Crash(_) => Termination::Crash,
+        Fault::Late(_) if clock.allowance().is_some() => Termination::TimeForfeit,
+        Fault::Late(_) => Termination::Hang,
+        Fault::Flood => Termination::Flood,
+        Fault::Illegal(_) => Termination::IllegalMove,
+        Fault::Refusal(_) => Termination::FalseClaim,
+    })
+}

@@ -1,0 +1,60 @@
+//! What is left on a clock, as a game request can state it.
+
+use std::time::Duration;
+
+use damier_protocol::dxp::TimeControl;
+
+use crate::game::Clock;
+
+const MINUTE: Duration = Duration::from_secs(60);
+/// The least that the three characters of a request can hold: `.01` minutes.
+const LEAST_FRACTION: Duration = Duration::from_millis(600);
+/// The moves over which an engine is to spread what is left for the rest of a game.
+const REST_OF_GAME: u32 = 50;
+
+pub fn is_whole_minutes(time: Duration) -> bool {
+    time.as_millis().is_multiple_of(MINUTE.as_millis())
+}
+
+/// It never grants a slower pace than the clock does.
+pub fn time_control(clock: &Clock, needs_whole_minutes: bool) -> TimeControl {
+    let Some((control, left, moves)) = clock.reading() else {
+        return TimeControl::Period { time: MINUTE, moves: 0 };
+    };
+    if !control.increment.is_zero() {
+        return TimeControl::Fischer { time: left, increment: control.increment };
+    }
+    let least = if needs_whole_minutes { MINUTE } else { LEAST_FRACTION };
+    if left < least {
+        // The time cannot be made less, so the moves are made more.
+        let moves = f64::from(moves.unwrap_or(REST_OF_GAME)) * least.div_duration_f64(left);
+        return TimeControl::Period { time: least, moves: moves.ceil() as u32 };
+    }
+    // An engine that was given whole minutes may read nothing else, so a fraction is the last resort.
+    let stays_whole = left >= MINUTE && is_whole_minutes(control.time);
+    let time = if stays_whole { MINUTE * left.div_duration_f64(MINUTE) as u32 } else { left };
+    TimeControl::Period { time, moves: moves.unwrap_or(0) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn a_continued_game_is_granted_no_more_than_is_left() {
+        for (control, spent, needs_whole_minutes, time, moves) in [
+            ("120", 10_000, false, 60_000, 0),
+            ("60", 45_000, false, 15_000, 0),
+            ("11/60", 45_000, false, 15_000, 10),
+            ("11/60", 45_000, true, 60_000, 40),
+            ("60", 30_000, true, 60_000, 100),
+            ("11/3", 2700, false, 600, 20),
+        ] {
+            let mut clock = Clock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, None);
+            clock.charge(Duration::from_millis(spent));
+            let expected = TimeControl::Period { time: Duration::from_millis(time), moves };
+            assert_eq!(time_control(&clock, needs_whole_minutes), expected, "{control}");
+        }
+    }
+}

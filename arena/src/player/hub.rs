@@ -1,0 +1,228 @@
+//! An engine that speaks Hub on its standard input and output.
+
+use std::collections::BTreeMap;
+use std::io::{BufReader, Write};
+use std::process::ChildStdin;
+use std::time::Duration;
+
+use damier_board::{DrawRules, Game, Outcome, Side, Variant};
+use damier_protocol::hub::{Command, Dialect, FrameReader, GoMode, Param, ParamKind, Reply};
+
+use super::os::Pipe;
+use super::process::Process;
+use super::timer::{SLICE, Sliced, is_timeout};
+use super::{Answer, EngineLog, Fault, Player, Timer, printable, quotable};
+use crate::game::Clock;
+use crate::record::SearchInfo;
+use crate::{Conditions, EngineSpec, Limits};
+
+/// An engine greets before it loads anything.
+const GREETING_PATIENCE: Duration = Duration::from_secs(10);
+const FIRST_PING_PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct HubPlayer {
+    process: Process,
+    input: ChildStdin,
+    output: FrameReader<BufReader<Sliced<Pipe>>>,
+    log: EngineLog,
+    dialect: Dialect,
+    identity: String,
+    answers_ping: bool,
+    last_line: String,
+}
+
+impl HubPlayer {
+    pub fn start(
+        spec: &EngineSpec,
+        limits: &Limits,
+        conditions: &Conditions,
+        log: EngineLog,
+        timer: &mut Timer,
+    ) -> Result<Self, Fault> {
+        let mut process = Process::start(&spec.command, spec.dir.as_deref(), &log)?;
+        let (input, output) = process.take_pipes().ok_or_else(|| Fault::Refusal("it has no pipes".to_owned()))?;
+        let mut player = Self {
+            process,
+            input,
+            output: FrameReader::lines(BufReader::new(Sliced::new(Pipe::new(output, SLICE)))),
+            log,
+            dialect: Dialect::Hub2,
+            identity: String::new(),
+            answers_ping: false,
+            last_line: String::new(),
+        };
+        let declared = player.greet(&mut timer.within(GREETING_PATIENCE)).map_err(|fault| match fault {
+            Fault::Late(_) => Fault::Refusal(format!("{fault} to \"hub\"; does its command lack an argument?")),
+            other => other,
+        })?;
+        player.check_terms(spec, limits, &declared)?;
+        player.initialise(settings(spec, conditions, &declared)?, timer)?;
+        player.answers_ping = match player.ping(&mut timer.within(FIRST_PING_PATIENCE)) {
+            Err(Fault::Late(_) | Fault::Refusal(_)) => false,
+            answered => answered.map(|()| true)?,
+        };
+        Ok(player)
+    }
+
+    /// Learns the engine's version of Hub and its name, and returns its parameters.
+    fn greet(&mut self, timer: &mut Timer) -> Result<Vec<Param>, Fault> {
+        self.send(&[Command::Hub]);
+        let mut declared = Vec::new();
+        loop {
+            self.read_line(timer)?;
+            self.dialect = Dialect::of_greeting(&self.last_line).unwrap_or(self.dialect);
+            match self.dialect.read_reply(&self.last_line) {
+                Some(Reply::Id(id)) => self.identity = printable(&format!("{} {}", id.name, id.version)),
+                Some(Reply::Param(param)) => declared.push(param),
+                Some(Reply::Wait) => return Ok(declared),
+                _ => {}
+            }
+        }
+    }
+
+    /// Engines ignore what they do not know, which would spoil a match in silence.
+    fn check_terms(&self, spec: &EngineSpec, limits: &Limits, declared: &[Param]) -> Result<(), Fault> {
+        if self.dialect == Dialect::Hub1 && limits.nodes.is_some() {
+            return Err(Fault::Refusal("Hub 1 has no node limit: give it its own move-time= or depth=".to_owned()));
+        }
+        let declared: Vec<_> = declared.iter().map(|param| printable(&param.name)).collect();
+        let is_checked = !declared.is_empty() && !spec.has_hidden_params;
+        let Some(name) = spec.params.keys().find(|name| is_checked && !declared.contains(name)) else { return Ok(()) };
+        let (declared, remedy) = (declared.join(", "), "hidden-params=true sends it anyway");
+        Err(Fault::Refusal(format!("it declares no parameter \"{name}\", only {declared} ({remedy})")))
+    }
+
+    fn initialise(&mut self, params: BTreeMap<String, String>, timer: &mut Timer) -> Result<(), Fault> {
+        let params = params.into_iter().map(|(name, value)| Command::SetParam { name, value });
+        self.send(&params.chain([Command::Init]).collect::<Vec<_>>());
+        self.expect(&Reply::Ready, timer)
+    }
+
+    fn ping(&mut self, timer: &mut Timer) -> Result<(), Fault> {
+        self.send(&[Command::Ping]);
+        self.expect(&Reply::Pong, timer)
+    }
+
+    fn expect(&mut self, awaited: &Reply, timer: &mut Timer) -> Result<(), Fault> {
+        loop {
+            match self.receive(timer)? {
+                Reply::Error(message) => return Err(Fault::Refusal(format!("it said {}", quotable(&message)))),
+                reply if reply == *awaited => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    /// In one write, so that the engine wakes once.
+    fn send(&mut self, commands: &[Command]) {
+        let lines: String = commands.iter().map(|command| self.dialect.write_command(command)).collect();
+        self.log.note('>', &lines);
+        // If the engine is gone, the next read finds out how.
+        let _ = self.input.write_all(lines.as_bytes());
+    }
+
+    fn receive(&mut self, timer: &mut Timer) -> Result<Reply, Fault> {
+        loop {
+            self.read_line(timer)?;
+            if let Some(reply) = self.dialect.read_reply(&self.last_line) {
+                return Ok(reply);
+            }
+        }
+    }
+
+    fn read_line(&mut self, timer: &mut Timer) -> Result<(), Fault> {
+        loop {
+            match self.output.next() {
+                Some(Ok(line)) if line.is_cut => return Err(Fault::Flood),
+                Some(Ok(line)) => {
+                    self.log.note('<', &line.text);
+                    self.last_line = line.text;
+                    return timer.heard(self.last_line.len());
+                }
+                Some(Err(error)) if is_timeout(&error) => {
+                    // What a dead engine wrote is still to be read, and then the pipe ends.
+                    self.process.has_exited();
+                    timer.check()?;
+                }
+                Some(Err(_)) | None => {
+                    let is_remark = matches!(self.dialect.read_reply(&self.last_line), None | Some(Reply::Error(_)));
+                    return Err(self.process.post_mortem(if is_remark { &self.last_line } else { "" }));
+                }
+            }
+        }
+    }
+}
+
+/// The engine's own parameters, and those that tell it the match's rules.
+fn settings(spec: &EngineSpec, conditions: &Conditions, declared: &[Param]) -> Result<BTreeMap<String, String>, Fault> {
+    let (mut params, variant) = (spec.params.clone(), conditions.variant);
+    let kind_of = |name: &str| declared.iter().find(|param| param.name == name).map(|param| &param.kind);
+    let chosen = params.get("variant").and_then(|name| name.parse::<Variant>().ok());
+    if let Some(chosen) = chosen.filter(|chosen| chosen.plays_like() != variant.plays_like()) {
+        return Err(Fault::Refusal(format!("it is set to play {chosen} in a match of {variant}: use --variant")));
+    }
+    let is_offered = kind_of("variant").is_some_and(|kind| match kind {
+        ParamKind::Enum(values) => values.iter().any(|value| value == variant.hub_name()),
+        _ => true,
+    });
+    if variant != Variant::default() && !params.contains_key("variant") {
+        if !is_offered && !spec.has_hidden_params {
+            return Err(Fault::Refusal(format!("it does not declare the variant {}", variant.hub_name())));
+        }
+        params.insert("variant".to_owned(), variant.hub_name().to_owned());
+    }
+    let clauses = [
+        ("long-diagonal", conditions.long_diagonal.then_some("true")),
+        ("draw-rules", Some(conditions.draw_rules).filter(|&rules| rules != DrawRules::default()).map(DrawRules::name)),
+    ];
+    for (name, value) in clauses.into_iter().filter_map(|(name, value)| kind_of(name).and(Some((name, value?)))) {
+        params.entry(name.to_owned()).or_insert_with(|| value.to_owned());
+    }
+    Ok(params)
+}
+
+impl Player for HubPlayer {
+    fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    /// The ping keeps the clearing of tables off the clock, and sweeps up what is left of the last game.
+    fn begin(&mut self, _game: &Game, _side: Side, _clock: &Clock, timer: &mut Timer) -> Result<(), Fault> {
+        self.send(&[Command::NewGame]);
+        if self.answers_ping {
+            self.send(&[Command::Ping]);
+            while self.receive(timer)? != Reply::Pong {}
+        }
+        Ok(())
+    }
+
+    fn think(&mut self, game: &Game, clock: &Clock, timer: &mut Timer) -> Result<Answer, Fault> {
+        self.send(&[Command::pos(game), Command::Level(clock.level()), Command::Go(GoMode::Think)]);
+        let (mut last, mut complaint) = (SearchInfo::default(), String::new());
+        let best = loop {
+            match self.receive(timer)? {
+                Reply::Info(info) if info.line.is_none_or(|rank| rank == 1) => {
+                    last.score = info.score.map(|men| (men * 100.0).round() as i32).or(last.score);
+                    last.depth = info.depth.or(last.depth);
+                    last.nodes = info.nodes.or(last.nodes);
+                }
+                Reply::Error(message) => complaint = format!(" after saying {}", quotable(&message)),
+                Reply::Done { best, .. } => break best,
+                _ => {}
+            }
+        };
+        let best = best.ok_or_else(|| Fault::Illegal(format!("it gave no move{complaint}")))?;
+        let mv = game.position().parse_move(&best).map_err(|error| Fault::Illegal(printable(&error.to_string())))?;
+        Ok(Answer::Move(mv, last))
+    }
+
+    fn end(&mut self, _outcome: Outcome, _side: Side, _watch: &mut Timer) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn dismiss(mut self: Box<Self>) {
+        self.send(&[Command::Quit]);
+        drop(self.input);
+        self.process.await_exit();
+    }
+}

@@ -1,0 +1,79 @@
+//! An SPRT under way.
+
+use std::collections::BTreeMap;
+
+use super::{Decision, Pentanomial, Sprt};
+
+/// Takes the pairs in the order of the schedule, however they finish, since short games finish first. So the verdict
+/// does not depend on how many games are played at once.
+#[derive(Clone, Debug)]
+pub struct SprtDriver {
+    sprt: Sprt,
+    pairs: Pentanomial,
+    decision: Option<Decision>,
+    next: u64,
+    /// Those that finished before their turn.
+    early: BTreeMap<u64, Option<u32>>,
+}
+
+impl SprtDriver {
+    pub fn new(sprt: Sprt) -> Self {
+        Self { sprt, pairs: Pentanomial::default(), decision: None, next: 0, early: BTreeMap::new() }
+    }
+
+    /// Hands in pair `index`, from 0: the first engine's 0 to 4 points, or none for a pair that is no evidence.
+    pub fn add(&mut self, index: u64, points: Option<u32>) {
+        self.early.insert(index, points);
+        while self.decision.is_none()
+            && let Some(points) = self.early.remove(&self.next)
+        {
+            self.next += 1;
+            if let Some(points) = points {
+                self.pairs.count(points);
+                self.decision = self.sprt.decide(&self.pairs);
+            }
+        }
+    }
+
+    /// The pair that the test is waiting for, unless it has decided.
+    pub fn awaited(&self) -> Option<u64> {
+        self.decision.is_none().then_some(self.next)
+    }
+
+    pub fn sprt(&self) -> &Sprt {
+        &self.sprt
+    }
+
+    /// Up to the decision.
+    pub fn pairs(&self) -> &Pentanomial {
+        &self.pairs
+    }
+
+    pub fn llr(&self) -> f64 {
+        self.sprt.llr(&self.pairs)
+    }
+
+    pub fn decision(&self) -> Option<Decision> {
+        self.decision
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::Model;
+
+    #[test]
+    fn the_verdict_does_not_depend_on_the_order_in_which_pairs_finish() {
+        let run = |order: Vec<u64>| {
+            let mut test = SprtDriver::new(Sprt::new(Model::Logistic, 0.0, 100.0).unwrap());
+            for index in order {
+                test.add(index, (index != 1).then_some(if index < 30 { 3 } else { 1 }));
+            }
+            (test.decision(), *test.pairs())
+        };
+        assert_eq!(run((0..60).collect()).0, Some(Decision::Stronger));
+        assert_eq!(run((0..60).rev().collect()), run((0..60).collect()));
+        assert_eq!(run((1..60).collect()), (None, Pentanomial::default()));
+    }
+}

@@ -1,0 +1,132 @@
+import { newFlag, raise } from "./flag.js";
+import { Game, stateOf, toMoves } from "./game.js";
+import { seconds, whole } from "./numbers.js";
+import { Remote } from "./remote.js";
+
+/** @import { Move } from "./game.js" */
+
+/**
+ * The first limit reached ends a search. With none, only the signal is sure to.
+ * @typedef {object} SearchOptions
+ * @property {number} [depth]
+ * @property {number} [nodes]
+ * @property {number} [time] in seconds
+ * @property {number} [clock] the seconds on the mover's clock, of which the search spends a fitting share
+ * @property {number} [increment] the seconds that the clock gains after each move
+ * @property {number} [lines] how many of the best moves get a line
+ * @property {number} [skill] from 1, a beginner, to 20, the full engine
+ * @property {number} [seed] fixes the mistakes of a lower skill
+ * @property {(report: Report) => void} [progress] hears of each iteration
+ * @property {AbortSignal} [signal] ends the search, which then gives the best move so far
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {number} score
+ * @property {Move[]} moves
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {Move | null} best the move to play, if there is a legal one
+ * @property {number} score in men, for the side to move. Beyond 80, a win is proven
+ * @property {Line[]} lines the line to play comes first
+ * @property {number} depth
+ * @property {number} nodes
+ * @property {number} time in seconds
+ */
+
+/** @type {typeof seconds} */
+const large = (name, value) => whole(name, value, Number.MAX_SAFE_INTEGER);
+
+/** @type {Map<string, typeof seconds>} */
+const CHECKS = new Map([
+  ["depth", whole],
+  ["nodes", large],
+  ["time", seconds],
+  ["clock", seconds],
+  ["increment", seconds],
+  ["lines", whole],
+  ["skill", whole],
+  ["seed", large],
+]);
+
+/** Searches games of any variant in a worker, one after the other, and remembers what it has found until `newGame`. */
+export class Engine {
+  #hashMib;
+  #remote;
+
+  /** @param {{ hashMib?: number }} [options] the size of the transposition table; 64 by default */
+  constructor({ hashMib, ...others } = {}) {
+    for (const name in others) throw new TypeError(`an engine has no option ${name}`);
+    this.#hashMib = hashMib === undefined ? undefined : whole("hashMib", hashMib);
+    this.#remote = new Remote();
+  }
+
+  /**
+   * @param {Game} game
+   * @param {SearchOptions} [options]
+   * @returns {Promise<Report>}
+   */
+  async search(game, { progress, signal, ...limits } = {}) {
+    for (const [name, value] of Object.entries(limits)) {
+      const check = CHECKS.get(name);
+      if (!check) throw new TypeError(`a search has no option ${name}`);
+      if (value !== undefined) check(name, value);
+    }
+    const request = { ...this.#subject(game), limits: JSON.stringify(limits), tellsProgress: Boolean(progress) };
+    const stop = signal && newFlag();
+    const halt = () => stop && raise(stop);
+    if (signal?.aborted) halt();
+    signal?.addEventListener("abort", halt);
+    try {
+      return toReport(await this.#remote.call("search", { ...request, stop }, (text) => progress?.(toReport(text))));
+    } finally {
+      signal?.removeEventListener("abort", halt);
+      halt();
+    }
+  }
+
+  /**
+   * The network's opinion with no search, in men, for the side to move. It means little while a capture is due.
+   * @param {Game} game
+   * @returns {Promise<number>}
+   */
+  async evaluate(game) {
+    return this.#remote.call("evaluate", this.#subject(game));
+  }
+
+  /**
+   * The result for the side to move with perfect play, or null if no endgame table knows.
+   * @param {Game} game
+   * @returns {Promise<"win" | "draw" | "loss" | null>}
+   */
+  async probe(game) {
+    return (await this.#remote.call("probe", this.#subject(game))) ?? null;
+  }
+
+  /** Forgets what searches have found. */
+  async newGame() {
+    await this.#remote.call("newGame", {});
+  }
+
+  /** Ends the worker and frees its memory. Calls that are not done fail. */
+  close() {
+    this.#remote.close(new Error("the engine is closed"));
+  }
+
+  /** @param {Game} game */
+  #subject(game) {
+    if (!(game instanceof Game)) throw new TypeError("the engine takes a Game");
+    return { game: stateOf(game), hashMib: this.#hashMib };
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {Report}
+ */
+function toReport(text) {
+  const report = JSON.parse(text, (key, value) => (key === "moves" ? toMoves(value) : value));
+  return { best: report.lines[0]?.moves[0] ?? null, ...report };
+}

@@ -1,0 +1,19 @@
+// WebAssembly and JSON would silently turn a bad number into another one.
+
+/**
+ * @param {string} name
+ * @param {number} value
+ */
+export function whole(name, value, most = 2 ** 32 - 1) {
+  if (Number.isInteger(value) && value >= 0 && value <= most) return value;
+  throw new RangeError(`${name} cannot be ${typeof value === "number" ? value : `a ${typeof value}`}`);
+}
+
+/**
+ * @param {string} name
+ * @param {number} value
+ */
+export function seconds(name, value) {
+  if (Number.isFinite(value) && value >= 0) return value;
+  throw new RangeError(`${name} cannot be ${typeof value === "number" ? `${value} seconds` : `a ${typeof value}`}`);
+}

@@ -1,0 +1,52 @@
+//! The Hub dialogue.
+
+use std::io::{self, Write};
+
+use damier_api::worker::{self, Signals};
+use wasm_bindgen::prelude::*;
+
+/// The dialogue writes each of its lines in one piece.
+struct Messages;
+
+impl Write for Messages {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        crate::tell(String::from_utf8_lossy(line).trim_end());
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn watch(signals: &Signals) {
+    if crate::is_stopped() {
+        signals.stop();
+    } else if signals.is_pondering() && crate::is_ponder_hit() {
+        signals.ponder_hit();
+    }
+}
+
+#[wasm_bindgen]
+pub struct Hub(worker::Hub<Messages>);
+
+#[wasm_bindgen]
+impl Hub {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Result<Self, JsError> {
+        Ok(Self(worker::Hub::new(Messages, watch)?))
+    }
+
+    pub fn obey(&mut self, line: &str) {
+        self.0.obey(line);
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        self.0.files()
+    }
+
+    #[wasm_bindgen(js_name = reopenTables)]
+    pub fn reopen_tables(&mut self) {
+        self.0.reopen_tables();
+    }
+}

@@ -1,0 +1,55 @@
+//! Lists of written moves, played onto a game.
+
+use crate::{Game, MoveError};
+
+/// A move of a list that cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("ply {ply}: {cause}")]
+#[non_exhaustive]
+pub struct ReplayError {
+    /// The move's place in the list, from 1.
+    pub ply: usize,
+    /// What is wrong with it.
+    pub cause: MoveError,
+}
+
+impl Game {
+    /// Plays moves in PDN or Hub notation: all of them, or none if one is bad.
+    pub fn play_all(&mut self, moves: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), ReplayError> {
+        for (played, text) in moves.into_iter().enumerate() {
+            match self.position().parse_move(text.as_ref()) {
+                Ok(mv) => self.play_unchecked(mv),
+                Err(cause) => {
+                    for _ in 0..played {
+                        self.undo();
+                    }
+                    return Err(ReplayError { ply: played + 1, cause });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a line as people type or paste it, such as `1. 32-28 19-23! 2. 28x19`: all of it, or nothing.
+    pub fn play_line(&mut self, line: &str) -> Result<(), ReplayError> {
+        self.play_all(typed_moves(line))
+    }
+}
+
+/// The moves of a typed or pasted line, without its move numbers and marks.
+fn typed_moves(line: &str) -> Vec<String> {
+    const SIGNS: [char; 2] = ['-', 'x'];
+    let mut moves: Vec<String> = Vec::new();
+    for word in line.split(|c: char| c.is_whitespace() || c == ',') {
+        let unnumbered =
+            word.rsplit_once('.').filter(|(number, _)| number.chars().all(|c| c == '.' || c.is_ascii_digit()));
+        let word = unnumbered.map_or(word, |(_, rest)| rest).trim_end_matches(['!', '?']);
+        match moves.last_mut() {
+            // Printed games pad their moves, as in `1- 6`.
+            Some(unfinished) if unfinished.ends_with(SIGNS) || word.starts_with(SIGNS) => unfinished.push_str(word),
+            _ if word.is_empty() => {}
+            _ => moves.push(word.to_owned()),
+        }
+    }
+    moves
+}

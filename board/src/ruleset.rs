@@ -1,0 +1,105 @@
+//! The operations of a search, with the variant either known at compile time or read from the position.
+
+use crate::{Bitboard, DrawCounters, Key, Move, MoveList, Position, Side, Variant};
+
+/// Each operation is the method of the same name on [`Position`], [`Move`] or [`DrawCounters`].
+#[doc(hidden)]
+pub trait Ruleset: Copy + Send + Sync + 'static {
+    fn variant(position: &Position) -> Variant;
+
+    fn victims(mv: Move) -> Bitboard;
+
+    fn is_drawn(counters: DrawCounters) -> bool;
+
+    #[inline(always)]
+    fn captures_into(position: &Position, moves: &mut MoveList) {
+        position.captures_in(Self::variant(position), moves);
+    }
+
+    #[inline(always)]
+    fn has_capture(position: &Position) -> bool {
+        position.has_capture_in(Self::variant(position))
+    }
+
+    #[inline(always)]
+    fn for_each_quiet_move(position: &Position, visit: impl FnMut(Move)) {
+        position.for_each_quiet_move_in(Self::variant(position), visit);
+    }
+
+    #[inline(always)]
+    fn has_move(position: &Position) -> bool {
+        position.has_quiet_move_in(Self::variant(position)) || Self::has_capture(position)
+    }
+
+    #[inline(always)]
+    fn play_unchecked(position: &Position, mv: Move) -> Position {
+        position.play_in::<Self>(mv)
+    }
+
+    #[inline(always)]
+    fn key_after(position: &Position, key: Key, mv: Move) -> Key {
+        position.key_after_in::<Self>(key, mv)
+    }
+
+    #[inline(always)]
+    fn advanced(counters: DrawCounters, before: &Position, mv: Move, after: &Position) -> DrawCounters {
+        counters.advanced_in::<Self>(before, mv, after)
+    }
+
+    /// Whether a crowning has ended the game, which then has no move.
+    #[inline(always)]
+    fn has_ended_by_crowning(position: &Position) -> bool {
+        position.has_ended_by_crowning(Self::variant(position))
+    }
+
+    /// The winner of a position that is known to have no move.
+    #[inline(always)]
+    fn winner_without_move(position: &Position) -> Side {
+        if Self::has_ended_by_crowning(position) && (position.enemy() & position.kings()).is_empty() {
+            return position.turn();
+        }
+        Self::variant(position).winner_without_move(position.turn())
+    }
+}
+
+/// For positions of the normal game alone, with no test of the variant.
+#[derive(Clone, Copy, Debug)]
+pub struct NormalGame;
+
+impl Ruleset for NormalGame {
+    #[inline(always)]
+    fn variant(_: &Position) -> Variant {
+        Variant::Normal
+    }
+
+    #[inline(always)]
+    fn victims(mv: Move) -> Bitboard {
+        mv.inner_victims()
+    }
+
+    #[inline(always)]
+    fn is_drawn(counters: DrawCounters) -> bool {
+        counters.run_out_in(Variant::Normal).is_some()
+    }
+}
+
+/// For any position.
+#[derive(Clone, Copy, Debug)]
+pub struct AnyVariant;
+
+impl Ruleset for AnyVariant {
+    #[inline(always)]
+    fn variant(position: &Position) -> Variant {
+        position.variant()
+    }
+
+    #[inline(always)]
+    fn victims(mv: Move) -> Bitboard {
+        mv.victims()
+    }
+
+    #[inline(always)]
+    fn is_drawn(counters: DrawCounters) -> bool {
+        counters.draw().is_some()
+    }
+}

@@ -1,0 +1,95 @@
+//! From games to labelled quiet positions.
+
+use damier_board::{Bitboard, Position, Side};
+use damier_engine::Score;
+use serde::{Deserialize, Serialize};
+
+use crate::GameRecord;
+
+/// A quiet position and the share of the points that its side to move can expect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub white: Bitboard,
+    pub black: Bitboard,
+    pub kings: Bitboard,
+    pub turn: Side,
+    pub target: f32,
+}
+
+impl Sample {
+    /// The pieces alone, as a position of the normal game.
+    #[expect(clippy::missing_panics_doc, reason = "a sample is made from a position")]
+    pub fn position(&self) -> Position {
+        Position::new(self.turn, self.white, self.black, self.kings).expect("the pieces of a position")
+    }
+}
+
+/// How a position's label is mixed from what its game shows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Labelling {
+    /// The part of a label that comes from the next choice's label rather than from the position's own score: the
+    /// lambda of temporal-difference learning. Later scores know more, and are far less noisy than the result.
+    pub lookahead: f32,
+    /// The part that comes straight from the game's result.
+    pub result_weight: f32,
+}
+
+impl Default for Labelling {
+    fn default() -> Self {
+        Self { lookahead: 0.85, result_weight: 0.0 }
+    }
+}
+
+/// The share of the points that a side with this score can expect.
+pub fn expected_share(score: Score, score_per_logit: u16) -> f32 {
+    let logit = score.hundredths() as f32 / f32::from(score_per_logit);
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// Deep in a run of king moves, the scores tell of the 25-move rule more than of the position.
+const MOST_KING_PLIES: u32 = 8;
+
+impl GameRecord {
+    /// Each ply's position, and whether it is one to learn from: a choice, no capture due, and no long shuffle.
+    fn replay(&self) -> impl Iterator<Item = (Position, bool)> {
+        let (mut position, mut king_plies) = (self.start, 0);
+        self.plies.iter().map(move |ply| {
+            let seen = (position, ply.score.is_some() && !ply.mv.is_capture() && king_plies < MOST_KING_PLIES);
+            king_plies = if position.is_reversible(ply.mv) { king_plies + 1 } else { 0 };
+            position = position.play_unchecked(ply.mv);
+            seen
+        })
+    }
+
+    pub fn sample_count(&self) -> usize {
+        self.replay().filter(|&(_, is_kept)| is_kept).count()
+            + self.branches.iter().map(Self::sample_count).sum::<usize>()
+    }
+
+    /// Appends the game's samples, the last one first, and then those of its branches.
+    pub fn label(&self, labelling: Labelling, score_per_logit: u16, samples: &mut Vec<Sample>) {
+        let for_side = |side: Side, share: f32| if side == Side::White { share } else { 1.0 - share };
+        // Both are White's share of the points.
+        let mut result = f32::from(self.white_points) / 2.0;
+        let mut outlook = result;
+        let positions: Vec<_> = self.replay().collect();
+        for (ply, &(position, is_kept)) in self.plies.iter().zip(&positions).rev() {
+            let Some(score) = ply.score else { continue };
+            let own = for_side(position.turn(), expected_share(score, score_per_logit));
+            if ply.at_random || score.is_decisive() {
+                (outlook, result) = (own, own);
+            }
+            outlook = own + labelling.lookahead * (outlook - own);
+            if is_kept {
+                samples.push(Sample {
+                    white: position.pieces(Side::White),
+                    black: position.pieces(Side::Black),
+                    kings: position.kings(),
+                    turn: position.turn(),
+                    target: for_side(position.turn(), outlook + labelling.result_weight * (result - outlook)),
+                });
+            }
+        }
+        self.branches.iter().for_each(|branch| branch.label(labelling, score_per_logit, samples));
+    }
+}

@@ -1,0 +1,129 @@
+//! Tables as files in a directory.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use damier_system::file::data_dir;
+use damier_system::sealed::{HEADER_BYTES, SealError};
+use memmap2::Mmap;
+
+use crate::table::{Bytes, FORMAT, HEAD_BYTES, Table, read_name};
+use crate::{Family, Material, Slice};
+
+/// Where tables are built and looked for by default. It may not exist yet.
+pub fn default_dir() -> Option<PathBuf> {
+    Some(data_dir()?.join("tables"))
+}
+
+/// Why a file cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum FileFault {
+    #[error("the file is missing")]
+    Missing,
+    #[error("it is not a file")]
+    NotAFile,
+    #[error("{0}")]
+    Unreadable(io::Error),
+    #[error(transparent)]
+    Seal(#[from] SealError),
+    #[error("the file is damaged: its parts do not fit together")]
+    Malformed,
+    #[error("the file holds another table, {0}")]
+    Misnamed(Slice),
+    #[error("the table is for {found} draughts, and not for {expected}")]
+    OtherVariant { found: Family, expected: Family },
+}
+
+impl From<io::Error> for FileFault {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Unreadable(error) }
+    }
+}
+
+/// A file that is not used, and why. It prints as one line.
+#[derive(Debug, thiserror::Error)]
+#[error("{} is left out: {cause}", path.display())]
+pub struct LeftOut {
+    pub path: PathBuf,
+    pub cause: FileFault,
+}
+
+/// Maps a slice's file and checks all of it.
+pub fn load(dir: &Path, slice: Slice) -> Result<Table, LeftOut> {
+    read(dir, slice, |file, _| {
+        let table = Table::open(Bytes::Mapped(map(file)?))?;
+        check_name(table.slice, slice).map(|()| table)
+    })
+}
+
+/// The size of a slice's file, if its head is right and it is as long as that says.
+fn peek(dir: &Path, slice: Slice) -> Result<u64, LeftOut> {
+    read(dir, slice, |file, size| {
+        let mut head = Vec::with_capacity(HEAD_BYTES);
+        file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        if FORMAT.contents_length(&head)? > size.saturating_sub(HEADER_BYTES as u64) {
+            return Err(SealError::Cut.into());
+        }
+        check_name(read_name(&head).ok_or(FileFault::Malformed)?.0, slice).map(|()| size)
+    })
+}
+
+fn read<T>(dir: &Path, slice: Slice, read: impl FnOnce(&File, u64) -> Result<T, FileFault>) -> Result<T, LeftOut> {
+    let path = dir.join(slice.file_name());
+    // Checked before opening, which would wait for ever on a named pipe. Windows cannot map an empty file.
+    let found = path.metadata().map_err(FileFault::from).and_then(|found| match found.len() {
+        _ if !found.is_file() => Err(FileFault::NotAFile),
+        0 => Err(SealError::Cut.into()),
+        size => read(&File::open(&path)?, size),
+    });
+    found.map_err(|cause| LeftOut { path, cause })
+}
+
+fn check_name(found: Slice, expected: Slice) -> Result<(), FileFault> {
+    match [found, expected].map(|slice| slice.material().family()) {
+        [found, expected] if found != expected => Err(FileFault::OtherVariant { found, expected }),
+        _ if found != expected => Err(FileFault::Misnamed(found)),
+        _ => Ok(()),
+    }
+}
+
+#[expect(unsafe_code, reason = "mapped tables are shared between processes, and take memory only where probed")]
+fn map(file: &File) -> io::Result<Mmap> {
+    // SAFETY: a table's file is never changed in place: a builder renames a finished file over it.
+    unsafe { Mmap::map(file) }
+}
+
+/// What a directory holds, as far as the heads of its files show.
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// Each with the size of its file, the fewest pieces first.
+    pub found: Vec<(Slice, u64)>,
+    /// The files that are unfit or should be there.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// Lists the `wanted` tables. Those that are `optional` are not missed.
+pub(crate) fn list(dir: &Path, wanted: impl Fn(Material) -> bool, optional: impl Fn(Slice) -> bool) -> Listing {
+    let mut listing = Listing::default();
+    match dir.read_dir().map_err(FileFault::from) {
+        Ok(_) => {}
+        Err(FileFault::Missing) => return listing,
+        Err(cause) => return Listing { left_out: vec![LeftOut { path: dir.to_owned(), cause }], ..listing },
+    }
+    for family in Family::IN_FILES {
+        let slices = Slice::up_to(family, family.most_pieces()).into_iter().filter(|slice| wanted(slice.material()));
+        let files: Vec<_> = slices.map(|slice| (slice, peek(dir, slice))).collect();
+        let is_missing = |file: &Result<_, _>| matches!(file, Err(LeftOut { cause: FileFault::Missing, .. }));
+        let most_found = files.iter().rfind(|(_, file)| !is_missing(file)).map(|(slice, _)| slice.material().pieces());
+        for (slice, file) in files {
+            match file {
+                _ if is_missing(&file) && (optional(slice) || Some(slice.material().pieces()) > most_found) => {}
+                Ok(size) => listing.found.push((slice, size)),
+                Err(file) => listing.left_out.push(file),
+            }
+        }
+    }
+    listing.found.sort_by_key(|(slice, _)| slice.material().pieces());
+    listing
+}

@@ -1,0 +1,64 @@
+//! Whose a table is.
+
+use std::fmt;
+
+use damier_board::Variant;
+
+use crate::{BUILT_IN_PIECES, MOST_PIECES};
+
+/// The rules under which a table is solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    Normal,
+    Killer,
+    /// Frysk! too. A position includes its kings' moves in a row.
+    Frisian,
+    /// The normal game with lidraughts' counts. With fresh counts every result is the normal game's, so it has only
+    /// the materials in which a capture can restart a running count. They are all built in.
+    Lidraughts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0} has no endgame tables: only normal, killer, frisian and frysk have")]
+pub struct NoTables(pub Variant);
+
+impl Family {
+    pub const ALL: [Self; 4] = [Self::Normal, Self::Killer, Self::Frisian, Self::Lidraughts];
+    /// Those that a directory can hold.
+    pub const IN_FILES: [Self; 3] = [Self::Normal, Self::Killer, Self::Frisian];
+
+    #[inline(always)]
+    pub fn of(variant: Variant) -> Result<Self, NoTables> {
+        Self::IN_FILES.into_iter().find(|family| family.variant() == variant.plays_like()).ok_or(NoTables(variant))
+    }
+
+    #[inline(always)]
+    pub const fn variant(self) -> Variant {
+        match self {
+            Self::Normal | Self::Lidraughts => Variant::Normal,
+            Self::Killer => Variant::Killer,
+            Self::Frisian => Variant::Frisian,
+        }
+    }
+
+    /// With its kings' moves in a row, a single placement of the men among 6 pieces would outgrow a slice.
+    pub const fn most_pieces(self) -> u32 {
+        if self.variant().limits_king_streaks() { MOST_PIECES - 1 } else { MOST_PIECES }
+    }
+
+    /// The most pieces in the tables that the binary holds.
+    pub const fn built_in_pieces(self) -> u32 {
+        if matches!(self, Self::Normal | Self::Lidraughts) { BUILT_IN_PIECES } else { BUILT_IN_PIECES - 1 }
+    }
+
+    /// The name in files.
+    pub const fn name(self) -> &'static str {
+        if matches!(self, Self::Lidraughts) { "lidraughts" } else { self.variant().name() }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,158 @@
+//! Slices, and where each position stands in one.
+
+use std::fmt;
+
+use crate::placement::{Group, PerGroup};
+use crate::{Family, Material};
+
+/// A material is cut into slices of at most this many entries for each side to move, as far as its men allow. That
+/// bounds the builder's memory. Changing it changes the format.
+const MOST_ENTRIES: usize = 1 << 28;
+
+/// The part of a material that is built at once and kept in one file. A small material is one slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slice {
+    material: Material,
+    part: usize,
+}
+
+/// How a material is cut: by the rank of its larger group of men.
+#[derive(Clone, Copy, Debug)]
+pub struct Cut {
+    pub group: Group,
+    pub ranks_per_part: usize,
+    pub parts: usize,
+}
+
+impl Cut {
+    pub fn of(material: Material) -> Self {
+        Self::within(material, MOST_ENTRIES)
+    }
+
+    fn within(material: Material, most_entries: usize) -> Self {
+        let sizes = Group::ALL.map(|group| group.rank_count(material));
+        let group = if sizes[0] >= sizes[1] { Group::WhiteMen } else { Group::BlackMen };
+        let ranks = sizes[group as usize];
+        let entries_per_rank = Group::ALL.iter().filter(|&&other| other != group).map(|&other| sizes[other as usize]);
+        let ranks_per_part = (most_entries / entries_per_rank.product::<usize>()).clamp(1, ranks);
+        Self { group, ranks_per_part, parts: ranks.div_ceil(ranks_per_part) }
+    }
+}
+
+impl Slice {
+    pub fn new(material: Material, part: usize) -> Option<Self> {
+        (material.is_stored() && part < Cut::of(material).parts).then_some(Self { material, part })
+    }
+
+    /// The slices of a stored material, each after those that its men's moves lead to.
+    pub fn of(material: Material) -> impl Iterator<Item = Self> {
+        (0..Cut::of(material).parts).rev().map(move |part| Self { material, part })
+    }
+
+    /// Every slice of up to `pieces` pieces, in an order in which they can be built.
+    pub fn up_to(family: Family, pieces: u32) -> Vec<Self> {
+        Material::up_to(family, pieces).into_iter().flat_map(Self::of).collect()
+    }
+
+    /// The slices of a material and of all that it can turn into, in an order in which they can be built.
+    pub fn needed_for(material: Material) -> Vec<Self> {
+        let all = Self::up_to(material.family(), material.pieces());
+        all.into_iter().filter(|slice| material.can_become(slice.material)).collect()
+    }
+
+    pub const fn material(self) -> Material {
+        self.material
+    }
+
+    pub const fn part(self) -> usize {
+        self.part
+    }
+
+    /// The number of entries for both sides to move, which is a little above that of the positions.
+    pub fn entries(self) -> u64 {
+        2 * Layout::of(self).len() as u64
+    }
+
+    pub fn file_name(self) -> String {
+        format!("{self}.dtb")
+    }
+}
+
+impl fmt::Display for Slice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match Cut::of(self.material).parts {
+            1 => write!(f, "{}", self.material),
+            _ => write!(f, "{}-{:02}", self.material, self.part),
+        }
+    }
+}
+
+/// The groups from the one that changes slowest along an array to the one that changes fastest.
+pub type Order = [Group; 4];
+
+/// A slice as an array of four dimensions, one for each group's rank.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub material: Material,
+    pub first: PerGroup<usize>,
+    pub sizes: PerGroup<usize>,
+    pub order: Order,
+    pub strides: PerGroup<usize>,
+    cut_by: Option<Group>,
+}
+
+impl Layout {
+    /// The layout for building: the kings change fastest, so each placement of the men is one stretch, a *cell*.
+    pub fn of(slice: Slice) -> Self {
+        Self::of_part(slice.material, Cut::of(slice.material), slice.part)
+    }
+
+    fn of_part(material: Material, cut: Cut, part: usize) -> Self {
+        let (mut first, mut sizes) = ([0; 4], Group::ALL.map(|group| group.rank_count(material)));
+        first[cut.group as usize] = part * cut.ranks_per_part;
+        sizes[cut.group as usize] = cut.ranks_per_part.min(sizes[cut.group as usize] - part * cut.ranks_per_part);
+        let cut_by = (cut.parts > 1).then_some(cut.group);
+        Self { material, first, sizes, order: Group::ALL, strides: [0; 4], cut_by }.reordered(Group::ALL)
+    }
+
+    /// The parts that a material would have under another limit, in the order of building.
+    pub fn parts_within(material: Material, most_entries: usize) -> Vec<Self> {
+        let cut = Cut::within(material, most_entries);
+        (0..cut.parts).rev().map(|part| Self::of_part(material, cut, part)).collect()
+    }
+
+    pub fn reordered(self, order: Order) -> Self {
+        let (mut strides, mut stride) = ([0; 4], 1);
+        for group in order.into_iter().rev() {
+            strides[group as usize] = stride;
+            stride *= self.sizes[group as usize];
+        }
+        Self { order, strides, ..self }
+    }
+
+    #[expect(clippy::len_without_is_empty, reason = "no slice is empty")]
+    pub fn len(&self) -> usize {
+        self.sizes.iter().product()
+    }
+
+    /// Whether some of this group's placements are in other slices.
+    #[inline(always)]
+    pub fn is_cut_by(&self, group: Group) -> bool {
+        self.cut_by == Some(group)
+    }
+
+    /// A rank counted from the slice's first one, if it is in the slice.
+    #[inline(always)]
+    pub fn offset(&self, group: Group, rank: usize) -> Option<usize> {
+        Some(rank.wrapping_sub(self.first[group as usize])).filter(|&offset| offset < self.sizes[group as usize])
+    }
+
+    #[inline(always)]
+    pub fn index(&self, ranks: PerGroup<usize>) -> Option<usize> {
+        let mut index = 0;
+        for group in Group::ALL {
+            index += self.offset(group, ranks[group as usize])? * self.strides[group as usize];
+        }
+        Some(index)
+    }
+}

@@ -1,0 +1,197 @@
+//! How many kings and men each side has.
+
+use std::fmt;
+use std::str::FromStr;
+
+use damier_board::{DrawCounters, Position, Side};
+
+use crate::clock::{Clock, Zeroing};
+use crate::value::Value;
+use crate::{Family, MOST_PIECES};
+
+/// One side's pieces. The order is that of strength: by number, then by kings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Force {
+    pieces: u32,
+    kings: u32,
+}
+
+impl Force {
+    const LONE_KING: Self = Self { pieces: 1, kings: 1 };
+
+    const fn men(self) -> u32 {
+        self.pieces - self.kings
+    }
+
+    const fn can_become(self, other: Self) -> bool {
+        other.pieces <= self.pieces && other.men() <= self.men()
+    }
+}
+
+/// The pieces of a table, and whose it is. It is written as four digits, for White's kings and men and then Black's,
+/// after the name of any family but the normal one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Material {
+    family: Family,
+    white: Force,
+    black: Force,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MaterialError {
+    #[error("{0:?} is no material: give four digits, for White's kings and men and Black's kings and men, as in 1111")]
+    NotFourDigits(String),
+    #[error("each side needs a piece")]
+    EmptySide,
+    #[error("{0} pieces are too many: tables have at most {MOST_PIECES}")]
+    TooMany(u32),
+    #[error("{0} pieces are too many: {1} tables have at most {most}", most = .1.most_pieces())]
+    TooManyIn(u32, Family),
+}
+
+impl Material {
+    /// One more than the greatest [`key`](Self::key).
+    pub const KEYS: usize = Family::ALL.len() * MOST_PIECES.pow(4) as usize;
+
+    pub fn from_digits(digits: [u8; 4]) -> Result<Self, MaterialError> {
+        let force = |kings: u8, men: u8| Force { pieces: u32::from(kings) + u32::from(men), kings: kings.into() };
+        let (white, black) = (force(digits[0], digits[1]), force(digits[2], digits[3]));
+        let material = Self { family: Family::Normal, white, black };
+        if material.white.pieces == 0 || material.black.pieces == 0 {
+            Err(MaterialError::EmptySide)
+        } else if material.pieces() > MOST_PIECES {
+            Err(MaterialError::TooMany(material.pieces()))
+        } else {
+            Ok(material)
+        }
+    }
+
+    /// The same pieces in another family.
+    pub fn in_family(self, family: Family) -> Result<Self, MaterialError> {
+        let fits = self.pieces() <= family.most_pieces();
+        fits.then(|| Self::new(family, self.white, self.black)).ok_or(MaterialError::TooManyIn(self.pieces(), family))
+    }
+
+    /// Where lidraughts counts as the FMJD does, the material is the normal game's.
+    #[inline(always)]
+    fn new(family: Family, white: Force, black: Force) -> Self {
+        let material = Self { family, white, black };
+        if family == Family::Lidraughts && !matches!(material.against_lone_king(), Some((3, 1..) | (2, 1))) {
+            return Self { family: Family::Normal, ..material };
+        }
+        material
+    }
+
+    #[inline(always)]
+    pub const fn family(self) -> Family {
+        self.family
+    }
+
+    pub fn digits(self) -> [u8; 4] {
+        [self.white.kings, self.white.men(), self.black.kings, self.black.men()].map(|count| count as u8)
+    }
+
+    #[inline(always)]
+    pub fn of(family: Family, position: &Position) -> Self {
+        let force = |side| {
+            let pieces = position.pieces(side);
+            Force { pieces: pieces.count(), kings: (pieces & position.kings()).count() }
+        };
+        Self::new(family, force(Side::White), force(Side::Black))
+    }
+
+    /// The same game with the stronger side as White, and its material.
+    #[inline(always)]
+    pub fn oriented(family: Family, position: &Position) -> (Position, Self) {
+        let material = Self::of(family, position);
+        if material.is_stored() { (*position, material) } else { (position.turned(), material.swapped()) }
+    }
+
+    /// Every stored material of up to `pieces` pieces, each after all that it can turn into.
+    pub fn up_to(family: Family, pieces: u32) -> Vec<Self> {
+        let forces = || (1..MOST_PIECES).flat_map(|pieces| (0..=pieces).map(move |kings| Force { pieces, kings }));
+        let mut materials: Vec<Self> = forces()
+            .flat_map(|white| forces().map(move |black| Self::new(family, white, black)))
+            .filter(|material| material.is_stored() && material.pieces() <= pieces.min(family.most_pieces()))
+            .collect();
+        materials.sort_by_key(|material| (material.pieces(), material.men()));
+        materials
+    }
+
+    #[inline(always)]
+    pub const fn pieces(self) -> u32 {
+        self.white.pieces + self.black.pieces
+    }
+
+    pub const fn men(self) -> u32 {
+        self.white.men() + self.black.men()
+    }
+
+    #[inline(always)]
+    pub fn is_stored(self) -> bool {
+        self.white >= self.black
+    }
+
+    #[inline(always)]
+    pub const fn swapped(self) -> Self {
+        Self { white: self.black, black: self.white, ..self }
+    }
+
+    /// Whether captures and crownings can lead to `other`, with either colours.
+    pub fn can_become(self, other: Self) -> bool {
+        [other, other.swapped()].iter().any(|to| self.white.can_become(to.white) && self.black.can_become(to.black))
+    }
+
+    /// A small number that is this material's alone.
+    #[inline(always)]
+    pub fn key(self) -> usize {
+        let counts = [self.white.pieces, self.white.kings, self.black.pieces, self.black.kings];
+        counts.iter().fold(self.family as u32, |key, &count| key * MOST_PIECES + count) as usize
+    }
+
+    /// The pieces, and the kings among them, that face a lone king.
+    #[inline(always)]
+    const fn against_lone_king(self) -> Option<(u32, u32)> {
+        match (self.white, self.black) {
+            (others, Force::LONE_KING) | (Force::LONE_KING, others) => Some((others.pieces, others.kings)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn clock(self) -> Clock {
+        use Family::{Frisian, Killer, Lidraughts, Normal};
+        match (self.family, self.against_lone_king()) {
+            (Normal, Some((1 | 2, 1..))) => Clock::new(DrawCounters::TWO_PLIES_LIMIT, Zeroing::Never),
+            (Normal, Some((3, 1..))) => Clock::new(DrawCounters::THREE_PLIES_LIMIT, Zeroing::Never),
+            // No count starts here, but one may still be running from before the lone king took the other king.
+            (Normal, Some((1 | 2, 0))) => Clock::new(Value::LONGEST.into(), Zeroing::Never),
+            (Normal, _) => Clock::new(DrawCounters::KING_PLIES_LIMIT, Zeroing::Conversions),
+            (Lidraughts, Some((3, _))) => Clock::new(DrawCounters::THREE_PLIES_LIMIT, Zeroing::Captures),
+            (Lidraughts, _) => Clock::new(DrawCounters::TWO_PLIES_LIMIT, Zeroing::CapturesOfKings),
+            (Frisian, Some((1, 1))) => Clock::new(DrawCounters::ONE_KING_PLIES_LIMIT, Zeroing::Never),
+            (Frisian, Some((2, 2))) => Clock::new(DrawCounters::TWO_KINGS_PLIES_LIMIT, Zeroing::Conversions),
+            (Frisian | Killer, _) => Clock::UNLIMITED,
+        }
+    }
+}
+
+impl FromStr for Material {
+    type Err = MaterialError;
+
+    fn from_str(text: &str) -> Result<Self, MaterialError> {
+        match <[u8; 4]>::try_from(text.trim().as_bytes()) {
+            Ok(digits) if digits.iter().all(u8::is_ascii_digit) => Self::from_digits(digits.map(|digit| digit - b'0')),
+            _ => Err(MaterialError::NotFourDigits(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.family != Family::Normal {
+            write!(f, "{}-", self.family)?;
+        }
+        self.digits().iter().try_for_each(|digit| write!(f, "{digit}"))
+    }
+}

@@ -1,0 +1,169 @@
+//! From a table's value with fresh counts to the result in a game.
+
+use damier_board::{DrawCounters, DrawRules, Game, Move, Outcome, Position};
+
+use crate::value::Value;
+use crate::{Family, Material, Tablebases, Wait, Wdl};
+
+/// How a position ends under the rules that count moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub outcome: Wdl,
+    /// The result if no rule counted moves. It differs only from a draw.
+    pub without_counts: Wdl,
+    /// The plies that the winner needs against the longest defence; 0 in a draw. See also [`is_far`](Self::is_far).
+    pub plies: u32,
+    /// Whether those plies end the game. Otherwise they end with a capture or a man's move, by either side.
+    pub to_the_end: bool,
+    /// Whether the game cannot be won within the running count, and the plies end with a capture that restarts it.
+    pub needs_fresh_count: bool,
+}
+
+impl Ending {
+    const fn new(outcome: Wdl, without_counts: Wdl) -> Self {
+        Self { outcome, without_counts, plies: 0, to_the_end: false, needs_fresh_count: false }
+    }
+
+    /// More is better for the side to move: the quickest win, or the slowest loss.
+    pub const fn merit(self) -> (Wdl, i32) {
+        let slowness = self.plies as i32 + if self.needs_fresh_count { Value::LONGEST as i32 } else { 0 };
+        (self.outcome, if matches!(self.outcome, Wdl::Win) { -slowness } else { slowness })
+    }
+
+    /// Whether the distance is beyond what a table can hold, so that `plies` is only the least that it can be.
+    pub const fn is_far(self) -> bool {
+        self.plies > Value::LONGEST as u32
+    }
+}
+
+/// The probes of a set of tables, with a choice of whether they wait for a file to be checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Prober<'a> {
+    pub tables: &'a Tablebases,
+    pub wait: Wait,
+}
+
+impl Prober<'_> {
+    /// As [`Tablebases::ending`], but only the results are to be trusted, and not the distance.
+    #[inline(always)]
+    pub fn results(self, position: &Position, counters: DrawCounters) -> Option<Ending> {
+        self.judge(position, counters, false)
+    }
+
+    /// As [`Tablebases::ending_after`].
+    pub fn ending_after(self, position: &Position, counters: DrawCounters, mv: Move) -> Option<Ending> {
+        let after = position.play_unchecked(mv);
+        let reply = self.judge(&after, counters.advanced(position, mv, &after), true)?;
+        let ending = Ending::new(reply.outcome.reversed(), reply.without_counts.reversed());
+        let clock = Material::of(Family::of(position.variant()).ok()?, position).clock();
+        Some(if ending.outcome == Wdl::Draw {
+            ending
+        } else if reply.plies == 0 {
+            Ending { plies: 1, to_the_end: true, ..ending }
+        } else if clock.is_zeroed_by(position, mv) {
+            Ending { plies: 1, ..ending }
+        } else if reply.plies >= plies_left(counters).into() {
+            Ending { plies: 1, needs_fresh_count: true, ..ending }
+        } else {
+            let plies = reply.plies + u32::from(!reply.is_far());
+            Ending { plies, outcome: ending.outcome, without_counts: ending.without_counts, ..reply }
+        })
+    }
+
+    #[inline(always)]
+    fn judge(self, position: &Position, counters: DrawCounters, exact: bool) -> Option<Ending> {
+        let (family, left) = (Family::of(position.variant()).ok()?, plies_left(counters));
+        let diagonal_clause = counters.rules().long_diagonal() && position.variant().has_fmjd_counts();
+        let value = self.tables.value(family, position, if exact || diagonal_clause { 0 } else { left }, self.wait)?;
+        let outcome = value.ignoring_rules();
+        let Some(distance) = value.distance() else { return Some(Ending::new(Wdl::Draw, outcome)) };
+        if distance > left {
+            return self.past_the_count(position, counters, outcome);
+        }
+        let to_the_end = distance == 0 || Material::of(family, position).clock().runs_to_the_end();
+        let may_be_cut_short = diagonal_clause
+            && position.own().count().max(position.enemy().count()) >= 3
+            && !(to_the_end && u32::from(distance) <= DrawCounters::TWO_PLIES_LIMIT);
+        (!may_be_cut_short).then_some(Ending { plies: distance.into(), to_the_end, ..Ending::new(outcome, outcome) })
+    }
+
+    /// A win or loss that takes longer than the count allows is a draw, unless a capture can restart the count in time.
+    #[cold]
+    fn past_the_count(self, position: &Position, counters: DrawCounters, outcome: Wdl) -> Option<Ending> {
+        let (rules, draw) = (counters.rules(), Ending::new(Wdl::Draw, outcome));
+        let can_restart = rules.draw_rules() == DrawRules::Lidraughts
+            && position.variant().has_fmjd_counts()
+            && Material::of(Family::Lidraughts, position).family() == Family::Lidraughts;
+        if !can_restart {
+            return Some(draw);
+        }
+        let distance = self.tables.value(Family::Lidraughts, position, 0, self.wait)?.distance()?;
+        if distance > plies_left(counters) {
+            return Some(draw);
+        }
+        let may_be_cut_short = rules.long_diagonal() && counters.three_plies().is_some();
+        (!may_be_cut_short).then_some(Ending { outcome, plies: distance.into(), needs_fresh_count: true, ..draw })
+    }
+}
+
+impl Tablebases {
+    const fn prober(&self) -> Prober<'_> {
+        Prober { tables: self, wait: Wait::Yes }
+    }
+
+    /// The result if no rule counted moves. `None` if no table of the position's variant has it.
+    pub fn probe(&self, position: &Position) -> Option<Wdl> {
+        self.value(Family::of(position.variant()).ok()?, position, u8::MAX, Wait::Yes).map(Value::ignoring_rules)
+    }
+
+    /// The result under the rules that count moves, with the counts as they stand. Repetitions play no part.
+    ///
+    /// `None` if no table has the position, or if the long-diagonal clause is on and might cut a win short.
+    pub fn probe_with_rules(&self, position: &Position, counters: DrawCounters) -> Option<Wdl> {
+        self.prober().results(position, counters).map(|ending| ending.outcome)
+    }
+
+    /// How the game ends with best play, as [`probe_with_rules`](Self::probe_with_rules) sees it.
+    pub fn adjudicate(&self, game: &Game) -> Option<Outcome> {
+        Some(self.probe_with_rules(game.position(), game.counters())?.for_game(game.position().turn()))
+    }
+
+    /// As [`probe_with_rules`](Self::probe_with_rules), with the distance that shows progress. It costs a little more.
+    pub fn ending(&self, position: &Position, counters: DrawCounters) -> Option<Ending> {
+        self.prober().judge(position, counters, true)
+    }
+
+    /// The ending if the side to move starts with the legal move `mv`, which counts towards the distance.
+    pub fn ending_after(&self, position: &Position, counters: DrawCounters, mv: Move) -> Option<Ending> {
+        self.prober().ending_after(position, counters, mv)
+    }
+
+    /// Best play by both sides from a won or lost position, to the end of the game or as far as the tables lead.
+    pub fn best_line(&self, game: &Game) -> Vec<Move> {
+        let (mut game, played) = (game.clone(), game.moves().len());
+        while game.ending().is_none() && self.best_move(&game).is_some_and(|mv| game.play(mv).is_ok()) {}
+        game.moves()[played..].to_vec()
+    }
+
+    fn best_move(&self, game: &Game) -> Option<Move> {
+        let (position, counters) = (game.position(), game.counters());
+        let ending = self.ending(position, counters).filter(|it| it.outcome != Wdl::Draw && !it.is_far())?;
+        // Among equals, what is left to do after the move decides.
+        let merit = |mv: Move| {
+            let after = position.play_unchecked(mv);
+            let reply = self.ending(&after, counters.advanced(position, mv, &after))?;
+            let ends_well = reply.to_the_end == (reply.outcome == Wdl::Loss);
+            Some((self.ending_after(position, counters, mv)?.merit(), ends_well, -reply.merit().1))
+        };
+        let moves = position.legal_moves();
+        let ((best, ..), mv) = moves.iter().filter_map(|&mv| Some((merit(mv)?, mv))).max_by_key(|&(merit, _)| merit)?;
+        (best.0 == ending.outcome).then_some(mv)
+    }
+}
+
+/// The longest distance that still wins. The count of king moves is harmless where distances run to the end of the
+/// game: either another count is on and runs out first, or a side has only men, and loses well within 49 plies.
+#[inline(always)]
+fn plies_left(counters: DrawCounters) -> u8 {
+    counters.running().map(|count| count.limit.saturating_sub(count.plies) as u8).min().unwrap_or(u8::MAX)
+}

@@ -1,0 +1,141 @@
+//! One slice in its stored form.
+//!
+//! Inside the envelope comes the slice's name. In version 1, which is the normal game's, that is the material's four
+//! digits and the part's number, a byte each. In version 2 the family's name and a zero byte come first. Then, for White
+//! and for Black to move, come the results and the distances: each as four bytes for the order of the groups, and a
+//! stream of runs.
+//!
+//! Entries that are [`FORCED`](crate::value::FORCED), and the distances of draws, hold whatever packs best.
+
+use damier_board::Side;
+use damier_system::sealed::{Format, HEADER_BYTES};
+use memmap2::Mmap;
+
+use crate::layout::{Layout, Order};
+use crate::placement::{Group, PerGroup};
+use crate::runs::Stream;
+use crate::value::Value;
+use crate::{Family, FileFault, Material, Slice};
+
+pub const FORMAT: Format = Format { name: "endgame table", magic: *b"DMR-ENDG", version: 2 };
+/// The most bytes that the envelope's header and the slice's name can take.
+pub const HEAD_BYTES: usize = HEADER_BYTES + 32;
+
+/// A slice's file, from its four columns.
+pub fn seal(slice: Slice, columns: &[u8]) -> Vec<u8> {
+    let (version, family) = match slice.material().family() {
+        Family::Normal => (1, String::new()),
+        family => (2, format!("{family}\0")),
+    };
+    let contents = [family.as_bytes(), &slice.material().digits(), &[slice.part() as u8], columns].concat();
+    Format { version, ..FORMAT }.seal(&contents)
+}
+
+/// The slice that a file holds, and where its columns start.
+pub fn read_name(file: &[u8]) -> Option<(Slice, usize)> {
+    let (header, contents) = file.split_at_checked(HEADER_BYTES)?;
+    let named = |family: Family| Some((family, contents.strip_prefix(family.name().as_bytes())?.strip_prefix(b"\0")?));
+    let is_version_1 = Format { version: 1, ..FORMAT }.contents_length(header).is_ok();
+    let (family, rest) =
+        if is_version_1 { (Family::Normal, contents) } else { Family::ALL.into_iter().find_map(named)? };
+    let (&[digits @ .., part], columns) = rest.split_first_chunk::<5>()?;
+    let material = Material::from_digits(digits).and_then(|material| material.in_family(family)).ok()?;
+    Some((Slice::new(material, part.into())?, file.len() - columns.len()))
+}
+
+#[derive(Debug)]
+pub enum Bytes {
+    BuiltIn(&'static [u8]),
+    Mapped(Mmap),
+}
+
+impl Bytes {
+    #[inline(always)]
+    fn all(&self) -> &[u8] {
+        match self {
+            Self::BuiltIn(bytes) => bytes,
+            Self::Mapped(map) => map,
+        }
+    }
+}
+
+/// One symbol for each entry of a slice.
+#[derive(Debug)]
+struct Column {
+    layout: Layout,
+    stream: Stream,
+}
+
+impl Column {
+    /// Reads the column at `offset`, and moves `offset` past it.
+    fn read(bytes: &[u8], offset: &mut usize, slice: Slice) -> Option<Self> {
+        let numbers: [u8; 4] = *bytes.get(*offset..)?.first_chunk()?;
+        if !(0..4).all(|group| numbers.contains(&group)) {
+            return None;
+        }
+        let order: Order = numbers.map(|group| Group::ALL[usize::from(group)]);
+        let layout = Layout::of(slice).reordered(order);
+        let stream = Stream::locate(bytes, *offset + numbers.len(), layout.len())?;
+        *offset = stream.end();
+        Some(Self { layout, stream })
+    }
+
+    #[inline(always)]
+    fn get(&self, bytes: &[u8], ranks: PerGroup<usize>) -> Option<u8> {
+        self.stream.get(bytes, self.layout.index(ranks)?)
+    }
+}
+
+#[derive(Debug)]
+struct Columns {
+    results: Column,
+    distances: Column,
+    longest: u8,
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub slice: Slice,
+    bytes: Bytes,
+    by_turn: [Columns; 2],
+}
+
+impl Table {
+    pub fn open(bytes: Bytes) -> Result<Self, FileFault> {
+        FORMAT.open(bytes.all())?;
+        Self::parse(bytes).ok_or(FileFault::Malformed)
+    }
+
+    /// Reads an envelope whose checksum has been checked.
+    pub fn parse(bytes: Bytes) -> Option<Self> {
+        let (slice, mut offset) = read_name(bytes.all())?;
+        let mut columns = || {
+            let results = Column::read(bytes.all(), &mut offset, slice)?;
+            let distances = Column::read(bytes.all(), &mut offset, slice)?;
+            Some(Columns { longest: distances.stream.greatest_symbol().max(1), results, distances })
+        };
+        let by_turn = [columns()?, columns()?];
+        (offset == bytes.all().len()).then_some(Self { slice, bytes, by_turn })
+    }
+
+    pub const fn is_built_in(&self) -> bool {
+        matches!(self.bytes, Bytes::BuiltIn(_))
+    }
+
+    /// The value of a position with no capture due. A distance that is sure to be at most `enough` may come back as 1.
+    #[inline(always)]
+    pub fn value(&self, turn: Side, ranks: PerGroup<usize>, enough: u8) -> Option<Value> {
+        let (columns, bytes) = (&self.by_turn[turn as usize], self.bytes.all());
+        let result = Value(columns.results.get(bytes, ranks)?);
+        if result.distance().is_none() || columns.longest <= enough {
+            return Some(result);
+        }
+        Some(result.at_distance(columns.distances.get(bytes, ranks)?))
+    }
+
+    /// One side's results and distances, each with the layout that it is stored in; `None` for a malformed one.
+    pub fn columns(&self, turn: Side) -> impl Iterator<Item = Option<(Layout, Vec<u8>)>> {
+        let Columns { results, distances, .. } = &self.by_turn[turn as usize];
+        [results, distances].into_iter().map(|column| Some((column.layout, column.stream.unpack(self.bytes.all())?)))
+    }
+}

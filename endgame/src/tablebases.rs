@@ -1,0 +1,196 @@
+//! A set of tables.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use damier_board::{Position, Variant};
+
+use crate::directory::{self, Listing};
+use crate::layout::Cut;
+use crate::lazy::{LazyTable, Loader};
+use crate::placement::Group;
+use crate::table::Table;
+use crate::value::Value;
+use crate::{Family, LeftOut, Material, Slice, Wait, built_in};
+
+#[derive(Clone)]
+enum Slot {
+    Empty,
+    Ready(Arc<Table>),
+    Lazy(Arc<LazyTable>),
+}
+
+impl Slot {
+    #[inline(always)]
+    fn table(&self, wait: Wait) -> Option<&Table> {
+        match self {
+            Self::Empty => None,
+            Self::Ready(table) => Some(table),
+            Self::Lazy(table) => table.get(wait),
+        }
+    }
+}
+
+/// The slices of one material.
+#[derive(Clone)]
+struct MaterialTables {
+    cut: Cut,
+    parts: Vec<Slot>,
+}
+
+/// Endgame tables, of any number of variants: a probe takes those of its position's. Once a file is checked, a probe
+/// takes no lock and allocates nothing, so any number of threads can share one set.
+#[derive(Clone)]
+pub struct Tablebases {
+    by_material: Vec<Option<Box<MaterialTables>>>,
+    max_pieces: [u32; Family::ALL.len()],
+    loader: Arc<Loader>,
+}
+
+impl Tablebases {
+    /// How much [`open`](Self::open) checks at once: enough for the normal game's tables of 5 pieces.
+    pub const CHECKED_AT_ONCE: u64 = 128 << 20;
+
+    /// No table at all.
+    pub fn none() -> Self {
+        Self { by_material: vec![None; Material::KEYS], max_pieces: [0; _], loader: Arc::default() }
+    }
+
+    /// The tables inside the binary.
+    pub fn built_in() -> Self {
+        Self::built_in_up_to(u32::MAX)
+    }
+
+    /// Those built-in tables that have at most `most_pieces` pieces.
+    pub fn built_in_up_to(most_pieces: u32) -> Self {
+        Self::built_in_where(|material| material.pieces() <= most_pieces)
+    }
+
+    pub fn built_in_where(wanted: impl Fn(Material) -> bool) -> Self {
+        let mut tables = Self::none();
+        let built_in = built_in::tables().into_iter();
+        built_in.filter(|table| wanted(table.slice.material())).for_each(|table| tables.insert(table));
+        tables
+    }
+
+    /// The built-in tables and those in `dir`, of at most `most_pieces` pieces, and the files that cannot be used.
+    ///
+    /// A directory that does not exist is taken as empty. A file counts as missing if the directory has others of its
+    /// variant with as many pieces or more. Beyond [`CHECKED_AT_ONCE`](Self::CHECKED_AT_ONCE) only the files' heads
+    /// are read: see [`on_left_out`](Self::on_left_out).
+    pub fn open(dir: &Path, most_pieces: u32) -> (Self, Vec<LeftOut>) {
+        Self::open_where(dir, |material| material.pieces() <= most_pieces, Self::CHECKED_AT_ONCE)
+    }
+
+    /// As [`open`](Self::open), for any choice of tables, and with so many bytes checked at once.
+    pub fn open_where(dir: &Path, wanted: impl Fn(Material) -> bool, mut at_once: u64) -> (Self, Vec<LeftOut>) {
+        let mut tables = Self::built_in_where(&wanted);
+        let Listing { found, mut left_out } = directory::list(dir, wanted, |slice| tables.has(slice));
+        for (slice, size) in found {
+            // A built-in table gives way only to a file that is known to be sound.
+            if size <= at_once || tables.has(slice) {
+                at_once = at_once.saturating_sub(size);
+                match directory::load(dir, slice) {
+                    Ok(table) => tables.insert(Arc::new(table)),
+                    Err(file) => left_out.push(file),
+                }
+            } else {
+                let dir = std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned());
+                tables.fill(slice, Slot::Lazy(Arc::new(LazyTable::new(dir, slice, Arc::clone(&tables.loader)))));
+            }
+        }
+        (tables, left_out)
+    }
+
+    pub fn chosen_or_installed(dir: Option<&Path>, most_pieces: u32) -> (Self, Vec<LeftOut>) {
+        dir.map_or_else(|| Self::installed(most_pieces), |dir| Self::open(dir, most_pieces))
+    }
+
+    /// As [`open`](Self::open), in the directory where `damier tb build` writes by default.
+    pub fn installed(most_pieces: u32) -> (Self, Vec<LeftOut>) {
+        match directory::default_dir() {
+            Some(dir) => Self::open(&dir, most_pieces),
+            None => (Self::built_in_up_to(most_pieces), Vec::new()),
+        }
+    }
+
+    /// Has `listener` told, once and on any thread, of each file that turns out to be unfit when it is first needed.
+    /// Only the first listener is kept.
+    pub fn on_left_out(&self, listener: impl Fn(LeftOut) + Send + Sync + 'static) {
+        self.loader.listener.get_or_init(|| Box::new(listener));
+    }
+
+    /// Waits for the files that probes with [`Wait::No`] have asked for.
+    pub fn wait_for_files(&self, at_most: Duration) {
+        self.loader.wait(at_most);
+    }
+
+    pub fn insert(&mut self, table: Arc<Table>) {
+        self.fill(table.slice, Slot::Ready(table));
+    }
+
+    fn fill(&mut self, slice: Slice, slot: Slot) {
+        let (material, cut) = (slice.material(), Cut::of(slice.material()));
+        let empty = || Box::new(MaterialTables { cut, parts: vec![Slot::Empty; cut.parts] });
+        self.by_material[material.key()].get_or_insert_with(empty).parts[slice.part()] = slot;
+        let max_pieces = &mut self.max_pieces[material.family() as usize];
+        *max_pieces = material.pieces().max(*max_pieces);
+    }
+
+    fn slot(&self, slice: Slice) -> &Slot {
+        self.by_material[slice.material().key()].as_ref().map_or(&Slot::Empty, |tables| &tables.parts[slice.part()])
+    }
+
+    fn has(&self, slice: Slice) -> bool {
+        !matches!(self.slot(slice), Slot::Empty)
+    }
+
+    pub fn table(&self, slice: Slice) -> Option<&Table> {
+        self.slot(slice).table(Wait::Yes)
+    }
+
+    /// One family's slices in this set, each after all that it can turn into.
+    pub fn slices(&self, family: Family) -> Vec<Slice> {
+        let all = Slice::up_to(family, self.max_pieces[family as usize]);
+        all.into_iter().filter(|&slice| slice.material().family() == family && self.has(slice)).collect()
+    }
+
+    /// The most pieces in any table of the normal game.
+    #[inline(always)]
+    pub fn max_pieces(&self) -> u32 {
+        self.max_pieces_in(Variant::Normal)
+    }
+
+    /// The most pieces in any table of a variant; 0 with no table. No position with more has a value.
+    #[inline(always)]
+    pub fn max_pieces_in(&self, variant: Variant) -> u32 {
+        Family::of(variant).map_or(0, |family| self.max_pieces[family as usize])
+    }
+
+    /// The value with fresh counts, of a position of the family's variant. A distance that is sure to be at most
+    /// `enough` may come back as 1.
+    pub fn value(&self, family: Family, position: &Position, enough: u8, wait: Wait) -> Option<Value> {
+        let (position, material) = Material::oriented(family, position);
+        if material.pieces() > self.max_pieces[material.family() as usize] {
+            return None;
+        }
+        if position.own().is_empty() || position.enemy().is_empty() {
+            return Some(if position.has_move() { Value::BEST } else { Value::NO_MOVE });
+        }
+        if position.has_capture() {
+            return material.clock().best_capture(&position, |reply, enough| self.value(family, reply, enough, wait));
+        }
+        let MaterialTables { cut, parts } = self.by_material[material.key()].as_deref()?;
+        let ranks = Group::ranks(&position);
+        let part = if cut.parts == 1 { 0 } else { ranks[cut.group as usize] / cut.ranks_per_part };
+        parts[part].table(wait)?.value(position.turn(), ranks, enough)
+    }
+}
+
+impl fmt::Debug for Tablebases {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tablebases").field("max_pieces", &self.max_pieces).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,49 @@
+//! The networks inside the binary.
+
+use std::sync::{Arc, OnceLock};
+
+use damier_board::Variant;
+
+use super::{Network, Weights};
+
+/// The file for each set of rules.
+#[cfg(not(feature = "fetched"))]
+const FILES: &[(Variant, &[u8])] = &[
+    (Variant::Normal, include_bytes!("../../data/damier.net")),
+    (Variant::Killer, include_bytes!("../../data/killer.net")),
+    (Variant::Breakthrough, include_bytes!("../../data/breakthrough.net")),
+    (Variant::Losing, include_bytes!("../../data/losing.net")),
+    (Variant::Frisian, include_bytes!("../../data/frisian.net")),
+];
+#[cfg(feature = "fetched")]
+const FILES: &[(Variant, &[u8])] = &[];
+
+type PerVariant = [OnceLock<Arc<Network>>; Variant::ALL.len()];
+
+static FETCHED: PerVariant = [const { OnceLock::new() }; Variant::ALL.len()];
+
+impl Network {
+    /// The normal game's.
+    pub fn built_in() -> Arc<Self> {
+        Self::built_in_for(Variant::Normal)
+    }
+
+    /// A count of material stands in for a network that has not been fetched.
+    #[expect(clippy::missing_panics_doc, reason = "a test loads each of these files")]
+    pub fn built_in_for(variant: Variant) -> Arc<Self> {
+        static LOADED: PerVariant = [const { OnceLock::new() }; Variant::ALL.len()];
+        let variant = variant.plays_like();
+        let load = || match FILES.iter().find(|(owner, _)| *owner == variant) {
+            Some((_, file)) => Self::from_bytes(file),
+            None => Self::new(Weights::material_for(variant)),
+        };
+        let loaded = || LOADED[variant as usize].get_or_init(|| Arc::new(load().expect("a built-in network is sound")));
+        Arc::clone(FETCHED[variant as usize].get().unwrap_or_else(loaded))
+    }
+
+    /// Makes this the built-in network of its variant. The first one given stays.
+    #[cfg(feature = "fetched")]
+    pub fn build_in(self) {
+        FETCHED[self.variant() as usize].get_or_init(|| Arc::new(self));
+    }
+}

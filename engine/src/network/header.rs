@@ -1,0 +1,59 @@
+//! The head of a network file: lines of a name and a value, and then an empty line. A new shape adds a name, which
+//! leaves earlier files as they are, and which an earlier release refuses.
+
+use std::fmt;
+use std::str::FromStr;
+
+use damier_board::Variant;
+
+use super::inputs::{STAGES, stages};
+use super::{Calibration, NetworkError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Header {
+    pub variant: Variant,
+    pub width: usize,
+    pub staged: bool,
+    pub calibration: Calibration,
+}
+
+impl Header {
+    const MAX_BYTES: usize = 4096;
+
+    /// What holds of a file that says no more than its shape.
+    pub fn implied(width: usize, staged: bool) -> Self {
+        Self { variant: Variant::Normal, width, staged, calibration: Calibration::IMPLIED }
+    }
+
+    /// Also returns what follows it.
+    pub fn read(contents: &[u8]) -> Result<(Self, &[u8]), NetworkError> {
+        let end = contents.windows(2).take(Self::MAX_BYTES).position(|pair| pair == b"\n\n");
+        let (text, rest) = contents.split_at(end.ok_or(NetworkError::Shape)?);
+        let mut header = Self::implied(0, false);
+        for line in String::from_utf8_lossy(text).lines() {
+            header.take(line).ok_or_else(|| NetworkError::Header(line.to_owned()))?;
+        }
+        Ok((header, &rest[2..]))
+    }
+
+    fn take(&mut self, line: &str) -> Option<()> {
+        let (name, value) = line.split_once(' ')?;
+        match name {
+            "variant" => self.variant = Variant::from_str(value).ok()?.plays_like(),
+            "width" => self.width = value.parse().ok()?,
+            "stages" => self.staged = value.parse().ok().filter(|count| [1, STAGES].contains(count))? > 1,
+            "calibration-per-man" => self.calibration.per_man = value.parse().ok()?,
+            "calibration-per-piece" => self.calibration.per_piece = value.parse().ok()?,
+            _ => return None,
+        }
+        self.calibration.is_valid().then_some(())
+    }
+}
+
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Calibration { per_man, per_piece } = self.calibration;
+        writeln!(f, "variant {}\nwidth {}\nstages {}", self.variant, self.width, stages(self.staged))?;
+        writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}\n")
+    }
+}

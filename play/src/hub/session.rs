@@ -1,0 +1,210 @@
+//! Carries out the client's commands, one after the other.
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use damier_board::{Game, Rules, Variant};
+use damier_engine::{Clock, Report, Signals};
+use damier_protocol::hub::{Command, Dialect, GoMode, HubError, Identity, MOST_LINE_BYTES, Reply, SearchLimits};
+
+use super::inbox::{Inbox, Search};
+use super::output::Output;
+use super::translate;
+use crate::player::{Player, Purpose};
+
+/// How long a client may take to read the lines before the one that it waits for.
+const PATIENCE: Duration = Duration::from_millis(200);
+/// The seconds for a move whose only limit was unreadable, where the client would otherwise wait for ever.
+const FALLBACK_MOVE_TIME: f64 = 0.1;
+
+pub struct Session<W> {
+    player: Player,
+    dialect: Dialect,
+    inbox: Arc<Inbox>,
+    output: Arc<Output<W>>,
+    watch: Option<fn(&Signals)>,
+    /// There is none after a `pos` that was refused.
+    game: Option<Game>,
+    level: SearchLimits,
+    was_level_refused: bool,
+    /// Until then, no tables are opened: the client may be about to choose others.
+    is_initialised: bool,
+}
+
+impl<W: Write> Session<W> {
+    /// For a host with one thread, which hands in the lines of Hub 2 itself. See [`Signals::watched_by`] for `watch`.
+    pub fn new(player: Player, out: W, watch: fn(&Signals)) -> Self {
+        let (inbox, output) = (Inbox::new(Dialect::Hub2), Output::new(out, Dialect::Hub2, || false));
+        Self { watch: Some(watch), ..Self::sharing(player, Dialect::Hub2, Arc::new(inbox), Arc::new(output)) }
+    }
+
+    pub(super) fn sharing(player: Player, dialect: Dialect, inbox: Arc<Inbox>, output: Arc<Output<W>>) -> Self {
+        Self {
+            player,
+            dialect,
+            inbox,
+            output,
+            watch: None,
+            game: Some(Game::default()),
+            level: SearchLimits::default(),
+            was_level_refused: false,
+            is_initialised: false,
+        }
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.player.variant()
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.player.rules()
+    }
+
+    /// Makes the next `init` or `go` open the tables again.
+    pub fn reopen_tables(&mut self) {
+        self.player.forget_tables();
+    }
+
+    /// Carries out a line. For `go` it returns after `done`, and `quit` is left to the caller.
+    pub fn obey(&mut self, line: &str) {
+        let word = self.dialect.command_word(line);
+        if line.len() > MOST_LINE_BYTES {
+            return self.refuse(word, &format!("the line is longer than {MOST_LINE_BYTES} bytes"));
+        }
+        match self.dialect.read_command(line, self.variant()).map(|command| self.carry_out(command)) {
+            Ok(Ok(())) | Err(HubError::Blank) => {}
+            Ok(Err(cause)) => self.refuse(word, &cause),
+            Err(error) => self.refuse(word, &error.to_string()),
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Hub => self.greet(),
+            Command::Init => {
+                self.prepare();
+                self.player.warm_up();
+                self.output.send_apart(&Reply::Ready, PATIENCE);
+            }
+            Command::SetParam { name, value } => {
+                self.player.set(&name, &value).map_err(|error| error.to_string())?;
+                if self.is_initialised {
+                    self.prepare();
+                }
+            }
+            Command::NewGame => self.player.new_game(),
+            Command::Pos { start, moves } => {
+                self.game = Some(translate::game(start, &moves, self.player.rules())?);
+                if self.dialect == Dialect::Hub1 {
+                    self.level = SearchLimits::default();
+                }
+            }
+            Command::Move(mv) => {
+                current(&mut self.game, &self.player)?.play_all([mv]).map_err(|error| error.cause.to_string())?;
+            }
+            Command::Level(level) => self.level = self.level.and(level),
+            Command::Go(mode) => self.go(mode)?,
+            Command::Ping => self.output.send(&Reply::Pong),
+            Command::Stop | Command::PonderHit | Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    /// Names the cause, and sees to it that the command's failure misleads nobody.
+    fn refuse(&mut self, word: &str, cause: &str) {
+        self.complain(cause);
+        match word {
+            "pos" => self.game = None,
+            "level" => self.was_level_refused = true,
+            "go" => {
+                self.take_level();
+                self.output.send_apart(&Reply::Done { best: None, ponder: None }, PATIENCE);
+            }
+            _ => {}
+        }
+    }
+
+    fn complain(&self, cause: &str) {
+        const MOST_CHARACTERS: usize = 500;
+        self.output.send(&Reply::Error(format!("{cause:.MOST_CHARACTERS$}")));
+    }
+
+    fn greet(&self) {
+        let [name, version, author] = ["damier", env!("CARGO_PKG_VERSION"), "The damier authors"].map(str::to_owned);
+        self.output.send(&Reply::Id(Identity { name, version, author }));
+        self.player.declarations().for_each(|param| self.output.send(&Reply::Param(param)));
+        self.output.send_apart(&Reply::Wait, PATIENCE);
+    }
+
+    fn prepare(&mut self) {
+        self.is_initialised = true;
+        self.player.prepare().iter().for_each(|fault| self.complain(fault));
+    }
+
+    fn go(&mut self, mode: GoMode) -> Result<(), String> {
+        self.prepare();
+        let level = self.take_level();
+        let game = current(&mut self.game, &self.player)?;
+        let purpose = if mode == GoMode::Analyze { Purpose::Analyse } else { Purpose::Play };
+        let signals = if mode == GoMode::Ponder { Signals::pondering() } else { Signals::new() };
+        let signals = self.watch.into_iter().fold(signals, Signals::watched_by);
+        let limits = translate::limits(&level);
+        let search = Search::new(&signals, mode == GoMode::Ponder || !level.is_limited());
+        let patience = limits.clock.map_or(PATIENCE, patience_on);
+
+        let (output, mut told) = (&*self.output, Report::default());
+        let mut tell = |report: &Report| {
+            if (report.nodes, &report.lines) != (told.nodes, &told.lines) {
+                translate::infos(report).for_each(|info| output.send(&info));
+                told.clone_from(report);
+            }
+            if output.has_failed() {
+                signals.stop();
+            }
+        };
+        let report =
+            self.inbox.during(search, output, || self.player.search(game, limits, purpose, &signals, &mut tell));
+        tell(&report);
+        output.send_apart(&translate::done(&report), patience);
+        Ok(())
+    }
+
+    /// Limits last for one search, or in Hub 1 until the next position.
+    fn take_level(&mut self) -> SearchLimits {
+        let level = if self.dialect == Dialect::Hub1 { self.level } else { std::mem::take(&mut self.level) };
+        let needs_fallback = std::mem::take(&mut self.was_level_refused) && !level.is_limited();
+        SearchLimits { move_time: level.move_time.or(needs_fallback.then_some(FALLBACK_MOVE_TIME)), ..level }
+    }
+}
+
+/// The game, under the variant and the rules as they are now.
+fn current<'a>(game: &'a mut Option<Game>, player: &Player) -> Result<&'a mut Game, String> {
+    let game = game.as_mut().ok_or("there is no position to search, since the last one was refused")?;
+    if (game.variant(), game.rules()) != (player.variant(), player.rules()) {
+        *game = translate::replayed(game, player.variant(), player.rules())?;
+    }
+    Ok(game)
+}
+
+/// On a busy machine even the shortest wait gives the processor away, which a low clock cannot afford.
+fn patience_on(clock: Clock) -> Duration {
+    PATIENCE.min(clock.remaining.saturating_sub(Duration::from_secs(1)) / 50)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_with_one_thread_can_end_an_endless_search() {
+        let mut out = Vec::new();
+        let mut session = Session::new(Player::new().unwrap(), &mut out, Signals::stop);
+        for line in ["go analyze", "go ponder", "ping"] {
+            session.obey(line);
+        }
+        drop(session);
+        let said = String::from_utf8(out).unwrap();
+        assert!(said.matches("done move=").count() == 2 && said.ends_with("pong\n"), "{said}");
+    }
+}

@@ -1,0 +1,185 @@
+//! What `annotate`, `exercises` and `solve` share: their flags, and a run over the games of PDN files.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use damier_analysis::{Cancelled, Effort, Language, side_by_side};
+use damier_engine::{Config, Engine, Signals};
+use damier_protocol::pdn::{Entry, Record};
+use damier_system::file;
+use indicatif::ProgressBar;
+
+use super::analyze::{installed_tables, ready_engine};
+use super::pdn::source::{self, Source};
+use crate::encoding::EncodingFlag;
+use crate::flags::{self, RuleFlags, VariantFlag};
+use crate::paths::PathArg;
+use crate::searching::NetworkFlag;
+use crate::terminal;
+
+/// 16 MiB for each game under way: short searches need no more, and it is cleared for every game.
+const TABLE_SIZE_LOG2: u32 = 20;
+
+#[derive(clap::Args)]
+#[group(id = "batch")]
+pub struct Args {
+    /// Only this game of each file
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// Nodes for an ordinary move; a doubtful one gets many times more [default: 40000, and 200000 for solve]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Seconds instead of nodes, with which the output can differ from run to run
+    #[arg(long, value_name = "SECONDS", conflicts_with = "nodes", value_parser = flags::seconds)]
+    time: Option<Duration>,
+    /// The language of the sentences: en, fr or nl
+    #[arg(long, value_name = "CODE", default_value_t)]
+    pub language: Language,
+    /// Threads, each of which takes a game at a time [default: all cores]
+    #[arg(long, value_parser = flags::thread_count())]
+    threads: Option<usize>,
+    #[command(flatten)]
+    pub variant: VariantFlag,
+    #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
+    network: NetworkFlag,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+}
+
+/// A run that Ctrl-C ends in good order.
+pub struct Run<'a> {
+    args: &'a Args,
+    files: &'a [PathArg],
+    config: Config,
+    pub signals: Signals,
+    /// It counts moves.
+    pub bar: ProgressBar,
+}
+
+impl Args {
+    pub fn effort(&self) -> Option<Effort> {
+        self.time.map(Effort::Time).or(self.nodes.map(Effort::Nodes))
+    }
+
+    pub fn start<'a>(&'a self, files: &'a [PathArg]) -> anyhow::Result<Run<'a>> {
+        // A misspelt name should show before the files in front of it have been worked through.
+        for path in files.iter().filter(|path| !is_standard_input(path)) {
+            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        let config = self.network.config(self.variant.variant)?;
+        let config = Config { table_size_log2: TABLE_SIZE_LOG2, tables: installed_tables(), ..config };
+        let signals = Signals::new();
+        let interrupt = signals.clone();
+        terminal::on_interrupt(move || interrupt.stop())?;
+        Ok(Run { args: self, files, config, signals, bar: self.progress_bar(files) })
+    }
+
+    /// The chosen games of a file, each with the file's name.
+    fn games(&self, path: &Path) -> Box<dyn Iterator<Item = anyhow::Result<(String, Entry)>> + Send> {
+        let mut source = match Source::new(path, self.encoding.get()) {
+            Ok(source) => source.assuming(self.variant.get()),
+            Err(error) => return Box::new(std::iter::once(Err(error))),
+        };
+        if let Some(wanted) = self.game {
+            return Box::new(std::iter::once(nth_game(&mut source, wanted).map(|entry| (source.name, entry))));
+        }
+        Box::new(std::iter::from_fn(move || {
+            Some(source.next_entry().transpose()?.map(|entry| (source.name.clone(), entry)))
+        }))
+    }
+
+    /// The files are read once more to count their moves, which a pipe does not allow.
+    fn progress_bar(&self, files: &[PathArg]) -> ProgressBar {
+        let bar = terminal::progress_bar(0, "moves");
+        if bar.is_hidden() || files.is_empty() || !files.iter().all(|path| !is_standard_input(path) && path.is_file()) {
+            return ProgressBar::hidden();
+        }
+        let games = files.iter().flat_map(|path| self.games(path)).map_while(Result::ok);
+        bar.set_length(games.map(|(_, entry)| entry.record.map_or(0, |record| record.main.plies.len() as u64)).sum());
+        bar
+    }
+}
+
+impl Run<'_> {
+    /// Works on the games side by side, and delivers them in their order: with no result if a game is bad, which is
+    /// reported, or if the run was stopped. Tells whether all were good.
+    pub fn each_game<T: Send>(
+        &self,
+        work: impl Fn(&mut Engine, &Record) -> Result<T, Cancelled> + Sync,
+        mut deliver: impl FnMut(&Entry, Option<T>) -> io::Result<()>,
+    ) -> anyhow::Result<bool> {
+        let mut games = self.files.iter().flat_map(|path| self.args.games(path)).map(|game| {
+            let (name, entry) = game?;
+            if let (Ok(record), Some(network)) = (&entry.record, &self.config.network) {
+                let (number, variant) = (entry.number, record.start.variant());
+                ensure!(
+                    network.serves(variant),
+                    "{name}: game {number} is {variant}, and --network is for {}",
+                    network.variant()
+                );
+            }
+            Ok((name, entry))
+        });
+        let first: Vec<_> = games.by_ref().take(self.threads()).collect();
+        let engines = (0..first.len()).map(|_| self.engine(first.len())).collect::<anyhow::Result<_>>()?;
+        let work = |engine: &mut Engine, (name, entry): (String, Entry)| {
+            let record = entry.record.as_ref().ok().filter(|_| !self.signals.is_stopped());
+            let result = record.and_then(|record| work(engine, record).ok());
+            (name, entry, result)
+        };
+        let mut all_good = true;
+        side_by_side(engines, &self.signals, first.into_iter().chain(games), work, |(name, entry, result)| {
+            all_good &= entry.record.is_ok();
+            self.bar.suspend(|| {
+                source::report(&name, &entry);
+                anyhow::Ok(deliver(&entry, result)?)
+            })
+        })?;
+        Ok(all_good)
+    }
+
+    /// One of so many engines. The spare threads join its searches, unless those must be reproducible.
+    pub fn engine(&self, engines: usize) -> anyhow::Result<Engine> {
+        let threads = if self.args.time.is_some() { self.threads() / engines } else { 1 };
+        ready_engine(&Config { threads, ..self.config.clone() })
+    }
+
+    /// A page's title: the name of the one file, without its extension.
+    pub fn title(&self) -> Option<String> {
+        let [path] = self.files else { return None };
+        Some(path.file_stem().filter(|_| !is_standard_input(path))?.to_string_lossy().into_owned())
+    }
+
+    fn threads(&self) -> usize {
+        self.args.threads.unwrap_or_else(flags::all_cores)
+    }
+}
+
+/// Lets `write` fill the page at `path`, which is written whole or not at all.
+pub fn with_page<T>(
+    path: Option<&Path>,
+    write: impl FnOnce(Option<&mut dyn Write>) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let Some(path) = path else { return write(None) };
+    file::write_whole_with(path, |out| write(Some(out)))
+        .with_context(|| format!("no report is written to {}", path.display()))
+}
+
+pub fn nth_game(source: &mut Source, wanted: u64) -> anyhow::Result<Entry> {
+    let mut games = 0;
+    while let Some(entry) = source.next_entry()? {
+        games = entry.number;
+        if games == wanted {
+            return Ok(entry);
+        }
+    }
+    bail!("there is no game {wanted}: {} has {games}", source.name)
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}

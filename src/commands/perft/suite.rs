@@ -1,0 +1,79 @@
+//! `damier perft --suite`.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use damier_board::{Position, Variant};
+use damier_perft::suite::{self, Case, Count};
+use damier_perft::{Perft, PerftError};
+use damier_protocol::text::Encoding;
+use damier_system::file::read_limited;
+
+use super::progress::Progress;
+
+const MOST_BYTES: u64 = 64 << 20;
+
+pub fn check(perft: &Perft, path: &Path, encoding: Encoding, variant: Variant, depth: u32) -> anyhow::Result<ExitCode> {
+    ensure!(depth > 0, "a suite's counts begin at depth 1, so depth 0 would check nothing");
+    let bytes = read_limited(path, MOST_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = encoding.decode(&bytes);
+    // A first pass refuses a bad file before any counting, and weighs the work for the bar.
+    let (mut all_leaves, mut lines) = (0.0, 0);
+    for case in suite::cases(&text, variant) {
+        let case = case.with_context(|| path.display().to_string())?;
+        all_leaves += within(&case, depth).map(|count| count.leaves as f64 + 1.0).sum::<f64>();
+        lines += 1;
+    }
+    ensure!(lines > 0, "{} holds no line such as \"W:W31-50:B1-20 9 81 658\"", path.display());
+    ensure!(all_leaves > 0.0, "all counts in {} are deeper than {depth}, so nothing would be checked", path.display());
+
+    let (progress, mut passed, mut failed) = (Progress::new(), 0, 0);
+    for case in suite::cases(&text, variant).flatten().filter(|case| within(case, depth).next().is_some()) {
+        let advance = |share, expected| progress.advance((share as f64 * (expected as f64 / all_leaves)) as u64);
+        let place = || format!("{}: line {}", path.display(), case.line);
+        match first_mismatch(perft, &case, depth, &advance).with_context(place)? {
+            Some(mismatch) => {
+                failed += 1;
+                progress.bar.suspend(|| writeln!(io::stdout(), "{}: {mismatch}", place()))?;
+            }
+            None => passed += 1,
+        }
+    }
+    drop(progress);
+    if passed + failed < lines {
+        writeln!(io::stdout(), "{} not checked, with only deeper counts", lines - passed - failed)?;
+    }
+    writeln!(io::stdout(), "{passed} passed, {failed} failed")?;
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// `advance` is told a finished share of one count, and what that count should be.
+fn first_mismatch(
+    perft: &Perft,
+    case: &Case,
+    most_depth: u32,
+    advance: &(dyn Fn(u64, u64) + Sync),
+) -> Result<Option<String>, PerftError> {
+    for Count { depth, leaves: expected } in within(case, most_depth) {
+        let counted = perft.count(&case.position, depth, &|share| advance(share, expected))?;
+        if counted != expected {
+            return Ok(Some(format!(
+                "{} at depth {depth}: expected {expected}, counted {counted}",
+                named(&case.position)
+            )));
+        }
+    }
+    Ok(None)
+}
+
+fn within(case: &Case, depth: u32) -> impl Iterator<Item = Count> {
+    case.counts.iter().copied().filter(move |count| count.depth <= depth)
+}
+
+/// As a suite's line begins.
+fn named(position: &Position) -> String {
+    let variant = position.variant();
+    if variant == Variant::default() { position.to_string() } else { format!("{variant} {position}") }
+}

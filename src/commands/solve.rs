@@ -1,0 +1,83 @@
+//! `damier solve`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use damier_analysis::solve::{Composition, Solution, Soundness};
+use damier_analysis::{Cancelled, known};
+use damier_engine::Engine;
+use damier_protocol::pdn::Record;
+use serde_json::json;
+
+use super::batch;
+use crate::flags;
+use crate::paths::{self, PathArg};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// PDN files of compositions, with or without their solutions, or - for standard input
+    #[arg(required_unless_present = "fen", conflicts_with_all = ["fen", "moves"], value_name = "FILE", value_parser = paths::input())]
+    files: Vec<PathArg>,
+    /// One composition, such as W:W23,28,38:B8,17,20
+    #[arg(long, conflicts_with = "game")]
+    fen: Option<String>,
+    /// Its intended solution, such as "23-19 24x13"
+    #[arg(long, requires = "fen")]
+    moves: Option<String>,
+    /// Print one line of JSON for each composition, and nothing else
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    batch: batch::Args,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let run = args.batch.start(&args.files)?;
+    let (rules, effort) = (args.batch.rules.get(), args.batch.effort().unwrap_or(Composition::DEFAULT_EFFORT));
+    let solve = |engine: &mut Engine, record: &Record| -> Result<Solution, Cancelled> {
+        let solution = Composition::new(record, rules).solve(engine, effort, &run.signals);
+        run.bar.inc(record.main.plies.len() as u64);
+        solution
+    };
+    let mut verdicts = Vec::new();
+    let mut show = |number: u64, record: &Record, solution: Option<Solution>| {
+        let Some(solution) = solution else { return Ok(()) };
+        verdicts.push(solution.soundness());
+        print(args, number, record, &solution)
+    };
+    let all_good = if args.fen.is_some() {
+        let setup = flags::Setup { start: flags::Fen { fen: args.fen.clone() }, moves: args.moves.clone() };
+        let record = Record::from_game(&setup.game(args.batch.variant.get(), rules)?).with_tag("Result", "*");
+        show(1, &record, solve(&mut run.engine(1)?, &record).ok())?;
+        true
+    } else {
+        run.each_game(solve, |entry, solution| {
+            entry.record.as_ref().map_or(Ok(()), |record| show(entry.number, record, solution))
+        })?
+    };
+    run.bar.finish_and_clear();
+    let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
+    let [sound, unsound, unsolved] = [Soundness::Sound, Soundness::Unsound, Soundness::Unsolved].map(count);
+    if !args.json {
+        writeln!(io::stdout(), "{sound} sound, {unsound} unsound, {unsolved} unsolved")?;
+    }
+    ensure!(!run.signals.is_stopped(), "interrupted: the compositions that were left are not counted");
+    Ok(if all_good && sound == verdicts.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn print(args: &Args, number: u64, record: &Record, solution: &Solution) -> io::Result<()> {
+    let (mut out, language) = (io::stdout().lock(), args.batch.language);
+    let names: Vec<_> = ["Event", "White", "Black"].into_iter().filter_map(|tag| known(record, tag)).collect();
+    let name = names.join(", ").replace(char::is_control, " ");
+    if args.json {
+        let mut value = solution.json();
+        (value["number"], value["name"]) = (json!(number), json!(name));
+        return writeln!(out, "{value}");
+    }
+    writeln!(out, "{}\n  FEN{} {}", format!("#{number} {name}").trim_end(), language.colon(), solution.start)?;
+    for (label, text) in solution.lines(language) {
+        writeln!(out, "  {label}{} {text}", language.colon())?;
+    }
+    writeln!(out)
+}

@@ -1,0 +1,76 @@
+//! Walks all commands, so a new one is tried without being named here.
+
+use std::fs;
+
+use clap::CommandFactory;
+
+use super::*;
+
+/// Every command, with the words that lead to it.
+fn commands() -> Vec<(Vec<String>, Command)> {
+    let mut all = vec![(vec!["damier".to_owned()], crate::Cli::command())];
+    let mut next = 0;
+    while let Some((words, command)) = all.get(next).cloned() {
+        let inherited: Vec<_> = command.get_arguments().filter(|arg| arg.is_global_set()).cloned().collect();
+        for inner in command.get_subcommands() {
+            all.push(([&words[..], &[inner.get_name().to_owned()]].concat(), inner.clone().args(inherited.clone())));
+        }
+        next += 1;
+    }
+    all
+}
+
+/// The files of a command line that gives each argument its path, and lacks whatever else is required.
+fn paths(words: &[String], given: &[(&Arg, &Path)]) -> Paths {
+    let typed = given.iter().map(|(arg, path)| match arg.get_long() {
+        Some(flag) => format!("--{flag}={}", path.display()),
+        None => path.display().to_string(),
+    });
+    Paths::of(&crate::Cli::command().ignore_errors(true).get_matches_from(words.iter().cloned().chain(typed)))
+}
+
+fn access(words: &[String], arg: &Arg) -> Access {
+    let path = Path::new("some-path");
+    paths(words, &[(arg, path)]).0.iter().find(|claim| claim.path == path).expect("the path is claimed").access
+}
+
+#[test]
+fn every_path_argument_says_what_is_done_with_it() {
+    let mut unmarked = Vec::new();
+    for (words, command) in commands() {
+        for arg in command.get_arguments() {
+            let name = format!("{} {}", words.join(" "), arg.get_id());
+            let is_named_so = arg.get_value_names().is_some_and(|names| ["FILE", "DIR", "PATH"].contains(&&*names[0]));
+            if is_path(arg) {
+                let is_written = ["html", "json", "svg", "out", "log", "state", "db"].contains(&arg.get_id().as_str());
+                assert!(!is_written || access(&words, arg) != Access::Read, "{name} is marked as an input");
+            } else if is_named_so || arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+                unmarked.push(name);
+            }
+        }
+    }
+    assert!(unmarked.is_empty(), "these must be of type PathArg: {unmarked:#?}");
+}
+
+#[test]
+fn no_output_of_any_command_may_be_another_of_its_files() {
+    let dir = tempfile::tempdir().unwrap();
+    let [file, link, free] = ["file", "link", "free"].map(|name| dir.path().join(name));
+    fs::write(&file, "precious").unwrap();
+    fs::hard_link(&file, &link).unwrap();
+    let mut pairs = 0;
+    for (words, command) in commands() {
+        let args: Vec<_> = command.get_arguments().filter(|arg| is_path(arg)).collect();
+        let is_file = |arg: &&&Arg| access(&words, arg) != Access::Fill;
+        for &output in args.iter().filter(is_file).filter(|arg| access(&words, arg) != Access::Read) {
+            for &other in args.iter().filter(is_file).filter(|&&other| other != output) {
+                let check = |path: &Path| paths(&words, &[(output, path), (other, &file)]).check();
+                assert!(matches!(check(&link), Err(Refusal::SameFile { .. })), "{words:?} {output:?} {other:?}");
+                check(&free).unwrap();
+                pairs += 1;
+            }
+        }
+    }
+    assert!(pairs > 40, "only {pairs} pairs were found");
+    assert_eq!((fs::read_to_string(&file).unwrap().as_str(), dir.path().read_dir().unwrap().count()), ("precious", 2));
+}

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { SMALL_PHONE, useSite } from "../support/browser.js";
+
+const { server, visitor } = useSite();
+
+const PROBLEMS = `[Event "Two for one"]
+[FEN "W:W28,32,37,50:B19,29"]
+1. 28-23 19x28 2. 32x34 *
+
+[Event "Unreadable"]
+1. 32-23 *
+
+[Event "No solution given"]
+[FEN "W:W28,37,39:B9,17,24,26"]
+*`;
+
+async function next(player) {
+  const board = await player.page.locator(".stage").elementHandle();
+  await player.press("Next");
+  await player.page.waitForFunction((board) => !board?.isConnected, board);
+  await player.arrived();
+}
+
+test("a file's problems are solved move by move, and a failed one comes back until it is learned", async () => {
+  await server.restart("2030-05-01 12:00:00");
+  const player = await (await visitor(SMALL_PHONE)).paste(PROBLEMS, "Solve as exercises");
+  await player.sees(".status", /1\/3 · Two for one.*White plays and wins/);
+  await player.assertInView(".board", ".status", ".dock");
+  assert.deepEqual(await player.moves(), []);
+  await player.press("Hint");
+  assert.deepEqual(await player.marked("ringed"), [28]);
+  const solve = async () => {
+    await player.move(28, 23);
+    assert.deepEqual(await player.moves(), ["28-23", "19x28"]);
+    await player.move(32, 34);
+    await player.sees(".status h2", "Solved");
+    await next(player);
+  };
+  await solve();
+  await player.sees(".status", "3/3 · No solution given");
+  await player.move(28, 23);
+  assert.equal((await player.moves())[0], "28-23");
+
+  await player.follow("Exercises");
+  await player.follow("1 now, 0 on a later day");
+  await solve();
+  await player.sees("h1", "No more exercises here");
+  await player.follow("Exercises");
+  await player.sees(".list", "0 now, 1 on a later day");
+  await server.restart("2030-05-02 12:00:00");
+  await player.reload();
+  await player.sees(".list", "1 now, 0 on a later day");
+});
+
+test("the mistakes of a reviewed game are put right, and a wrong move is refuted", async () => {
+  const player = await (await visitor()).setUp({ moves: ["32-28", "18-23", "37-32", "23-29"] });
+  await player.leaveBy(() => player.press("Review"));
+  await player.press("Next mistake");
+  const best = await player.text(".verdict button");
+  await player.press("Practise");
+  await player.sees(".status", /Find a better move for White.*In the game: 2\. 37-32/);
+  await player.settled();
+  await player.move(37, 32);
+  await player.sees(".notice", "37-32 is not it: 23-29 follows");
+  assert.equal(await player.pieceOn(37), "white man");
+  await player.move(...best.split("-"));
+  await player.sees(".status", /Solved.*will come back/);
+});
+
+test("the stock has several grades, and a solution that was shown comes back among the next ones", async () => {
+  const player = await (await visitor()).open("exercises");
+  assert.ok((await player.page.locator(".grade").count()) >= 3);
+  await player.follow("Beginner");
+  const pieces = () => player.page.locator(".piece").evaluateAll((all) => all.map((piece) => piece.dataset.on).join());
+  const first = await pieces();
+  for (let shown = 0; shown < 4; shown++) {
+    assert.equal(await player.text(".banner"), "Beginner");
+    await player.press("Solution");
+    await player.sees(".status h2", "That was the solution");
+    await next(player);
+  }
+  assert.deepEqual([await player.text(".banner"), await pieces()], ["To repeat", first]);
+  await player.press("Solution");
+  await player.settled();
+  const solution = await player.moves();
+  await player.leaveBy(() => player.press("Analyse"));
+  assert.deepEqual(
+    (await player.moves()).map((move) => move.replace(/[?!]/g, "")),
+    solution,
+  );
+});

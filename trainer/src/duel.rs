@@ -1,0 +1,117 @@
+//! Quick games between two set-ups of the engine, inside this process.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use damier_arena::stats::{Pentanomial, Sprt, SprtDriver};
+use damier_arena::{Conditions, DrawRule, Referee, ResignRule, openings};
+use damier_board::{Game, Outcome, Position, Side, Variant};
+use damier_engine::endgame::{BUILT_IN_PIECES, Tablebases};
+use damier_engine::network::Network;
+use damier_engine::{Config, Engine, Limits};
+
+use crate::TrainerError;
+
+/// A network, which says which game is played, and endgame tables.
+#[derive(Clone)]
+pub struct Player {
+    pub network: Arc<Network>,
+    pub tables: Arc<Tablebases>,
+}
+
+impl Player {
+    pub fn variant(&self) -> Variant {
+        self.network.variant()
+    }
+
+    /// An engine for searches of about this many nodes.
+    pub(crate) fn engine(&self, nodes: u64) -> Result<Engine, TrainerError> {
+        let Self { network, tables } = self.clone();
+        Ok(Config { network: Some(network), tables, ..Config::default() }.sized_for(nodes).engine()?)
+    }
+}
+
+/// Hands out jobs in order to the threads of the current rayon pool, each with a worker of its own, until the jobs
+/// run out or one fails.
+pub(crate) fn share_out<Job, Worker>(
+    jobs: impl Iterator<Item = Job> + Send,
+    new_worker: impl Fn() -> Result<Worker, TrainerError> + Sync,
+    work: impl Fn(&mut Worker, Job) -> Result<(), TrainerError> + Sync,
+) -> Result<(), TrainerError> {
+    let (jobs, failed) = (Mutex::new(jobs.fuse()), AtomicBool::new(false));
+    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !failed.load(Relaxed));
+    let serve = || {
+        let mut worker = new_worker()?;
+        std::iter::from_fn(next).try_for_each(|job| work(&mut worker, job))
+    };
+    rayon::broadcast(|_| serve().inspect_err(|_| failed.store(true, Relaxed))).into_iter().collect()
+}
+
+/// Ends a game whose result is no longer in doubt.
+pub(crate) static FAST: LazyLock<Conditions> = LazyLock::new(|| Conditions {
+    resign: Some(ResignRule { score: 220, moves: 2 }),
+    // With more pieces, a level game still has play in it.
+    draw: Some(DrawRule { score: 3, moves: 5, after: 0, most_pieces: Some(10) }),
+    max_king_plies: Some(20),
+    ..Conditions::default()
+});
+
+/// The first engine's points from one opening, with White and then with Black: 0 to 4.
+pub(crate) fn play_pair(engines: &mut [Engine; 2], opening: Position, limits: &Limits) -> u32 {
+    Side::BOTH.into_iter().map(|first_plays| play_game(engines, first_plays, opening, limits).points(first_plays)).sum()
+}
+
+fn play_game(engines: &mut [Engine; 2], first_plays: Side, opening: Position, limits: &Limits) -> Outcome {
+    engines.iter_mut().for_each(Engine::new_game);
+    let tables = Arc::clone(engines[0].tables());
+    let referee = Referee { conditions: &FAST, adjudicator: Some(&move |game| by_tables(game, &tables)) };
+    let (mut game, mut scores) = (Game::new(opening), Vec::new());
+    loop {
+        if let Some(ruling) = referee.judge(&game, &scores.iter().copied()) {
+            return ruling.outcome;
+        }
+        let report = engines[usize::from(game.position().turn() != first_plays)].search_silently(&game, limits);
+        scores.push(Some(report.score().hundredths()));
+        game.play(report.lines[0].moves[0]).expect("the search gives a legal move");
+    }
+}
+
+/// Endings that only the user's own tables know are played on, since the network has to judge them for other users.
+fn by_tables(game: &Game, tables: &Tablebases) -> Option<Outcome> {
+    tables.adjudicate(game).filter(|_| game.position().occupied().count() <= BUILT_IN_PIECES)
+}
+
+/// A test of one player against another at a fixed number of nodes a move.
+pub struct Trial {
+    pub sprt: Sprt,
+    pub most_pairs: u64,
+    pub nodes: u64,
+    pub seed: u64,
+}
+
+impl Trial {
+    /// The challenger's results, once the SPRT has decided or the pairs are used up.
+    pub fn run(
+        &self,
+        challenger: &Player,
+        champion: &Player,
+        stop: &AtomicBool,
+        report: &(dyn Fn(&Pentanomial) + Sync),
+    ) -> Result<Pentanomial, TrainerError> {
+        let test = Mutex::new(SprtDriver::new(self.sprt));
+        let so_far = || test.lock().unwrap_or_else(PoisonError::into_inner);
+        let limits = Limits { playing: true, ..Limits::to_nodes(self.nodes) };
+        share_out(
+            (0..self.most_pairs).take_while(|_| !stop.load(Relaxed) && so_far().decision().is_none()),
+            || Ok([challenger.engine(self.nodes)?, champion.engine(self.nodes)?]),
+            |engines, pair| {
+                let points = play_pair(engines, openings::generate(champion.variant(), self.seed, pair), &limits);
+                let mut test = so_far();
+                test.add(pair, Some(points));
+                report(test.pairs());
+                Ok(())
+            },
+        )?;
+        if stop.load(Relaxed) { Err(TrainerError::Interrupted) } else { Ok(*so_far().pairs()) }
+    }
+}

@@ -1,0 +1,42 @@
+// The choice of exercises.
+
+/** @import {Visit} from "../types.js" */
+import { address, visit } from "../address.js";
+import * as api from "../api.js";
+import { h, icon } from "../dom.js";
+import { field, variantNamed, variantSelect } from "../forms.js";
+import { t } from "../language.js";
+
+/** The address is `#/exercises/VARIANT`. @param {Visit} visit */
+export async function exercisesScreen({ parts: [name] }) {
+  const variant = variantNamed(name);
+  const { due, later, grades } = await api.exercises(variant);
+  const variants = variantSelect(variant);
+  variants.addEventListener("change", () => visit(address("exercises", variants.value)));
+  const stock = Object.entries(grades).map(([grade, { tried, total }]) =>
+    row(
+      address("solve", "stock", variant, grade),
+      h("b", { class: "grade" }, grade),
+      t.grade(Number(grade)),
+      t.tried(tried, total),
+    ),
+  );
+  const again = due + later > 0 && row(address("solve", "again"), icon("undo"), t.toRepeat, t.backlog(due, later));
+  const own = [
+    row(address("library"), icon("mistake"), t.ownMistakes, t.ownMistakesHow),
+    row(address("review"), icon("book"), t.ownProblems, t.ownProblemsHow),
+  ];
+  return h(
+    "article",
+    { class: "page" },
+    h("h1", {}, t.screens.exercises),
+    h("p", {}, t.exercisesIntro),
+    field(t.variant, variants),
+    h("ul", { class: "list" }, again, ...stock, ...own),
+  );
+}
+
+/** @param {string} href @param {Element} sign @param {string} title @param {string} note */
+function row(href, sign, title, note) {
+  return h("li", {}, h("a", { href }, sign, h("span", {}, h("b", {}, title), h("small", {}, note))));
+}

@@ -1,0 +1,66 @@
+// Fields, and the dialogs that ask for them.
+
+/** @import {Attributes, Child} from "./dom.js" */
+/** @import {Variant} from "./types.js" */
+import { button, h } from "./dom.js";
+import { t } from "./language.js";
+
+/** @param {string} label @param {HTMLElement} control */
+export function field(label, control) {
+  control.setAttribute("aria-label", label);
+  return h("label", { class: "field" }, h("span", { "aria-hidden": "true" }, label), control);
+}
+
+/** @param {Attributes} attributes @param {[string, string][]} options values and their labels @param {string} chosen */
+export function select(attributes, options, chosen) {
+  const items = options.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
+  return h("select", attributes, ...items);
+}
+
+/** A row of radio buttons. @param {string} name @param {string} legend @param {Record<string, Child>} labels @param {string} chosen */
+export function choice(name, legend, labels, chosen) {
+  const options = Object.entries(labels).map(([value, label]) =>
+    h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), label),
+  );
+  return h("fieldset", {}, h("legend", {}, legend), h("div", { class: "segments" }, ...options));
+}
+
+/** @param {Variant} chosen */
+export const variantSelect = (chosen) =>
+  select({ name: "variant", "data-key": "variant" }, Object.entries(t.variants), chosen);
+
+/** The variant with this name, or else the normal game. @param {unknown} name */
+export const variantNamed = (name) =>
+  /** @type {Variant} */ (Object.keys(t.variants).find((variant) => variant === name) ?? "normal");
+
+/**
+ * Shows a dialog, unless one is open. It closes with its screen.
+ * @param {{title: string, fields?: Child[], yes?: string}} question
+ * @param {AbortSignal} signal
+ * @returns {Promise<Record<string, string> | null>} the fields and the button that was pressed, or null for no
+ */
+export async function ask({ title, fields = [], yes }, signal) {
+  if (signal.aborted || document.querySelector("dialog[open]")) return null;
+  const refuse = button({}, () => dialog.close(), yes ? t.cancel : t.close);
+  const buttons = h("div", { class: "buttons" }, refuse, yes && h("button", { class: "primary" }, yes));
+  const form = h("form", { class: "form" }, h("h2", {}, title), ...fields, buttons);
+  const dialog = h("dialog", { "aria-label": title }, form);
+  // The second half of a double click on the opener must not answer.
+  dialog.addEventListener("click", (click) => click.detail > 1 && click.preventDefault());
+  const close = () => dialog.close();
+  signal.addEventListener("abort", close);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    form.addEventListener("submit", (submit) => {
+      submit.preventDefault();
+      resolve(Object.fromEntries([...new FormData(form, submit.submitter)].map(([name, value]) => [name, `${value}`])));
+      close();
+    });
+    dialog.addEventListener("close", () => {
+      signal.removeEventListener("abort", close);
+      dialog.remove();
+      resolve(null);
+    });
+  });
+}

@@ -1,0 +1,37 @@
+// The menu. On a phone, its second half opens from a button.
+
+/** @import {Section} from "./types.js" */
+import { address, visit } from "./address.js";
+import { fill, h, icon, iconButton } from "./dom.js";
+import { select } from "./forms.js";
+import { chooseLanguage, LANGUAGES, t } from "./language.js";
+import { soundIsOn, toggleSound } from "./sound.js";
+
+/** @param {Section} current */
+export function drawHeader(current) {
+  const link = (/** @type {Section} */ name) =>
+    h("a", { href: address(name), "data-key": name, "aria-current": name === current && "page" }, t.screens[name]);
+  const language = select({ "aria-label": t.language, "data-key": "language" }, Object.entries(LANGUAGES), t.code);
+  language.addEventListener("change", async () => {
+    await chooseLanguage(language.value);
+    visit(location.hash);
+  });
+  const settings = h("div", { class: "preferences" }, soundButton(), language);
+  const more = h("div", { id: "more", popover: true }, link("library"), link("ranking"), link("rules"), settings);
+  const opener = h("button", { class: "plain", popovertarget: "more", "aria-label": t.menu }, icon("menu"));
+  const nav = h("nav", {}, link("play"), link("daily"), link("review"), link("exercises"), opener, more);
+  const brand = h("a", { class: "brand", href: address("play") }, h("i", { class: "token white king" }), "Damier");
+  fill(document.querySelector("header") ?? h("header"), brand, nav);
+}
+
+function soundButton() {
+  const draw = () => {
+    fill(sound, icon(soundIsOn() ? "sound" : "muted")).ariaPressed = String(soundIsOn());
+  };
+  const sound = iconButton("sound", t.sound, () => {
+    toggleSound();
+    draw();
+  });
+  draw();
+  return sound;
+}

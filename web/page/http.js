@@ -1,0 +1,76 @@
+// Requests to the server, and their failures. Addresses are relative, so that the page can be hosted under any path.
+
+/** @import {Cause} from "./types.js" */
+import { t } from "./language.js";
+
+/** A server that has been silent for this long is given up on. */
+const PATIENCE_MS = 20_000;
+
+export class Refusal extends Error {
+  /** @param {{error: string, message?: string, cause?: Cause}} body */
+  constructor({ error, message, cause }) {
+    super(message);
+    this.code = error;
+    this.detail = cause;
+  }
+}
+
+/** @param {unknown} error @param {string[]} codes */
+export const isRefusal = (error, ...codes) => error instanceof Refusal && codes.includes(error.code);
+
+/** Whether the request may or may not have reached the server. @param {unknown} error */
+export const isUnanswered = (error) => isRefusal(error, "offline", "timeout");
+
+/**
+ * Yields the lines of JSON in an answer as they come. Most answers have one.
+ * @param {string} path
+ * @param {{body?: object, method?: string, signal?: AbortSignal}} request
+ */
+export async function* answers(path, { body, method = body ? "POST" : "GET", signal }) {
+  const own = new AbortController();
+  /** @template T @param {Promise<T>} step */
+  const patiently = (step) => {
+    const timer = setTimeout(() => own.abort(), PATIENCE_MS);
+    return step.catch(() => lost(own.signal.aborted ? "timeout" : "offline")).finally(() => clearTimeout(timer));
+  };
+  const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const content = body instanceof Blob ? { body } : body && json;
+  const signals = AbortSignal.any(signal ? [own.signal, signal] : [own.signal]);
+  const response = await patiently(fetch(`api/${path}`, { method, ...content, signal: signals }));
+  // A proxy's refusal is not JSON.
+  if (!response.ok) throw new Refusal(await patiently(response.json()));
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader() ?? lost("offline");
+  for (let unfinished = "", isOver = false; !isOver; ) {
+    const { value = "\n", done } = await patiently(reader.read());
+    const lines = (unfinished + value).split("\n");
+    [unfinished, isOver] = [lines.pop() ?? "", done];
+    for (const line of lines.filter((line) => line.trim())) {
+      const answer = await patiently(new Response(line).json());
+      signal?.throwIfAborted();
+      if (answer.error) throw new Refusal(answer);
+      yield answer;
+    }
+  }
+}
+
+/** @param {string} path @param {Parameters<typeof answers>[1]} [request] */
+export const call = async (path, request = {}) => (await answers(path, request).next()).value ?? lost("offline");
+
+/** @param {string} error @returns {never} */
+export function lost(error) {
+  throw new Refusal({ error });
+}
+
+/** A failure in the player's language. @param {unknown} error */
+export function explain(error) {
+  if (!(error instanceof Refusal)) return t.failed(String(error));
+  if (error.detail) return explainCause(error.detail);
+  return Object.entries(t.refusals).find(([code]) => code === error.code)?.[1] ?? t.failed(error.message);
+}
+
+/** What is wrong with a text, and where. @param {Cause} cause */
+export function explainCause({ kind, text, line, number, side }) {
+  const places = [line && t.atLine(line), number && side && t.atMove(number, t.sides[side])].filter(Boolean);
+  const what = t.causes[kind](text);
+  return places.length > 0 ? `${what} (${places.join(", ")})` : what;
+}

@@ -1,0 +1,90 @@
+// Saves each change to a tree. The first change makes a study of it, if it is not in one of the player's yet.
+
+/** @import {Tree} from "../tree.js" */
+/** @import {Saved, SentTree} from "../types.js" */
+import * as api from "../api.js";
+import { explain, isRefusal, isUnanswered } from "../http.js";
+import { t } from "../language.js";
+
+const RETRY_MS = 5000;
+
+/** Those with changes that the server does not have. They go on when their screen is left. @type {Set<Autosave>} */
+const behind = new Set();
+
+addEventListener("beforeunload", (leaving) => behind.size > 0 && leaving.preventDefault());
+
+/** Waits for the saves that are under way. */
+export const allSaved = () => Promise.all([...behind].map((autosave) => autosave.flush()));
+
+export class Autosave {
+  #tree;
+  #name;
+  #report;
+  #isChanged = false;
+  /** A save that got no answer. The server may have it, so it is sent again before any later one. @type {SentTree | null} */
+  #unanswered = null;
+  /** @type {Promise<void> | null} */
+  #saving = null;
+
+  /**
+   * @param {Tree} tree
+   * @param {Saved | null} study
+   * @param {string} name for a new study
+   * @param {(notice: string) => void} report hears of each save, with a notice if not all went as usual
+   */
+  constructor(tree, study, name, report) {
+    this.#tree = tree;
+    this.study = study;
+    this.#name = name;
+    this.#report = report;
+  }
+
+  get isBehind() {
+    return behind.has(this);
+  }
+
+  /** Notes a change, and saves it. */
+  noteChange() {
+    this.#isChanged = true;
+    behind.add(this);
+    return this.flush();
+  }
+
+  flush() {
+    this.#saving ??= this.#catchUp().finally(() => {
+      this.#saving = null;
+    });
+    return this.#saving;
+  }
+
+  async #catchUp() {
+    let notice = "";
+    try {
+      while (this.#isChanged) notice = (await this.#save()) || notice;
+      behind.delete(this);
+    } catch (error) {
+      this.#isChanged = true;
+      notice = `${t.notSaved} ${explain(error)}`;
+      if (isUnanswered(error) || isRefusal(error, "too-fast")) setTimeout(() => this.flush(), RETRY_MS);
+    }
+    this.#report(notice);
+  }
+
+  /** What another window has changed or deleted meanwhile is left as it is, and this tree goes into a new study. */
+  async #save() {
+    const [study, tree] = [this.study, this.#unanswered ?? this.#tree.toSend()];
+    this.#isChanged = this.#unanswered !== null;
+    try {
+      this.study = await (study
+        ? api.editStudy(study, { game: study.game, tree })
+        : api.newStudy({ name: this.#name, tree }));
+      this.#unanswered = null;
+      return "";
+    } catch (error) {
+      if (isUnanswered(error)) this.#unanswered = tree;
+      if (!study || !isRefusal(error, "stale", "no-such-study")) throw error;
+      [this.study, this.#unanswered, this.#isChanged] = [null, null, true];
+      return t.savedAsCopy;
+    }
+  }
+}

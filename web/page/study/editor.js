@@ -1,0 +1,153 @@
+// Setting up a position by hand.
+
+/** @import {Side, Variant, Visit} from "../types.js" */
+import { address, gameAddress, settleOn, visit } from "../address.js";
+import * as api from "../api.js";
+import { Board } from "../board/board.js";
+import { SQUARES } from "../board/geometry.js";
+import { listen } from "../board/gestures.js";
+import { fill, h, icon, turnOff } from "../dom.js";
+import { choice, field, variantNamed, variantSelect } from "../forms.js";
+import { explain } from "../http.js";
+import { t } from "../language.js";
+import { opponent, owner } from "../line.js";
+import { askSettings } from "../screens/new-game.js";
+import { actionButton } from "../stage.js";
+
+const EMPTY = ".";
+
+/** The address is `#/editor/VARIANT/FEN`. @param {Visit} visit */
+export async function editorScreen({ parts: [variant, fen], signal }) {
+  const editor = new Editor(variantNamed(variant), signal);
+  await editor.load(fen);
+  return editor.element;
+}
+
+class Editor {
+  #signal;
+  #board = new Board("white");
+  #palette = choice("piece", t.pieceToPlace, palette(), "w");
+  #turn = choice("turn", t.sideToMove, t.sides, "white");
+  #variant;
+  #fen = h("input", { spellcheck: "false", autocapitalize: "characters" });
+  #notice = h("p", { class: "notice", role: "status" });
+  #analyse = actionButton("lens", t.analyse, () => visit(address("position", this.#variant.value, this.#fen.value)));
+  #play = actionButton("plus", t.playOn, () => this.#startGame().catch((error) => fill(this.#notice, explain(error))));
+  /** The square of the piece that is being dragged. */
+  #lifted = 0;
+  /** Grows with each change, which tells a check that it has been overtaken. */
+  #change = 0;
+
+  /** @param {Variant} variant @param {AbortSignal} signal */
+  constructor(variant, signal) {
+    this.#signal = signal;
+    this.#variant = variantSelect(variant);
+    listen(this.#board, {
+      tap: (square) => this.#tap(square),
+      lift: (square) => {
+        this.#lifted = square;
+        return true;
+      },
+      drop: (square) => this.#put([this.#lifted, EMPTY], [square, this.#board.contents.charAt(this.#lifted - 1)]),
+      cancel: () => {},
+    });
+    this.#turn.addEventListener("change", () => this.#put());
+    this.#variant.addEventListener("change", () => this.#put());
+    this.#fen.addEventListener("change", () => this.load(this.#fen.value));
+    const dock = h(
+      "div",
+      { class: "actions dock" },
+      actionButton("bin", t.clearBoard, () =>
+        this.#put(...SQUARES.map((square) => /** @type {const} */ ([square, EMPTY]))),
+      ),
+      actionButton("undo", t.reset, () => this.load()),
+      actionButton("flip", t.flipShort, () => this.#flip()),
+      this.#play,
+      this.#analyse,
+    );
+    const fields = [this.#palette, this.#notice, this.#turn, field(t.variant, this.#variant), field("FEN", this.#fen)];
+    const panel = h("section", { class: "panel" }, h("div", { class: "form" }, ...fields), dock);
+    this.element = h("div", { class: "stage editor" }, this.#board.element, panel);
+  }
+
+  /** @returns {Side} */
+  get #side() {
+    return chosen(this.#turn) === "black" ? "black" : "white";
+  }
+
+  /** Has the server read a FEN, or give the initial one, and shows the position or the fault. @param {string} [text] */
+  async load(text) {
+    const [change, variant] = [++this.#change, variantNamed(this.#variant.value)];
+    this.#allow(false, false);
+    this.element.ariaBusy = "true";
+    try {
+      const { fen, verdict } = await api.position({ variant, fen: text || undefined });
+      const { board, first } = await api.replay(variant, fen);
+      if (change !== this.#change) return;
+      if (board !== this.#board.contents) this.#draw(board);
+      for (const radio of this.#turn.querySelectorAll("input")) radio.checked = radio.value === first;
+      this.#fen.value = fen;
+      fill(this.#notice);
+      this.#allow(true, verdict === "ongoing");
+      settleOn(address("editor", variant, fen), this.#signal);
+    } catch (error) {
+      if (change !== this.#change) return;
+      fill(this.#notice, explain(error));
+    }
+    this.element.ariaBusy = "false";
+  }
+
+  /** @param {boolean} analyse @param {boolean} play */
+  #allow(analyse, play) {
+    turnOff(this.#analyse, !analyse);
+    turnOff(this.#play, !play);
+  }
+
+  /** @param {string} board */
+  #draw(board) {
+    this.#board.draw(board);
+    this.#board.mark({ movable: [...this.#board.pieces.keys()] });
+  }
+
+  #flip() {
+    this.#board.turn(opponent(this.#board.bottom));
+    this.#draw(this.#board.contents);
+  }
+
+  /** A tap places the chosen piece, and a second one removes it. @param {number} square */
+  #tap(square) {
+    const piece = chosen(this.#palette) ?? EMPTY;
+    this.#put([square, this.#board.contents[square - 1] === piece ? EMPTY : piece]);
+  }
+
+  /** @param {(readonly [number, string])[]} changes squares, and their new letters */
+  #put(...changes) {
+    const letters = [...this.#board.contents];
+    for (const [square, letter] of changes) letters[square - 1] = letter;
+    this.#draw(letters.join(""));
+    const list = (/** @type {Side} */ side) =>
+      letters.flatMap((letter, index) =>
+        owner(letter) === side ? [`${/[WB]/.test(letter) ? "K" : ""}${index + 1}`] : [],
+      );
+    this.#fen.value = `${this.#side === "white" ? "W" : "B"}:W${list("white")}:B${list("black")}`;
+    void this.load(this.#fen.value);
+  }
+
+  async #startGame() {
+    const offered = { variant: variantNamed(this.#variant.value), side: this.#side, fen: this.#fen.value };
+    const settings = await askSettings(offered, this.#signal);
+    const game = settings && (await api.newGame(settings));
+    if (game && !this.#signal.aborted) visit(gameAddress(game));
+  }
+}
+
+/** @param {HTMLElement} group of radio buttons */
+const chosen = (group) => group.querySelector(":checked")?.getAttribute("value");
+
+function palette() {
+  const tokens = Object.entries(t.pieces).map(([letter, name]) => {
+    const picture = { class: `token ${owner(letter)} ${/[WB]/.test(letter) ? "king" : ""}`, role: "img" };
+    return [letter, h("i", { ...picture, "aria-label": name })];
+  });
+  return Object.fromEntries([...tokens, [EMPTY, h("i", { role: "img", "aria-label": t.empty }, icon("cross"))]]);
+}

@@ -1,0 +1,57 @@
+// The way into a study: a pasted PDN or FEN, or a file.
+
+import { address, visit } from "../address.js";
+import * as api from "../api.js";
+import { fill, h } from "../dom.js";
+import { field, variantNamed, variantSelect } from "../forms.js";
+import { explain } from "../http.js";
+import { t } from "../language.js";
+import { recall, remember } from "../preferences.js";
+
+/** @param {AbortSignal} signal */
+export function pasteScreen(signal) {
+  const placeholder = "1. 32-28 18-23 2. 37-32 …\n\nW:W31-50:B1-20";
+  const text = h("textarea", { rows: 6, required: true, spellcheck: "false", placeholder }, recall("pasted"));
+  const [file, variant] = [h("input", { type: "file" }), variantSelect("normal")];
+  const notice = h("p", { class: "notice", role: "alert" });
+  const fail = (/** @type {unknown} */ error) => {
+    fill(notice, explain(error)).scrollIntoView({ block: "nearest" });
+  };
+  let name = "";
+  text.addEventListener("input", () => {
+    name = "";
+    remember("pasted", text.value);
+  });
+  file.addEventListener("change", async () => {
+    const [chosen] = file.files ?? [];
+    const decoded = chosen && (await api.decode(chosen).catch(fail));
+    if (!decoded) return;
+    [text.value, name] = [decoded.text, chosen.name.replace(/\.\w+$/, "")];
+    remember("pasted", text.value);
+  });
+  const solve = h("button", {}, t.solveProblems);
+  const form = h(
+    "form",
+    { class: "form" },
+    field(t.pasteHere, text),
+    h("div", { class: "pair" }, field(t.orOpenFile, file), field(t.variantUnlessNamed, variant)),
+    notice,
+    h("div", { class: "buttons" }, h("button", { class: "primary" }, t.analyse), solve),
+  );
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    const study = await api.newStudy({ name, text: text.value, variant: variantNamed(variant.value) }).catch(fail);
+    form.ariaBusy = "false";
+    const screen = event.submitter === solve ? ["solve", "problems"] : ["study"];
+    if (study && !signal.aborted) visit(address(...screen, study.id, study.game));
+  });
+  const ways = [
+    h("a", { href: address("position") }, t.freeBoard),
+    h("a", { href: address("editor") }, t.setUp),
+    h("a", { href: address("library") }, t.screens.library),
+  ];
+  const intro = [h("h1", {}, t.screens.review), h("p", {}, t.reviewIntro), h("div", { class: "tabs" }, ...ways)];
+  return h("article", { class: "page" }, ...intro, form);
+}

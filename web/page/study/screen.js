@@ -1,0 +1,295 @@
+// The study board: a tree of moves under analysis, in which every move that is tried becomes a variation.
+
+/** @import {Move, Position, Route, Side, Visit, Written} from "../types.js" */
+/** @import {Node} from "../tree.js" */
+/** @import {Chapter} from "./chapter.js" */
+import { address, gameAddress, settleOn, visit } from "../address.js";
+import * as api from "../api.js";
+import { announce, fill, h, iconButton, turnOff } from "../dom.js";
+import { ask, choice, select } from "../forms.js";
+import { t } from "../language.js";
+import { spoken } from "../line.js";
+import { Notation, prose } from "../notation.js";
+import { askSettings } from "../screens/new-game.js";
+import { actionButton, onKeys, Stage } from "../stage.js";
+import { Autosave } from "./autosave.js";
+import { loadChapter, titleOf } from "./chapter.js";
+import { editNotes } from "./dialogs.js";
+import { EnginePanel } from "./engine.js";
+import { showMenu } from "./menu.js";
+import { pasteScreen } from "./paste.js";
+import { ReviewPanel } from "./review.js";
+
+/** @param {Visit} visit */
+export async function studyScreen({ name, parts, signal }) {
+  if (name !== "position" && !parts[0]) return pasteScreen(signal);
+  return new StudyScreen(await loadChapter(name, parts), signal).element;
+}
+
+class StudyScreen {
+  #chapter;
+  #signal;
+  #tree;
+  #node;
+  /** @type {Stage} */
+  #stage;
+  /** @type {ReviewPanel} */
+  #review;
+  #engine;
+  #autosave;
+  /** What the server says of the position on the board, once that is known. @type {Position | null} */
+  #position = null;
+  #looking = new AbortController();
+  #title = h("div", { class: "title" });
+  #notation = new Notation(
+    (node) => this.#go(node),
+    (node) => this.#review.markOf(node),
+  );
+  #buttons = {
+    comment: actionButton("comment", t.comment, () => this.#comment()),
+    promote: actionButton("promote", t.promote, () => this.#promote()),
+    remove: actionButton("bin", t.delete, () => this.#remove()),
+    practise: actionButton("hint", t.practise, () => this.#practise()),
+    playOn: actionButton("plus", t.playOn, () => this.#attempt(() => this.#playOn())),
+    menu: iconButton("menu", t.more, () => this.#attempt(() => this.#showMenu())),
+  };
+
+  /** @param {Chapter} chapter @param {AbortSignal} signal */
+  constructor(chapter, signal) {
+    const { tree, study, side, name, place } = chapter;
+    this.#chapter = chapter;
+    this.#signal = signal;
+    this.#tree = tree;
+    this.#node = tree.find(place);
+    this.#stage = new Stage("study", side ?? "white", this.#try.bind(this));
+    this.#review = new ReviewPanel(tree, { go: (node) => this.#go(node), redraw: () => this.#draw() }, signal);
+    this.#engine = new EnginePanel(this.#stage.board, (line) => this.#playLine(this.#node, line, line.length), signal);
+    this.#autosave = new Autosave(tree, study?.own ? study : null, name, (notice) => this.#saved(notice));
+    this.element = this.#stage.element;
+    this.#arrange();
+    onKeys({ ArrowUp: () => this.#switchLine(-1), ArrowDown: () => this.#switchLine(1) }, signal);
+    void this.#review.start();
+    this.#jump(this.#node);
+  }
+
+  #arrange() {
+    const { comment, promote, remove, practise, playOn, menu } = this.#buttons;
+    const steps = this.#stage.steps(
+      (step) => this.#go(this.#node.step(step)),
+      () => this.#jump(this.#node),
+      this.#signal,
+    );
+    steps.classList.add("dock");
+    steps.append(menu);
+    const actions = h("div", { class: "actions" }, comment, promote, remove, practise, playOn);
+    fill(
+      this.#stage.panel,
+      h("div", { class: "pane analysis" }, this.#review.element, this.#stage.messages, this.#engine.element),
+      h("div", { class: "pane notation" }, this.#title, this.#notation.element, actions, steps),
+    );
+    this.#drawTitle();
+  }
+
+  /** The address of the tree, in the study that keeps it if there is one. */
+  get #home() {
+    const { study } = this.#autosave;
+    return study ? ["study", study.id, study.game] : this.#chapter.home;
+  }
+
+  get #here() {
+    return this.#node.move ? address(...this.#home, this.#tree.placeOf(this.#node)) : address(...this.#home);
+  }
+
+  /** @param {Node} node */
+  #go(node) {
+    if (node.parent === this.#node && node.move) this.#advance(node, node.move, node.move.routes[0], false);
+    else if (node !== this.#node) this.#jump(node);
+  }
+
+  /** @param {Node} node */
+  #jump(node) {
+    this.#stage.board.draw(node.board, node.move);
+    void this.#look(node);
+  }
+
+  /** @param {Node} child @param {Move} move @param {Route} route @param {boolean} dropped */
+  #advance(child, move, route, dropped) {
+    this.#stage.board.draw(child.setup?.board ?? this.#node.board);
+    void this.#look(child, this.#stage.board.play(move, route, dropped));
+  }
+
+  /** Goes to the variation above or below, and says whether there are any. @param {number} offset */
+  #switchLine(offset) {
+    const siblings = this.#node.parent?.children ?? [];
+    this.#go(siblings[siblings.indexOf(this.#node) + offset] ?? this.#node);
+    return siblings.length > 1;
+  }
+
+  /** @param {Move} move @param {Route} route @param {boolean} dropped */
+  #try(move, route, dropped) {
+    this.#advance(this.#childOf(this.#node, move), move, route, dropped);
+  }
+
+  /** @param {Node} parent @param {Move} move */
+  #childOf(parent, move) {
+    const known = parent.child(move.hub);
+    if (known) return known;
+    const child = parent.add(move);
+    void this.#autosave.noteChange();
+    return child;
+  }
+
+  /** Adds a line of the engine's, and goes so many plies into it. @param {Node} from @param {Written[]} line @param {number} plies */
+  #playLine(from, line, plies) {
+    return this.#attempt(async () => {
+      const { signal } = this.#looking;
+      const { fen } = await api.position(this.#tree.movesTo(from));
+      const { moves } = await api.replay(
+        this.#tree.variant,
+        fen,
+        line.map(({ pdn }) => pdn),
+      );
+      if (signal.aborted) return;
+      const last = moves.reduce((node, move) => this.#childOf(node, move), from);
+      this.#go(last.path[from.path.length + plies - 1] ?? last);
+    });
+  }
+
+  /** Asks for the legal moves of a node, and sets the engine on it. @param {Node} node @param {Promise<void>} [moving] */
+  async #look(node, moving) {
+    this.#looking.abort();
+    this.#looking = new AbortController();
+    const signal = AbortSignal.any([this.#signal, this.#looking.signal]);
+    const moves = this.#tree.movesTo(node);
+    if (node !== this.#node && node.move) announce(spoken(node.side, node.move));
+    this.#node = node;
+    this.#offer(null);
+    this.#engine.look();
+    this.#stage.notify();
+    this.#draw();
+    announce(this.#stage.status.textContent);
+    try {
+      const [position] = await Promise.all([api.position(moves, signal), moving]);
+      signal.throwIfAborted();
+      settleOn(this.#here, signal);
+      this.#offer(position);
+      this.#engine.look({ node, moves, position, signal });
+    } catch (error) {
+      if (!signal.aborted) this.#stage.fail(error, () => this.#jump(node));
+    }
+  }
+
+  /** @param {Position | null} position */
+  #offer(position) {
+    this.#position = position;
+    this.#stage.picker.offer(position, this.#node.turn);
+    turnOff(this.#buttons.playOn, position?.verdict !== "ongoing");
+    turnOff(this.#buttons.menu, position === null);
+    this.element.ariaBusy = String(position === null);
+  }
+
+  #draw() {
+    const [node, review] = [this.#node, this.#review];
+    review.draw(node);
+    const player = (/** @type {Side} */ side) => [
+      h("bdi", {}, this.#tree.tag(side) || t.sides[side]),
+      review.summary(side),
+    ];
+    const why = review.explanation(node, (best) => this.#playLine(node.parent ?? node, best, 1));
+    const comment = prose(node.notes.after);
+    const where = !why && h("b", {}, `${node.move ? node.label + node.notes.mark : t.toMove(t.sides[node.turn])} `);
+    fill(this.#stage.status, why, (where || comment) && h("p", {}, where, h("span", { class: "prose" }, comment)));
+    this.#stage.drawPlayers({ white: player("white"), black: player("black") }, node.turn);
+    this.#notation.draw(this.#tree, node);
+    turnOff(this.#buttons.promote, !node.branch);
+    turnOff(this.#buttons.remove, !node.move);
+    turnOff(this.#buttons.practise, this.#sidesToPractise.length === 0);
+  }
+
+  #drawTitle() {
+    const { name, study } = this.#chapter;
+    const { variant } = this.#tree;
+    const kept = this.#autosave.study;
+    const state = this.#autosave.isBehind ? t.notSaved : kept && t.saved;
+    const heading = h("p", {}, h("b", {}, name), variant !== "normal" && ` · ${t.variants[variant]}`);
+    const isWhole = study && study.games.length > 1 && (!kept || kept.id === study.id);
+    fill(this.#title, heading, state && h("small", { class: "saved" }, state), isWhole && gameChooser(study));
+  }
+
+  /** @param {string} notice */
+  #saved(notice) {
+    if (this.#signal.aborted) return;
+    const hadFailed = this.element.classList.contains("unsaved");
+    this.element.classList.toggle("unsaved", this.#autosave.isBehind);
+    if (notice || hadFailed) this.#stage.notify(notice);
+    settleOn(this.#here, this.#signal);
+    this.#drawTitle();
+    this.#draw();
+  }
+
+  /** @param {() => Promise<unknown>} action @returns {Promise<unknown>} */
+  #attempt(action) {
+    return action().catch((error) => this.#stage.fail(error, () => this.#attempt(action)));
+  }
+
+  async #comment() {
+    if (!(await editNotes(this.#node, this.#signal))) return;
+    this.#draw();
+    await this.#autosave.noteChange();
+  }
+
+  #promote() {
+    this.#node.branch?.promote();
+    this.#draw();
+    return this.#autosave.noteChange();
+  }
+
+  async #remove() {
+    const node = this.#node;
+    const isSlight = node.children.length === 0 && node.notes.after.length === 0;
+    if (!isSlight && !(await ask({ title: t.askDeleteFrom(node.label), yes: t.delete }, this.#signal))) return;
+    node.remove();
+    this.#jump(node.step("previous"));
+    await this.#autosave.noteChange();
+  }
+
+  get #sidesToPractise() {
+    return this.#review.sidesAtFault.filter((side) => side === (this.#chapter.side ?? side));
+  }
+
+  async #practise() {
+    const [first = "white", second] = this.#sidesToPractise;
+    const question = {
+      title: t.practise,
+      fields: [choice("side", t.whoseMistakes, t.sides, this.#stage.board.bottom)],
+      yes: t.start,
+    };
+    const side = second ? (await ask(question, this.#signal))?.side : first;
+    await this.#autosave.flush();
+    if (side && !this.#signal.aborted) visit(address("solve", "mistakes", side, ...this.#home));
+  }
+
+  async #playOn() {
+    const offered = { variant: this.#tree.variant, side: this.#node.turn, fen: this.#position?.fen };
+    const settings = await askSettings(offered, this.#signal);
+    const game = settings && (await api.newGame(settings));
+    if (game && !this.#signal.aborted) visit(gameAddress(game));
+  }
+
+  async #showMenu() {
+    const fen = this.#position?.fen ?? this.#tree.start.fen;
+    await showMenu({ chapter: this.#chapter, autosave: this.#autosave, fen, here: this.#here, signal: this.#signal });
+    this.#drawTitle();
+  }
+}
+
+/** @param {import("../types.js").StudyGame} study */
+function gameChooser({ id, games, game }) {
+  const options = games.map(
+    (heading, index) => /** @type {[string, string]} */ ([`${index + 1}`, `${index + 1}. ${titleOf(heading)}`]),
+  );
+  const chooser = select({ "aria-label": t.whichGame, "data-key": "game" }, options, `${game}`);
+  for (const option of chooser.options) option.disabled = Boolean(games[option.index]?.cause);
+  chooser.addEventListener("change", () => visit(address("study", id, chooser.value)));
+  return chooser;
+}

@@ -1,0 +1,191 @@
+//! Exercises: the built-in stock, the problems of a study, and the failed ones that come back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::response::Response;
+use axum::{Extension, Json};
+use damier_analysis::exercise::{Exercise, stock};
+use damier_analysis::{Effort, Evaluation, Judgement};
+use damier_board::{Game, Side};
+use damier_engine::{Engine, Limits, Score, Signals};
+use damier_play::level::Computer;
+use rand::seq::IteratorRandom;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Answer, Body, NamedVariant, Query, studies, with_cookie};
+use crate::app::App;
+use crate::collection::Heading;
+use crate::fault::Fault;
+use crate::guard::Client;
+use crate::player::{Player, random_source};
+use crate::refusal::Refusal;
+use crate::searchers::Lane;
+use crate::store::Backlog;
+use crate::task::{Task, TaskView};
+use crate::view::MoveView;
+
+const JUDGING_NODES: u64 = 300_000;
+/// In hundredths of a man. A move that scores this much less is worse, even in a game that is lost anyway.
+const CLEARLY_WORSE: i32 = 50;
+/// The expected result from which a slower win is as good as a faster one.
+const WON: f64 = 0.9;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    #[serde(default)]
+    variant: NamedVariant,
+    /// With no grade, only failed exercises are set.
+    grade: Option<u8>,
+}
+
+#[derive(Serialize)]
+pub struct Overview {
+    #[serde(flatten)]
+    backlog: Backlog,
+    grades: BTreeMap<u8, Progress>,
+}
+
+#[derive(Serialize, Default)]
+struct Progress {
+    tried: usize,
+    total: usize,
+}
+
+pub async fn overview(State(app): State<Arc<App>>, player: Player, Query(asked): Query<Choice>) -> Answer<Overview> {
+    let tried = app.store.tried(player.fingerprint(), asked.variant.0).await?;
+    let mut grades = BTreeMap::<_, Progress>::new();
+    for exercise in stock(asked.variant.0) {
+        let progress = grades.entry(exercise.grade.unwrap_or_default()).or_default();
+        progress.total += 1;
+        progress.tried += usize::from(tried.contains(&exercise.position.to_string()));
+    }
+    Ok(Json(Overview { backlog: app.store.backlog(player.fingerprint(), (app.today)()).await?, grades }))
+}
+
+#[derive(Serialize)]
+pub struct Next {
+    exercise: Option<TaskView>,
+    /// Whether it was failed before.
+    again: bool,
+}
+
+/// A failed exercise that is due, or else one of the stock that the player has not tried, or else any.
+pub async fn next(State(app): State<Arc<App>>, player: Player, Query(asked): Query<Choice>) -> Answer<Next> {
+    let (variant, player) = (asked.variant.0, player.fingerprint());
+    if let Some(task) = app.store.due_task(player, (app.today)(), asked.grade.map(|_| variant)).await? {
+        return Ok(Json(Next { exercise: Some(task.view()?), again: true }));
+    }
+    let tried = app.store.tried(player, variant).await?;
+    let graded = stock(variant).iter().filter(|exercise| exercise.grade == asked.grade);
+    let fresh = graded.clone().filter(|exercise| !tried.contains(&exercise.position.to_string()));
+    let chosen = fresh.choose(&mut random_source()).or_else(|| graded.choose(&mut random_source()));
+    Ok(Json(Next { exercise: chosen.map(|exercise| Task::of(exercise).view()).transpose()?, again: false }))
+}
+
+#[derive(Serialize)]
+pub struct Problem {
+    exercise: Option<TaskView>,
+    heading: Heading,
+    /// The games of the study.
+    count: usize,
+}
+
+/// A study's game as an exercise. Its main line is the solution, and the engine looks for one where it has no moves.
+pub async fn problem(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Path((id, number)): Path<(String, String)>,
+) -> Answer<Problem> {
+    let (_, games) = studies::load(&app, id).await?;
+    let record = games.game(number.parse().unwrap_or_default())?;
+    let mut exercise = Exercise::from_record(record);
+    if exercise.is_none() {
+        let game = Game::with_rules(record.last_position(), app.rules);
+        app.check_no_ranked_game(player, &game).await?;
+        let find = move |computer: &mut Computer| {
+            Exercise::find(&game, computer.engine(), Effort::DEFAULT, &Signals::new()).ok().flatten()
+        };
+        exercise = app.searchers.run(Lane::Review, find).await?;
+    }
+    let exercise = exercise.map(|exercise| Task::of(&exercise).view()).transpose()?;
+    Ok(Json(Problem { exercise, heading: Heading::of(record), count: games.count() }))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attempt {
+    task: Task,
+    solved: bool,
+}
+
+pub async fn attempt(
+    State(app): State<Arc<App>>,
+    Extension(client): Extension<Client>,
+    player: Player,
+    Body(Attempt { task, solved }): Body<Attempt>,
+) -> Result<Response, Refusal> {
+    let game = task.game(app.rules)?;
+    let mut solution: Vec<_> = game.moves().iter().map(ToString::to_string).collect();
+    app.charge_storage(client, solution.iter().map(String::len).sum())?;
+    let (sequel, start) = (solution.split_off(task.solution.len()), game.start());
+    let task = Task { variant: start.variant().to_string(), fen: start.to_string(), solution, sequel, ..task };
+    app.store.note_attempt(player.fingerprint(), task, solved, (app.today)()).await?;
+    Ok(with_cookie(player, client, json!({})))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Deviation {
+    task: Task,
+    /// How many moves of the solution came before.
+    ply: usize,
+    r#move: String,
+}
+
+#[derive(Serialize)]
+pub struct Judged {
+    as_good: bool,
+    /// The best answer to the move.
+    reply: Option<MoveView>,
+}
+
+/// Weighs a move that is not the solution's. In a graded exercise, a far deeper search has shown that none is as good.
+pub async fn judge(State(app): State<Arc<App>>, player: Player, Body(asked): Body<Deviation>) -> Answer<Judged> {
+    let is_graded = asked.task.grade.is_some();
+    let solution = Task { sequel: Vec::new(), ..asked.task }.game(app.rules)?;
+    let mut tried = solution.clone();
+    while tried.moves().len() > asked.ply && tried.undo().is_some() {}
+    app.check_no_ranked_game(player, &tried).await?;
+    let solver = tried.position().turn();
+    tried.play_all([&asked.r#move]).map_err(Fault::from)?;
+    let weigh = move |computer: &mut Computer| {
+        let (evaluation, reply) = evaluate(computer.engine(), &tried, solver);
+        let is_gift = evaluation.is_hopeless() && tried.position().has_capture();
+        let margin = if is_gift { 1 } else { CLEARLY_WORSE };
+        let as_good = !is_graded && is_as_good(evaluation, evaluate(computer.engine(), &solution, solver).0, margin);
+        Judged { as_good, reply }
+    };
+    Ok(Json(app.searchers.run(Lane::Deep, weigh).await?))
+}
+
+fn is_as_good(tried: Evaluation, solution: Evaluation, margin: i32) -> bool {
+    let keeps_result = Judgement::of(solution.expected() - tried.expected()).is_none();
+    keeps_result && (tried.expected() >= WON || solution.score - tried.score < margin)
+}
+
+/// How `side` stands at the end of a game, and the best move there.
+fn evaluate(engine: &mut Engine, game: &Game, side: Side) -> (Evaluation, Option<MoveView>) {
+    let position = game.position();
+    if let Some(ending) = game.ending() {
+        let won = Evaluation::new(Score::win_in(0), position);
+        let of_win = |winner| if winner == side { won } else { won.reversed() };
+        return (ending.outcome.winner().map_or(Evaluation::DRAW, of_win), None);
+    }
+    let report = engine.search_silently(game, &Limits::to_nodes(JUDGING_NODES));
+    let score = if position.turn() == side { report.score() } else { -report.score() };
+    (Evaluation::new(score, position), report.best_move().map(|mv| MoveView::of(position, mv)))
+}

@@ -1,0 +1,170 @@
+//! One position on the study board: its moves, and its best lines. Each request brings the moves that led to it.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::extract::State;
+use axum::response::Response;
+use damier_analysis::Analysis;
+use damier_board::{Game, Move};
+use damier_engine::endgame::{Tablebases, Wdl};
+use damier_engine::{Limits, Report, Signals};
+use damier_play::level::Computer;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::stream::{self, LineSender};
+use super::{Answer, Body, Moves, Query};
+use crate::app::App;
+use crate::limits;
+use crate::player::Player;
+use crate::refusal::Refusal;
+use crate::searchers::Lane;
+use crate::view::{MoveView, barred_king, legal_moves};
+
+const DEFAULT_LINES: usize = 3;
+/// A short analysis is measured in nodes, so that a busy server takes longer but judges no worse.
+const SHORT_NODES: u64 = 500_000;
+/// A long one keeps its thread for this long before it gives way to a search that waits.
+const SLICE: Duration = Duration::from_millis(50);
+
+#[derive(Serialize)]
+pub struct PositionView {
+    fen: String,
+    verdict: String,
+    legal: Vec<MoveView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    barred: Option<u32>,
+    /// The moves that the endgame tables know, best first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<TableVerdict>,
+}
+
+#[derive(Serialize)]
+struct TableVerdict {
+    hub: String,
+    /// For the side that makes the move.
+    outcome: &'static str,
+    plies: u32,
+    to_the_end: bool,
+}
+
+pub async fn show(State(app): State<Arc<App>>, player: Player, Body(asked): Body<Moves>) -> Answer<PositionView> {
+    let game = asked.game(app.rules)?;
+    let (position, ending) = (game.position(), game.ending());
+    let mut tables = if ending.is_none() { table_verdicts(&app.engine.tables, &game) } else { Vec::new() };
+    if !tables.is_empty() && app.is_ranked_game(player, &game).await? {
+        tables.clear();
+    }
+    Ok(Json(PositionView {
+        fen: position.to_string(),
+        verdict: ending.map_or_else(|| game.verdict().to_string(), |ending| ending.to_string()),
+        legal: legal_moves(position),
+        barred: barred_king(position),
+        tables,
+    }))
+}
+
+fn table_verdicts(tables: &Tablebases, game: &Game) -> Vec<TableVerdict> {
+    let probe = |&mv: &Move| Some((mv, tables.ending_after(game.position(), game.counters(), mv)?));
+    let mut known: Vec<_> = game.position().legal_moves().iter().filter_map(probe).collect();
+    known.sort_by_key(|&(mv, ending)| (std::cmp::Reverse(ending.merit()), mv.origin(), mv.target()));
+    let verdicts = known.into_iter().map(|(mv, ending)| {
+        let outcome = match ending.outcome {
+            Wdl::Win => "win",
+            Wdl::Draw => "draw",
+            Wdl::Loss => "loss",
+        };
+        TableVerdict { hub: mv.to_string(), outcome, plies: ending.plies, to_the_end: ending.to_the_end }
+    });
+    verdicts.collect()
+}
+
+pub async fn lines(State(app): State<Arc<App>>, player: Player, Body(asked): Body<Moves>) -> Answer<Analysis> {
+    let game = asked.game(app.rules)?;
+    app.check_no_ranked_game(player, &game).await?;
+    let search = move |computer: &mut Computer| {
+        let limits = Limits { lines: DEFAULT_LINES, ..Limits::to_nodes(SHORT_NODES) };
+        let report = computer.engine().search_silently(&game, &limits);
+        Analysis::new(&game, &report, computer.engine().tables())
+    };
+    Ok(Json(app.searchers.run(Lane::Review, search).await?))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Breadth {
+    lines: Option<usize>,
+}
+
+/// Streams the best lines at each new depth, until the browser leaves or there is nothing more to find.
+pub async fn analysis(
+    State(app): State<Arc<App>>,
+    player: Player,
+    Query(breadth): Query<Breadth>,
+    Body(asked): Body<Moves>,
+) -> Result<Response, Refusal> {
+    let (game, lines) = (asked.game(app.rules)?, breadth.lines.unwrap_or(DEFAULT_LINES));
+    if !(1..=limits::ANALYSIS_LINES).contains(&lines) {
+        return Err(Refusal::BadRequest(format!("an analysis has 1 to {} lines", limits::ANALYSIS_LINES)));
+    }
+    app.check_no_ranked_game(player, &game).await?;
+    let place = Arc::clone(&app.analyses).try_acquire_owned().map_err(|_| Refusal::Busy)?;
+    Ok(stream::respond(place, async move |sender| {
+        let analyst =
+            Arc::new(Analyst { game, lines, tables: Arc::clone(&app.engine.tables), sender, depth: AtomicU32::new(0) });
+        let deepen = async {
+            while !analyst.search_until_others_wait(&app).await? {}
+            Ok(())
+        };
+        tokio::time::timeout(limits::ANALYSIS_TIME, deepen).await.unwrap_or(Ok(())).map(|()| json!({ "done": true }))
+    }))
+}
+
+struct Analyst {
+    game: Game,
+    lines: usize,
+    tables: Arc<Tablebases>,
+    sender: LineSender,
+    /// The deepest that the browser has heard of.
+    depth: AtomicU32,
+}
+
+impl Analyst {
+    /// Returns whether the search came to its own end. The transposition table carries its work over to the next.
+    async fn search_until_others_wait(self: &Arc<Self>, app: &App) -> Result<bool, Refusal> {
+        let (stop, began) = (StopOnDrop(Signals::new()), Arc::new(OnceLock::new()));
+        let (analyst, signals, beginning) = (Arc::clone(self), stop.0.clone(), Arc::clone(&began));
+        let mut search = std::pin::pin!(app.searchers.run(Lane::Review, move |computer| {
+            beginning.get_or_init(Instant::now);
+            let limits = Limits { lines: analyst.lines, ..Limits::default() };
+            let report = computer.engine().search(&analyst.game, &limits, &signals, &mut |report| analyst.tell(report));
+            analyst.tell(&report);
+            !signals.is_stopped()
+        }));
+        loop {
+            if let Ok(is_finished) = tokio::time::timeout(SLICE / 2, &mut search).await {
+                return is_finished;
+            }
+            if began.get().is_some_and(|began| began.elapsed() >= SLICE) && app.searchers.has_waiting() {
+                stop.0.stop();
+            }
+        }
+    }
+
+    fn tell(&self, report: &Report) {
+        if self.depth.fetch_max(report.depth, Ordering::Relaxed) < report.depth {
+            self.sender.send(&json!({ "analysis": Analysis::new(&self.game, report, &self.tables) }));
+        }
+    }
+}
+
+struct StopOnDrop(Signals);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}

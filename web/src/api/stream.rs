@@ -1,0 +1,48 @@
+//! An answer that comes as lines of JSON, for as long as the browser listens.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::response::{IntoResponse, Response};
+use serde_json::Value;
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
+
+use crate::refusal::Refusal;
+
+/// After this long with nothing to say, a blank shows proxies and the page that the server is still there.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct LineSender(mpsc::UnboundedSender<String>);
+
+impl LineSender {
+    pub fn send(&self, line: &Value) {
+        // A browser that has left is noticed where the work is awaited.
+        let _ = self.0.send(format!("{line}\n"));
+    }
+}
+
+/// What `work` returns is the last line. It holds `place` until then, and is dropped when the browser leaves.
+pub fn respond<Work>(place: OwnedSemaphorePermit, work: impl FnOnce(LineSender) -> Work) -> Response
+where
+    Work: Future<Output = Result<Value, Refusal>> + Send + 'static,
+{
+    let (sender, receiver) = mpsc::unbounded_channel();
+    let sender = LineSender(sender);
+    let work = work(sender.clone());
+    tokio::spawn(async move {
+        tokio::select! {
+            last = work => sender.send(&last.unwrap_or_else(|refusal| refusal.body())),
+            () = sender.0.closed() => {}
+        }
+        drop(place);
+    });
+    let lines = futures_util::stream::unfold(receiver, async |mut receiver| {
+        let line = tokio::time::timeout(HEARTBEAT, receiver.recv()).await.unwrap_or_else(|_| Some(" ".to_owned()))?;
+        Some((Ok::<_, Infallible>(line), receiver))
+    });
+    // The second header keeps nginx from holding the lines back.
+    let headers = [("content-type", "application/x-ndjson"), ("x-accel-buffering", "no")];
+    (headers, Body::from_stream(lines)).into_response()
+}

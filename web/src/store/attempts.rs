@@ -1,0 +1,104 @@
+//! The exercises that a player has tried, and when the failed ones come back.
+
+use std::collections::HashSet;
+
+use chrono::{Days, NaiveDate};
+use damier_board::Variant;
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::Serialize;
+
+use super::{Store, StoreError};
+use crate::player::Fingerprint;
+use crate::task::Task;
+
+/// The days until a failed exercise comes back, by the successes since. After the last it is learned.
+const INTERVALS: [u64; 4] = [0, 1, 4, 14];
+/// Among new exercises, one that was just failed waits for this many others.
+const PAUSE: u32 = 3;
+
+/// The failed exercises that are to be repeated now, and on a later day.
+#[derive(Serialize)]
+pub struct Backlog {
+    due: u32,
+    later: u32,
+}
+
+impl Store {
+    pub async fn note_attempt(
+        &self,
+        player: Fingerprint,
+        task: Task,
+        solved: bool,
+        today: NaiveDate,
+    ) -> Result<(), StoreError> {
+        let note = move |connection: &mut Connection| {
+            let query = "SELECT streak, due FROM attempts WHERE player = ? AND variant = ? AND fen = ?";
+            let earlier = connection.query_row(query, (player, &task.variant, &task.fen), |row| row.try_into());
+            let (streak, due) = reschedule(earlier.optional()?.unwrap_or_default(), solved, today);
+            let Task { variant, fen, solution, sequel, goal, grade } = task;
+            connection.execute(
+                "REPLACE INTO attempts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7,
+                 (SELECT ifnull(max(turn), 0) + 1 FROM attempts WHERE player = ?1), ?8, ?9)",
+                (player, variant, fen, solution.join(" "), sequel.join(" "), goal, grade, streak, due),
+            )?;
+            Ok(())
+        };
+        self.studies.call(note).await
+    }
+
+    /// The due exercise that has waited longest. `among` names the variant of the new ones that it would come between.
+    pub async fn due_task(
+        &self,
+        player: Fingerprint,
+        today: NaiveDate,
+        among: Option<Variant>,
+    ) -> Result<Option<Task>, StoreError> {
+        let find = move |connection: &mut Connection| {
+            let query = "SELECT * FROM attempts WHERE player = ?1 AND due <= ?2 AND (?3 IS NULL OR variant = ?3
+                AND (due < ?2 OR streak > 0 OR turn + ?4 <= (SELECT max(turn) FROM attempts WHERE player = ?1)))
+                ORDER BY turn LIMIT 1";
+            Ok(connection.query_row(query, (player, today, among.map(Variant::name), PAUSE), read).optional()?)
+        };
+        self.studies.call(find).await
+    }
+
+    pub async fn backlog(&self, player: Fingerprint, today: NaiveDate) -> Result<Backlog, StoreError> {
+        let count = move |connection: &mut Connection| {
+            let query = "SELECT count(*) FILTER (WHERE due <= ?2), count(*) FILTER (WHERE due > ?2)
+                FROM attempts WHERE player = ?1";
+            let (due, later) = connection.query_row(query, (player, today), |row| row.try_into())?;
+            Ok(Backlog { due, later })
+        };
+        self.studies.call(count).await
+    }
+
+    /// The FEN of each exercise that the player has tried in a variant.
+    pub async fn tried(&self, player: Fingerprint, variant: Variant) -> Result<HashSet<String>, StoreError> {
+        let list = move |connection: &mut Connection| {
+            let mut select = connection.prepare_cached("SELECT fen FROM attempts WHERE player = ? AND variant = ?")?;
+            Ok(select.query_map((player, variant.name()), |row| row.get(0))?.collect::<Result<_, _>>()?)
+        };
+        self.studies.call(list).await
+    }
+}
+
+/// A success counts only once the exercise is due, since one straight after seeing the solution shows nothing.
+fn reschedule((streak, due): (u32, Option<NaiveDate>), solved: bool, today: NaiveDate) -> (u32, Option<NaiveDate>) {
+    if solved && due.is_none_or(|due| due > today) {
+        return (streak, due);
+    }
+    let streak = if solved { streak + 1 } else { 0 };
+    (streak, INTERVALS.get(streak as usize).map(|&days| today + Days::new(days)))
+}
+
+fn read(row: &Row) -> rusqlite::Result<Task> {
+    let moves = |column| row.get(column).map(|line: String| line.split_whitespace().map(str::to_owned).collect());
+    Ok(Task {
+        variant: row.get("variant")?,
+        fen: row.get("fen")?,
+        solution: moves("solution")?,
+        sequel: moves("sequel")?,
+        goal: row.get("goal")?,
+        grade: row.get("grade")?,
+    })
+}

@@ -1,0 +1,63 @@
+//! An exercise as the page sets it, and as the database keeps it.
+
+use damier_analysis::WrittenMove;
+use damier_analysis::exercise::{Exercise, Goal};
+use damier_board::{Game, Position, Rules, Variant};
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+use crate::limits::check_length;
+use crate::view::LineView;
+
+/// Moves are in Hub notation.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Task {
+    pub variant: String,
+    pub fen: String,
+    /// The solver's moves and the replies between them.
+    pub solution: Vec<String>,
+    /// What follows, to be shown but not asked.
+    pub sequel: Vec<String>,
+    /// `win` or `save`. There is none where only the best move is asked.
+    pub goal: Option<String>,
+    pub grade: Option<u8>,
+}
+
+#[derive(Serialize)]
+pub struct TaskView {
+    /// The page sends this back with its attempt.
+    task: Task,
+    /// The solution and its sequel.
+    line: LineView,
+}
+
+impl Task {
+    pub fn of(exercise: &Exercise) -> Self {
+        let hub = |line: &[WrittenMove]| line.iter().map(|written| written.mv.to_string()).collect();
+        Self {
+            variant: exercise.position.variant().to_string(),
+            fen: exercise.position.to_string(),
+            solution: hub(&exercise.solution),
+            sequel: hub(&exercise.sequel),
+            goal: Some(if exercise.goal == Goal::Win { "win" } else { "save" }.to_owned()),
+            grade: exercise.grade,
+        }
+    }
+
+    /// The solution and its sequel, played out.
+    pub fn game(&self, rules: Rules) -> Result<Game, Fault> {
+        check_length(self.solution.len() + self.sequel.len())?;
+        if self.solution.is_empty() || !matches!(self.goal.as_deref(), None | Some("win" | "save")) {
+            return Err(Fault::new("unreadable", "an exercise has a solution, and its goal is win or save"));
+        }
+        let variant: Variant = self.variant.parse()?;
+        let mut game = Game::with_rules(Position::from_fen(&self.fen, variant)?, rules);
+        game.play_all(self.solution.iter().chain(&self.sequel))?;
+        Ok(game)
+    }
+
+    pub fn view(self) -> Result<TaskView, Fault> {
+        Ok(TaskView { line: LineView::of(&self.game(Rules::default())?), task: self })
+    }
+}

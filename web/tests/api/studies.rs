@@ -1,0 +1,115 @@
+use serde_json::{Value, json};
+
+use crate::client::Client;
+use crate::{Expect, Site};
+
+fn create(client: &mut Client, text: &str) -> String {
+    format!("studies/{}", client.post("studies", &json!({ "text": text })).granted()["id"].as_str().unwrap())
+}
+
+/// A game of a study, as the page sends it back.
+fn tree(client: &mut Client, study: &str, game: usize) -> Value {
+    let mut tree = client.get(&format!("{study}/games/{game}")).granted()["tree"].take();
+    tree["start"] = tree["start"]["fen"].take();
+    for node in tree["nodes"].as_array_mut().unwrap() {
+        (node["move"], node["setup"]) = (node["move"]["hub"].take(), node["setup"]["fen"].take());
+    }
+    tree
+}
+
+fn pdn(client: &mut Client, study: &str) -> String {
+    client.get(&format!("{study}/pdn")).granted().as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_game_comes_back_from_the_board_as_it_went() {
+    let site = Site::new();
+    let mut client = site.client();
+    for text in [
+        "[Annotator \"Zoë\"] {a} 1. 32-28! $14 {b} {c} ({d} 1. 31-27 {e} 19-23 (1... 17-21) 2. 37-31) (1. 32-28) {f} 19-23 2-0",
+        "[FEN \"B:W31,50:B1,5\"] 31... 1-6 (31... 2-7) 32. 31-26 *",
+        "1. 32-28 /FEN \"W:W31:B5\"/ 2. 31-26 (2. 31-27) 5-10 *",
+        "[GameType \"40\"] [FEN \"W:WK47,50:B1:+0+347\"] 1. 50-45 *",
+        "[FEN \"W:WK48:B14,19,31,34\"] 1. 48x30x13x36 (1. 48x25x9x36) *",
+    ] {
+        let study = create(&mut client, text);
+        let (before, tree) = (pdn(&mut client, &study), tree(&mut client, &study, 1));
+        client.post(&format!("{study}/edit"), &json!({ "revision": 0, "game": 1, "tree": tree })).granted();
+        assert_eq!(pdn(&mut client, &study), before);
+    }
+}
+
+#[test]
+fn an_edit_leaves_the_other_games_alone_even_bad_ones() {
+    let site = Site::new();
+    let mut client = site.client();
+    let text = "[White \"A\"]\n1. 32-23 {kept} *\n\n[White \"B\"]\n1. 31-26 *";
+    let study = create(&mut client, text);
+    assert_eq!(create(&mut client, text), study);
+    let (edit, tree) = (format!("{study}/edit"), tree(&mut client, &study, 2));
+    assert_eq!(client.post(&edit, &json!({ "revision": 0, "tree": tree })).granted()["game"], 3);
+    client.post(&edit, &json!({ "revision": 0, "game": 2 })).refused(409, "stale");
+    client.post(&edit, &json!({ "revision": 1, "game": 2 })).granted();
+    client.post(&edit, &json!({ "revision": 2, "game": 2 })).refused(400, "bad-position");
+    assert!(pdn(&mut client, &study).contains("32-23 {kept}"));
+    assert_eq!(client.get("me/studies").granted()["studies"][0]["count"], 2);
+}
+
+#[test]
+fn an_edit_that_is_sent_twice_is_made_once_and_overwrites_no_other() {
+    let site = Site::new();
+    let mut client = site.client();
+    let study = create(&mut client, "1. 32-28");
+    let (edit, mut tree) = (format!("{study}/edit"), tree(&mut client, &study, 1));
+    let mut comment = |text| {
+        tree["nodes"][1]["notes"]["after"] = json!([text]);
+        client.post(&edit, &json!({ "revision": 0, "game": 1, "tree": tree }))
+    };
+    assert_eq!(comment("first").granted(), comment("first").granted());
+    comment("second").refused(409, "stale");
+}
+
+#[test]
+fn a_study_with_no_name_is_called_after_its_games() {
+    let site = Site::new();
+    let game = "[Event \"Club\"] [White \"Ada\"] [Black \"Bob\"] 1. 32-28 *\n";
+    for (text, name) in [(game, "Ada – Bob"), (&game.repeat(2), "Club"), ("[White \"?\"] 1. 32-28", "32-28")] {
+        assert_eq!(site.client().post("studies", &json!({ "text": text })).granted()["name"], name);
+    }
+}
+
+#[test]
+fn a_tree_that_is_no_game_is_refused() {
+    let site = Site::new();
+    let mut client = site.client();
+    let study = create(&mut client, "1. 32-28 19-23");
+    let (before, good) = (pdn(&mut client, &study), tree(&mut client, &study, 1));
+    for (field, value) in [
+        ("/nodes", json!([])),
+        ("/nodes/1/parent", json!(2)),
+        ("/nodes/2/move", json!("31-26")),
+        ("/nodes/1/notes/mark", json!(" * [Event \"x\"]")),
+        ("/nodes/1/notes/unplayable", json!(["("])),
+    ] {
+        let mut tree = good.clone();
+        *tree.pointer_mut(field).unwrap() = value;
+        client
+            .post(&format!("{study}/edit"), &json!({ "revision": 0, "game": 1, "tree": tree }))
+            .refused(400, "bad-position");
+    }
+    assert_eq!(pdn(&mut client, &study), before);
+}
+
+#[test]
+fn another_browser_reads_a_study_but_cannot_change_it() {
+    let site = Site::new();
+    let (mut owner, mut other) = (site.client(), site.client());
+    let study = create(&mut owner, "1. 32-28");
+    assert_eq!(other.get(&format!("{study}/games/1")).granted()["own"], false);
+    other.post(&format!("{study}/edit"), &json!({ "revision": 0, "game": 1 })).refused(404, "no-such-study");
+    other.post(&format!("{study}/rename"), &json!({ "name": "x" })).refused(404, "no-such-study");
+    let delete = || ureq::http::Request::delete(format!("{}api/{study}", site.url));
+    other.send(delete(), "").refused(404, "no-such-study");
+    owner.send(delete(), "").granted();
+    owner.get(&format!("{study}/pdn")).refused(404, "no-such-study");
+}
