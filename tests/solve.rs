@@ -63,7 +63,7 @@ fn with_no_win_only_a_proof_makes_a_position_unsound() {
 fn a_file_is_counted_in_any_language() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let (fen, solution) = COOKED;
-    let black_begins = "[Result \"2-0\"] [FEN \"B:W8,25,30:B7,15,18\"] *";
+    let black_begins = "[Result \"2-0\"] [FEN \"B:W8,25,30:B7,15,18\"] 7-12 8x17 *";
     std::fs::write(&file, format!("[Event \"A16\"] [FEN \"{fen}\"] {solution} * [FEN \"{SOUND}\"] * {black_begins}"))
         .unwrap();
     let shown = run(&["solve", file.path().to_str().unwrap(), "--nodes", "10000", "--language", "nl"]);

@@ -62,6 +62,8 @@ pub use ending::{Ending, Outcome, Reason, Verdict};
 pub use fen::FenError;
 pub use game::Game;
 pub use hub_position::HubPositionError;
+#[doc(hidden)]
+pub use movegen::Captures;
 pub use moves::{Move, MoveList};
 pub use notation::MoveError;
 pub use piece::{Piece, Rank, Side};

@@ -1,8 +1,8 @@
 //! The operations of a search, with the variant either known at compile time or read from the position.
 
-use crate::{Bitboard, DrawCounters, Key, Move, MoveList, Position, Side, Variant};
+use crate::{Bitboard, Captures, DrawCounters, Move, MoveList, Position, Side, Variant};
 
-/// Each operation is the method of the same name on [`Position`], [`Move`] or [`DrawCounters`].
+/// An operation with no comment is the method of the same name on [`Position`], [`Move`] or [`DrawCounters`].
 #[doc(hidden)]
 pub trait Ruleset: Copy + Send + Sync + 'static {
     fn variant(position: &Position) -> Variant;
@@ -14,6 +14,24 @@ pub trait Ruleset: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn captures_into(position: &Position, moves: &mut MoveList) {
         position.captures_in(Self::variant(position), moves);
+    }
+
+    /// Cheaper than a list of them.
+    #[inline(always)]
+    fn count_captures(position: &Position) -> Captures {
+        position.count_captures_in(Self::variant(position))
+    }
+
+    /// Unlike a [`Key`](crate::Key), it is quick to make from nothing, so a search need not carry it through every capture.
+    #[inline(always)]
+    fn hash(position: &Position) -> u64 {
+        let fold = |left: u64, right: u64| {
+            let product = u128::from(left) * u128::from(right);
+            product as u64 ^ (product >> 64) as u64
+        };
+        let sides =
+            fold(position.own().bits() ^ 0x9E37_79B9_7F4A_7C15, position.enemy().bits() ^ 0xBF58_476D_1CE4_E5B9);
+        fold(sides ^ position.state().bits(), position.kings().bits() ^ 0x94D0_49BB_1331_11EB)
     }
 
     #[inline(always)]
@@ -34,11 +52,6 @@ pub trait Ruleset: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn play_unchecked(position: &Position, mv: Move) -> Position {
         position.play_in::<Self>(mv)
-    }
-
-    #[inline(always)]
-    fn key_after(position: &Position, key: Key, mv: Move) -> Key {
-        position.key_after_in::<Self>(key, mv)
     }
 
     #[inline(always)]

@@ -31,6 +31,11 @@ impl State {
     }
 
     #[inline(always)]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
     pub const fn turn(self) -> Side {
         if self.0 & 1 == 0 { Side::White } else { Side::Black }
     }

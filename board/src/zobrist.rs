@@ -1,7 +1,7 @@
 //! Hash keys of positions.
 
 use crate::state::State;
-use crate::{AnyVariant, Move, Position, Ruleset, Side, Square, Variant};
+use crate::{AnyVariant, Move, Position, Side, Square, Variant};
 
 /// A 64-bit Zobrist key. A position has the same key in every run, on every machine.
 ///
@@ -66,20 +66,15 @@ impl Position {
     /// The key of the position after a legal move, updated from this position's `key`.
     #[inline(always)]
     pub fn key_after(&self, key: Key, mv: Move) -> Key {
-        self.key_after_in::<AnyVariant>(key, mv)
-    }
-
-    #[inline(always)]
-    pub(crate) fn key_after_in<R: Ruleset>(&self, key: Key, mv: Move) -> Key {
         let was_king = self.kings().contains(mv.origin());
         let is_king = was_king | self.turn().crowning_row().contains(mv.target());
         let mut key = key.0 ^ BLACK_TO_MOVE;
         key ^= piece_key(self.turn(), was_king, mv.origin()) ^ piece_key(self.turn(), is_king, mv.target());
-        for victim in R::victims(mv) {
+        for victim in mv.victims() {
             key ^= piece_key(self.turn().opponent(), self.kings().contains(victim), victim);
         }
-        if R::variant(self).limits_king_streaks() {
-            key ^= streaks_key(self.state()) ^ streaks_key(self.state_after::<R>(mv));
+        if self.variant().limits_king_streaks() {
+            key ^= streaks_key(self.state()) ^ streaks_key(self.state_after::<AnyVariant>(mv));
         }
         Key(key)
     }

@@ -198,7 +198,9 @@ impl Engine {
     /// The static evaluation for the side to move. It means little while that side has a capture to make.
     pub fn evaluate(&mut self, position: &Position) -> Score {
         self.prepare_for(position.variant());
-        let learned = self.threads[0].evaluator.evaluate(Portable, position);
+        let evaluator = &mut self.threads[0].evaluator;
+        evaluator.set_contempt(None);
+        let learned = evaluator.evaluate(Portable, position);
         self.calibrated_tuning().calibration().apply(position, learned)
     }
 }

@@ -25,6 +25,8 @@ pub struct Limits {
     pub only_moves: Vec<Move>,
     /// A move is wanted rather than its score, so answer at once when there is no choice.
     pub playing: bool,
+    /// How far the side to move takes its opponent to be the weaker, from 0 to 100. Scores then count on its mistakes.
+    pub contempt: u8,
 }
 
 impl Default for Limits {
@@ -38,6 +40,7 @@ impl Default for Limits {
             lines: 1,
             only_moves: Vec::new(),
             playing: false,
+            contempt: 0,
         }
     }
 }

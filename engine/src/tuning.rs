@@ -53,20 +53,20 @@ tunables! {
     calibration_per_piece = 21 in 0..=40;
 
     /// How far an estimate may be off, and how much further for each piece that a middle game lacks.
-    estimate_margin = 62 in 30..=200;
-    estimate_margin_per_piece = 6 in 0..=15;
+    estimate_margin = 78 in 30..=200;
+    estimate_margin_per_piece = 5 in 0..=15;
 
     /// The deepest node that a high evaluation alone may settle.
     futility_depth = 4 in 0..=8;
     futility_margin = 0 in -40..=120;
-    futility_margin_per_ply = 25 in 5..=100;
+    futility_margin_per_ply = 20 in 5..=100;
 
     /// The deepest node that a low evaluation may send straight to quiescence.
     razor_depth = 3 in 0..=8;
     razor_margin = 140 in 80..=300;
 
-    probcut_depth = 5 in 2..=8;
-    probcut_margin = 8 in 0..=60;
+    probcut_depth = 6 in 2..=8;
+    probcut_margin = 5 in 0..=60;
     probcut_margin_per_ply = 3 in 1..=20;
     /// The shallow search's depth, in percent of the node's.
     probcut_share = 50 in 20..=70;
@@ -74,17 +74,28 @@ tunables! {
     singular_depth = 8 in 4..=16;
     singular_margin = 30 in 5..=80;
 
-    reduction_base = 75 in 0..=200;
+    reduction_base = 78 in 0..=200;
     /// Multiplies the logarithms of the depth and of the move's rank.
-    reduction_growth = 45 in 10..=100;
-    reduction_on_pv = 100 in 0..=200;
+    reduction_growth = 48 in 10..=100;
+    reduction_on_pv = 94 in 0..=200;
     /// What the best possible history takes off.
     reduction_by_history = 185 in 0..=500;
     /// What standing a man or more below alpha adds.
-    reduction_by_deficit = 50 in 0..=200;
+    reduction_by_deficit = 56 in 0..=200;
 
-    history_bonus_per_ply = 200 in 40..=800;
-    history_bonus_limit = 1600 in 400..=4000;
+    /// What a threat against the side to move takes off.
+    reduction_under_threat = 60 in 0..=200;
+    /// What making the opponent capture takes off.
+    reduction_for_offer = 35 in 0..=200;
+    /// What it adds that the table has no move for the node.
+    reduction_without_hint = 55 in 0..=200;
+
+    /// The most plies that a stored upper bound may lack and still settle a node, and its margin for each.
+    shortfall_depth = 3 in 0..=8;
+    shortfall_margin = 12 in 2..=40;
+
+    history_bonus_per_ply = 210 in 40..=800;
+    history_bonus_limit = 1750 in 400..=4000;
 
     /// How far below alpha a quiet position may stand and still be searched for a shot.
     sacrifice_margin = 1000 in 0..=1000;

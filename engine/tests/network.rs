@@ -6,7 +6,7 @@ use damier_board::{Position, Variant};
 use damier_engine::Score;
 use damier_engine::network::inputs::{FEATURES, OUTPUTS, STAGES};
 use damier_engine::network::{
-    Calibration, Evaluator, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights,
+    Calibration, Evaluator, Head, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Patterns, Weights,
 };
 use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::sealed::{Format, HEADER_BYTES};
@@ -37,11 +37,22 @@ fn networks() -> [Arc<Network>; 2] {
         staged: true,
         inputs: fill(STAGES * FEATURES, MAX_INPUT_WEIGHT),
         biases: fill(STAGES, MAX_INPUT_WEIGHT),
-        outputs: fill(2 * OUTPUTS, MAX_OUTPUT_WEIGHT),
-        direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
+        head: Head {
+            outputs: fill(2 * OUTPUTS, MAX_OUTPUT_WEIGHT),
+            direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
+        },
+        patterns: Some(scrambled_patterns()),
         ..Weights::material()
     };
     [Network::built_in(), Arc::new(Network::new(extreme).unwrap())]
+}
+
+fn scrambled_patterns() -> Patterns {
+    let mut patterns = Patterns::zeros();
+    for (place, weight) in (0u32..).zip(patterns.0.as_flattened_mut()) {
+        *weight = (place.wrapping_mul(2_654_435_761) >> 24) as i8;
+    }
+    patterns
 }
 
 fn from_scratch(network: &Arc<Network>, position: &Position) -> Score {
@@ -116,6 +127,23 @@ fn a_file_of_format_2_keeps_its_meaning() {
 }
 
 #[test]
+fn a_file_with_patterns_and_contempt_keeps_its_meaning() {
+    let plain = Weights::material();
+    let contempt = [1, -1].map(|bias| Head { direct: vec![[bias, 2, 3]; OUTPUTS], ..plain.head.clone() });
+    let weights = Weights { patterns: Some(scrambled_patterns()), contempt: Some(contempt), ..plain };
+    let bytes = Network::new(weights.clone()).unwrap().to_bytes();
+    assert_eq!(crc32fast::hash(&bytes), 297_424_146);
+    let network = Arc::new(Network::from_bytes(&bytes).unwrap());
+    assert_eq!(network.weights(), &weights);
+    let scores = ["W:W31-50:B1-20", "B:W24,29,32,36,38,45:B9,13,15,17,21", "W:WK2,35,36:B6,15,25,K46"]
+        .map(|fen| from_scratch(&network, &fen.parse().unwrap()).hundredths());
+    assert_eq!(scores, [-146, 19, -100]);
+    let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
+    let short = format.seal(&bytes[HEADER_BYTES..bytes.len() - 1]);
+    assert!(matches!(Network::from_bytes(&short), Err(NetworkError::Shape)));
+}
+
+#[test]
 fn a_damaged_file_is_refused_by_name() {
     let dir = tempfile::tempdir().unwrap();
     let (path, sound) = (dir.path().join("other.net"), Network::built_in().to_bytes());
@@ -138,7 +166,7 @@ fn weights_that_could_overflow_or_do_not_fit_are_refused() {
         Network::new(weights).unwrap_err()
     };
     assert!(matches!(changed(|weights| weights.inputs[7] = i16::MIN), NetworkError::Range));
-    assert!(matches!(changed(|weights| weights.outputs[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
+    assert!(matches!(changed(|weights| weights.head.outputs[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
     assert!(matches!(changed(|weights| weights.width = 100), NetworkError::Width(100)));
     assert!(matches!(changed(|weights| weights.staged = true), NetworkError::Shape));
     assert!(matches!(changed(|weights| weights.width = 256), NetworkError::Shape));
@@ -159,7 +187,7 @@ fn a_file_holds_its_variant_and_calibration_and_another_variant_refuses_it() {
 #[test]
 fn a_shape_that_this_release_lacks_is_named() {
     let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
-    for line in ["layers 32", "stages 5", "calibration-per-man 9999", "variant chess"] {
+    for line in ["layers 32", "patterns 6x4", "stages 5", "calibration-per-man 9999", "variant chess"] {
         let bytes = format.seal(format!("width 128\n{line}\n\n").as_bytes());
         assert!(Network::from_bytes(&bytes).unwrap_err().to_string().contains(line));
     }

@@ -114,6 +114,7 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     let recipe = Recipe {
         width: 128,
         staged: false,
+        patterns: false,
         epochs: 6,
         learning_rate: 0.004,
         seed: 1,
@@ -139,6 +140,40 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     assert!(other.to_string().contains("other data or settings"));
     assert_eq!(fit(&recipe, "resumed.net", 0).unwrap(), losses[2..]);
     assert_eq!(fs::read(file("resumed.net")).unwrap(), fs::read(file("whole.net")).unwrap());
+}
+
+#[test]
+fn patterns_learn_what_a_fixed_hidden_layer_cannot() {
+    let dir = tempfile::tempdir().unwrap();
+    let (games, out) = (dir.path().join("games"), dir.path().join("net"));
+    play(&games, 1000, "1/1");
+    let data = Dataset::open(&[games], Labelling::default(), None).unwrap();
+    let from = Arc::new(Network::new(Weights::material()).unwrap());
+    let slow_games = SlowGames::default();
+    let recipe =
+        Recipe { width: 128, staged: false, patterns: true, epochs: 1, learning_rate: 0.0, seed: 1, from, slow_games };
+    let losses = std::cell::Cell::new((0.0, 0.0));
+    let note = |progress| {
+        if let Progress::Patterns { before, after } = progress {
+            losses.set((before, after));
+        }
+    };
+    train::run(&recipe, &data, &out, &AtomicBool::new(false), &note).unwrap();
+    let (before, after) = losses.get();
+    assert!(after < before, "{before} and {after}");
+    assert!(Network::load(&out).unwrap().weights().patterns.is_some());
+}
+
+#[test]
+fn games_do_not_repeat_each_other() {
+    let dir = tempfile::tempdir().unwrap();
+    play(&dir.path().join("games"), 1000, "1/1");
+    let games = batches(&dir.path().join("games")).into_iter().flat_map(|batch| batch.games);
+    let long = games.filter(|game| game.start.occupied().count() > 30 && game.plies.len() > 20);
+    let middles: Vec<_> =
+        long.map(|game| game.plies[..20].iter().fold(game.start, |at, ply| at.play_unchecked(ply.mv))).collect();
+    assert!(middles.len() > 400);
+    assert_eq!(middles.iter().collect::<std::collections::HashSet<_>>().len(), middles.len());
 }
 
 #[test]

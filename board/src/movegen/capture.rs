@@ -10,6 +10,15 @@ use crate::{Bitboard, Move, MoveList, Position, Square, Variant};
 const DIAGONAL: usize = Way::DIAGONALS;
 const ANY_WAY: usize = Way::ALL.len();
 
+/// What the side to move has to capture.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Captures {
+    None,
+    One(Move),
+    Several,
+}
+
 impl Position {
     /// Whether the side to move must capture.
     #[inline(always)]
@@ -40,6 +49,47 @@ impl Position {
             self.add_captures::<ANY_WAY>(moves, Some(&mut Seen::default()));
         } else if !self.has_ended_by_crowning(variant) {
             self.add_captures::<DIAGONAL>(moves, None);
+        }
+    }
+
+    /// Makes no list while men alone jump, and each has one way to go.
+    #[inline(always)]
+    pub(crate) fn count_captures_in(&self, variant: Variant) -> Captures {
+        if variant.captures_orthogonally() || self.kings().any() {
+            return if self.has_capture_in(variant) { self.count_listed_captures() } else { Captures::None };
+        }
+        let (mut found, mut most) = (Captures::None, 0);
+        for origin in self.men_that_can_jump::<DIAGONAL>() {
+            let prey = Prey::<DIAGONAL>::new(self.enemy(), self.empty() | origin.bitboard());
+            let (mut at, mut victims) = (origin, Bitboard::EMPTY);
+            let mut next = prey.beside(at);
+            while let Some(victim) = next.first() {
+                if next != victim.bitboard() {
+                    return self.count_listed_captures();
+                }
+                (at, victims) = (beyond(at, victim), victims | next);
+                next = prey.beside(at) - victims;
+            }
+            if victims.count() >= most {
+                found = if victims.count() > most {
+                    Captures::One(Move::new(origin, at, victims))
+                } else {
+                    Captures::Several
+                };
+                most = victims.count();
+            }
+        }
+        found
+    }
+
+    #[inline(never)]
+    fn count_listed_captures(self) -> Captures {
+        let mut moves = MoveList::new();
+        self.captures_into(&mut moves);
+        match moves[..] {
+            [] => Captures::None,
+            [mv] => Captures::One(mv),
+            _ => Captures::Several,
         }
     }
 

@@ -5,6 +5,8 @@ mod quiet;
 pub(crate) mod rays;
 pub(crate) mod seen;
 
+pub use capture::Captures;
+
 use crate::{AnyVariant, MoveList, Position, Ruleset, Side, Variant};
 
 impl Position {

@@ -84,9 +84,11 @@ impl Position {
     #[inline(always)]
     pub(crate) fn has_quiet_move_in(&self, variant: Variant) -> bool {
         let [left, right] = self.forward_offsets();
-        let kings = self.free_kings(variant).bits();
-        let beside_kings = Bitboard::raw(kings << 6 | kings << 7 | kings >> 6 | kings >> 7);
-        (self.man_steps(left) | self.man_steps(right) | beside_kings & self.empty()).any()
+        let beside_kings = || {
+            let kings = self.free_kings(variant).bits();
+            Bitboard::raw(kings << 6 | kings << 7 | kings >> 6 | kings >> 7)
+        };
+        (self.man_steps(left).any() || (self.man_steps(right) | beside_kings() & self.empty()).any())
             && !self.has_ended_by_crowning(variant)
     }
 

@@ -6,7 +6,8 @@ mod reference;
 use std::collections::BTreeSet;
 
 use damier_board::{
-    Direction, DrawCounters, Game, MoveList, NormalGame, Position, Rules, Ruleset, Square, Variant, Verdict,
+    AnyVariant, Captures, Direction, DrawCounters, Game, MoveList, NormalGame, Position, Rules, Ruleset, Square,
+    Variant, Verdict,
 };
 use positions::{games, positions};
 use proptest::prelude::*;
@@ -84,6 +85,12 @@ proptest! {
         let moves = position.legal_moves();
         prop_assert_eq!(position.has_move(), !moves.is_empty());
         prop_assert_eq!(position.has_capture(), moves.iter().any(|mv| mv.is_capture()));
+        let captures = match moves[..] {
+            _ if !position.has_capture() => Captures::None,
+            [mv] => Captures::One(mv),
+            _ => Captures::Several,
+        };
+        prop_assert_eq!(AnyVariant::count_captures(&position), captures);
         if !position.has_capture() {
             prop_assert_eq!(position.count_quiet_moves() as usize, moves.len());
         }
@@ -92,11 +99,10 @@ proptest! {
     #[test]
     fn the_normal_games_own_operations_agree_with_the_general_ones(position in positions()) {
         let position = position.with_variant(Variant::Normal);
-        let (key, counters) = (position.key(), DrawCounters::new(&position, Rules::default()));
+        let counters = DrawCounters::new(&position, Rules::default());
         for &mv in &position.legal_moves() {
             let after = position.play_unchecked(mv);
             prop_assert_eq!(NormalGame::play_unchecked(&position, mv), after);
-            prop_assert_eq!(NormalGame::key_after(&position, key, mv), after.key());
             let advanced = counters.advanced(&position, mv, &after);
             prop_assert_eq!(NormalGame::advanced(counters, &position, mv, &after), advanced);
         }

@@ -5,10 +5,11 @@ use std::arch::x86_64::{
     _mm256_mullo_epi16, _mm256_set1_epi16, _mm256_setzero_si256, _mm256_sub_epi16,
 };
 
-use bytemuck::{cast, cast_mut, cast_ref};
+use bytemuck::{cast, cast_ref};
 use damier_system::cpu::Avx2;
 
 use super::evaluator::Step;
+use super::inputs::slot_in_view;
 use super::{BLOCK, Block, INPUT_SCALE, Slice};
 
 const REGISTERS: usize = BLOCK / 16;
@@ -21,22 +22,20 @@ pub(super) fn propagate(_: Avx2, slices: &[Slice], sums: &mut [[Block; 2]], step
     let totals: [i32; 8] = unsafe {
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(INPUT_SCALE as i16));
         let mut totals = zero;
-        for (slice, sums) in slices.iter().zip(sums) {
-            for (view, stored) in sums.iter_mut().enumerate() {
-                let stored: &mut Lanes = cast_mut(stored);
-                let mut sum = [zero; REGISTERS];
+        for (block, (slice, outputs)) in slices.iter().zip(step.outputs).enumerate() {
+            for view in 0..2 {
+                let mut sum: Lanes = cast(sums[step.from + block][view]);
                 for change in step.changes {
-                    let added: &Lanes = cast_ref(&slice.inputs[usize::from(change[view][0])]);
-                    let removed: &Lanes = cast_ref(&slice.inputs[usize::from(change[view][1])]);
+                    let added: &Lanes = cast_ref(&slice.inputs[slot_in_view(change[0], view)]);
+                    let removed: &Lanes = cast_ref(&slice.inputs[slot_in_view(change[1], view)]);
                     for lane in 0..REGISTERS {
                         sum[lane] = _mm256_sub_epi16(_mm256_add_epi16(sum[lane], added[lane]), removed[lane]);
                     }
                 }
-                let weights: &Lanes = cast_ref(&slice.outputs[step.output][view ^ step.turn]);
+                sums[step.to + block][view] = cast(sum);
+                let weights: &Lanes = cast_ref(&outputs[view ^ step.turn]);
                 for lane in 0..REGISTERS {
-                    let value = _mm256_add_epi16(stored[lane], sum[lane]);
-                    stored[lane] = value;
-                    let active = _mm256_min_epi16(_mm256_max_epi16(value, zero), one);
+                    let active = _mm256_min_epi16(_mm256_max_epi16(sum[lane], zero), one);
                     let weighted = _mm256_mullo_epi16(active, weights[lane]);
                     totals = _mm256_add_epi32(totals, _mm256_madd_epi16(weighted, active));
                 }

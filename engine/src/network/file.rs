@@ -1,6 +1,7 @@
-//! Network files. Inside the envelope, all little-endian: a [`Header`], then the inputs, biases and outputs of
-//! [`Weights`] (2 bytes each), then its direct weights (4 bytes each). Versions 1 (one stage) and 2 (staged) have only
-//! the width (4 bytes) for a header. A network is written in the oldest version that can hold it.
+//! Network files. Inside the envelope, all little-endian: a [`Header`], the inputs and biases of [`Weights`] (2 bytes
+//! each), its head, any heads for contempt, and the patterns' weights (1 byte each). A head is its outputs (2 bytes each)
+//! and its direct weights (4 bytes each). Versions 1 (one stage) and 2 (staged) have only the width (4 bytes) for a
+//! header. A network is written in the oldest version that can hold it.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use damier_system::sealed::{Format, SealError};
 
 use super::header::Header;
 use super::inputs::{DIRECT, FEATURES, OUTPUTS, stages};
-use super::{BLOCK, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, MAX_WIDTH, Network, Weights};
+use super::{BLOCK, Head, MAX_INPUT_WEIGHT, MAX_WIDTH, Network, Patterns, Weights};
 
 const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -27,7 +28,7 @@ pub enum NetworkError {
     Seal(#[from] SealError),
     #[error("a width of {0} is not a multiple of {BLOCK} up to {MAX_WIDTH}")]
     Width(usize),
-    #[error("the number of weights does not fit the width")]
+    #[error("the number of weights does not fit the shape")]
     Shape,
     #[error("a weight is so large that sums would overflow")]
     Range,
@@ -45,38 +46,61 @@ impl Weights {
 
     pub(super) fn check(&self) -> Result<(), NetworkError> {
         Self::check_width(self.width)?;
-        let lengths = [self.inputs.len(), self.biases.len(), self.outputs.len(), self.direct.len()];
         let units = stages(self.staged) * self.width;
-        if lengths != [FEATURES * units, units, OUTPUTS * 2 * self.width, OUTPUTS] {
+        if [self.inputs.len(), self.biases.len()] != [FEATURES * units, units]
+            || !self.heads().all(|head| head.has_width(self.width))
+        {
             return Err(NetworkError::Shape);
         }
-        let within = |values: &[i16], limit: i16| values.iter().all(|value| (-limit..=limit).contains(value));
-        let fits = within(&self.inputs, MAX_INPUT_WEIGHT)
-            && within(&self.biases, MAX_INPUT_WEIGHT)
-            && within(&self.outputs, MAX_OUTPUT_WEIGHT);
+        let is_in_range = |weight: &i16| (-MAX_INPUT_WEIGHT..=MAX_INPUT_WEIGHT).contains(weight);
+        let fits = self.inputs.iter().chain(&self.biases).all(is_in_range) && self.heads().all(Head::is_in_range);
         if fits { Ok(()) } else { Err(NetworkError::Range) }
     }
 
+    fn heads(&self) -> impl Iterator<Item = &Head> {
+        std::iter::once(&self.head).chain(self.contempt.iter().flatten())
+    }
+
     fn decode(header: Header, mut rest: &[u8]) -> Result<Self, NetworkError> {
-        let Header { variant, width, staged, calibration } = header;
+        let Header { variant, width, staged, calibration, has_patterns, has_contempt } = header;
         Self::check_width(width)?;
-        let mut rows = |count: usize| {
-            let bytes = rest.split_off(..2 * count * width).ok_or(NetworkError::Shape)?;
-            Ok::<Vec<_>, NetworkError>(bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect())
+        let inputs = take(&mut rest, stages(staged) * FEATURES * width, i16::from_le_bytes)?;
+        let biases = take(&mut rest, stages(staged) * width, i16::from_le_bytes)?;
+        let mut next_head = || {
+            let outputs = take(&mut rest, 2 * OUTPUTS * width, i16::from_le_bytes)?;
+            let direct = take(&mut rest, DIRECT * OUTPUTS, i32::from_le_bytes)?.as_chunks().0.to_vec();
+            Ok::<_, NetworkError>(Head { outputs, direct })
         };
-        let (inputs, biases, outputs) = (rows(stages(staged) * FEATURES)?, rows(stages(staged))?, rows(2 * OUTPUTS)?);
-        if rest.len() != 4 * DIRECT * OUTPUTS {
+        let head = next_head()?;
+        let contempt = if has_contempt { Some([next_head()?, next_head()?]) } else { None };
+        let mut patterns = has_patterns.then(Patterns::zeros);
+        let tables = patterns.as_mut().map_or(&mut [][..], |patterns| bytemuck::bytes_of_mut(&mut *patterns.0));
+        if tables.len() != rest.len() {
             return Err(NetworkError::Shape);
         }
-        let direct: Vec<_> = rest.as_chunks().0.iter().map(|&four| i32::from_le_bytes(four)).collect();
-        Ok(Self { variant, calibration, width, staged, inputs, biases, outputs, direct: direct.as_chunks().0.to_vec() })
+        tables.copy_from_slice(rest);
+        Ok(Self { variant, calibration, width, staged, inputs, biases, head, patterns, contempt })
     }
 
     fn encode(&self, header: &[u8]) -> Vec<u8> {
-        let rows = self.inputs.iter().chain(&self.biases).chain(&self.outputs).flat_map(|weight| weight.to_le_bytes());
-        let direct = self.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes());
-        header.iter().copied().chain(rows).chain(direct).collect()
+        let mut bytes = header.to_vec();
+        bytes.extend(self.inputs.iter().chain(&self.biases).flat_map(|weight| weight.to_le_bytes()));
+        for head in self.heads() {
+            bytes.extend(head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
+            bytes.extend(head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        }
+        bytes.extend(self.patterns.as_ref().map_or(&[][..], |patterns| bytemuck::bytes_of(&*patterns.0)));
+        bytes
     }
+}
+
+fn take<T, const BYTES: usize>(
+    bytes: &mut &[u8],
+    count: usize,
+    decode: impl Fn([u8; BYTES]) -> T,
+) -> Result<Vec<T>, NetworkError> {
+    let taken = bytes.split_off(..count * BYTES).ok_or(NetworkError::Shape)?;
+    Ok(taken.as_chunks().0.iter().copied().map(decode).collect())
 }
 
 impl Network {
@@ -92,8 +116,7 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Weights { variant, width, staged, calibration, .. } = self.weights;
-        let header = Header { variant, width, staged, calibration };
+        let header @ Header { width, staged, .. } = Header::of(&self.weights);
         if header != Header::implied(width, staged) {
             return FORMAT.seal(&self.weights.encode(header.to_string().as_bytes()));
         }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use damier_board::Variant;
 
 use super::inputs::{STAGES, stages};
-use super::{Calibration, NetworkError};
+use super::{Calibration, NetworkError, Weights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {
@@ -15,6 +15,8 @@ pub(super) struct Header {
     pub width: usize,
     pub staged: bool,
     pub calibration: Calibration,
+    pub has_patterns: bool,
+    pub has_contempt: bool,
 }
 
 impl Header {
@@ -22,7 +24,19 @@ impl Header {
 
     /// What holds of a file that says no more than its shape.
     pub fn implied(width: usize, staged: bool) -> Self {
-        Self { variant: Variant::Normal, width, staged, calibration: Calibration::IMPLIED }
+        Self {
+            variant: Variant::Normal,
+            width,
+            staged,
+            calibration: Calibration::IMPLIED,
+            has_patterns: false,
+            has_contempt: false,
+        }
+    }
+
+    pub fn of(weights: &Weights) -> Self {
+        let Weights { variant, width, staged, calibration, ref patterns, ref contempt, .. } = *weights;
+        Self { variant, width, staged, calibration, has_patterns: patterns.is_some(), has_contempt: contempt.is_some() }
     }
 
     /// Also returns what follows it.
@@ -44,6 +58,8 @@ impl Header {
             "stages" => self.staged = value.parse().ok().filter(|count| [1, STAGES].contains(count))? > 1,
             "calibration-per-man" => self.calibration.per_man = value.parse().ok()?,
             "calibration-per-piece" => self.calibration.per_piece = value.parse().ok()?,
+            "patterns" if value == "5x5" => self.has_patterns = true,
+            "contempt" if value == "heads" => self.has_contempt = true,
             _ => return None,
         }
         self.calibration.is_valid().then_some(())
@@ -54,6 +70,13 @@ impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Calibration { per_man, per_piece } = self.calibration;
         writeln!(f, "variant {}\nwidth {}\nstages {}", self.variant, self.width, stages(self.staged))?;
-        writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}\n")
+        writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}")?;
+        if self.has_patterns {
+            writeln!(f, "patterns 5x5")?;
+        }
+        if self.has_contempt {
+            writeln!(f, "contempt heads")?;
+        }
+        writeln!(f)
     }
 }

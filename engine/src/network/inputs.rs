@@ -28,19 +28,15 @@ pub fn opposite_feature(feature: usize) -> usize {
     50 * ((feature / 50) ^ 2) + 49 - feature % 50
 }
 
+/// Slots run through own men, own kings, enemy kings and enemy men, so the other side sees them in reverse. A ghost
+/// stays a ghost.
 #[inline(always)]
-pub(super) fn slot(kind: usize, index: u32) -> u8 {
-    (64 * kind as u32 + index) as u8
-}
-
-/// The ghost at index 63 stays where it is.
-#[inline(always)]
-pub(super) fn opposite_slot(slot: u8) -> u8 {
-    (slot ^ 0x80) & 0xC0 | 62u8.wrapping_sub(slot) & 0x3F
+pub(super) fn slot_in_view(slot: u8, view: usize) -> usize {
+    usize::from(if view == 0 { slot } else { 254u8.wrapping_sub(slot) })
 }
 
 pub(super) fn feature_in_slot(slot: usize) -> Option<usize> {
-    Square::from_index(slot % 64).map(|square| feature(slot / 64, square))
+    Square::from_index(slot % 64).map(|square| feature([0, 1, 3, 2][slot / 64], square))
 }
 
 /// The output for this material: ten by the number of pieces when there is no king, and else four for each case of

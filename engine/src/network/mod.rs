@@ -2,7 +2,7 @@
 //!
 //! Each side views the board from its own end. A view sums one row of weights for each piece into an accumulator,
 //! whose clipped squares feed one of several outputs, chosen by the material. In a staged network the material also
-//! chooses the rows, so it knows more and costs no more arithmetic.
+//! chooses the rows, so it knows more and costs no more arithmetic. [`Patterns`] add to the output.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -10,15 +10,20 @@ mod built_in;
 mod calibration;
 mod evaluator;
 mod file;
+mod head;
 mod header;
 pub mod inputs;
+mod patterns;
 mod portable;
 
 pub use calibration::Calibration;
 use damier_board::Variant;
 pub use evaluator::Evaluator;
+pub(crate) use evaluator::{Anchor, Contempt};
 pub use file::NetworkError;
+pub use head::Head;
 use inputs::{FEATURE_SLOTS, FEATURES, OUTPUTS};
+pub use patterns::{FILLINGS, Fillings, PATTERN_SCALE, Patterns, WINDOWS};
 
 /// An accumulator's value for an activation of 1.
 pub const INPUT_SCALE: i32 = 255;
@@ -49,10 +54,10 @@ pub struct Weights {
     pub inputs: Vec<i16>,
     /// For each stage, a row.
     pub biases: Vec<i16>,
-    /// For each of [`OUTPUTS`], a row for the view of the side to move, then a row for the other view.
-    pub outputs: Vec<i16>,
-    /// For each output, the weights of [`inputs::direct`], in units of [`LOGIT_SCALE`].
-    pub direct: Vec<[i32; inputs::DIRECT]>,
+    pub head: Head,
+    pub patterns: Option<Patterns>,
+    /// The heads that foretell a game against a weaker opponent: with the stronger side to move, and with the weaker.
+    pub contempt: Option<[Head; 2]>,
 }
 
 impl Weights {
@@ -71,8 +76,9 @@ impl Weights {
             staged: false,
             inputs: vec![0; FEATURES * BLOCK],
             biases: vec![0; BLOCK],
-            outputs: vec![0; OUTPUTS * 2 * BLOCK],
-            direct: vec![[0, man, 3 * man]; OUTPUTS],
+            head: Head { outputs: vec![0; OUTPUTS * 2 * BLOCK], direct: vec![[0, man, 3 * man]; OUTPUTS] },
+            patterns: None,
+            contempt: None,
         }
     }
 }
@@ -89,13 +95,12 @@ impl Block {
     }
 }
 
-/// All the weights of one block of units.
+/// The hidden layer's weights for one block of units.
 #[derive(Debug)]
 struct Slice {
-    /// By [`inputs::slot`]. The slots of ghost squares are zero.
+    /// By slot, as in [`inputs::slot_in_view`]. The slots of ghost squares are zero.
     inputs: [Block; FEATURE_SLOTS],
     bias: Block,
-    outputs: [[Block; 2]; OUTPUTS],
 }
 
 /// A network laid out for evaluation.
@@ -103,7 +108,6 @@ struct Slice {
 pub struct Network {
     /// For each stage, its blocks of units.
     stages: Vec<Vec<Slice>>,
-    direct: [[i64; inputs::DIRECT]; OUTPUTS],
     weights: Weights,
 }
 
@@ -120,13 +124,11 @@ impl Network {
                 feature.map_or(Block::ZERO, |feature| row(&weights.inputs, stage * FEATURES + feature, block))
             }),
             bias: row(&weights.biases, stage, block),
-            outputs: std::array::from_fn(|output| [0, 1].map(|view| row(&weights.outputs, 2 * output + view, block))),
         };
         let stages = (0..inputs::stages(weights.staged))
             .map(|stage| (0..weights.width / BLOCK).map(|block| slice(stage, block)).collect())
             .collect();
-        let direct = std::array::from_fn(|output| weights.direct[output].map(i64::from));
-        Ok(Self { stages, direct, weights })
+        Ok(Self { stages, weights })
     }
 
     pub fn variant(&self) -> Variant {

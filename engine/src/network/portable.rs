@@ -4,6 +4,7 @@ use bytemuck::{cast_mut, cast_ref};
 use wide::{i16x8, i32x4};
 
 use super::evaluator::Step;
+use super::inputs::slot_in_view;
 use super::{BLOCK, Block, INPUT_SCALE, Slice};
 
 /// Half a block stays in registers from its update to its output.
@@ -14,19 +15,19 @@ type Halves = [[i16x8; REGISTERS]; 2];
 pub(super) fn propagate(slices: &[Slice], sums: &mut [[Block; 2]], step: Step) -> i32 {
     let (zero, one) = (i16x8::splat(0), i16x8::splat(INPUT_SCALE as i16));
     let mut totals = i32x4::splat(0);
-    for (slice, sums) in slices.iter().zip(sums) {
-        for (view, stored) in sums.iter_mut().enumerate() {
-            let weights: &Halves = cast_ref(&slice.outputs[step.output][view ^ step.turn]);
-            for (half, stored) in cast_mut::<_, Halves>(stored).iter_mut().enumerate() {
-                let mut sum = *stored;
+    for (block, (slice, outputs)) in slices.iter().zip(step.outputs).enumerate() {
+        for view in 0..2 {
+            let weights: &Halves = cast_ref(&outputs[view ^ step.turn]);
+            for half in 0..2 {
+                let mut sum = cast_ref::<_, Halves>(&sums[step.from + block][view])[half];
                 for change in step.changes {
-                    let added: &Halves = cast_ref(&slice.inputs[usize::from(change[view][0])]);
-                    let removed: &Halves = cast_ref(&slice.inputs[usize::from(change[view][1])]);
+                    let added: &Halves = cast_ref(&slice.inputs[slot_in_view(change[0], view)]);
+                    let removed: &Halves = cast_ref(&slice.inputs[slot_in_view(change[1], view)]);
                     for lane in 0..REGISTERS {
                         sum[lane] += added[half][lane] - removed[half][lane];
                     }
                 }
-                *stored = sum;
+                cast_mut::<_, Halves>(&mut sums[step.to + block][view])[half] = sum;
                 for lane in 0..REGISTERS {
                     let active = sum[lane].max(zero).min(one);
                     totals += (active * weights[half][lane]).dot(active);

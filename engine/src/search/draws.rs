@@ -2,19 +2,19 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use damier_board::{DrawCounters, Game, Key, Ruleset};
+use damier_board::{DrawCounters, Game, Move, Position, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::node::Node;
-use super::{MAX_PLY, Searcher};
+use super::{PLIES, Searcher};
 use crate::Score;
 
 /// Fills `keys` with the game's positions that can recur, leaves room for a line, and returns the root's index.
-pub(super) fn load_history(keys: &mut Vec<Key>, game: &Game) -> usize {
+pub(super) fn load_history<R: Ruleset>(keys: &mut Vec<u64>, game: &Game) -> usize {
     let root_index = counters_to_play_on(game).king_plies() as usize;
     keys.clear();
-    keys.extend_from_slice(&game.keys()[game.moves().len() - root_index..]);
-    keys.resize(root_index + MAX_PLY + 1, Key::default());
+    keys.extend(game.positions()[game.moves().len() - root_index..].iter().map(R::hash));
+    keys.resize(root_index + PLIES, 0);
     root_index
 }
 
@@ -25,24 +25,38 @@ pub(super) fn counters_to_play_on(game: &Game) -> DrawCounters {
 }
 
 impl<R: Ruleset> Node<R> {
+    /// No count runs without a king.
+    #[inline(always)]
+    pub fn counters_after(&self, mv: Move, after: &Position) -> DrawCounters {
+        let has_kings = (self.position.kings() | after.kings()).any();
+        if has_kings { R::advanced(self.counters, &self.position, mv, after) } else { self.counters }
+    }
+
     /// The key in the transposition table. Near a draw by count, the same position with another count is worth
     /// something else, so it gets another key.
     #[inline(always)]
     pub fn table_key(&self) -> u64 {
         const KING_PLIES_THAT_MATTER: u32 = 20;
+        let key = R::hash(&self.position);
+        if self.position.kings().is_empty() {
+            return key;
+        }
         let (three, two) = (self.counters.three_plies(), self.counters.two_plies());
         let king_plies = if R::variant(&self.position).has_fmjd_counts() { self.counters.king_plies() } else { 0 };
         if king_plies < KING_PLIES_THAT_MATTER && three.is_none() && two.is_none() {
-            return self.key.bits();
+            return key;
         }
         let counts = king_plies << 16 | three.map_or(0, |n| n + 1) << 8 | two.map_or(0, |n| n + 1);
-        self.key.bits() ^ u64::from(counts).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        key ^ u64::from(counts).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 
     /// Shrinks an evaluation as only kings move, so that the side ahead makes progress in time.
     #[inline(always)]
     pub fn fade(&self, evaluation: Score) -> Score {
         const PLIES_TO_NOTHING: i32 = 128;
+        if self.position.kings().is_empty() {
+            return evaluation;
+        }
         let idle = self.counters.king_plies().min(DrawCounters::KING_PLIES_LIMIT) as i32;
         Score::new(evaluation.hundredths() * (PLIES_TO_NOTHING - idle) / PLIES_TO_NOTHING)
     }
@@ -51,7 +65,10 @@ impl<R: Ruleset> Node<R> {
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
     pub(super) fn apply_draw_rules(&mut self, node: &Node<R>) -> ControlFlow<Score> {
-        self.thread.keys[self.root_index + node.ply()] = node.key;
+        if node.position.kings().is_empty() {
+            return Continue(());
+        }
+        self.thread.keys[self.root_index + node.ply()] = R::hash(&node.position);
         if R::is_drawn(node.counters) {
             return Break(if node.has_move() { Score::DRAW } else { node.final_score() });
         }
@@ -64,7 +81,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         let here = self.root_index + node.ply();
         let mut seen_in_game = false;
         for distance in (4..=node.counters.king_plies() as usize).step_by(2) {
-            if self.thread.keys[here - distance] == node.key {
+            if self.thread.keys[here - distance] == self.thread.keys[here] {
                 if distance < node.ply() || seen_in_game {
                     return true;
                 }

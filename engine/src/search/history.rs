@@ -41,13 +41,30 @@ static SURROUNDINGS: [u64; 64] = {
 
 const SLOTS: usize = 256;
 const PATTERN_BITS: u32 = 15;
-/// The counters of one side: by move, by move after each of the two recent ones, and by move and surroundings.
-const BY_RECENT: usize = SLOTS;
-const BY_PATTERN: usize = BY_RECENT + 2 * SLOTS * SLOTS;
-const COUNTERS: usize = BY_PATTERN + (1 << PATTERN_BITS);
 const LIMIT: i32 = 8192;
 
-pub(super) struct History(Box<[[i16; COUNTERS]; 2]>);
+type BySlot = [i16; SLOTS];
+
+/// The counters of one side.
+#[derive(bytemuck::Zeroable)]
+struct Counters {
+    plain: BySlot,
+    /// After each last choice of the opponent.
+    replies: [BySlot; SLOTS],
+    /// After each last choice of our own.
+    follow_ups: [BySlot; SLOTS],
+    /// By the move and the pieces around its target.
+    patterns: [i16; 1 << PATTERN_BITS],
+}
+
+pub(super) struct History(Box<[Counters; 2]>);
+
+/// The counters that bear on one node's moves.
+pub(super) struct Context<'a> {
+    position: Position,
+    rows: [&'a BySlot; 3],
+    patterns: &'a [i16; 1 << PATTERN_BITS],
+}
 
 impl History {
     pub const MAX_MERIT: i32 = 5 * LIMIT;
@@ -57,39 +74,57 @@ impl History {
     }
 
     pub fn clear(&mut self) {
-        self.0.as_flattened_mut().fill(0);
+        bytemuck::fill_zeroes(&mut self.0[..]);
     }
 
     #[inline(always)]
-    fn counters_of(node: &Node<impl Ruleset>, mv: Move) -> [usize; 4] {
-        let position = &node.position;
-        let slot = usize::from(MoveSlot::of(position, mv).0);
-        let near = SURROUNDINGS[mv.target().index()];
-        let pattern = (position.own().bits() & near ^ slot as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            ^ (position.enemy().bits() & near).wrapping_mul(0xC2B2_AE3D_27D4_EB4F);
-        let after = |turn: usize| BY_RECENT + (turn * SLOTS + usize::from(node.recent[turn].0)) * SLOTS + slot;
-        [slot, after(0), after(1), BY_PATTERN + (pattern >> (64 - PATTERN_BITS)) as usize]
-    }
-
-    /// Within [`MAX_MERIT`](Self::MAX_MERIT) of zero.
-    #[inline(always)]
-    pub fn merit(&self, node: &Node<impl Ruleset>, mv: Move) -> i32 {
-        let counters = &self.0[node.position.turn() as usize];
-        let [plain, reply, follow_up, pattern] = Self::counters_of(node, mv);
-        let count = |index: usize| i32::from(counters[index]);
-        count(plain) + count(reply) + count(follow_up) + 2 * count(pattern)
+    pub fn at(&self, node: &Node<impl Ruleset>) -> Context<'_> {
+        let (side, [theirs, ours]) = (&self.0[node.position.turn() as usize], last_choices(node));
+        let rows = [&side.plain, &side.replies[theirs], &side.follow_ups[ours]];
+        Context { position: node.position, rows, patterns: &side.patterns }
     }
 
     /// Rewards the best move, and marks down the others that were tried.
     #[inline(always)]
-    pub fn learn(&mut self, node: &Node<impl Ruleset>, best: Move, tried: &[Move], bonus: i32) {
-        let counters = &mut self.0[node.position.turn() as usize];
-        for &mv in tried {
+    pub fn learn(&mut self, node: &Node<impl Ruleset>, best: Move, tried: impl Iterator<Item = Move>, bonus: i32) {
+        let (side, [theirs, ours]) = (&mut self.0[node.position.turn() as usize], last_choices(node));
+        for mv in tried {
             let change = if mv == best { bonus } else { -bonus };
-            for index in Self::counters_of(node, mv) {
+            let (slot, pattern) = slot_and_pattern(&node.position, mv);
+            let (reply, follow_up) = (&mut side.replies[theirs][slot], &mut side.follow_ups[ours][slot]);
+            for count in [&mut side.plain[slot], reply, follow_up, &mut side.patterns[pattern]] {
                 // The nearer a count is to its limit, the less it moves that way.
-                counters[index] += (change - i32::from(counters[index]) * bonus / LIMIT) as i16;
+                *count += (change - i32::from(*count) * bonus / LIMIT) as i16;
             }
         }
     }
+}
+
+impl Context<'_> {
+    /// Within [`History::MAX_MERIT`] of zero.
+    #[inline(always)]
+    pub fn merit(&self, mv: Move) -> i32 {
+        let (slot, pattern) = slot_and_pattern(&self.position, mv);
+        let [plain, reply, follow_up] = self.rows;
+        i32::from(plain[slot])
+            + i32::from(reply[slot])
+            + i32::from(follow_up[slot])
+            + 2 * i32::from(self.patterns[pattern])
+    }
+}
+
+/// The opponent's, then our own.
+#[inline(always)]
+fn last_choices(node: &Node<impl Ruleset>) -> [usize; 2] {
+    let turn = node.position.turn() as usize;
+    [usize::from(node.choices[turn ^ 1].0), usize::from(node.choices[turn].0)]
+}
+
+#[inline(always)]
+fn slot_and_pattern(position: &Position, mv: Move) -> (usize, usize) {
+    let slot = MoveSlot::of(position, mv).0;
+    let near = SURROUNDINGS[mv.target().index()];
+    let pattern = (position.own().bits() & near ^ u64::from(slot)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        ^ (position.enemy().bits() & near).wrapping_mul(0xC2B2_AE3D_27D4_EB4F);
+    (slot.into(), (pattern >> (64 - PATTERN_BITS)) as usize)
 }

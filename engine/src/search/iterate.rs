@@ -110,8 +110,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         if moves.iter().any(|mv| chosen.contains(mv)) {
             moves.retain(|mv| chosen.contains(mv));
         }
-        moves.sort_by_key(|&mv| Reverse(self.thread.history.merit(root, mv)));
-        let hint = self.table.probe(root.table_key()).map(Entry::hint);
+        moves.sort_by_key(|&mv| Reverse(self.thread.history.at(root).merit(mv)));
+        let hint = self.table.probe(self.table_key(root)).map(Entry::hint);
         moves.sort_by_key(|&mv| Some(MoveHint::of::<R>(mv)) != hint);
         moves.into_iter().map(|mv| RootMove { mv, line: None, nodes: 0 }).collect()
     }
@@ -156,7 +156,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         let wanted = &moves[..self.lines_wanted(moves)];
         let mut lines: Vec<_> = wanted.iter().filter_map(|root_move| root_move.line.clone()).collect();
         if lines.is_empty() {
-            lines.push(Line { score: self.evaluate_apart(root), moves: vec![moves[0].mv] });
+            lines.push(Line { score: self.evaluate_apart(*root), moves: vec![moves[0].mv] });
         }
         for line in &mut lines {
             guide.correct(line);

@@ -19,7 +19,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use damier_board::{Game, Key, Move, Position, Ruleset};
+use damier_board::{Game, Move, Position, Ruleset};
 use damier_system::cpu::Cpu;
 
 pub(crate) use self::depth::Depth;
@@ -28,7 +28,7 @@ pub(crate) use self::iterate::{help, lead};
 use self::leaves::Leaves;
 use self::node::Node;
 use crate::endgame::Tablebases;
-use crate::network::{Evaluator, Network};
+use crate::network::{Contempt, Evaluator, Network};
 use crate::time::Timer;
 use crate::transposition::TableView;
 use crate::tuning::Tuning;
@@ -36,6 +36,8 @@ use crate::{Limits, Signals};
 
 /// No line is followed further than this.
 const MAX_PLY: usize = 127;
+/// Room for every ply, as forced captures can run on past the last.
+const PLIES: usize = 256;
 
 /// What all the threads of one search have in common.
 pub(crate) struct Shared<'a> {
@@ -81,10 +83,10 @@ pub(crate) struct ThreadData {
     pub evaluator: Evaluator,
     history: History,
     leaves: Leaves,
-    /// The best line from each ply.
-    lines: Box<[Vec<Move>; MAX_PLY + 2]>,
+    /// The best line from each ply, without its forced captures.
+    lines: Box<[Vec<Move>; PLIES]>,
     /// The keys of the game's positions that can recur, then those of the line being searched.
-    keys: Vec<Key>,
+    keys: Vec<u64>,
     /// If wanted, the position at each look at the limits.
     pub samples: Option<Vec<Position>>,
 }
@@ -127,6 +129,8 @@ struct Searcher<'a, C, R> {
     root_index: usize,
     /// Positions with at most this many pieces are looked up; none if the tables settle the root.
     probed_pieces: u32,
+    /// Keeps apart what is remembered of searches with another contempt, or with it for the other side.
+    key_salt: u64,
     /// The iteration under way.
     root_depth: Depth,
     nodes: u64,
@@ -149,8 +153,14 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
     const GRACE_NODES: u64 = 4096;
 
     fn new(cpu: C, shared: &'a Shared<'a>, thread: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
-        let root_index = draws::load_history(&mut thread.keys, shared.game);
+        let root_index = draws::load_history::<R>(&mut thread.keys, shared.game);
+        let (stronger, percent) = (shared.game.position().turn(), shared.limits.contempt);
+        let contempt = thread.evaluator.set_contempt((percent > 0).then_some(Contempt { stronger, percent }));
+        let salt = |Contempt { stronger, percent }| {
+            (2 * u64::from(percent) + stronger as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+        };
         Self {
+            key_salt: contempt.map_or(0, salt),
             cpu,
             ruleset: PhantomData,
             shared,
@@ -170,6 +180,11 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
             eval_plies: 0,
             stopped: false,
         }
+    }
+
+    #[inline(always)]
+    fn table_key(&self, node: &Node<R>) -> u64 {
+        node.table_key() ^ self.key_salt
     }
 
     /// Counts a node and begins its line.
@@ -202,10 +217,16 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
         self.shared.nodes.fetch_add(new, Relaxed) + new
     }
 
-    /// Makes `mv`, followed by the line of the node it leads to, the best line from `ply`.
+    /// Counts the positions between a node and its child, which are played through and not entered.
+    #[inline(always)]
+    fn pass_to(&mut self, node: &Node<R>, child: &Node<R>) {
+        self.nodes += (child.ply() - node.ply() - 1) as u64;
+    }
+
+    /// Makes `mv`, followed by the line of the child it leads to, the best line from `ply`.
     #[inline(never)]
-    fn extend_line(&mut self, ply: usize, mv: Move) {
-        if let [line, rest, ..] = &mut self.thread.lines[ply..] {
+    fn extend_line(&mut self, ply: usize, mv: Move, child_ply: usize) {
+        if let [line, .., rest] = &mut self.thread.lines[ply..=child_ply] {
             line.clear();
             line.push(mv);
             line.extend_from_slice(rest);

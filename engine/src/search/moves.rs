@@ -27,7 +27,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
     pub(super) fn search_moves(
         &mut self,
-        node: &Node<R>,
+        node: &mut Node<R>,
         task: Task,
         entry: Option<Entry>,
         moves: &mut [Move],
@@ -36,15 +36,22 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         let mut picker = Picker::new::<R>(moves, hint);
         let (mut window, mut best_score, mut best_move) = (task.window, -Score::INFINITE, None);
         let mut rank = 0;
+        let base = if task.depth > Depth::ONE {
+            self.reduction_at(node, task) + i32::from(hint == MoveHint::NONE) * self.tuning.reduction_without_hint
+        } else {
+            0
+        };
         while let Some((mv, merit)) = picker.next(node, &self.thread.history) {
             if task.purpose == Purpose::Without(MoveHint::of::<R>(mv)) {
                 continue;
             }
             let extension = entry.filter(|_| rank == 0 && MoveHint::of::<R>(mv) == hint);
             let extension = extension.is_some_and(|entry| self.is_singular(node, task, entry));
-            let reduction = self.reduction(node, task, mv, rank, merit);
+            let mut child = node.child(mv);
+            let reduction =
+                (rank > 0).then(|| self.reduction(node, task, mv, rank, base + self.reduction_of(&child, merit)));
             let depth = task.depth - 1 + i32::from(extension);
-            let score = self.search_move(&node.child(mv), window, depth, (rank > 0).then_some(reduction));
+            let score = self.search_move(node, &mut child, window, depth, reduction);
             if self.stopped {
                 return (Score::DRAW, MoveHint::NONE);
             }
@@ -56,7 +63,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
                     break;
                 }
                 window.alpha = score;
-                self.extend_line(node.ply(), mv);
+                self.extend_line(node.ply(), mv, child.ply());
             }
         }
         if let Some(best) = best_move {
@@ -71,27 +78,31 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
     pub(super) fn search_move(
         &mut self,
-        child: &Node<R>,
+        node: &Node<R>,
+        child: &mut Node<R>,
         window: Window,
         depth: Depth,
         reduction: Option<i32>,
     ) -> Score {
-        if let Some(reduction) = reduction {
-            let narrow = -Window::above(window.alpha);
-            let mut score = -self.search(child, narrow, depth - reduction);
-            if score > window.alpha && reduction > 0 {
-                score = -self.search(child, narrow, depth);
-            }
-            if !window.contains(score) {
+        self.pass_to(node, child);
+        let (mut asked, mut lack) = reduction.map_or((window, 0), |reduction| (Window::above(window.alpha), reduction));
+        loop {
+            let window_there = node.facing(child, asked);
+            let score = self.search(child, window_there, depth - lack);
+            let score = node.facing(child, score);
+            if score > window.alpha && lack > 0 {
+                lack = 0;
+            } else if window.contains(score) && !asked.is_open() {
+                asked = window;
+            } else {
                 return score;
             }
         }
-        -self.search(child, -window, depth)
     }
 
     /// Whether the stored move is far better than all others, which earns it a ply.
     #[inline(always)]
-    fn is_singular(&mut self, node: &Node<R>, task: Task, entry: Entry) -> bool {
+    fn is_singular(&mut self, node: &mut Node<R>, task: Task, entry: Entry) -> bool {
         const SHALLOWER_BY: i32 = 4;
         let score = entry.score(node.ply());
         let is_candidate = task.window.is_open()
@@ -113,20 +124,30 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         node.ply() as i32 <= 2 * self.root_depth.plies() + 6
     }
 
+    /// What the node adds to the reduction of each of its moves, in hundredths of a ply.
+    #[inline(always)]
+    pub(super) fn reduction_at(&self, node: &Node<R>, task: Task) -> i32 {
+        let tuning = &self.tuning;
+        let deficit = node.estimate().map_or(0, |estimate| (task.window.alpha - estimate).clamp(0, 100));
+        tuning.reduction_base + deficit * tuning.reduction_by_deficit / 100
+            - i32::from(task.window.is_open()) * tuning.reduction_on_pv
+            - i32::from(node.is_threatened()) * tuning.reduction_under_threat
+    }
+
+    /// What the move adds.
+    #[inline(always)]
+    pub(super) fn reduction_of(&self, child: &Node<R>, merit: i32) -> i32 {
+        -i32::from(child.follows_offer()) * self.tuning.reduction_for_offer
+            - merit * self.tuning.reduction_by_history / History::MAX_MERIT
+    }
+
     /// The plies by which a late move is first searched shallower. Captures and promotions never are.
     #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node<R>, task: Task, mv: Move, rank: usize, merit: i32) -> i32 {
-        if rank == 0 || task.depth <= Depth::ONE || mv.is_capture() || node.position.crowns(mv) {
+    pub(super) fn reduction(&self, node: &Node<R>, task: Task, mv: Move, rank: usize, hundredths: i32) -> i32 {
+        if task.depth <= Depth::ONE || node.must_capture || node.position.crowns(mv) {
             return 0;
         }
-        let tuning = &self.tuning;
         let lateness = LOGARITHMS[(task.depth.plies() as usize).min(63)] * LOGARITHMS[(rank + 1).min(63)];
-        let deficit = node.estimate().map_or(0, |estimate| (task.window.alpha - estimate).clamp(0, 100));
-        let hundredths = tuning.reduction_base
-            + lateness * tuning.reduction_growth / 10_000
-            + deficit * tuning.reduction_by_deficit / 100
-            - i32::from(task.window.is_open()) * tuning.reduction_on_pv
-            - merit * tuning.reduction_by_history / History::MAX_MERIT;
-        (hundredths / 100).clamp(0, task.depth.plies() - 1)
+        ((hundredths + lateness * self.tuning.reduction_growth / 10_000) / 100).max(0).min(task.depth.plies() - 1)
     }
 }

@@ -1,70 +1,81 @@
 //! A position in the tree, and the window it is searched with.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::ops::Neg;
 
-use damier_board::{DrawCounters, Game, Key, Move, Position, Ruleset};
+use damier_board::{Captures, DrawCounters, Game, Move, Position, Ruleset};
 
+use super::draws;
+use super::eval::Appraisal;
 use super::history::MoveSlot;
-use super::{MAX_PLY, draws};
 use crate::Score;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node<R> {
     pub position: Position,
-    pub key: Key,
     pub counters: DrawCounters,
-    /// The opponent's last free choice, then our own. Captures are skipped, as they are mostly forced.
-    pub recent: [MoveSlot; 2],
-    /// What the last evaluation on the way here gave the side to move beyond its material.
-    pub positional: Option<i16>,
+    /// Each side's last free choice. Captures are skipped, as they are mostly forced.
+    pub choices: [MoveSlot; 2],
+    pub appraisal: Appraisal,
+    pub must_capture: bool,
+    /// Whether forced captures lie between this node and its parent.
+    pub ends_exchange: bool,
     ply: u8,
     ruleset: PhantomData<R>,
 }
 
 impl<R: Ruleset> Node<R> {
     pub fn root(game: &Game) -> Self {
-        let counters = draws::counters_to_play_on(game);
-        let recent = [MoveSlot::NONE; 2];
         Self {
             position: *game.position(),
-            key: game.key(),
-            counters,
-            recent,
-            positional: None,
+            counters: draws::counters_to_play_on(game),
+            choices: [MoveSlot::NONE; 2],
+            appraisal: Appraisal::NONE,
+            must_capture: game.position().has_capture(),
+            ends_exchange: false,
             ply: 0,
             ruleset: PhantomData,
         }
     }
 
+    /// The node after the move and the captures that it forces, so either side may be to move there.
     #[inline(always)]
     pub fn child(&self, mv: Move) -> Self {
-        let position = R::play_unchecked(&self.position, mv);
-        let choice = if mv.is_capture() { self.recent[1] } else { MoveSlot::of(&self.position, mv) };
-        Self {
-            position,
-            key: R::key_after(&self.position, self.key, mv),
-            counters: R::advanced(self.counters, &self.position, mv, &position),
-            recent: [choice, self.recent[0]],
-            positional: self.positional.map(Neg::neg),
-            ply: self.ply + 1,
-            ruleset: PhantomData,
+        let mut child = self.child_beyond_horizon(mv);
+        if !self.must_capture {
+            child.choices[self.position.turn() as usize] = MoveSlot::of(&self.position, mv);
         }
+        child
     }
 
-    /// Beyond the horizon nothing recurs, is looked up or is ordered, so the key and the recent moves are left stale.
+    /// Beyond the horizon no move is ordered, so the choices are left stale.
     #[inline(always)]
     pub fn child_beyond_horizon(&self, mv: Move) -> Self {
-        let position = R::play_unchecked(&self.position, mv);
-        let counters = R::advanced(self.counters, &self.position, mv, &position);
-        Self { position, counters, positional: self.positional.map(Neg::neg), ply: self.ply + 1, ..*self }
+        let mut position = R::play_unchecked(&self.position, mv);
+        let counters = self.counters_after(mv, &position);
+        let mut ply = self.ply + 1;
+        let must_capture = play_forced_captures::<R>(&mut position, |_| ply += 1);
+        let (appraisal, ends_exchange) = (self.appraisal.inherited(), ply > self.ply + 1);
+        Self { position, counters, appraisal, must_capture, ends_exchange, ply, ..*self }
     }
 
-    /// The distance from the root, at most [`MAX_PLY`].
+    /// The distance from the root.
     #[inline(always)]
     pub fn ply(&self) -> usize {
-        // The mask changes nothing, but it spares every array by ply its bounds check.
-        usize::from(self.ply) & MAX_PLY
+        self.ply.into()
+    }
+
+    /// Turns a score or a window for this node's side into one for the other node's, or back.
+    #[inline(always)]
+    pub fn facing<T: Copy + Neg<Output = T>>(&self, other: &Self, value: T) -> T {
+        select_unpredictable((self.ply ^ other.ply) & 1 == 0, value, -value)
+    }
+
+    /// Whether the move that led here made the opponent capture.
+    #[inline(always)]
+    pub fn follows_offer(&self) -> bool {
+        self.must_capture | self.ends_exchange
     }
 
     #[inline(always)]
@@ -90,6 +101,23 @@ impl<R: Ruleset> Node<R> {
     pub fn is_threatened(&self) -> bool {
         R::has_capture(&self.position.passed())
     }
+}
+
+/// Plays captures for as long as they leave no choice, and tells whether one is still due. It stops at a king, with
+/// which the draw rules need a look at every position.
+#[inline(always)]
+pub(super) fn play_forced_captures<R: Ruleset>(position: &mut Position, mut played: impl FnMut(Move)) -> bool {
+    while position.kings().is_empty() {
+        match R::count_captures(position) {
+            Captures::None => return false,
+            Captures::Several => return true,
+            Captures::One(mv) => {
+                *position = R::play_unchecked(position, mv);
+                played(mv);
+            }
+        }
+    }
+    R::has_capture(position)
 }
 
 /// Scores strictly between `alpha` and `beta` are exact; others are bounds.

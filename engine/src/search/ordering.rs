@@ -8,13 +8,16 @@ use crate::transposition::MoveHint;
 
 /// Moves past this many are tried last, in the order of the list.
 const RANKED: usize = 32;
+/// What a step in a rank's upper 11 bits stands for.
+const MERIT_STEP: i32 = 64;
+const PICKED: u16 = u16::MAX;
 
 /// Hands out the table's move, then the others by merit. Most nodes end after the first, so nothing is ranked until
 /// a second move is asked for, and never sorted in full.
 pub(super) struct Picker<'a> {
     moves: &'a mut [Move],
-    /// Each move's merit above its place in the list, so that one maximum finds both.
-    ranks: [i32; RANKED],
+    /// What each move's merit lacks, above its place in the list, so that one minimum finds both.
+    ranks: [u16; RANKED],
     picked: usize,
     has_hint: bool,
 }
@@ -29,35 +32,37 @@ impl<'a> Picker<'a> {
             moves.swap(0, place);
             has_hint = true;
         }
-        Self { moves, ranks: [i32::MIN; RANKED], picked: 0, has_hint }
+        Self { moves, ranks: [PICKED; RANKED], picked: 0, has_hint }
     }
 
     /// The next move, with its merit by history.
     #[inline(always)]
     pub fn next(&mut self, node: &Node<impl Ruleset>, history: &History) -> Option<(Move, i32)> {
-        let place = self.picked;
-        let unranked = *self.moves.get(place)?;
+        let turn = self.picked;
+        let unranked = *self.moves.get(turn)?;
         self.picked += 1;
-        if place >= RANKED || place == 0 && self.has_hint {
+        if turn >= RANKED || turn == 0 && self.has_hint {
             return Some((unranked, 0));
         }
-        let end = self.moves.len().min(RANKED);
-        if place == usize::from(self.has_hint) {
-            for other in place..end {
-                self.ranks[other] = history.merit(node, self.moves[other]) * RANKED as i32 + other as i32;
+        if turn == usize::from(self.has_hint) {
+            let context = history.at(node);
+            for place in turn..self.moves.len().min(RANKED) {
+                let lack = (History::MAX_MERIT - context.merit(self.moves[place])) as u32 / MERIT_STEP as u32;
+                self.ranks[place] = (lack as usize * RANKED + place) as u16;
             }
         }
-        let best = self.ranks.iter().fold(i32::MIN, |best, &rank| best.max(rank));
-        let found = best as usize % RANKED;
-        self.moves.swap(place, found);
-        self.ranks[found] = self.ranks[place] - place as i32 + found as i32;
-        self.ranks[place] = i32::MIN;
-        Some((self.moves[place], best >> RANKED.ilog2()))
+        let best = usize::from(self.ranks.iter().fold(PICKED, |best, &rank| best.min(rank)));
+        self.ranks[best % RANKED] = PICKED;
+        Some((self.moves[best % RANKED], History::MAX_MERIT - (best / RANKED) as i32 * MERIT_STEP))
     }
 
     /// The moves handed out so far.
     #[inline(always)]
-    pub fn picked(&self) -> &[Move] {
-        &self.moves[..self.picked]
+    pub fn picked(&self) -> impl Iterator<Item = Move> {
+        let is_ranked = self.picked > usize::from(self.has_hint);
+        let listed = if is_ranked { self.moves.len().min(RANKED).max(self.picked) } else { self.picked };
+        (0..listed)
+            .filter(|&place| self.ranks.get(place).is_none_or(|&rank| rank == PICKED))
+            .map(|place| self.moves[place])
     }
 }

@@ -26,7 +26,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
     pub(super) fn prune(
         &mut self,
-        node: &Node<R>,
+        node: &mut Node<R>,
         key: u64,
         task: Task,
         entry: Option<Entry>,
@@ -67,7 +67,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     /// Near the horizon, a side that is more than a man behind has only its sacrifices to hope for.
     #[inline(always)]
-    fn razor(&mut self, node: &Node<R>, task: Task, eval: Score) -> ControlFlow<Score> {
+    fn razor(&mut self, node: &mut Node<R>, task: Task, eval: Score) -> ControlFlow<Score> {
         if task.depth.plies() > self.tuning.razor_depth || eval + self.tuning.razor_margin > task.window.alpha {
             return Continue(());
         }
@@ -76,7 +76,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     /// A much shallower search that beats beta by a margin stands in for the full one.
     #[inline(always)]
-    fn try_probcut(&mut self, node: &Node<R>, task: Task) -> ControlFlow<Score> {
+    fn try_probcut(&mut self, node: &mut Node<R>, task: Task) -> ControlFlow<Score> {
         let margin = self.tuning.probcut_margin + self.tuning.probcut_margin_per_ply * task.depth.plies();
         let window = Window::above(task.window.alpha + margin);
         let depth = Depth::new(task.depth.plies() * self.tuning.probcut_share / 100).max(Depth::ONE);

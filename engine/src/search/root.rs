@@ -3,7 +3,7 @@
 use damier_board::{Move, Ruleset};
 use damier_system::cpu::Cpu;
 
-use super::node::{Node, Window};
+use super::node::{Node, Window, play_forced_captures};
 use super::visit::{Purpose, Task};
 use super::{Depth, Searcher};
 use crate::{Line, Score};
@@ -53,18 +53,21 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         let mut best = -Score::INFINITE;
         for rank in 0..moves.len() {
             let (mv, nodes_before) = (moves[rank].mv, self.nodes);
-            let reduction = (rank > 0).then(|| self.reduction(root, task, mv, rank, 0));
-            let score = self.search_move(&root.child(mv), window, task.depth - 1, reduction);
+            let mut child = root.child(mv);
+            let reduction = (rank > 0).then(|| {
+                self.reduction(root, task, mv, rank, self.reduction_at(root, task) + self.reduction_of(&child, 0))
+            });
+            let score = self.search_move(root, &mut child, window, task.depth - 1, reduction);
             moves[rank].nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
             }
             best = best.max(score);
             if score > window.alpha {
-                self.extend_line(0, mv);
+                self.extend_line(0, mv, child.ply());
                 // Past beta the search has no line beyond the move, so an earlier one is worth keeping.
                 let earlier = moves[rank].line.take().filter(|_| score >= window.beta);
-                let line = earlier.map_or_else(|| self.thread.lines[0].clone(), |line| line.moves);
+                let line = earlier.map_or_else(|| with_forced_captures(root, &self.thread.lines[0]), |line| line.moves);
                 moves[rank].line = Some(Line { score, moves: line });
                 moves[..=rank].rotate_right(1);
                 if score >= window.beta {
@@ -75,4 +78,15 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         }
         best
     }
+}
+
+/// Every move of a line that was noted by its choices.
+fn with_forced_captures<R: Ruleset>(root: &Node<R>, choices: &[Move]) -> Vec<Move> {
+    let (mut position, mut line) = (root.position, Vec::with_capacity(2 * choices.len()));
+    for &mv in choices {
+        line.push(mv);
+        position = R::play_unchecked(&position, mv);
+        play_forced_captures::<R>(&mut position, |capture| line.push(capture));
+    }
+    line
 }

@@ -31,7 +31,7 @@ pub(super) enum Purpose {
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// The score of a node for its side to move: exact inside the window, and else a bound.
     #[inline(always)]
-    pub(super) fn search(&mut self, node: &Node<R>, window: Window, depth: Depth) -> Score {
+    pub(super) fn search(&mut self, node: &mut Node<R>, window: Window, depth: Depth) -> Score {
         if depth <= Depth::HORIZON {
             self.search_horizon(node, window)
         } else {
@@ -40,7 +40,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     }
 
     #[inline(always)]
-    pub(super) fn perform(&mut self, node: &Node<R>, task: Task) -> Score {
+    pub(super) fn perform(&mut self, node: &mut Node<R>, task: Task) -> Score {
         self.cpu.run(
             #[inline(always)]
             move || {
@@ -52,18 +52,19 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     /// Any step may settle the node: `?` then leaves with its score.
     #[inline(always)]
-    fn visit(&mut self, node: &Node<R>, task: Task) -> ControlFlow<Score, Score> {
-        let key = node.table_key();
+    fn visit(&mut self, node: &mut Node<R>, task: Task) -> ControlFlow<Score, Score> {
+        let key = self.table_key(node);
         self.table.prefetch(key);
         self.enter(node);
         self.apply_draw_rules(node)?;
         self.stop_at_longest_line(node)?;
         prune_by_distance_to_win(node, task.window)?;
         let mut moves = MoveList::new();
-        R::captures_into(&node.position, &mut moves);
-        self.follow_forced_move(node, task, &moves)?;
-        let (node, mut eval) = (&mut { *node }, None);
-        if moves.is_empty() {
+        let mut eval = None;
+        if node.must_capture {
+            R::captures_into(&node.position, &mut moves);
+            self.follow_forced_move(node, task, &moves)?;
+        } else {
             self.probe_tables(node)?;
             // Before the probe, so that the entry has time to arrive from memory.
             eval = Some(self.static_eval(node, self.window_of_interest(task)));
@@ -88,16 +89,20 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     #[inline(always)]
     pub(super) fn stop_at_longest_line(&mut self, node: &Node<R>) -> ControlFlow<Score> {
-        if node.ply() == MAX_PLY { Break(self.evaluate_apart(node)) } else { Continue(()) }
+        if node.ply() >= MAX_PLY { Break(self.evaluate_apart(*node)) } else { Continue(()) }
     }
 
     /// A single legal move costs no depth, and no visit to the table.
     #[inline(always)]
     fn follow_forced_move(&mut self, node: &Node<R>, task: Task, moves: &MoveList) -> ControlFlow<Score> {
         let [mv] = moves[..] else { return Continue(()) };
-        let score = -self.perform(&node.child(mv), Task { window: -task.window, purpose: Purpose::Score, ..task });
+        let mut child = node.child(mv);
+        self.pass_to(node, &child);
+        let task_there = Task { window: node.facing(&child, task.window), purpose: Purpose::Score, ..task };
+        let score = self.perform(&mut child, task_there);
+        let score = node.facing(&child, score);
         if task.window.contains(score) {
-            self.extend_line(node.ply(), mv);
+            self.extend_line(node.ply(), mv, child.ply());
         }
         Break(score)
     }
@@ -110,12 +115,22 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         }
         let Some(entry) = self.table.probe(key) else { return Continue(None) };
         let score = entry.score(node.ply());
-        let settles = if score >= task.window.beta {
-            entry.is_lower_bound() && (entry.depth() >= task.depth || score.is_win())
+        let lack = (task.depth.plies() - entry.depth().plies()).max(0);
+        if task.window.is_open() {
+            Continue(Some(entry))
+        } else if score >= task.window.beta {
+            if entry.is_lower_bound() && (lack == 0 || score.is_win()) { Break(score) } else { Continue(Some(entry)) }
         } else {
-            entry.is_upper_bound() && (entry.depth() >= task.depth || score.is_loss())
-        };
-        if settles && !task.window.is_open() { Break(score) } else { Continue(Some(entry)) }
+            // A shallower search that fell far short stands in for this one.
+            let hope = if score.is_loss() { score } else { score + self.tuning.shortfall_margin * lack };
+            let is_telling =
+                lack == 0 || score.is_loss() || lack <= self.tuning.shortfall_depth && !task.window.alpha.is_decisive();
+            if entry.is_upper_bound() && is_telling && hope <= task.window.alpha {
+                Break(hope)
+            } else {
+                Continue(Some(entry))
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! `damier train`.
 
+mod contempt;
 mod repeat;
 
 use std::io::{self, Write};
@@ -38,6 +39,8 @@ pub struct Args {
 enum Command {
     /// Repeat self-play, training, a test against the best network so far, and promotion
     Loop(repeat::Args),
+    /// Teach a finished network to play for a win against weaker opponents, for Hub's `contempt`
+    Contempt(contempt::Args),
 }
 
 #[derive(clap::Args)]
@@ -53,6 +56,9 @@ struct Fit {
     /// Give each stage of the game its own hidden layer, if the starting network has not. It needs far more data
     #[arg(long)]
     staged: bool,
+    /// Add tables of local patterns, if the starting network has none. They pay from some 10 million positions on
+    #[arg(long)]
+    patterns: bool,
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     epochs: u32,
@@ -81,8 +87,9 @@ impl Fit {
         };
         let width =
             self.width.unwrap_or_else(|| Network::built_in_for(variant).weights().width.max(from.weights().width));
-        let Self { staged, epochs, learning_rate, seed, .. } = *self;
-        let recipe = Recipe { width, staged, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
+        let Self { staged, patterns, epochs, learning_rate, seed, .. } = *self;
+        let recipe =
+            Recipe { width, staged, patterns, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
         recipe.check()?;
         Ok(recipe)
     }
@@ -93,9 +100,14 @@ impl Fit {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    if let Some(Command::Loop(args)) = &args.command {
-        return repeat::run(args);
+    match &args.command {
+        Some(Command::Loop(args)) => repeat::run(args),
+        Some(Command::Contempt(args)) => contempt::run(args),
+        None => fit(args),
     }
+}
+
+fn fit(args: &Args) -> anyhow::Result<ExitCode> {
     let out = args.out.as_deref().context("--out is missing")?;
     args.fit.width.map(Weights::check_width).transpose()?;
     args.fit.threads.start()?;
@@ -103,16 +115,17 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let slow_games = SlowGames::load(args.calibrate_on.as_slice(), data.variant())?;
     let recipe = Recipe { slow_games, ..args.fit.recipe(data.variant())? };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "steps"));
+    // A reader that has left is no reason to lose the training; the last line reports it.
+    let say = |line: String| drop(bar.suspend(|| writeln!(io::stdout(), "{line}")));
     train::run(&recipe, &data, out, &stop, &|progress| match progress {
         Progress::Step { done, steps } => {
             bar.set_length(steps);
             bar.set_position(done);
         }
         Progress::Epoch { number, loss } => {
-            let line = format!("epoch {number}: loss {:.6}, held out {:.6}", loss.training, loss.validation);
-            // A reader that has left is no reason to lose the training; the last line reports it.
-            let _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
+            say(format!("epoch {number}: loss {:.6}, held out {:.6}", loss.training, loss.validation));
         }
+        Progress::Patterns { before, after } => say(format!("patterns: held out {before:.6}, then {after:.6}")),
     })?;
     drop(bar);
     writeln!(io::stdout(), "wrote {} from {} positions", out.display(), data.positions())?;

@@ -63,7 +63,7 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, random: &mut impl Rng) -> G
     let mut surprise_at = random.random_ratio(1, 3).then(|| random.random_range(10..70));
     let mut playout = Playout::new(game, conditions);
     while playout.outcome().is_none() {
-        let mut turn = playout.think(engine, nodes);
+        let mut turn = playout.think(engine, varied(nodes, random));
         if !turn.ply.mv.is_capture()
             && turn.ply.score.is_some_and(|score| score.hundredths().abs() <= LEVEL)
             && surprise_at.take_if(|at| playout.turns.len() >= *at).is_some()
@@ -75,6 +75,11 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, random: &mut impl Rng) -> G
     let tries = if is_ending { 0 } else { plan.branches };
     let branches = (0..tries).filter_map(|_| branch(engine, &playout.game, nodes, random)).collect();
     GameRecord { branches, ..playout.record() }
+}
+
+/// From half to one and a half times as many, so that two games which meet soon part again.
+pub(super) fn varied(nodes: u64, random: &mut impl Rng) -> u64 {
+    nodes - nodes / 2 + random.random_range(0..=nodes)
 }
 
 /// A few moves from a position in the tree of a search, since those are what the network is asked about.
@@ -150,7 +155,7 @@ fn regretted(turns: &[Turn], score: Score) -> Option<usize> {
 }
 
 /// Gives up after some tries, since a poor network may find nothing level.
-fn playable_start(engine: &mut Engine, variant: Variant, nodes: u64, random: &mut impl Rng) -> Game {
+pub(super) fn playable_start(engine: &mut Engine, variant: Variant, nodes: u64, random: &mut impl Rng) -> Game {
     const TRIES: usize = 50;
     let mut starts = std::iter::repeat_with(|| Game::new(random_start(variant, random))).take(TRIES);
     starts
@@ -162,7 +167,7 @@ fn limits(nodes: u64) -> Limits {
     Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(16)), ..Limits::default() }
 }
 
-fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Ply {
+pub(super) fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Ply {
     let (mv, score): (_, Option<Score>) = if let [mv] = game.position().legal_moves()[..] {
         (mv, None)
     } else {

@@ -3,6 +3,7 @@
 
 mod game;
 mod opening;
+pub(crate) mod uneven;
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;

@@ -10,7 +10,8 @@ pub(super) fn random_start(variant: Variant, random: &mut impl Rng) -> Position 
     // Games from the initial position seldom reach open or uneven endings with their outcome still in doubt.
     let start = if random.random_ratio(1, 5) { thinned_out(random) } else { initial_position(variant, random) };
     let start = start.with_variant(variant);
-    let plies = random.random_range(4..=14);
+    // Shorter openings are so few that a long run would repeat each many times, and teach their games by heart.
+    let plies = if random.random_ratio(1, 50) { random.random_range(2..9) } else { random.random_range(9..=18) };
     (0..plies).fold(start, |position, _| random_step(&position, random)).with_variant(variant)
 }
 

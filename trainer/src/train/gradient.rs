@@ -6,6 +6,7 @@
 
 use damier_board::{Bitboard, Side};
 use damier_engine::network::inputs::{self, DIRECT};
+use damier_engine::network::{PATTERN_SCALE, Patterns};
 use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
 
@@ -39,7 +40,9 @@ struct Trace {
     error: f32,
 }
 
-pub(super) struct Worker {
+pub(super) struct Worker<'a> {
+    /// They add to each logit, and are not learned here.
+    patterns: Option<&'a Patterns>,
     /// The sum over the positions learned since the optimiser last took it.
     pub gradient: Model,
     /// The first holds the empty board.
@@ -48,11 +51,11 @@ pub(super) struct Worker {
     flow: Vec<Lanes>,
 }
 
-impl Worker {
-    pub fn new(model: &Model) -> Self {
+impl<'a> Worker<'a> {
+    pub fn new(model: &Model, patterns: Option<&'a Patterns>) -> Self {
         let sums = vec![[0.0; LANES]; 2 * model.width / LANES];
         let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; RUN + 1];
-        Self { gradient: Model::zeros(model.width, model.staged), traces, flow: sums }
+        Self { patterns, gradient: Model::zeros(model.width, model.staged), traces, flow: sums }
     }
 
     /// Adds the runs to the gradient, and returns their summed cross-entropy.
@@ -92,6 +95,13 @@ impl Worker {
         let (mut loss, mut last) = (0.0, None);
         for (place, sample) in run.iter().enumerate() {
             let (earlier, [trace, ..]) = self.traces.split_at_mut(place + 1) else { break };
+            let patterns = if let Some(patterns) = self.patterns
+                && let Some(fillings) = Patterns::fillings(&sample.position())
+            {
+                patterns.sum(&fillings) as f32 / PATTERN_SCALE as f32
+            } else {
+                0.0
+            };
             trace.describe(sample, model.staged, &mut last);
             let before = &earlier[if trace.is_fresh { 0 } else { place }];
             let mut totals = [0.0; 8];
@@ -110,7 +120,7 @@ impl Worker {
                 }
             }
             let direct = direct[trace.output * DIRECT..].iter().zip(trace.direct).map(|(weight, input)| weight * input);
-            let logit = totals.iter().sum::<f32>() + direct.sum::<f32>();
+            let logit = totals.iter().sum::<f32>() + direct.sum::<f32>() + patterns;
             // Written around -|logit|, which cannot overflow.
             let odds = (-logit.abs()).exp();
             trace.error = (if logit > 0.0 { 1.0 } else { odds }) / (1.0 + odds) - sample.target;
@@ -244,7 +254,7 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let (model, run) = (random_model(), samples());
-        let mut worker = Worker::new(&model);
+        let mut worker = Worker::new(&model, None);
         worker.learn(&model, &[&run]);
         let gradient = worker.gradient.clone();
         let steep = (0..model.values.len()).filter(|&index| gradient.values[index].abs() > 0.05);
@@ -264,7 +274,7 @@ mod tests {
     #[test]
     fn the_engine_evaluates_what_was_trained() {
         let model = random_model();
-        let mut worker = Worker::new(&model);
+        let mut worker = Worker::new(&model, None);
         worker.measure(&model, &[&samples()]);
         let mut evaluator = Evaluator::new(Network::new(model.quantised(&Weights::material())).unwrap().into());
         for (position, trace) in damier_engine::bench::positions().skip(2).zip(&worker.traces[1..]) {

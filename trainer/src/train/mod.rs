@@ -2,10 +2,12 @@
 
 mod calibration;
 mod checkpoint;
+pub mod contempt;
 mod dataset;
 mod gradient;
 mod model;
 mod optimiser;
+mod patterns;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -40,6 +42,9 @@ pub struct Recipe {
     // Left out when false, so that a checkpoint of a release without stages keeps its fingerprint.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub staged: bool,
+    /// Gives a starting network without patterns some. Those that it has are trained in any case.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub patterns: bool,
     pub epochs: u32,
     /// At the start; it falls linearly to nothing.
     pub learning_rate: f32,
@@ -69,8 +74,19 @@ pub struct Loss {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Progress {
-    Step { done: u64, steps: u64 },
-    Epoch { number: u32, loss: Loss },
+    Step {
+        done: u64,
+        steps: u64,
+    },
+    Epoch {
+        number: u32,
+        loss: Loss,
+    },
+    /// The held-out loss around the training of the patterns, which comes last.
+    Patterns {
+        before: f32,
+        after: f32,
+    },
 }
 
 /// Trains on the current rayon pool and writes the network to `out`, with a plot of the loss beside it.
@@ -89,7 +105,9 @@ pub fn run(
     let model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
     let mut state = Checkpoint { fingerprint, optimiser: AdamW::new(&model), model, losses: Vec::new() };
     state.resume_from(&checkpoint_path)?;
-    let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();
+    let known = recipe.from.weights();
+    let mut workers: Vec<_> =
+        (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model, known.patterns.as_ref())).collect();
     let steps_per_epoch = data.training.count.div_ceil(RUN * RUNS_PER_STEP);
     let steps = steps_per_epoch as u64 * u64::from(recipe.epochs);
     let (mut samples, mut held_out_entropy) = (Vec::new(), Entropy::default());
@@ -110,6 +128,7 @@ pub fn run(
                 (done, learned) = (done + 1, learned + RUN * runs.len());
                 state.optimiser.step(
                     &mut state.model,
+                    0,
                     &mut workers,
                     recipe.learning_rate * schedule(done, steps),
                     done,
@@ -128,7 +147,16 @@ pub fn run(
         plot(&with_suffix(out, ".loss.svg"), &state.losses)?;
         report(Progress::Epoch { number: epoch + 1, loss });
     }
-    let weights = state.model.quantised(recipe.from.weights());
+    let mut weights = state.model.quantised(known);
+    if recipe.patterns || weights.patterns.is_some() {
+        let held_out = |weights: &Weights| {
+            Network::new(weights.clone())
+                .map(|network| (patterns::cross_entropy(network, &data.validation) - held_out_entropy.mean()) as f32)
+        };
+        let before = held_out(&weights)?;
+        weights.patterns = Some(patterns::fit(&weights, data, &mut random, stop, report)?);
+        report(Progress::Patterns { before, after: held_out(&weights)? });
+    }
     let calibration = recipe.slow_games.calibrate(Network::new(weights.clone())?);
     Network::new(Weights { calibration, ..weights })?.save(out)?;
     Checkpoint::discard(&checkpoint_path)

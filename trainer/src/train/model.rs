@@ -1,7 +1,9 @@
 //! The network in floating point, as one flat list of parameters.
 
 use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS, stage, stages};
-use damier_engine::network::{INPUT_SCALE, LOGIT_SCALE, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Weights};
+use damier_engine::network::{
+    Head, INPUT_SCALE, LOGIT_SCALE, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Weights,
+};
 use rand::Rng;
 
 /// The biases are the row of a feature that every position has.
@@ -40,10 +42,8 @@ impl Model {
         [inputs, outputs, direct]
     }
 
-    /// Units that `known` lacks or does not use get random inputs and no output, so the model starts out evaluating
-    /// as it does. If `known` has one stage, each stage begins as that one; if it has stages, they stay.
-    pub fn starting_from(known: &Weights, width: usize, staged: bool, random: &mut impl Rng) -> Self {
-        let staged = staged || known.staged;
+    /// Units that `known` lacks are all zero. If it has one stage, each stage begins as that one.
+    pub fn copy_of(known: &Weights, width: usize, staged: bool) -> Self {
         let mut model = Self::zeros(width, staged);
         let [inputs, outputs, direct] = model.parts_mut();
         let copy = |to: &mut [f32], from: &[i16], scale: i32| {
@@ -55,10 +55,19 @@ impl Model {
         for (inputs, known) in inputs.chunks_mut(ROWS_PER_STAGE * width).zip(known_stages.cycle()) {
             copy(inputs, &[known.0, known.1].concat(), INPUT_SCALE);
         }
-        copy(outputs, &known.outputs, OUTPUT_SCALE);
-        for (to, &from) in direct.iter_mut().zip(known.direct.as_flattened()) {
+        copy(outputs, &known.head.outputs, OUTPUT_SCALE);
+        for (to, &from) in direct.iter_mut().zip(known.head.direct.as_flattened()) {
             *to = from as f32 / LOGIT_SCALE as f32;
         }
+        model
+    }
+
+    /// Units that `known` lacks or does not use get random inputs and no output, so the model starts out evaluating
+    /// as it does. If it has stages, they stay.
+    pub fn starting_from(known: &Weights, width: usize, staged: bool, random: &mut impl Rng) -> Self {
+        let staged = staged || known.staged;
+        let mut model = Self::copy_of(known, width, staged);
+        let [inputs, outputs, _] = model.parts_mut();
         for (number, inputs) in inputs.chunks_mut(ROWS_PER_STAGE * width).enumerate() {
             let rows = || outputs.chunks(width).enumerate().filter(|(row, _)| stage(row / 2, staged) == number);
             for unit in (0..width).filter(|&unit| rows().all(|(_, weights)| weights[unit] == 0.0)) {
@@ -82,7 +91,7 @@ impl Model {
         }
     }
 
-    /// With the variant and the calibration of `from`.
+    /// With the variant, the calibration and the patterns of `from`. Its contempt was for another hidden layer.
     pub fn quantised(&self, from: &Weights) -> Weights {
         let round =
             |values: &[f32], scale: i32| values.iter().map(|value| (value * scale as f32).round() as i16).collect();
@@ -98,8 +107,9 @@ impl Model {
             staged: self.staged,
             inputs: round(&inputs.concat(), INPUT_SCALE),
             biases: round(&biases.concat(), INPUT_SCALE),
-            outputs: round(outputs, OUTPUT_SCALE),
-            direct: direct.collect(),
+            head: Head { outputs: round(outputs, OUTPUT_SCALE), direct: direct.collect() },
+            patterns: from.patterns.clone(),
+            contempt: None,
         }
     }
 }

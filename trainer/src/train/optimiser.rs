@@ -24,12 +24,13 @@ impl AdamW {
         Self { mean: vec![0.0; model.values.len()], square: vec![0.0; model.values.len()] }
     }
 
-    /// Takes the workers' gradients, leaving zeros. Steps count from 1.
-    pub fn step(&mut self, model: &mut Model, workers: &mut [Worker], rate: f32, step: u64) {
+    /// Takes the workers' gradients, leaving zeros. The first `frozen` parameters stay as they are. Steps count from 1.
+    pub fn step(&mut self, model: &mut Model, frozen: usize, workers: &mut [Worker], rate: f32, step: u64) {
         let unbiased = (1.0 - MEMORY.powf(step as f32)).sqrt() / (1.0 - MOMENTUM.powf(step as f32));
-        let mut gradients: Vec<_> = workers.iter_mut().map(|worker| worker.gradient.values.chunks_mut(PART)).collect();
-        let moments = self.mean.chunks_mut(PART).zip(self.square.chunks_mut(PART));
-        let parts = model.values.chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
+        let mut gradients: Vec<_> =
+            workers.iter_mut().map(|worker| worker.gradient.values[frozen..].chunks_mut(PART)).collect();
+        let moments = self.mean[frozen..].chunks_mut(PART).zip(self.square[frozen..].chunks_mut(PART));
+        let parts = model.values[frozen..].chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
             let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
             Part { weights, means, squares, gradients }
         });
