@@ -59,6 +59,7 @@ struct Options {
     rules: Rules,
     overhead: Duration,
     skill: Skill,
+    contempt: u8,
     tables: TableChoice,
 }
 
@@ -148,7 +149,7 @@ impl Player {
         named.chain((more > 0).then(|| format!("{more} more table files are left out: see damier tb verify"))).collect()
     }
 
-    /// As [`Engine::search`]. The limits' number of lines and the clock's overhead come from the parameters.
+    /// As [`Engine::search`]. The limits' lines and contempt, and the clock's overhead, come from the parameters.
     pub fn search(
         &mut self,
         game: &Game,
@@ -167,7 +168,8 @@ impl Player {
             return Report { lines: vec![line], ..Report::default() };
         }
         let clock = limits.clock.map(|clock| guarded(clock, self.options.overhead));
-        let limits = Limits { clock, lines: self.options.lines, playing, ..limits };
+        let contempt = if playing { self.options.contempt } else { 0 };
+        let limits = Limits { clock, lines: self.options.lines, playing, contempt, ..limits };
         skill.search(&mut self.engine, game, &limits, self.game_seed, signals, progress)
     }
 

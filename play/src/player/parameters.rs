@@ -99,6 +99,11 @@ static PARAMETERS: &[Parameter] = &[
             player.options.skill = Skill::new(skill as u8).unwrap_or_default();
         }),
     },
+    Parameter {
+        name: "contempt",
+        default: "0",
+        effect: Effect::Number(0..=100, |player, percent| player.options.contempt = percent as u8),
+    },
     Parameter { name: "long-diagonal", default: "false", effect: Effect::Switch(set_long_diagonal) },
     Parameter {
         name: "draw-rules",
