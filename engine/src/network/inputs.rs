@@ -59,6 +59,12 @@ pub fn stage(output: usize, staged: bool) -> usize {
     if staged { BY_OUTPUT[output].into() } else { 0 }
 }
 
+/// Whether a position of this stage can have the feature: the stages for men alone have no king.
+pub fn sees(stage: usize, feature: usize, staged: bool) -> bool {
+    const FIRST_WITH_KINGS: usize = 8;
+    !staged || stage >= FIRST_WITH_KINGS || (feature / 50).is_multiple_of(2)
+}
+
 pub const fn stages(staged: bool) -> usize {
     if staged { STAGES } else { 1 }
 }

@@ -2,21 +2,44 @@
 //! parameters, the optimiser's two moments, and each epoch's two losses.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use crc32fast::Hasher;
+use damier_engine::network::Network;
 use damier_system::file::write_whole;
 use damier_system::sealed::Format;
 
-use super::Loss;
 use super::model::Model;
 use super::optimiser::AdamW;
+use super::{Dataset, Loss, Recipe};
 use crate::error::InFile;
 use crate::{TrainerError, state};
 
 const FORMAT: Format = Format { name: "training checkpoint", magic: *b"DMR-CKPT", version: 1 };
 
+/// The CRC-32 and the length of each network that an earlier release had built in for the normal game.
+const FORMERLY_BUILT_IN: [(u32, u64); 1] = [(2_419_437_410, 1_257_764)];
+
+/// A run `--from built-in` outlasts the release that began it, as the checkpoint holds all that it has learned.
+pub(super) fn fingerprints(recipe: &Recipe, data: &Dataset) -> Vec<u32> {
+    let settings = serde_json::to_vec(&(recipe, data.training.count, data.training.mean())).unwrap_or_default();
+    let network = recipe.from.to_bytes();
+    let mut networks = vec![(crc32fast::hash(&network), network.len() as u64)];
+    if Arc::ptr_eq(&recipe.from, &Network::built_in()) {
+        networks.extend(FORMERLY_BUILT_IN);
+    }
+    let fingerprint = |(checksum, length)| {
+        let mut hasher = Hasher::new();
+        hasher.update(&settings);
+        hasher.combine(&Hasher::new_with_initial_len(checksum, length));
+        hasher.finalize()
+    };
+    networks.into_iter().map(fingerprint).collect()
+}
+
 pub(super) struct Checkpoint {
-    /// Of the recipe and the data.
-    pub fingerprint: u32,
+    /// Those of the recipe and the data. The first is written, and any is read.
+    pub fingerprints: Vec<u32>,
     pub model: Model,
     pub optimiser: AdamW,
     pub losses: Vec<Loss>,
@@ -26,7 +49,7 @@ impl Checkpoint {
     pub fn save(&self, path: &Path) -> Result<(), TrainerError> {
         let losses = self.losses.iter().flat_map(|loss| [&loss.training, &loss.validation]);
         let floats = self.model.values.iter().chain(&self.optimiser.mean).chain(&self.optimiser.square).chain(losses);
-        let bytes = self.fingerprint.to_le_bytes().into_iter().chain(floats.flat_map(|value| value.to_le_bytes()));
+        let bytes = self.fingerprints[0].to_le_bytes().into_iter().chain(floats.flat_map(|value| value.to_le_bytes()));
         write_whole(path, &FORMAT.seal(&bytes.collect::<Vec<_>>())).in_file(path)
     }
 
@@ -34,7 +57,8 @@ impl Checkpoint {
     pub fn resume_from(&mut self, path: &Path) -> Result<(), TrainerError> {
         let Some(contents) = state::read(&FORMAT, path)? else { return Ok(()) };
         let count = self.model.values.len();
-        let words = contents.strip_prefix(&self.fingerprint.to_le_bytes()).map(|rest| rest.as_chunks().0);
+        let words = self.fingerprints.iter().find_map(|own| contents.strip_prefix(&own.to_le_bytes()));
+        let words = words.map(|rest| rest.as_chunks().0);
         let Some(words) = words.filter(|words| words.len() >= 3 * count) else {
             return Err(TrainerError::file(path, "it was made with other data or settings: delete it to start afresh"));
         };

@@ -100,10 +100,10 @@ pub fn run(
     report: &dyn Fn(Progress),
 ) -> Result<(), TrainerError> {
     recipe.check()?;
-    let (checkpoint_path, fingerprint) = (with_suffix(out, ".checkpoint"), fingerprint(recipe, data));
+    let (checkpoint_path, fingerprints) = (with_suffix(out, ".checkpoint"), checkpoint::fingerprints(recipe, data));
     let mut random = random_for(recipe.seed, 0);
     let model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
-    let mut state = Checkpoint { fingerprint, optimiser: AdamW::new(&model), model, losses: Vec::new() };
+    let mut state = Checkpoint { fingerprints, optimiser: AdamW::new(&model), model, losses: Vec::new() };
     state.resume_from(&checkpoint_path)?;
     let known = recipe.from.weights();
     let mut workers: Vec<_> =
@@ -189,11 +189,4 @@ fn share_among(
 ) -> f64 {
     let shares = runs.par_chunks(runs.len().div_ceil(workers.len()));
     workers.par_iter_mut().zip(shares).map(|(worker, share)| work(worker, share)).sum()
-}
-
-fn fingerprint(recipe: &Recipe, data: &Dataset) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&serde_json::to_vec(&(recipe, data.training.count, data.training.mean())).unwrap_or_default());
-    hasher.update(&recipe.from.to_bytes());
-    hasher.finalize()
 }

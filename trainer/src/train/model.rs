@@ -1,6 +1,6 @@
 //! The network in floating point, as one flat list of parameters.
 
-use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS, stage, stages};
+use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS, sees, stage, stages};
 use damier_engine::network::{
     Head, INPUT_SCALE, LOGIT_SCALE, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Weights,
 };
@@ -98,6 +98,13 @@ impl Model {
         let [inputs, outputs, direct] = self.parts();
         let by_stage = inputs.chunks(ROWS_PER_STAGE * self.width).map(|rows| rows.split_at(BIAS_ROW * self.width));
         let (inputs, biases): (Vec<_>, Vec<_>) = by_stage.unzip();
+        let mut inputs: Vec<_> = round(&inputs.concat(), INPUT_SCALE);
+        // Weights that no position uses would only make the file harder to compress.
+        for (row, weights) in inputs.chunks_mut(self.width).enumerate() {
+            if !sees(row / FEATURES, row % FEATURES, self.staged) {
+                weights.fill(0);
+            }
+        }
         let direct =
             direct.as_chunks().0.iter().map(|row| row.map(|value| (value * LOGIT_SCALE as f32).round() as i32));
         Weights {
@@ -105,7 +112,7 @@ impl Model {
             calibration: from.calibration,
             width: self.width,
             staged: self.staged,
-            inputs: round(&inputs.concat(), INPUT_SCALE),
+            inputs,
             biases: round(&biases.concat(), INPUT_SCALE),
             head: Head { outputs: round(outputs, OUTPUT_SCALE), direct: direct.collect() },
             patterns: from.patterns.clone(),
