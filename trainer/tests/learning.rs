@@ -114,7 +114,7 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     let recipe = Recipe {
         width: 128,
         staged: false,
-        patterns: false,
+        patterns: true,
         epochs: 6,
         learning_rate: 0.004,
         seed: 1,
@@ -152,16 +152,18 @@ fn patterns_learn_what_a_fixed_hidden_layer_cannot() {
     let slow_games = SlowGames::default();
     let recipe =
         Recipe { width: 128, staged: false, patterns: true, epochs: 1, learning_rate: 0.0, seed: 1, from, slow_games };
-    let losses = std::cell::Cell::new((0.0, 0.0));
-    let note = |progress| {
-        if let Progress::Patterns { before, after } = progress {
-            losses.set((before, after));
-        }
+    let (held_out, stop) = (std::cell::Cell::new(0.0), AtomicBool::new(false));
+    let fit = |recipe: &Recipe| {
+        let note = |progress| {
+            if let Progress::Epoch { loss, .. } = progress {
+                held_out.set(loss.validation);
+            }
+        };
+        train::run(recipe, &data, &out, &stop, &note).unwrap();
+        (held_out.get(), Network::load(&out).unwrap().weights().patterns.is_some())
     };
-    train::run(&recipe, &data, &out, &AtomicBool::new(false), &note).unwrap();
-    let (before, after) = losses.get();
-    assert!(after < before, "{before} and {after}");
-    assert!(Network::load(&out).unwrap().weights().patterns.is_some());
+    let (with, without) = (fit(&recipe), fit(&Recipe { patterns: false, ..recipe.clone() }));
+    assert!(with.0 < without.0 && with.1 && !without.1, "{with:?} and {without:?}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::arch::x86_64::{
 use bytemuck::{cast, cast_ref};
 use damier_system::cpu::Avx2;
 
-use super::evaluator::Step;
+use super::accumulators::Step;
 use super::inputs::slot_in_view;
 use super::{BLOCK, Block, INPUT_SCALE, Slice};
 

@@ -4,6 +4,7 @@
 //! whose clipped squares feed one of several outputs, chosen by the material. In a staged network the material also
 //! chooses the rows, so it knows more and costs no more arithmetic. [`Patterns`] add to the output.
 
+mod accumulators;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod built_in;
@@ -16,10 +17,11 @@ pub mod inputs;
 mod patterns;
 mod portable;
 
+pub(crate) use accumulators::Anchor;
 pub use calibration::Calibration;
 use damier_board::Variant;
+pub(crate) use evaluator::Contempt;
 pub use evaluator::Evaluator;
-pub(crate) use evaluator::{Anchor, Contempt};
 pub use file::NetworkError;
 pub use head::Head;
 use inputs::{FEATURE_SLOTS, FEATURES, OUTPUTS};

@@ -69,7 +69,7 @@ impl Patterns {
 
     /// In units of [`PATTERN_SCALE`].
     #[inline(always)]
-    pub fn sum(&self, fillings: &Fillings) -> i32 {
+    pub(super) fn sum(&self, fillings: &Fillings) -> i32 {
         let mut sum = 0;
         for (table, &filling) in self.0.iter().zip(fillings) {
             sum += i32::from(table[usize::from(filling)]);

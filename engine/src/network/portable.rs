@@ -3,7 +3,7 @@
 use bytemuck::{cast_mut, cast_ref};
 use wide::{i16x8, i32x4};
 
-use super::evaluator::Step;
+use super::accumulators::Step;
 use super::inputs::slot_in_view;
 use super::{BLOCK, Block, INPUT_SCALE, Slice};
 

@@ -115,17 +115,16 @@ fn fit(args: &Args) -> anyhow::Result<ExitCode> {
     let slow_games = SlowGames::load(args.calibrate_on.as_slice(), data.variant())?;
     let recipe = Recipe { slow_games, ..args.fit.recipe(data.variant())? };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "steps"));
-    // A reader that has left is no reason to lose the training; the last line reports it.
-    let say = |line: String| drop(bar.suspend(|| writeln!(io::stdout(), "{line}")));
     train::run(&recipe, &data, out, &stop, &|progress| match progress {
         Progress::Step { done, steps } => {
             bar.set_length(steps);
             bar.set_position(done);
         }
         Progress::Epoch { number, loss } => {
-            say(format!("epoch {number}: loss {:.6}, held out {:.6}", loss.training, loss.validation));
+            let line = format!("epoch {number}: loss {:.6}, held out {:.6}", loss.training, loss.validation);
+            // A reader that has left is no reason to lose the training; the last line reports it.
+            let _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
         }
-        Progress::Patterns { before, after } => say(format!("patterns: held out {before:.6}, then {after:.6}")),
     })?;
     drop(bar);
     writeln!(io::stdout(), "wrote {} from {} positions", out.display(), data.positions())?;

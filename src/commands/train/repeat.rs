@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let (stage, done, length) = match progress {
             Progress::Playing(played) => ("(self-play)", played.games, played.games_due),
             Progress::Training(train::Progress::Step { done, steps }) => ("(training)", done, steps),
-            Progress::Training(_) => return,
+            Progress::Training(train::Progress::Epoch { .. }) => return,
             Progress::Testing(results) => ("(test)", results.pairs(), args.test_pairs),
         };
         if bar.message() != stage {

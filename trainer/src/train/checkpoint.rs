@@ -1,5 +1,5 @@
 //! A training run between two epochs. The file holds little-endian words: the fingerprint, then floats for the
-//! parameters, the optimiser's two moments, and each epoch's two losses.
+//! parameters, the optimiser's two moments, any patterns' weights with their evidence, and each epoch's two losses.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -48,7 +48,14 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     pub fn save(&self, path: &Path) -> Result<(), TrainerError> {
         let losses = self.losses.iter().flat_map(|loss| [&loss.training, &loss.validation]);
-        let floats = self.model.values.iter().chain(&self.optimiser.mean).chain(&self.optimiser.square).chain(losses);
+        let floats = self
+            .model
+            .values
+            .iter()
+            .chain(&self.optimiser.mean)
+            .chain(&self.optimiser.square)
+            .chain(self.model.patterns.0.as_flattened())
+            .chain(losses);
         let bytes = self.fingerprints[0].to_le_bytes().into_iter().chain(floats.flat_map(|value| value.to_le_bytes()));
         write_whole(path, &FORMAT.seal(&bytes.collect::<Vec<_>>())).in_file(path)
     }
@@ -59,13 +66,14 @@ impl Checkpoint {
         let count = self.model.values.len();
         let words = self.fingerprints.iter().find_map(|own| contents.strip_prefix(&own.to_le_bytes()));
         let words = words.map(|rest| rest.as_chunks().0);
-        let Some(words) = words.filter(|words| words.len() >= 3 * count) else {
+        let Some(words) = words.filter(|words| words.len() >= 3 * count + 2 * self.model.patterns.0.len()) else {
             return Err(TrainerError::file(path, "it was made with other data or settings: delete it to start afresh"));
         };
         let mut floats = words.iter().map(|&word| f32::from_le_bytes(word));
         for part in [&mut self.model.values, &mut self.optimiser.mean, &mut self.optimiser.square] {
             *part = floats.by_ref().take(count).collect();
         }
+        self.model.patterns.0.as_flattened_mut().iter_mut().zip(floats.by_ref()).for_each(|(to, from)| *to = from);
         self.losses =
             std::iter::from_fn(|| Some(Loss { training: floats.next()?, validation: floats.next()? })).collect();
         Ok(())

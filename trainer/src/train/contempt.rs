@@ -69,23 +69,24 @@ impl Plan {
 }
 
 /// One head in training.
-struct Pupil<'a> {
+struct Pupil {
     model: Model,
     optimiser: AdamW,
-    worker: [Worker<'a>; 1],
+    worker: [Worker; 1],
     steps: u64,
 }
 
-impl<'a> Pupil<'a> {
-    fn new(known: &'a Weights) -> Self {
+impl Pupil {
+    fn new(known: &Weights) -> Self {
         let model = Model::copy_of(known, known.width, known.staged);
-        Self { optimiser: AdamW::new(&model), worker: [Worker::new(&model, known.patterns.as_ref())], model, steps: 0 }
+        Self { optimiser: AdamW::new(&model), worker: [Worker::new(&model)], model, steps: 0 }
     }
 
     fn learn(&mut self, samples: &[Sample], rate: f32, random: &mut impl Rng) {
         let hidden_layer = self.model.parts()[0].len();
         for runs in shuffled_runs(samples, random).chunks(RUNS_PER_STEP) {
             self.worker[0].learn(&self.model, runs);
+            self.worker[0].errors.clear();
             self.steps += 1;
             self.optimiser.step(&mut self.model, hidden_layer, &mut self.worker, rate, self.steps);
         }

@@ -6,7 +6,7 @@
 
 use damier_board::{Bitboard, Side};
 use damier_engine::network::inputs::{self, DIRECT};
-use damier_engine::network::{PATTERN_SCALE, Patterns};
+use damier_engine::network::{Fillings, Patterns};
 use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
 
@@ -36,26 +36,27 @@ struct Trace {
     output: usize,
     turn: usize,
     direct: [f32; DIRECT],
+    fillings: Option<Fillings>,
     /// The loss's derivative by the logit.
     error: f32,
 }
 
-pub(super) struct Worker<'a> {
-    /// They add to each logit, and are not learned here.
-    patterns: Option<&'a Patterns>,
+pub(super) struct Worker {
     /// The sum over the positions learned since the optimiser last took it.
     pub gradient: Model,
+    /// For the patterns, the fillings and the error of each of those positions.
+    pub errors: Vec<(Fillings, f32)>,
     /// The first holds the empty board.
     traces: Vec<Trace>,
     /// The loss's derivative by each accumulator, summed from the end of the run.
     flow: Vec<Lanes>,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(model: &Model, patterns: Option<&'a Patterns>) -> Self {
+impl Worker {
+    pub fn new(model: &Model) -> Self {
         let sums = vec![[0.0; LANES]; 2 * model.width / LANES];
         let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; RUN + 1];
-        Self { patterns, gradient: Model::zeros(model.width, model.staged), traces, flow: sums }
+        Self { gradient: Model::zeros(model.width, model.staged), errors: Vec::new(), traces, flow: sums }
     }
 
     /// Adds the runs to the gradient, and returns their summed cross-entropy.
@@ -95,13 +96,10 @@ impl<'a> Worker<'a> {
         let (mut loss, mut last) = (0.0, None);
         for (place, sample) in run.iter().enumerate() {
             let (earlier, [trace, ..]) = self.traces.split_at_mut(place + 1) else { break };
-            let patterns = if let Some(patterns) = self.patterns
-                && let Some(fillings) = Patterns::fillings(&sample.position())
-            {
-                patterns.sum(&fillings) as f32 / PATTERN_SCALE as f32
-            } else {
-                0.0
-            };
+            trace.fillings = if model.patterns.0.is_empty() { None } else { Patterns::fillings(&sample.position()) };
+            if let Some(fillings) = &trace.fillings {
+                model.patterns.prefetch(fillings);
+            }
             trace.describe(sample, model.staged, &mut last);
             let before = &earlier[if trace.is_fresh { 0 } else { place }];
             let mut totals = [0.0; 8];
@@ -120,6 +118,7 @@ impl<'a> Worker<'a> {
                 }
             }
             let direct = direct[trace.output * DIRECT..].iter().zip(trace.direct).map(|(weight, input)| weight * input);
+            let patterns = if let Some(fillings) = &trace.fillings { model.patterns.logit(fillings) } else { 0.0 };
             let logit = totals.iter().sum::<f32>() + direct.sum::<f32>() + patterns;
             // Written around -|logit|, which cannot overflow.
             let odds = (-logit.abs()).exp();
@@ -137,6 +136,7 @@ impl<'a> Worker<'a> {
         let (by_input, by_output): (&mut [Lanes], &mut [Lanes]) =
             (by_input.as_chunks_mut().0, by_output.as_chunks_mut().0);
         for trace in self.traces[1..=length].iter().rev() {
+            self.errors.extend(trace.fillings.map(|fillings| (fillings, trace.error)));
             for (total, input) in by_direct[trace.output * DIRECT..].iter_mut().zip(trace.direct) {
                 *total += trace.error * input;
             }
@@ -229,7 +229,7 @@ fn flow_back(error: f32, sums: &Lanes, weights: &Lanes, by_weight: &mut Lanes, m
 
 #[cfg(test)]
 mod tests {
-    use damier_engine::network::{Evaluator, Network, SCORE_PER_LOGIT, Weights};
+    use damier_engine::network::{Evaluator, FILLINGS, Network, SCORE_PER_LOGIT, WINDOWS, Weights};
     use damier_system::cpu::Portable;
     use rand::Rng;
 
@@ -239,6 +239,8 @@ mod tests {
     fn random_model() -> Model {
         let mut random = random_for(1, 1);
         let mut model = Model::starting_from(&Weights::material(), 128, true, &mut random);
+        model.patterns.0 =
+            (0..WINDOWS * FILLINGS).map(|_| [f32::from(random.random_range(-4i8..=4)) / 64.0, 1.0]).collect();
         model.parts_mut()[1].fill_with(|| random.random_range(-0.3..0.3));
         model
     }
@@ -254,15 +256,16 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let (model, run) = (random_model(), samples());
-        let mut worker = Worker::new(&model, None);
+        let mut worker = Worker::new(&model);
         worker.learn(&model, &[&run]);
         let gradient = worker.gradient.clone();
         let steep = (0..model.values.len()).filter(|&index| gradient.values[index].abs() > 0.05);
         let checked: Vec<_> = steep.step_by(53).collect();
         assert!(checked.len() > 50);
+        let mut moved = model.clone();
         for index in checked {
             let mut loss_at = |step: f32| {
-                let mut moved = model.clone();
+                moved.values.clone_from(&model.values);
                 moved.values[index] += step;
                 worker.measure(&moved, &[&run]) as f32
             };
@@ -274,7 +277,7 @@ mod tests {
     #[test]
     fn the_engine_evaluates_what_was_trained() {
         let model = random_model();
-        let mut worker = Worker::new(&model, None);
+        let mut worker = Worker::new(&model);
         worker.measure(&model, &[&samples()]);
         let mut evaluator = Evaluator::new(Network::new(model.quantised(&Weights::material())).unwrap().into());
         for (position, trace) in damier_engine::bench::positions().skip(2).zip(&worker.traces[1..]) {

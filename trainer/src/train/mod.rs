@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use damier_engine::network::{Network, Weights};
+use damier_engine::network::{Network, Patterns, Weights};
 use damier_system::file::{with_suffix, write_whole};
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -27,6 +27,7 @@ use self::dataset::Entropy;
 use self::gradient::{RUN, Worker};
 use self::model::Model;
 use self::optimiser::AdamW;
+use self::patterns::PatternModel;
 use crate::TrainerError;
 use crate::data::Sample;
 use crate::error::InFile;
@@ -74,19 +75,8 @@ pub struct Loss {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Progress {
-    Step {
-        done: u64,
-        steps: u64,
-    },
-    Epoch {
-        number: u32,
-        loss: Loss,
-    },
-    /// The held-out loss around the training of the patterns, which comes last.
-    Patterns {
-        before: f32,
-        after: f32,
-    },
+    Step { done: u64, steps: u64 },
+    Epoch { number: u32, loss: Loss },
 }
 
 /// Trains on the current rayon pool and writes the network to `out`, with a plot of the loss beside it.
@@ -102,12 +92,13 @@ pub fn run(
     recipe.check()?;
     let (checkpoint_path, fingerprints) = (with_suffix(out, ".checkpoint"), checkpoint::fingerprints(recipe, data));
     let mut random = random_for(recipe.seed, 0);
-    let model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
+    let mut model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
+    if recipe.patterns && model.patterns.0.is_empty() {
+        model.patterns = PatternModel::new(Some(&Patterns::zeros()));
+    }
     let mut state = Checkpoint { fingerprints, optimiser: AdamW::new(&model), model, losses: Vec::new() };
     state.resume_from(&checkpoint_path)?;
-    let known = recipe.from.weights();
-    let mut workers: Vec<_> =
-        (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model, known.patterns.as_ref())).collect();
+    let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();
     let steps_per_epoch = data.training.count.div_ceil(RUN * RUNS_PER_STEP);
     let steps = steps_per_epoch as u64 * u64::from(recipe.epochs);
     let (mut samples, mut held_out_entropy) = (Vec::new(), Entropy::default());
@@ -126,13 +117,12 @@ pub fn run(
                 }
                 total_loss += share_among(&mut workers, runs, |worker, runs| worker.learn(&state.model, runs));
                 (done, learned) = (done + 1, learned + RUN * runs.len());
-                state.optimiser.step(
-                    &mut state.model,
-                    0,
-                    &mut workers,
-                    recipe.learning_rate * schedule(done, steps),
-                    done,
-                );
+                let pace = schedule(done, steps);
+                state.optimiser.step(&mut state.model, 0, &mut workers, recipe.learning_rate * pace, done);
+                for worker in &mut workers {
+                    state.model.patterns.learn(&worker.errors, patterns::LEARNING_RATE * pace / recipe.epochs as f32);
+                    worker.errors.clear();
+                }
                 report(Progress::Step { done, steps });
             }
         }
@@ -147,16 +137,7 @@ pub fn run(
         plot(&with_suffix(out, ".loss.svg"), &state.losses)?;
         report(Progress::Epoch { number: epoch + 1, loss });
     }
-    let mut weights = state.model.quantised(known);
-    if recipe.patterns || weights.patterns.is_some() {
-        let held_out = |weights: &Weights| {
-            Network::new(weights.clone())
-                .map(|network| (patterns::cross_entropy(network, &data.validation) - held_out_entropy.mean()) as f32)
-        };
-        let before = held_out(&weights)?;
-        weights.patterns = Some(patterns::fit(&weights, data, &mut random, stop, report)?);
-        report(Progress::Patterns { before, after: held_out(&weights)? });
-    }
+    let weights = state.model.quantised(recipe.from.weights());
     let calibration = recipe.slow_games.calibrate(Network::new(weights.clone())?);
     Network::new(Weights { calibration, ..weights })?.save(out)?;
     Checkpoint::discard(&checkpoint_path)

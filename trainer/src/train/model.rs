@@ -6,16 +6,19 @@ use damier_engine::network::{
 };
 use rand::Rng;
 
+use super::patterns::PatternModel;
+
 /// The biases are the row of a feature that every position has.
 pub(super) const BIAS_ROW: usize = FEATURES;
 pub(super) const ROWS_PER_STAGE: usize = FEATURES + 1;
 
 /// Parameters, or anything else that has one number for each of them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Model {
     pub width: usize,
     pub staged: bool,
     pub values: Vec<f32>,
+    pub patterns: PatternModel,
 }
 
 /// The lengths of a model's parts, in their order: each stage's inputs with its biases, outputs, direct weights.
@@ -25,7 +28,12 @@ fn part_lengths(width: usize, staged: bool) -> [usize; 3] {
 
 impl Model {
     pub fn zeros(width: usize, staged: bool) -> Self {
-        Self { width, staged, values: vec![0.0; part_lengths(width, staged).iter().sum()] }
+        Self {
+            width,
+            staged,
+            values: vec![0.0; part_lengths(width, staged).iter().sum()],
+            patterns: PatternModel::default(),
+        }
     }
 
     #[inline(always)]
@@ -44,7 +52,7 @@ impl Model {
 
     /// Units that `known` lacks are all zero. If it has one stage, each stage begins as that one.
     pub fn copy_of(known: &Weights, width: usize, staged: bool) -> Self {
-        let mut model = Self::zeros(width, staged);
+        let mut model = Self { patterns: PatternModel::new(known.patterns.as_ref()), ..Self::zeros(width, staged) };
         let [inputs, outputs, direct] = model.parts_mut();
         let copy = |to: &mut [f32], from: &[i16], scale: i32| {
             for (to, from) in to.chunks_mut(width).zip(from.chunks(known.width)) {
@@ -91,7 +99,7 @@ impl Model {
         }
     }
 
-    /// With the variant, the calibration and the patterns of `from`. Its contempt was for another hidden layer.
+    /// With the variant and the calibration of `from`. Its contempt was for another hidden layer.
     pub fn quantised(&self, from: &Weights) -> Weights {
         let round =
             |values: &[f32], scale: i32| values.iter().map(|value| (value * scale as f32).round() as i16).collect();
@@ -115,7 +123,7 @@ impl Model {
             inputs,
             biases: round(&biases.concat(), INPUT_SCALE),
             head: Head { outputs: round(outputs, OUTPUT_SCALE), direct: direct.collect() },
-            patterns: from.patterns.clone(),
+            patterns: self.patterns.quantised(),
             contempt: None,
         }
     }
