@@ -63,7 +63,7 @@ impl Plan {
             Ok(numbers.iter().map(|&number| sparring.play(&mut random_for(self.seed, number))).collect())
         };
         let jobs: Result<Vec<Vec<_>>, TrainerError> =
-            Vec::from_iter(numbers).par_chunks(GAMES_PER_JOB).map(play_job).collect();
+            numbers.collect::<Vec<_>>().par_chunks(GAMES_PER_JOB).map(play_job).collect();
         Ok(jobs?.concat())
     }
 }
