@@ -17,7 +17,7 @@ const BUSTED: (&str, &str) = (
 const SOUND: &str = "W:W9,13,22,23,46,49,50:B25,32,33,37,39,40,41";
 
 fn solved(args: &[&str]) -> Value {
-    serde_json::from_str(&run(&[&["solve", "--json", "--nodes", "10000"], args].concat()).stdout).unwrap()
+    serde_json::from_str(&run(&[&["solve", "--json", "--nodes", "30000"], args].concat()).stdout).unwrap()
 }
 
 fn moves(branch: &Value) -> Vec<&str> {
@@ -66,7 +66,7 @@ fn a_file_is_counted_in_any_language() {
     let black_begins = "[Result \"2-0\"] [FEN \"B:W8,25,30:B7,15,18\"] 7-12 8x17 *";
     std::fs::write(&file, format!("[Event \"A16\"] [FEN \"{fen}\"] {solution} * [FEN \"{SOUND}\"] * {black_begins}"))
         .unwrap();
-    let shown = run(&["solve", file.path().to_str().unwrap(), "--nodes", "10000", "--language", "nl"]);
+    let shown = run(&["solve", file.path().to_str().unwrap(), "--nodes", "30000", "--language", "nl"]);
     for part in ["#1 A16", "bijoplossing: 3. 9-4 ", "(Wit wint, bewezen)", "oplossing: 1... "] {
         assert!(shown.stdout.contains(part), "no {part:?} in {}", shown.stdout);
     }

@@ -12,7 +12,7 @@ const PROBLEMS = `[Event "Two for one"]
 1. 32-23 *
 
 [Event "No solution given"]
-[FEN "W:W28,37,39:B9,17,24,26"]
+[FEN "W:W28,29,31,33,34,35,37,38,39,40,41,43,44,46,48:B2,4,6,7,8,9,14,15,16,17,18,20,21,24,25"]
 *`;
 
 async function next(player) {
@@ -39,8 +39,8 @@ test("a file's problems are solved move by move, and a failed one comes back unt
   };
   await solve();
   await player.sees(".status", "3/3 · No solution given");
-  await player.move(28, 23);
-  assert.equal((await player.moves())[0], "28-23");
+  await player.move(35, 30);
+  assert.equal((await player.moves())[0], "35-30");
 
   await player.follow("Exercises");
   await player.follow("1 now, 0 on a later day");

@@ -92,5 +92,7 @@ fn every_route_follows_the_variant() {
 #[test]
 fn a_review_is_the_same_whatever_was_searched_before() {
     let (site, game) = (Site::new(), json!({ "moves": ["32-28", "18-23", "37-32"] }));
-    assert_eq!(site.client().post("review", &game).granted(), site.client().post("review", &game).granted());
+    // A slow review is kept alive with blanks.
+    let review = || site.client().post("review", &game).granted().as_str().unwrap().replace(' ', "");
+    assert_eq!(review(), review());
 }
