@@ -28,7 +28,7 @@ pub struct Args {
     /// Only this game of each file
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// Nodes for an ordinary move; a doubtful one gets many times more [default: 40000, and 200000 for solve]
+    /// Nodes for an ordinary move; a doubtful one gets many times more [default: 40000, and 600000 for solve]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Seconds instead of nodes, with which the output can differ from run to run

@@ -68,7 +68,7 @@ pub struct Solution {
 }
 
 impl Composition {
-    pub const DEFAULT_EFFORT: Effort = Effort::Nodes(200_000);
+    pub const DEFAULT_EFFORT: Effort = Effort::Nodes(600_000);
 
     /// The record's winner is to win, or else the side to move, and its main line is the solution.
     pub fn new(record: &Record, rules: Rules) -> Self {
