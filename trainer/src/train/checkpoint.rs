@@ -11,6 +11,7 @@ use damier_system::sealed::Format;
 
 use super::model::Model;
 use super::optimiser::AdamW;
+use super::patterns::PatternModel;
 use super::{Dataset, Loss, Recipe};
 use crate::error::InFile;
 use crate::{TrainerError, state};
@@ -66,9 +67,13 @@ impl Checkpoint {
         let count = self.model.values.len();
         let words = self.fingerprints.iter().find_map(|own| contents.strip_prefix(&own.to_le_bytes()));
         let words = words.map(|rest| rest.as_chunks().0);
-        let Some(words) = words.filter(|words| words.len() >= 3 * count + 2 * self.model.patterns.0.len()) else {
+        let Some(words) = words.filter(|words| words.len() >= 3 * count) else {
             return Err(TrainerError::file(path, "it was made with other data or settings: delete it to start afresh"));
         };
+        // A run that began from a built-in network without patterns goes on without them.
+        if words.len() < 3 * count + 2 * self.model.patterns.0.len() {
+            self.model.patterns = PatternModel::default();
+        }
         let mut floats = words.iter().map(|&word| f32::from_le_bytes(word));
         for part in [&mut self.model.values, &mut self.optimiser.mean, &mut self.optimiser.square] {
             *part = floats.by_ref().take(count).collect();
@@ -81,5 +86,29 @@ impl Checkpoint {
 
     pub fn discard(path: &Path) -> Result<(), TrainerError> {
         std::fs::remove_file(path).in_file(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use damier_engine::network::{Patterns, Weights};
+
+    use super::*;
+
+    #[test]
+    fn a_run_from_before_the_patterns_resumes_without_them() {
+        let state = |fingerprints: &[u32], patterns| {
+            let model = Model::copy_of(&Weights { patterns, ..Weights::material() }, 128, false);
+            Checkpoint { fingerprints: fingerprints.to_vec(), optimiser: AdamW::new(&model), model, losses: Vec::new() }
+        };
+        let dir = tempfile::tempdir().unwrap();
+        let (path, losses) = (dir.path().join("checkpoint"), vec![Loss { training: 0.5, validation: 0.25 }]);
+        Checkpoint { losses: losses.clone(), ..state(&[1], None) }.save(&path).unwrap();
+        for _ in 0..2 {
+            let mut resumed = state(&[2, 1], Some(Patterns::zeros()));
+            resumed.resume_from(&path).unwrap();
+            assert_eq!((&resumed.losses, resumed.model.patterns.0.len()), (&losses, 0));
+            resumed.save(&path).unwrap();
+        }
     }
 }
