@@ -41,8 +41,8 @@ struct Turn {
 }
 
 /// A game under way.
-struct Playout {
-    game: Game,
+pub(super) struct Playout {
+    pub game: Game,
     turns: Vec<Turn>,
     conditions: &'static Conditions,
     take_backs: u32,
@@ -104,8 +104,13 @@ fn branch(engine: &mut Engine, game: &Game, nodes: u64, random: &mut impl Rng) -
 }
 
 impl Playout {
-    fn new(game: Game, conditions: &'static Conditions) -> Self {
+    pub fn new(game: Game, conditions: &'static Conditions) -> Self {
         Self { game, turns: Vec::new(), conditions, take_backs: 0 }
+    }
+
+    /// Plays the engine's choice, and takes nothing back.
+    pub fn play_first_thought(&mut self, engine: &mut Engine, nodes: u64) {
+        self.advance(Turn { ply: choose(engine, &self.game, nodes), is_second_thought: false });
     }
 
     fn advance(&mut self, turn: Turn) {
@@ -113,12 +118,12 @@ impl Playout {
         self.game.play(turn.ply.mv).expect("the move comes from the position's own list");
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<Outcome> {
         let scores = self.turns.iter().map(|turn| turn.ply.score.map(Score::hundredths));
         Some(Referee { conditions: self.conditions, adjudicator: None }.judge(&self.game, &scores)?.outcome)
     }
 
-    fn record(&self) -> GameRecord {
+    pub fn record(&self) -> GameRecord {
         let white_points = self.outcome().unwrap_or(Outcome::Draw).points(Side::White) as u8;
         let plies = self.turns.iter().map(|turn| turn.ply).collect();
         GameRecord { start: *self.game.start(), plies, white_points, branches: Vec::new() }
@@ -167,7 +172,7 @@ fn limits(nodes: u64) -> Limits {
     Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(16)), ..Limits::default() }
 }
 
-pub(super) fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Ply {
+fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Ply {
     let (mv, score): (_, Option<Score>) = if let [mv] = game.position().legal_moves()[..] {
         (mv, None)
     } else {

@@ -3,16 +3,15 @@
 
 use std::sync::Arc;
 
-use damier_arena::Referee;
 use damier_board::Side;
+use damier_engine::Engine;
 use damier_engine::network::{MAX_OUTPUT_WEIGHT, Network, SCORE_PER_LOGIT, Weights};
-use damier_engine::{Engine, Score};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::game::{choose, playable_start, varied};
+use super::game::{Playout, playable_start, varied};
 use crate::TrainerError;
-use crate::data::{GameRecord, Labelling, Ply, Sample};
+use crate::data::{Labelling, Ply, Sample};
 use crate::duel::{FAST, Player};
 
 /// Far enough ahead to see the opponent go wrong.
@@ -59,24 +58,17 @@ impl<'a> Sparring<'a> {
         self.stronger.new_game();
         let (stronger, fewer_nodes) =
             (Side::BOTH[usize::from(random.random::<bool>())], self.nodes >> random.random_range(1..=4));
-        let mut game = playable_start(&mut self.stronger, self.player.variant(), self.nodes, random);
-        let (referee, mut plies) = (Referee { conditions: &FAST, adjudicator: None }, Vec::<Ply>::new());
-        let outcome = loop {
-            if let Some(ruling) = referee.judge(&game, &plies.iter().map(|ply| ply.score.map(Score::hundredths))) {
-                break ruling.outcome;
-            }
-            let ply = if game.position().turn() == stronger {
-                choose(&mut self.stronger, &game, varied(self.nodes, random))
+        let start = playable_start(&mut self.stronger, self.player.variant(), self.nodes, random);
+        let mut playout = Playout::new(start, &FAST);
+        while playout.outcome().is_none() {
+            if playout.game.position().turn() == stronger {
+                playout.play_first_thought(&mut self.stronger, varied(self.nodes, random));
             } else {
-                choose(&mut self.weaker, &game, varied(fewer_nodes.max(1), random))
-            };
-            plies.push(ply);
-            game.play(ply.mv).expect("the move comes from the position's own list");
-        };
-        rescore(&mut plies, usize::from(game.start().turn() != stronger));
-        let white_points = outcome.points(Side::White) as u8;
-        let (record, mut samples) =
-            (GameRecord { start: *game.start(), plies, white_points, branches: Vec::new() }, Vec::new());
+                playout.play_first_thought(&mut self.weaker, varied(fewer_nodes.max(1), random));
+            }
+        }
+        let (mut record, mut samples) = (playout.record(), Vec::new());
+        rescore(&mut record.plies, usize::from(record.start.turn() != stronger));
         record.label(LABELLING, SCORE_PER_LOGIT as u16, &mut samples);
         let (own, others) = samples.into_iter().partition(|sample| sample.turn == stronger);
         [own, others]
@@ -98,6 +90,7 @@ fn rescore(plies: &mut [Ply], stronger_parity: usize) {
 #[cfg(test)]
 mod tests {
     use damier_board::Position;
+    use damier_engine::Score;
 
     use super::*;
 
