@@ -5,7 +5,7 @@ mod common;
 use std::path::Path;
 
 use common::{Run, damier};
-use damier_engine::network::{Network, Weights};
+use damier_engine::network::{Body, Network, Weights};
 
 fn run_in(dir: &Path, command: &str) -> Run {
     Run::of(damier().current_dir(dir).args(command.split(' ')))
@@ -51,15 +51,23 @@ fn tuning_moves_the_chosen_constants_and_resumes() {
 }
 
 #[test]
-fn a_network_gains_stages_and_keeps_them() {
+fn a_network_gains_stages_or_depth_and_keeps_them() {
     let dir = tempfile::tempdir().unwrap();
     let run = |command| run_in(dir.path(), command).succeeded();
     run("selfplay --out games --games 60 --nodes 20");
     run("train games --out plain --width 128 --epochs 1");
     run("train games --out staged --width 128 --epochs 1 --from plain --staged");
     run("train games --out later --width 128 --epochs 1 --from staged");
-    let is_staged = |name| Network::load(&dir.path().join(name)).unwrap().weights().staged;
-    assert_eq!(["plain", "staged", "later"].map(is_staged), [false, true, true]);
+    run("train games --out deep --epochs 1 --from later --deep");
+    run("train games --out wider --width 256 --epochs 1 --from deep");
+    let shape = |name| match &Network::load(&dir.path().join(name)).unwrap().weights().body {
+        Body::Flat(flat) => (if flat.staged { "staged" } else { "flat" }, flat.width),
+        Body::Deep(deep) => ("deep", deep.width),
+    };
+    let shapes = [("flat", 128), ("staged", 128), ("staged", 128), ("deep", 128), ("deep", 256)];
+    assert_eq!(["plain", "staged", "later", "deep", "wider"].map(shape), shapes);
+    run_in(dir.path(), "train games --out n --from wider --width 128").refused_with("cannot be narrowed");
+    run_in(dir.path(), "train games --out n --deep --width 640").refused_with("at most 512");
 }
 
 #[test]

@@ -188,7 +188,7 @@ impl Engine {
         self.search(game, limits, &Signals::new(), &mut |_| {})
     }
 
-    /// About one in a thousand of the positions that a search visits.
+    /// About one in a hundred of the positions that a search visits.
     pub fn sample_tree(&mut self, game: &Game, limits: &Limits) -> Vec<Position> {
         self.threads[0].samples = Some(Vec::new());
         self.search_silently(game, limits);

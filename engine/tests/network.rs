@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use damier_board::{Position, Variant};
 use damier_engine::Score;
+use damier_engine::network::deep::{self, Corrections, Deep};
+use damier_engine::network::flat::{Flat, MAX_INPUT_WEIGHT};
 use damier_engine::network::inputs::{FEATURES, OUTPUTS, STAGES};
-use damier_engine::network::{
-    Calibration, Evaluator, Head, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, Network, NetworkError, Patterns, Weights,
-};
+use damier_engine::network::{Body, Calibration, Evaluator, Head, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights};
 use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::sealed::{Format, HEADER_BYTES};
 use damier_system::with_cpu;
@@ -28,31 +28,43 @@ fn positions() -> Vec<Position> {
     positions
 }
 
-/// The built-in network, and one with weights as large as a file may hold.
-fn networks() -> [Arc<Network>; 2] {
+/// The built-in network, and one of each kind with weights as large as a file may hold.
+fn networks() -> [Arc<Network>; 3] {
     let (mut random, width) = (ChaCha8Rng::seed_from_u64(2), 384);
-    let mut fill = |rows: usize, limit: i16| (0..rows * width).map(|_| random.random_range(-limit..=limit)).collect();
-    let extreme = Weights {
-        width,
-        staged: true,
-        inputs: fill(STAGES * FEATURES, MAX_INPUT_WEIGHT),
-        biases: fill(STAGES, MAX_INPUT_WEIGHT),
+    let mut fill = |count: usize, limit: i16| (0..count).map(|_| random.random_range(-limit..=limit)).collect();
+    let (inputs, biases) = (fill(STAGES * FEATURES * width, MAX_INPUT_WEIGHT), fill(STAGES * width, MAX_INPUT_WEIGHT));
+    let flat = Weights {
+        body: Body::Flat(Flat { width, staged: true, inputs, biases }),
         head: Head {
-            outputs: fill(2 * OUTPUTS, MAX_OUTPUT_WEIGHT),
+            outputs: fill(2 * OUTPUTS * width, MAX_OUTPUT_WEIGHT),
             direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
         },
-        patterns: Some(scrambled_patterns()),
         ..Weights::material()
     };
-    [Network::built_in(), Arc::new(Network::new(extreme).unwrap())]
+    let [flat, deep] = [flat, scrambled_deep(256, 1)].map(|weights| Arc::new(Network::new(weights).unwrap()));
+    [Network::built_in(), flat, deep]
 }
 
-fn scrambled_patterns() -> Patterns {
-    let mut patterns = Patterns::zeros();
-    for (place, weight) in (0u32..).zip(patterns.0.as_flattened_mut()) {
-        *weight = (place.wrapping_mul(2_654_435_761) >> 24) as i8;
+/// Each weight is within its limit over `damping`.
+fn scrambled_deep(width: usize, damping: i16) -> Weights {
+    let mut place = 0u32;
+    let mut fill = |count: usize, limit: i16| -> Vec<i16> {
+        let mut next = |_| {
+            place += 1;
+            (crc32fast::hash(&place.to_le_bytes()) % (2 * limit as u32 + 1)) as i16 - limit
+        };
+        (0..count).map(&mut next).collect()
+    };
+    let values = deep::lengths(width).into_iter().zip(deep::SCALES);
+    let values = values.flat_map(|(count, (_, limit))| fill(count, limit / damping)).collect();
+    let steps: Vec<_> = (0..Corrections::STEPS).map(|row| if row % 27 == 0 { (row % 7) as u8 } else { 0 }).collect();
+    let counts = fill(Corrections::rows_for(&steps) * width, 127 / damping).iter().map(|&count| count as i8).collect();
+    let plain = Weights::material();
+    Weights {
+        body: Body::Deep(Deep { width, values, corrections: Corrections { steps, counts } }),
+        head: Head { outputs: fill(OUTPUTS * (width + deep::SECOND), MAX_OUTPUT_WEIGHT), ..plain.head },
+        ..plain
     }
-    patterns
 }
 
 fn from_scratch(network: &Arc<Network>, position: &Position) -> Score {
@@ -127,17 +139,17 @@ fn a_file_of_format_2_keeps_its_meaning() {
 }
 
 #[test]
-fn a_file_with_patterns_and_contempt_keeps_its_meaning() {
-    let plain = Weights::material();
+fn a_deep_file_with_contempt_keeps_its_meaning() {
+    let plain = scrambled_deep(128, 12);
     let contempt = [1, -1].map(|bias| Head { direct: vec![[bias, 2, 3]; OUTPUTS], ..plain.head.clone() });
-    let weights = Weights { patterns: Some(scrambled_patterns()), contempt: Some(contempt), ..plain };
+    let weights = Weights { contempt: Some(contempt), ..plain };
     let bytes = Network::new(weights.clone()).unwrap().to_bytes();
-    assert_eq!(crc32fast::hash(&bytes), 297_424_146);
+    assert_eq!(crc32fast::hash(&bytes), 473_817);
     let network = Arc::new(Network::from_bytes(&bytes).unwrap());
     assert_eq!(network.weights(), &weights);
     let scores = ["W:W31-50:B1-20", "B:W24,29,32,36,38,45:B9,13,15,17,21", "W:WK2,35,36:B6,15,25,K46"]
         .map(|fen| from_scratch(&network, &fen.parse().unwrap()).hundredths());
-    assert_eq!(scores, [-146, 19, -100]);
+    assert_eq!(scores, [-138, -25, -352]);
     let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
     let short = format.seal(&bytes[HEADER_BYTES..bytes.len() - 1]);
     assert!(matches!(Network::from_bytes(&short), Err(NetworkError::Shape)));
@@ -160,16 +172,28 @@ fn a_damaged_file_is_refused_by_name() {
 
 #[test]
 fn weights_that_could_overflow_or_do_not_fit_are_refused() {
+    fn flat(weights: &mut Weights) -> &mut Flat {
+        let Body::Flat(flat) = &mut weights.body else { unreachable!() };
+        flat
+    }
+    fn deep(weights: &mut Weights) -> &mut Deep {
+        *weights = scrambled_deep(128, 1);
+        let Body::Deep(deep) = &mut weights.body else { unreachable!() };
+        deep
+    }
     let changed = |change: fn(&mut Weights)| {
         let mut weights = Weights::material();
         change(&mut weights);
         Network::new(weights).unwrap_err()
     };
-    assert!(matches!(changed(|weights| weights.inputs[7] = i16::MIN), NetworkError::Range));
+    assert!(matches!(changed(|weights| flat(weights).inputs[7] = i16::MIN), NetworkError::Range));
     assert!(matches!(changed(|weights| weights.head.outputs[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
-    assert!(matches!(changed(|weights| weights.width = 100), NetworkError::Width(100)));
-    assert!(matches!(changed(|weights| weights.staged = true), NetworkError::Shape));
-    assert!(matches!(changed(|weights| weights.width = 256), NetworkError::Shape));
+    assert!(matches!(changed(|weights| flat(weights).width = 100), NetworkError::Width(100)));
+    assert!(matches!(changed(|weights| flat(weights).staged = true), NetworkError::Shape));
+    assert!(matches!(changed(|weights| flat(weights).width = 256), NetworkError::Shape));
+    assert!(matches!(changed(|weights| *deep(weights).values.last_mut().unwrap() = 128), NetworkError::Range));
+    assert!(matches!(changed(|weights| deep(weights).corrections.steps[1] = 1), NetworkError::Shape));
+    assert!(matches!(changed(|weights| deep(weights).width = 256), NetworkError::Shape));
 }
 
 #[test]
@@ -187,7 +211,7 @@ fn a_file_holds_its_variant_and_calibration_and_another_variant_refuses_it() {
 #[test]
 fn a_shape_that_this_release_lacks_is_named() {
     let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
-    for line in ["layers 32", "patterns 6x4", "stages 5", "calibration-per-man 9999", "variant chess"] {
+    for line in ["layers 32", "windows 6x4", "stages 5", "calibration-per-man 9999", "variant chess"] {
         let bytes = format.seal(format!("width 128\n{line}\n\n").as_bytes());
         assert!(Network::from_bytes(&bytes).unwrap_err().to_string().contains(line));
     }

@@ -16,6 +16,8 @@ pub enum TrainerError {
     TooLittleData(usize),
     #[error("a network of width {from} cannot be narrowed to {to}")]
     Narrowing { from: usize, to: usize },
+    #[error("a deep network has a width of at most {most}, not {0}", most = damier_engine::network::deep::MAX_WIDTH)]
+    TooWideForDeep(usize),
     #[error("interrupted: run the same command to go on")]
     Interrupted,
     #[error(transparent)]

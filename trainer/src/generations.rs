@@ -146,7 +146,11 @@ impl Course {
         if !out.exists() {
             let slow: Vec<_> = recent("slow").filter(|path| path.exists()).collect();
             let slow_games = SlowGames::load(&slow, champion.variant())?;
-            let recipe = Recipe { seed, from: Arc::clone(&champion.network), slow_games, ..self.recipe.clone() };
+            let mut recipe = Recipe { seed, from: Arc::clone(&champion.network), slow_games, ..self.recipe.clone() };
+            // The loop may have begun with an earlier release's built-in network, which was wider.
+            if !recipe.deep {
+                recipe.width = recipe.width.max(recipe.from.weights().body.width());
+            }
             train::run(&recipe, &data, &out, stop, &|progress| report(Progress::Training(progress)))?;
         }
 

@@ -105,7 +105,16 @@ fn a_label_looks_ahead_but_not_past_a_random_move() {
 }
 
 #[test]
-fn training_lowers_the_loss_and_resumes_to_the_same_network() {
+fn flat_training_lowers_the_loss_and_resumes_to_the_same_network() {
+    train_and_resume(false);
+}
+
+#[test]
+fn deep_training_lowers_the_loss_and_resumes_to_the_same_network() {
+    train_and_resume(true);
+}
+
+fn train_and_resume(deep: bool) {
     let dir = tempfile::tempdir().unwrap();
     let file = |name: &str| dir.path().join(name);
     play(&file("games"), 300, "1/1");
@@ -114,7 +123,7 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     let recipe = Recipe {
         width: 128,
         staged: false,
-        patterns: true,
+        deep,
         epochs: 6,
         learning_rate: 0.004,
         seed: 1,
@@ -140,30 +149,6 @@ fn training_lowers_the_loss_and_resumes_to_the_same_network() {
     assert!(other.to_string().contains("other data or settings"));
     assert_eq!(fit(&recipe, "resumed.net", 0).unwrap(), losses[2..]);
     assert_eq!(fs::read(file("resumed.net")).unwrap(), fs::read(file("whole.net")).unwrap());
-}
-
-#[test]
-fn patterns_learn_what_a_fixed_hidden_layer_cannot() {
-    let dir = tempfile::tempdir().unwrap();
-    let (games, out) = (dir.path().join("games"), dir.path().join("net"));
-    play(&games, 1000, "1/1");
-    let data = Dataset::open(&[games], Labelling::default(), None).unwrap();
-    let from = Arc::new(Network::new(Weights::material()).unwrap());
-    let slow_games = SlowGames::default();
-    let recipe =
-        Recipe { width: 128, staged: false, patterns: true, epochs: 1, learning_rate: 0.0, seed: 1, from, slow_games };
-    let (held_out, stop) = (std::cell::Cell::new(0.0), AtomicBool::new(false));
-    let fit = |recipe: &Recipe| {
-        let note = |progress| {
-            if let Progress::Epoch { loss, .. } = progress {
-                held_out.set(loss.validation);
-            }
-        };
-        train::run(recipe, &data, &out, &stop, &note).unwrap();
-        (held_out.get(), Network::load(&out).unwrap().weights().patterns.is_some())
-    };
-    let (with, without) = (fit(&recipe), fit(&Recipe { patterns: false, ..recipe.clone() }));
-    assert!(with.0 < without.0 && with.1 && !without.1, "{with:?} and {without:?}");
 }
 
 #[test]

@@ -30,8 +30,7 @@ const unfetched = new Map(Object.entries(FILES));
 async function fetchFile(name) {
   const url = unfetched.get(name);
   if (!url) return;
-  const unpacked = (await open(url)).body?.pipeThrough(new DecompressionStream("gzip"));
-  const bytes = new Uint8Array(await new Response(unpacked).arrayBuffer());
+  const bytes = new Uint8Array(await (await open(url)).arrayBuffer());
   // A call that has failed may have left this fetch running, and a later one repeated it.
   if (!unfetched.has(name)) return;
   (name.endsWith(".net") ? wasm.addNetwork : wasm.addTables)(bytes);

@@ -5,7 +5,10 @@ mod engine;
 mod game;
 mod hub;
 
+use std::io::Read;
+
 use damier_api::worker;
+use lzma_rust2::LzmaReader;
 use wasm_bindgen::prelude::*;
 
 /// What the thread that searches provides.
@@ -19,11 +22,20 @@ extern "C" {
 }
 
 #[wasm_bindgen(js_name = addNetwork)]
-pub fn add_network(file: &[u8]) -> Result<(), JsError> {
-    Ok(worker::add_network(file)?)
+pub fn add_network(packed: &[u8]) -> Result<(), JsError> {
+    Ok(worker::add_network(&unpack(packed)?)?)
 }
 
 #[wasm_bindgen(js_name = addTables)]
-pub fn add_tables(file: Vec<u8>) -> Result<(), JsError> {
-    Ok(worker::add_tables(file)?)
+pub fn add_tables(packed: &[u8]) -> Result<(), JsError> {
+    Ok(worker::add_tables(unpack(packed)?)?)
+}
+
+fn unpack(packed: &[u8]) -> Result<Vec<u8>, JsError> {
+    const MEMORY_LIMIT_KIB: u32 = 8 << 10;
+    let mut file = Vec::new();
+    let read =
+        LzmaReader::new_mem_limit(packed, MEMORY_LIMIT_KIB, None).and_then(|mut from| from.read_to_end(&mut file));
+    read.map_err(|cause| JsError::new(&format!("a file of the package is damaged: {cause}")))?;
+    Ok(file)
 }

@@ -1,15 +1,13 @@
-//! One thread's evaluation: the hidden layer, the head and the patterns, added up.
+//! One thread's evaluation: a body's activations and the material, weighted by the head in use.
 
 use std::sync::Arc;
 
 use damier_board::{Position, Side};
 use damier_system::cpu::Cpu;
 
-use super::accumulators::{Accumulators, Anchor};
+use super::flat::{self, Accumulators, Anchor};
 use super::inputs::{self, DIRECT, OUTPUTS};
-use super::{
-    Block, Fillings, Head, INPUT_SCALE, LOGIT_SCALE, Network, PATTERN_SCALE, Patterns, SCORE_PER_LOGIT, Weights,
-};
+use super::{Block, Head, LOGIT_SCALE, Layout, Network, SCORE_PER_LOGIT, Weights, deep};
 use crate::Score;
 
 /// How far to take it that the opponent of one side is the weaker.
@@ -19,42 +17,57 @@ pub(crate) struct Contempt {
     pub percent: u8,
 }
 
+/// A body, with the output weights of the heads in use as its arithmetic needs them.
+#[derive(Debug)]
+enum Stack {
+    Flat { stages: Arc<flat::Stages>, accumulators: Box<Accumulators>, outputs: Vec<[Block; 2]> },
+    Deep { layers: Arc<deep::Layers>, units: usize, outputs: Vec<i16> },
+}
+
 #[derive(Debug)]
 pub struct Evaluator {
     network: Arc<Network>,
-    accumulators: Accumulators,
-    /// The heads in use: one, or with contempt one for each side to move.
-    outputs: Vec<[Block; 2]>,
+    stack: Stack,
+    /// Of the heads in use: one, or with contempt one for each side to move.
     direct: Vec<[i32; DIRECT]>,
     contempt: Option<Contempt>,
-    /// Those of the position in hand.
-    fillings: Fillings,
 }
 
 impl Evaluator {
     pub fn new(network: Arc<Network>) -> Self {
-        Self {
-            accumulators: Accumulators::new(&network.stages),
-            outputs: network.weights.head.blocks().collect(),
-            direct: network.weights.head.direct.clone(),
-            contempt: None,
-            fillings: Fillings::default(),
-            network,
+        let stack = match network.layout() {
+            Layout::Flat(stages) => {
+                let accumulators = Box::new(Accumulators::new(stages));
+                Stack::Flat { stages: Arc::clone(stages), accumulators, outputs: Vec::new() }
+            }
+            Layout::Deep(layers) => {
+                Stack::Deep { layers: Arc::clone(layers), units: network.weights.body.units(), outputs: Vec::new() }
+            }
+        };
+        let head = network.weights.head.clone();
+        let mut evaluator = Self { network, stack, direct: Vec::new(), contempt: None };
+        evaluator.use_heads(&[head]);
+        evaluator
+    }
+
+    fn use_heads(&mut self, heads: &[Head]) {
+        let weights = heads.iter().map(|head| &head.outputs);
+        match &mut self.stack {
+            Stack::Flat { outputs, .. } => *outputs = weights.flat_map(|weights| flat::outputs(weights)).collect(),
+            Stack::Deep { outputs, .. } => *outputs = weights.flatten().copied().collect(),
         }
+        self.direct = heads.iter().flat_map(|head| &head.direct).copied().collect();
     }
 
     /// Returns the contempt in force, which is none if the network has not learned any.
     pub(crate) fn set_contempt(&mut self, contempt: Option<Contempt>) -> Option<Contempt> {
         let Weights { head, contempt: Some(learned), .. } = &self.network.weights else { return None };
-        if std::mem::replace(&mut self.contempt, contempt) == contempt {
-            return contempt;
+        if std::mem::replace(&mut self.contempt, contempt) != contempt {
+            let leaning = |Contempt { stronger, percent }| {
+                Side::BOTH.map(|turn| head.towards(&learned[usize::from(turn != stronger)], percent)).to_vec()
+            };
+            self.use_heads(&contempt.map_or_else(|| vec![head.clone()], leaning));
         }
-        let leaning = |Contempt { stronger, percent }| {
-            Side::BOTH.map(|turn| head.towards(&learned[usize::from(turn != stronger)], percent)).to_vec()
-        };
-        let heads = contempt.map_or_else(|| vec![head.clone()], leaning);
-        self.outputs = heads.iter().flat_map(Head::blocks).collect();
-        self.direct = heads.into_iter().flat_map(|head| head.direct).collect();
         contempt
     }
 
@@ -64,29 +77,24 @@ impl Evaluator {
         self.evaluate_below(cpu, position, &mut { Anchor::NONE })
     }
 
-    /// The same score, for less work if the anchor's position is a move or two before this one. This one becomes the
-    /// anchor.
+    /// The same score, which a flat body gives for less work if the anchor's position is a move or two before this
+    /// one. This one becomes the anchor.
     #[inline(always)]
     pub(crate) fn evaluate_below<C: Cpu>(&mut self, cpu: C, position: &Position, anchor: &mut Anchor) -> Score {
-        let Network { stages, weights } = &*self.network;
         let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
-        // The patterns' weights come from memory while the hidden layer is worked out.
-        let mut patterns = None;
-        if let Some(tables) = &weights.patterns
-            && let Some(fillings) = Patterns::fillings(position)
-        {
-            (patterns, self.fillings) = (Some(tables), fillings);
-            tables.prefetch(&self.fillings);
-        }
         let output = inputs::output(own, enemy, kings);
-        let stage = inputs::stage(output, weights.staged);
         let row = output + OUTPUTS * (position.turn() as usize & usize::from(self.contempt.is_some()));
-        let outputs = &self.outputs[row * stages[stage].len()..];
-        let mut sum =
-            self.accumulators.propagate(cpu, position, anchor, (stage, &stages[stage]), outputs) / INPUT_SCALE;
-        if let Some(patterns) = patterns {
-            sum += patterns.sum(&self.fillings) * (LOGIT_SCALE / PATTERN_SCALE);
-        }
+        let sum = match &mut self.stack {
+            Stack::Flat { stages, accumulators, outputs } => {
+                let stage = inputs::stage(output, stages.len() > 1);
+                let outputs = &outputs[row * stages[stage].len()..];
+                accumulators.propagate(cpu, position, anchor, (stage, &stages[stage]), outputs) / flat::INPUT_SCALE
+            }
+            Stack::Deep { layers, units, outputs } => cpu.run(
+                #[inline(always)]
+                || layers.propagate(cpu, position, output, &outputs[row * *units..]),
+            ),
+        };
         let direct = self.direct[row].iter().zip(inputs::direct(own, enemy, kings));
         let logit = i64::from(sum) + direct.map(|(&weight, input)| i64::from(weight) * i64::from(input)).sum::<i64>();
         let limit = i64::from(Score::MAX_EVALUATION.hundredths());
@@ -111,7 +119,8 @@ mod tests {
 
     #[test]
     fn an_anchor_changes_no_score() {
-        let [mut anchored, mut plain] = [(); 2].map(|()| Evaluator::new(Network::built_in()));
+        let [mut anchored, mut plain] =
+            [(); 2].map(|()| Evaluator::new(Network::built_in_for(damier_board::Variant::Killer)));
         walk(&mut anchored, &mut plain, &Position::START, Anchor::NONE, 48);
     }
 

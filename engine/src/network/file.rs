@@ -1,6 +1,7 @@
-//! Network files. Inside the envelope, all little-endian: a [`Header`], the inputs and biases of [`Weights`] (2 bytes
-//! each), its head, any heads for contempt, and the patterns' weights (1 byte each). A head is its outputs (2 bytes each)
-//! and its direct weights (4 bytes each). Versions 1 (one stage) and 2 (staged) have only the width (4 bytes) for a
+//! Network files. Inside the envelope, all little-endian: a [`Header`], the body, the head, and any heads for contempt. A
+//! flat body is its inputs and its biases (2 bytes each). A deep one is its values (2 bytes each) and its corrections'
+//! steps and counts (1 byte each). A head is its outputs (2 bytes each) and its direct weights (4 bytes each).
+//! Versions 1 (one stage) and 2 (staged) are flat, and have only the width (4 bytes) for a
 //! header. A network is written in the oldest version that can hold it.
 
 use std::io;
@@ -11,9 +12,11 @@ use damier_board::Variant;
 use damier_system::file::{read_limited, write_whole};
 use damier_system::sealed::{Format, SealError};
 
+use super::deep::{self, Corrections, Deep};
+use super::flat::Flat;
 use super::header::Header;
 use super::inputs::{DIRECT, FEATURES, OUTPUTS, stages};
-use super::{BLOCK, Head, MAX_INPUT_WEIGHT, MAX_WIDTH, Network, Patterns, Weights};
+use super::{BLOCK, Body, Head, MAX_WIDTH, Network, Weights};
 
 const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -39,57 +42,44 @@ pub enum NetworkError {
 }
 
 impl Weights {
-    pub fn check_width(width: usize) -> Result<(), NetworkError> {
-        let fits = width.is_multiple_of(BLOCK) && (BLOCK..=MAX_WIDTH).contains(&width);
-        if fits { Ok(()) } else { Err(NetworkError::Width(width)) }
-    }
-
-    pub(super) fn check(&self) -> Result<(), NetworkError> {
-        Self::check_width(self.width)?;
-        let units = stages(self.staged) * self.width;
-        if [self.inputs.len(), self.biases.len()] != [FEATURES * units, units]
-            || !self.heads().all(|head| head.has_width(self.width))
-        {
-            return Err(NetworkError::Shape);
-        }
-        let is_in_range = |weight: &i16| (-MAX_INPUT_WEIGHT..=MAX_INPUT_WEIGHT).contains(weight);
-        let fits = self.inputs.iter().chain(&self.biases).all(is_in_range) && self.heads().all(Head::is_in_range);
-        if fits { Ok(()) } else { Err(NetworkError::Range) }
-    }
-
-    fn heads(&self) -> impl Iterator<Item = &Head> {
-        std::iter::once(&self.head).chain(self.contempt.iter().flatten())
-    }
-
     fn decode(header: Header, mut rest: &[u8]) -> Result<Self, NetworkError> {
-        let Header { variant, width, staged, calibration, has_patterns, has_contempt } = header;
+        let Header { variant, width, staged, is_deep, calibration, has_contempt } = header;
         Self::check_width(width)?;
-        let inputs = take(&mut rest, stages(staged) * FEATURES * width, i16::from_le_bytes)?;
-        let biases = take(&mut rest, stages(staged) * width, i16::from_le_bytes)?;
+        let body = if is_deep {
+            let values = take(&mut rest, deep::lengths(width).iter().sum(), i16::from_le_bytes)?;
+            let steps = take(&mut rest, Corrections::STEPS, u8::from_le_bytes)?;
+            let counts = take(&mut rest, Corrections::rows_for(&steps) * width, i8::from_le_bytes)?;
+            Body::Deep(Deep { width, values, corrections: Corrections { steps, counts } })
+        } else {
+            let inputs = take(&mut rest, stages(staged) * FEATURES * width, i16::from_le_bytes)?;
+            let biases = take(&mut rest, stages(staged) * width, i16::from_le_bytes)?;
+            Body::Flat(Flat { width, staged, inputs, biases })
+        };
         let mut next_head = || {
-            let outputs = take(&mut rest, 2 * OUTPUTS * width, i16::from_le_bytes)?;
+            let outputs = take(&mut rest, OUTPUTS * body.units(), i16::from_le_bytes)?;
             let direct = take(&mut rest, DIRECT * OUTPUTS, i32::from_le_bytes)?.as_chunks().0.to_vec();
             Ok::<_, NetworkError>(Head { outputs, direct })
         };
         let head = next_head()?;
         let contempt = if has_contempt { Some([next_head()?, next_head()?]) } else { None };
-        let mut patterns = has_patterns.then(Patterns::zeros);
-        let tables = patterns.as_mut().map_or(&mut [][..], |patterns| bytemuck::bytes_of_mut(&mut *patterns.0));
-        if tables.len() != rest.len() {
-            return Err(NetworkError::Shape);
-        }
-        tables.copy_from_slice(rest);
-        Ok(Self { variant, calibration, width, staged, inputs, biases, head, patterns, contempt })
+        if rest.is_empty() { Ok(Self { variant, calibration, body, head, contempt }) } else { Err(NetworkError::Shape) }
     }
 
     fn encode(&self, header: &[u8]) -> Vec<u8> {
         let mut bytes = header.to_vec();
-        bytes.extend(self.inputs.iter().chain(&self.biases).flat_map(|weight| weight.to_le_bytes()));
+        match &self.body {
+            Body::Flat(flat) => {
+                bytes.extend(flat.inputs.iter().chain(&flat.biases).flat_map(|weight| weight.to_le_bytes()));
+            }
+            Body::Deep(Deep { values, corrections, .. }) => {
+                bytes.extend(values.iter().flat_map(|weight| weight.to_le_bytes()));
+                bytes.extend(corrections.steps.iter().chain(bytemuck::cast_slice(&corrections.counts)));
+            }
+        }
         for head in self.heads() {
             bytes.extend(head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
             bytes.extend(head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         }
-        bytes.extend(self.patterns.as_ref().map_or(&[][..], |patterns| bytemuck::bytes_of(&*patterns.0)));
         bytes
     }
 }

@@ -7,15 +7,15 @@ use std::str::FromStr;
 use damier_board::Variant;
 
 use super::inputs::{STAGES, stages};
-use super::{Calibration, NetworkError, Weights};
+use super::{Body, Calibration, NetworkError, Weights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {
     pub variant: Variant,
     pub width: usize,
     pub staged: bool,
+    pub is_deep: bool,
     pub calibration: Calibration,
-    pub has_patterns: bool,
     pub has_contempt: bool,
 }
 
@@ -29,14 +29,18 @@ impl Header {
             width,
             staged,
             calibration: Calibration::IMPLIED,
-            has_patterns: false,
+            is_deep: false,
             has_contempt: false,
         }
     }
 
     pub fn of(weights: &Weights) -> Self {
-        let Weights { variant, width, staged, calibration, ref patterns, ref contempt, .. } = *weights;
-        Self { variant, width, staged, calibration, has_patterns: patterns.is_some(), has_contempt: contempt.is_some() }
+        let Weights { variant, calibration, ref body, ref contempt, .. } = *weights;
+        let (staged, is_deep) = match body {
+            Body::Flat(flat) => (flat.staged, false),
+            Body::Deep(_) => (true, true),
+        };
+        Self { variant, width: body.width(), staged, is_deep, calibration, has_contempt: contempt.is_some() }
     }
 
     /// Also returns what follows it.
@@ -58,7 +62,7 @@ impl Header {
             "stages" => self.staged = value.parse().ok().filter(|count| [1, STAGES].contains(count))? > 1,
             "calibration-per-man" => self.calibration.per_man = value.parse().ok()?,
             "calibration-per-piece" => self.calibration.per_piece = value.parse().ok()?,
-            "patterns" if value == "5x5" => self.has_patterns = true,
+            "windows" if value == "4x4" => self.is_deep = true,
             "contempt" if value == "heads" => self.has_contempt = true,
             _ => return None,
         }
@@ -71,8 +75,8 @@ impl fmt::Display for Header {
         let Calibration { per_man, per_piece } = self.calibration;
         writeln!(f, "variant {}\nwidth {}\nstages {}", self.variant, self.width, stages(self.staged))?;
         writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}")?;
-        if self.has_patterns {
-            writeln!(f, "patterns 5x5")?;
+        if self.is_deep {
+            writeln!(f, "windows 4x4")?;
         }
         if self.has_contempt {
             writeln!(f, "contempt heads")?;

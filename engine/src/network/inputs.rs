@@ -1,6 +1,6 @@
 //! What the network sees of a position. The trainer shares these definitions.
 
-use damier_board::{Bitboard, Square};
+use damier_board::{Bitboard, Position, Side, Square};
 
 /// Own men, own kings, enemy men and enemy kings, each on 50 squares, with the viewer playing up the board.
 pub const FEATURES: usize = 4 * 50;
@@ -8,8 +8,9 @@ pub const FEATURES: usize = 4 * 50;
 pub(super) const FEATURE_SLOTS: usize = 4 * 64;
 pub const OUTPUTS: usize = 22;
 pub const DIRECT: usize = 3;
-/// A staged network has this many hidden layers side by side, of which a position uses one.
+/// A staged layer is this many side by side, of which a position uses one.
 pub const STAGES: usize = 12;
+pub const FIRST_STAGE_WITH_KINGS: usize = 8;
 
 /// The kind of a piece as one side sees it, from 0 to 3.
 #[inline(always)]
@@ -20,6 +21,16 @@ pub fn kind(is_enemy: bool, is_king: bool) -> usize {
 #[inline(always)]
 pub fn feature(kind: usize, square: Square) -> usize {
     50 * kind + square.number() as usize - 1
+}
+
+/// Visits each piece as the side to move sees it.
+#[inline(always)]
+pub fn for_each_feature(position: &Position, mut visit: impl FnMut(usize)) {
+    let (enemy, kings, is_turned) = (position.enemy(), position.kings(), position.turn() == Side::Black);
+    for square in position.occupied() {
+        let kind = kind(enemy.contains(square), kings.contains(square));
+        visit(feature(kind, if is_turned { square.turned() } else { square }));
+    }
 }
 
 /// The same piece as the other side sees it.
@@ -51,7 +62,7 @@ pub fn output(own: Bitboard, enemy: Bitboard, kings: Bitboard) -> usize {
     6 + 4 * owners + usize::from(pieces > 6) + usize::from(pieces > 9) + usize::from(pieces > 14)
 }
 
-/// The hidden layer that feeds an output: eight by the number of men, three by the number of pieces when one side has
+/// The stage that feeds an output: eight by the number of men, three by the number of pieces when one side has
 /// kings, and one for kings on both sides.
 #[inline(always)]
 pub fn stage(output: usize, staged: bool) -> usize {
@@ -61,8 +72,7 @@ pub fn stage(output: usize, staged: bool) -> usize {
 
 /// Whether a position of this stage can have the feature: the stages for men alone have no king.
 pub fn sees(stage: usize, feature: usize, staged: bool) -> bool {
-    const FIRST_WITH_KINGS: usize = 8;
-    !staged || stage >= FIRST_WITH_KINGS || (feature / 50).is_multiple_of(2)
+    !staged || stage >= FIRST_STAGE_WITH_KINGS || (feature / 50).is_multiple_of(2)
 }
 
 pub const fn stages(staged: bool) -> usize {

@@ -1,45 +1,38 @@
-//! The evaluation: a small integer network, updated from one position to the next.
-//!
-//! Each side views the board from its own end. A view sums one row of weights for each piece into an accumulator,
-//! whose clipped squares feed one of several outputs, chosen by the material. In a staged network the material also
-//! chooses the rows, so it knows more and costs no more arithmetic. [`Patterns`] add to the output.
+//! The evaluation: a small integer network. Its body is [`Deep`] or [`Flat`], and turns a position into activations.
+//! Its [`Head`] weighs those into a logit.
 
-mod accumulators;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod built_in;
 mod calibration;
+pub mod deep;
 mod evaluator;
 mod file;
+pub mod flat;
 mod head;
 mod header;
 pub mod inputs;
-mod patterns;
-mod portable;
 
-pub(crate) use accumulators::Anchor;
+use std::sync::{Arc, OnceLock};
+
 pub use calibration::Calibration;
 use damier_board::Variant;
+use deep::Deep;
 pub(crate) use evaluator::Contempt;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;
+pub(crate) use flat::Anchor;
+use flat::Flat;
 pub use head::Head;
-use inputs::{FEATURE_SLOTS, FEATURES, OUTPUTS};
-pub use patterns::{FILLINGS, Fillings, PATTERN_SCALE, Patterns, WINDOWS};
+use inputs::OUTPUTS;
 
-/// An accumulator's value for an activation of 1.
-pub const INPUT_SCALE: i32 = 255;
 /// An output weight's value for 1.
 pub const OUTPUT_SCALE: i32 = 128;
 /// What a logit of 1 sums to.
-pub const LOGIT_SCALE: i32 = INPUT_SCALE * OUTPUT_SCALE;
+pub const LOGIT_SCALE: i32 = flat::INPUT_SCALE * OUTPUT_SCALE;
 /// The score of a logit of 1: a side with this score expects 73% of the points.
 pub const SCORE_PER_LOGIT: i32 = 50;
-/// Fifty pieces and a bias of this size still fit an accumulator's 16 bits.
-pub const MAX_INPUT_WEIGHT: i16 = 640;
 /// An activation times a weight of this size still fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
-/// A view's width is a multiple of this: as many units as eight AVX2 registers hold.
+/// A width is a multiple of this: as many units as eight AVX2 registers hold.
 pub const BLOCK: usize = 128;
 pub const MAX_WIDTH: usize = 4096;
 
@@ -48,18 +41,34 @@ pub const MAX_WIDTH: usize = 4096;
 pub struct Weights {
     pub variant: Variant,
     pub calibration: Calibration,
-    /// The units of one view.
-    pub width: usize,
-    /// Whether there is a hidden layer for each of [`inputs::STAGES`], or one for all.
-    pub staged: bool,
-    /// For each stage, and in it for each of [`FEATURES`], a row of `width`.
-    pub inputs: Vec<i16>,
-    /// For each stage, a row.
-    pub biases: Vec<i16>,
+    pub body: Body,
     pub head: Head,
-    pub patterns: Option<Patterns>,
     /// The heads that foretell a game against a weaker opponent: with the stronger side to move, and with the weaker.
     pub contempt: Option<[Head; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Body {
+    Flat(Flat),
+    Deep(Deep),
+}
+
+impl Body {
+    /// The units of the first layer, in each view if there are two.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Flat(flat) => flat.width,
+            Self::Deep(deep) => deep.width,
+        }
+    }
+
+    /// The activations that a head weighs.
+    fn units(&self) -> usize {
+        match self {
+            Self::Flat(flat) => 2 * flat.width,
+            Self::Deep(deep) => deep.width + deep::SECOND,
+        }
+    }
 }
 
 impl Weights {
@@ -71,18 +80,37 @@ impl Weights {
     /// A network that counts material and nothing else, with a king worth three men: where learning starts.
     pub fn material_for(variant: Variant) -> Self {
         let man = LOGIT_SCALE * if variant.material_is_asset() { 100 } else { -100 } / SCORE_PER_LOGIT;
+        let body = Body::Flat(Flat::zeros(BLOCK, false));
         Self {
             variant: variant.plays_like(),
             calibration: if variant == Variant::Normal { Calibration::IMPLIED } else { Calibration::NONE },
-            width: BLOCK,
-            staged: false,
-            inputs: vec![0; FEATURES * BLOCK],
-            biases: vec![0; BLOCK],
-            head: Head { outputs: vec![0; OUTPUTS * 2 * BLOCK], direct: vec![[0, man, 3 * man]; OUTPUTS] },
-            patterns: None,
+            head: Head { outputs: vec![0; OUTPUTS * body.units()], direct: vec![[0, man, 3 * man]; OUTPUTS] },
+            body,
             contempt: None,
         }
     }
+
+    pub fn check_width(width: usize) -> Result<(), NetworkError> {
+        let fits = width.is_multiple_of(BLOCK) && (BLOCK..=MAX_WIDTH).contains(&width);
+        if fits { Ok(()) } else { Err(NetworkError::Width(width)) }
+    }
+
+    fn check(&self) -> Result<(), NetworkError> {
+        Self::check_width(self.body.width())?;
+        match &self.body {
+            Body::Flat(flat) => flat.check()?,
+            Body::Deep(deep) => deep.check()?,
+        }
+        self.heads().try_for_each(|head| head.check(self.body.units()))
+    }
+
+    fn heads(&self) -> impl Iterator<Item = &Head> {
+        std::iter::once(&self.head).chain(self.contempt.iter().flatten())
+    }
+}
+
+fn check_range<'a>(weights: impl IntoIterator<Item = &'a i16>, limit: i16) -> Result<(), NetworkError> {
+    if weights.into_iter().all(|weight| (-limit..=limit).contains(weight)) { Ok(()) } else { Err(NetworkError::Range) }
 }
 
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -97,40 +125,26 @@ impl Block {
     }
 }
 
-/// The hidden layer's weights for one block of units.
+/// A body laid out for evaluation.
 #[derive(Debug)]
-struct Slice {
-    /// By slot, as in [`inputs::slot_in_view`]. The slots of ghost squares are zero.
-    inputs: [Block; FEATURE_SLOTS],
-    bias: Block,
+enum Layout {
+    Flat(Arc<flat::Stages>),
+    Deep(Arc<deep::Layers>),
 }
 
-/// A network laid out for evaluation.
+/// Weights that are sound, for threads to share.
 #[derive(Debug)]
 pub struct Network {
-    /// For each stage, its blocks of units.
-    stages: Vec<Vec<Slice>>,
     weights: Weights,
+    /// Made by the first evaluator, since a deep one takes time and memory.
+    layout: OnceLock<Layout>,
 }
 
 impl Network {
-    /// Checks that the weights have the right shape, and that no sum of them can overflow.
+    /// Checks that the weights have the right shape, and that none is too large for the arithmetic.
     pub fn new(weights: Weights) -> Result<Self, NetworkError> {
         weights.check()?;
-        let row = |values: &[i16], row: usize, block: usize| {
-            Block::from_slice(&values[row * weights.width + block * BLOCK..])
-        };
-        let slice = |stage: usize, block: usize| Slice {
-            inputs: std::array::from_fn(|slot| {
-                let feature = inputs::feature_in_slot(slot);
-                feature.map_or(Block::ZERO, |feature| row(&weights.inputs, stage * FEATURES + feature, block))
-            }),
-            bias: row(&weights.biases, stage, block),
-        };
-        let stages = (0..inputs::stages(weights.staged))
-            .map(|stage| (0..weights.width / BLOCK).map(|block| slice(stage, block)).collect())
-            .collect();
-        Ok(Self { stages, weights })
+        Ok(Self { weights, layout: OnceLock::new() })
     }
 
     pub fn variant(&self) -> Variant {
@@ -144,5 +158,12 @@ impl Network {
 
     pub fn weights(&self) -> &Weights {
         &self.weights
+    }
+
+    fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| match &self.weights.body {
+            Body::Flat(flat) => Layout::Flat(flat.stages()),
+            Body::Deep(deep) => Layout::Deep(Arc::new(deep::Layers::new(deep))),
+        })
     }
 }

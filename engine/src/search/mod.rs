@@ -199,11 +199,14 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
 
     #[cold]
     fn poll(&mut self, position: &Position) {
+        const SAMPLE_INTERVAL: u64 = 100;
+        let mut interval = Self::POLL_INTERVAL;
         if let Some(samples) = &mut self.thread.samples {
             samples.push(*position);
+            interval = SAMPLE_INTERVAL;
         }
         let nodes_left = self.node_limit.saturating_sub(self.share_nodes());
-        self.next_poll = self.nodes + nodes_left.clamp(1, Self::POLL_INTERVAL);
+        self.next_poll = self.nodes + nodes_left.clamp(1, interval);
         self.stopped |= match &mut self.timer {
             None => self.shared.finished.load(Relaxed),
             Some(_) if self.root_depth <= Depth::ONE && self.nodes < Self::GRACE_NODES => false,

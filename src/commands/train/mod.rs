@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use damier_board::Variant;
-use damier_engine::network::{Network, Weights};
+use damier_engine::network::{BLOCK, Body, Network, Weights};
 use damier_trainer::data::Labelling;
 use damier_trainer::train::{self, Dataset, Progress, Recipe, SlowGames};
 
@@ -50,15 +50,15 @@ struct Fit {
     from: Option<PathArg>,
     #[command(flatten)]
     variant: VariantFlag,
-    /// Units in each view: a multiple of 128, and no fewer than the starting network has [default: as the built-in one]
+    /// Units of the first layer: a multiple of 128, and no fewer than the starting network has [default: 128, or 256 for a flat network of the normal game]
     #[arg(long)]
     width: Option<usize>,
-    /// Give each stage of the game its own hidden layer, if the starting network has not. It needs far more data
+    /// Give a flat network a hidden layer for each stage of the game. It needs far more data
     #[arg(long)]
     staged: bool,
-    /// Add tables of local patterns, if the starting network has none. They pay from some 10 million positions on
+    /// Train a deep network, as the normal game has. If the starting one is flat, it begins with random weights
     #[arg(long)]
-    patterns: bool,
+    deep: bool,
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     epochs: u32,
@@ -85,11 +85,14 @@ impl Fit {
             Some(path) if path.as_os_str() == "built-in" => Network::built_in_for(variant),
             Some(path) => Network::load_for(path, variant)?,
         };
-        let width =
-            self.width.unwrap_or_else(|| Network::built_in_for(variant).weights().width.max(from.weights().width));
-        let Self { staged, patterns, epochs, learning_rate, seed, .. } = *self;
+        let width = self.width.unwrap_or(match &from.weights().body {
+            Body::Deep(deep) => deep.width,
+            Body::Flat(_) if self.deep => BLOCK,
+            Body::Flat(flat) => flat.width.max(if variant == Variant::Normal { 2 * BLOCK } else { BLOCK }),
+        });
+        let Self { staged, deep, epochs, learning_rate, seed, .. } = *self;
         let recipe =
-            Recipe { width, staged, patterns, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
+            Recipe { width, staged, deep, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
         recipe.check()?;
         Ok(recipe)
     }

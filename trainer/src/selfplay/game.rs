@@ -84,7 +84,7 @@ pub(super) fn varied(nodes: u64, random: &mut impl Rng) -> u64 {
 
 /// A few moves from a position in the tree of a search, since those are what the network is asked about.
 fn branch(engine: &mut Engine, game: &Game, nodes: u64, random: &mut impl Rng) -> Option<GameRecord> {
-    const TREE_NODES: u64 = 4200;
+    const TREE_NODES: u64 = 650;
     const WIDEST_BRANCH: i32 = 200;
     let root = game.positions().choose(random)?;
     let visited = engine.sample_tree(&Game::new(*root), &Limits::to_nodes(TREE_NODES));

@@ -27,7 +27,7 @@ pub(crate) fn opponents(
 ) -> Result<Vec<Arc<Network>>, TrainerError> {
     let mut opponents = [&[Arc::clone(own)], earlier].concat();
     for noise in NOISES {
-        let mut weights = Weights { patterns: None, contempt: None, ..own.weights().clone() };
+        let mut weights = Weights { contempt: None, ..own.weights().clone() };
         for weight in &mut weights.head.outputs {
             *weight = (*weight + random.random_range(-noise..=noise)).clamp(-MAX_OUTPUT_WEIGHT, MAX_OUTPUT_WEIGHT);
         }

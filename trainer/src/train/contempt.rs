@@ -1,15 +1,16 @@
 //! Teaching a network what a position is worth against a weaker opponent. Only two more heads are learned, on the
-//! hidden layer as it is, so the network's own judgement stays the same.
+//! body as it is, so the network's own judgement stays the same.
 
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use damier_engine::network::{Head, Network, Weights};
+use damier_engine::network::{Body, Head, Network, Weights};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::gradient::Worker;
+use super::deep::DeepModel;
+use super::flat::FlatModel;
 use super::model::Model;
 use super::optimiser::AdamW;
 use super::{schedule, shuffled_runs};
@@ -21,7 +22,7 @@ use crate::selfplay::uneven::{self, Sparring};
 
 /// The games that are played, shuffled together, learned once and forgotten.
 const GAMES_PER_ROUND: u64 = 1000;
-const RUNS_PER_STEP: usize = 256;
+const POSITIONS_PER_STEP: usize = 2048;
 const LEARNING_RATE: f32 = 0.002;
 
 pub struct Plan {
@@ -37,9 +38,28 @@ pub struct Plan {
 impl Plan {
     /// The player's network with contempt, taught on the current rayon pool. `report` hears of the games played.
     pub fn run(&self, stop: &AtomicBool, report: &dyn Fn(u64)) -> Result<Network, TrainerError> {
-        let (known, mut random) = (self.player.network.weights(), random_for(self.seed, u64::MAX));
+        let known = self.player.network.weights();
+        let heads = match &known.body {
+            Body::Flat(flat) => {
+                self.teach(&FlatModel::copy_of(flat, &known.head, flat.width, flat.staged), stop, report)
+            }
+            Body::Deep(deep) => {
+                let unused = &mut random_for(self.seed, 0);
+                self.teach(&DeepModel::starting_from(deep, &known.head, deep.width, unused), stop, report)
+            }
+        }?;
+        Ok(Network::new(Weights { contempt: Some(heads), ..known.clone() })?)
+    }
+
+    fn teach(
+        &self,
+        model: &(impl Model + Clone),
+        stop: &AtomicBool,
+        report: &dyn Fn(u64),
+    ) -> Result<[Head; 2], TrainerError> {
+        let mut random = random_for(self.seed, u64::MAX);
         let opponents = uneven::opponents(&self.player.network, &self.earlier, &mut random)?;
-        let mut pupils = [Pupil::new(known), Pupil::new(known)];
+        let mut pupils = [Pupil::new(model.clone()), Pupil::new(model.clone())];
         let rounds = self.games.div_ceil(GAMES_PER_ROUND);
         for round in 0..rounds {
             if stop.load(Relaxed) {
@@ -53,7 +73,7 @@ impl Plan {
             }
             report(numbers.end);
         }
-        Ok(Network::new(Weights { contempt: Some(pupils.map(|pupil| pupil.head(known))), ..known.clone() })?)
+        Ok(pupils.map(|pupil| pupil.model.quantised_head()))
     }
 
     fn play(&self, numbers: Range<u64>, opponents: &[Arc<Network>]) -> Result<Vec<[Vec<Sample>; 2]>, TrainerError> {
@@ -69,30 +89,24 @@ impl Plan {
 }
 
 /// One head in training.
-struct Pupil {
-    model: Model,
+struct Pupil<M: Model> {
+    model: M,
     optimiser: AdamW,
-    worker: [Worker; 1],
+    worker: [M::Worker; 1],
     steps: u64,
 }
 
-impl Pupil {
-    fn new(known: &Weights) -> Self {
-        let model = Model::copy_of(known, known.width, known.staged);
-        Self { optimiser: AdamW::new(&model), worker: [Worker::new(&model)], model, steps: 0 }
+impl<M: Model> Pupil<M> {
+    fn new(model: M) -> Self {
+        Self { optimiser: AdamW::new(&model), worker: [model.worker()], model, steps: 0 }
     }
 
     fn learn(&mut self, samples: &[Sample], rate: f32, random: &mut impl Rng) {
-        let hidden_layer = self.model.parts()[0].len();
-        for runs in shuffled_runs(samples, random).chunks(RUNS_PER_STEP) {
-            self.worker[0].learn(&self.model, runs);
-            self.worker[0].errors.clear();
+        let body = self.model.head_start();
+        for runs in shuffled_runs(samples, M::RUN, random).chunks(POSITIONS_PER_STEP / M::RUN) {
+            self.model.pass(&mut self.worker[0], runs, true);
             self.steps += 1;
-            self.optimiser.step(&mut self.model, hidden_layer, &mut self.worker, rate, self.steps);
+            self.optimiser.step(&mut self.model, body, &mut self.worker, rate, self.steps);
         }
-    }
-
-    fn head(&self, known: &Weights) -> Head {
-        self.model.quantised(known).head
     }
 }

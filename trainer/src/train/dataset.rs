@@ -10,7 +10,6 @@ use damier_board::Variant;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::gradient::RUN;
 use crate::TrainerError;
 use crate::data::{Batch, Labelling, Reader, Sample};
 
@@ -20,6 +19,9 @@ const HOLD_OUT: usize = 50;
 const WINDOW: usize = 1 << 20;
 /// More would not make the held-out loss any clearer.
 const MOST_VALIDATION: usize = 1 << 18;
+
+/// Two runs of the longest kind.
+const FEWEST_POSITIONS: usize = 16;
 
 /// Where a batch lies.
 #[derive(Clone, Copy)]
@@ -71,7 +73,7 @@ impl Dataset {
             }
             files.push(reader);
         }
-        if data.training.count < 2 * RUN || data.validation.is_empty() {
+        if data.training.count < FEWEST_POSITIONS || data.validation.is_empty() {
             return Err(TrainerError::TooLittleData(data.positions));
         }
         Ok(Self { files: files.into(), ..data })

@@ -4,16 +4,16 @@ mod calibration;
 mod checkpoint;
 pub mod contempt;
 mod dataset;
-mod gradient;
+mod deep;
+mod flat;
 mod model;
 mod optimiser;
-mod patterns;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use damier_engine::network::{Network, Patterns, Weights};
+use damier_engine::network::{Body, Head, Network, Weights, deep::MAX_WIDTH};
 use damier_system::file::{with_suffix, write_whole};
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -24,28 +24,24 @@ pub use self::calibration::SlowGames;
 use self::checkpoint::Checkpoint;
 pub use self::dataset::Dataset;
 use self::dataset::Entropy;
-use self::gradient::{RUN, Worker};
+use self::deep::DeepModel;
+use self::flat::FlatModel;
 use self::model::Model;
-use self::optimiser::AdamW;
-use self::patterns::PatternModel;
 use crate::TrainerError;
 use crate::data::Sample;
 use crate::error::InFile;
 use crate::selfplay::random_for;
 
-/// The runs of [`RUN`] positions that make one step.
-const RUNS_PER_STEP: usize = 1024;
-
 #[derive(Clone, Serialize)]
 pub struct Recipe {
     pub width: usize,
-    /// Gives an unstaged starting network a hidden layer for each stage. A staged one stays so in any case.
+    /// Gives a flat, unstaged starting network a hidden layer for each stage. A staged one stays so in any case.
     // Left out when false, so that a checkpoint of a release without stages keeps its fingerprint.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub staged: bool,
-    /// Gives a starting network without patterns some. Those that it has are trained in any case.
+    /// Replaces a flat starting network by a deep one, with random weights. A deep one stays so in any case.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub patterns: bool,
+    pub deep: bool,
     pub epochs: u32,
     /// At the start; it falls linearly to nothing.
     pub learning_rate: f32,
@@ -61,8 +57,15 @@ pub struct Recipe {
 impl Recipe {
     pub fn check(&self) -> Result<(), TrainerError> {
         Weights::check_width(self.width)?;
-        let from = self.from.weights().width;
-        if from > self.width { Err(TrainerError::Narrowing { from, to: self.width }) } else { Ok(()) }
+        let body = &self.from.weights().body;
+        let is_deep = matches!(body, Body::Deep(_));
+        if (is_deep || self.deep) && self.width > MAX_WIDTH {
+            return Err(TrainerError::TooWideForDeep(self.width));
+        }
+        if body.width() > self.width && (is_deep || !self.deep) {
+            return Err(TrainerError::Narrowing { from: body.width(), to: self.width });
+        }
+        Ok(())
     }
 }
 
@@ -90,57 +93,75 @@ pub fn run(
     report: &dyn Fn(Progress),
 ) -> Result<(), TrainerError> {
     recipe.check()?;
-    let (checkpoint_path, fingerprints) = (with_suffix(out, ".checkpoint"), checkpoint::fingerprints(recipe, data));
-    let mut random = random_for(recipe.seed, 0);
-    let mut model = Model::starting_from(recipe.from.weights(), recipe.width, recipe.staged, &mut random);
-    if recipe.patterns && model.patterns.0.is_empty() {
-        model.patterns = PatternModel::new(Some(&Patterns::zeros()));
-    }
-    let mut state = Checkpoint { fingerprints, optimiser: AdamW::new(&model), model, losses: Vec::new() };
-    state.resume_from(&checkpoint_path)?;
-    let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| Worker::new(&state.model)).collect();
-    let steps_per_epoch = data.training.count.div_ceil(RUN * RUNS_PER_STEP);
-    let steps = steps_per_epoch as u64 * u64::from(recipe.epochs);
-    let (mut samples, mut held_out_entropy) = (Vec::new(), Entropy::default());
-    held_out_entropy.extend(&data.validation);
-    for epoch in state.losses.len() as u32..recipe.epochs {
-        let mut random = random_for(recipe.seed, 1 + u64::from(epoch));
-        let (mut done, mut total_loss, mut learned) = (steps_per_epoch as u64 * u64::from(epoch), 0.0, 0);
-        let windows = data.windows(&mut random);
-        for (number, window) in windows.iter().enumerate() {
-            data.read(window, &mut samples)?;
-            let runs = shuffled_runs(&samples, &mut random);
-            let own_steps = (steps_per_epoch + number) / windows.len();
-            for runs in runs.chunks(runs.len().div_ceil(own_steps).max(1)) {
-                if stop.load(Relaxed) {
-                    return Err(TrainerError::Interrupted);
-                }
-                total_loss += share_among(&mut workers, runs, |worker, runs| worker.learn(&state.model, runs));
-                (done, learned) = (done + 1, learned + RUN * runs.len());
-                let pace = schedule(done, steps);
-                state.optimiser.step(&mut state.model, 0, &mut workers, recipe.learning_rate * pace, done);
-                for worker in &mut workers {
-                    state.model.patterns.learn(&worker.errors, patterns::LEARNING_RATE * pace / recipe.epochs as f32);
-                    worker.errors.clear();
-                }
-                report(Progress::Step { done, steps });
-            }
+    let mut checkpoint = Checkpoint::open(with_suffix(out, ".checkpoint"), recipe, data)?;
+    let (Weights { body, head, .. }, width) = (recipe.from.weights(), recipe.width);
+    let (job, random) = (Job { recipe, data, out, stop, report }, &mut random_for(recipe.seed, 0));
+    let (body, head) = match (checkpoint.former.take(), body) {
+        (Some(model), _) => job.fit(model, &mut checkpoint),
+        (_, Body::Deep(known)) => job.fit(DeepModel::starting_from(known, head, width, random), &mut checkpoint),
+        (_, Body::Flat(_)) if recipe.deep => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
+        (_, Body::Flat(known)) => {
+            job.fit(FlatModel::starting_from(known, head, width, recipe.staged, random), &mut checkpoint)
         }
-        let held_out: Vec<_> = data.validation.chunks(RUN).collect();
-        let validation = share_among(&mut workers, &held_out, |worker, runs| worker.measure(&state.model, runs));
-        let loss = Loss {
-            training: (total_loss / learned as f64 - data.training.mean()) as f32,
-            validation: (validation / data.validation.len() as f64 - held_out_entropy.mean()) as f32,
-        };
-        state.losses.push(loss);
-        state.save(&checkpoint_path)?;
-        plot(&with_suffix(out, ".loss.svg"), &state.losses)?;
-        report(Progress::Epoch { number: epoch + 1, loss });
-    }
-    let weights = state.model.quantised(recipe.from.weights());
+    }?;
+    // The starting network's contempt was for another body.
+    let weights = Weights { body, head, contempt: None, ..*recipe.from.weights() };
     let calibration = recipe.slow_games.calibrate(Network::new(weights.clone())?);
     Network::new(Weights { calibration, ..weights })?.save(out)?;
-    Checkpoint::discard(&checkpoint_path)
+    checkpoint.discard()
+}
+
+struct Job<'a> {
+    recipe: &'a Recipe,
+    data: &'a Dataset,
+    out: &'a Path,
+    stop: &'a AtomicBool,
+    report: &'a dyn Fn(Progress),
+}
+
+impl Job<'_> {
+    fn fit<M: Model>(&self, model: M, checkpoint: &mut Checkpoint) -> Result<(Body, Head), TrainerError> {
+        let Self { recipe, data, out, stop, report } = *self;
+        let mut state = checkpoint.resume(model)?;
+        let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| state.model.worker()).collect();
+        let steps_per_epoch = data.training.count.div_ceil(M::POSITIONS_PER_STEP);
+        let steps = steps_per_epoch as u64 * u64::from(recipe.epochs);
+        let (mut samples, mut held_out_entropy) = (Vec::new(), Entropy::default());
+        held_out_entropy.extend(&data.validation);
+        for epoch in state.losses.len() as u32..recipe.epochs {
+            let mut random = random_for(recipe.seed, 1 + u64::from(epoch));
+            let (mut done, mut total_loss, mut learned) = (steps_per_epoch as u64 * u64::from(epoch), 0.0, 0);
+            let windows = data.windows(&mut random);
+            for (number, window) in windows.iter().enumerate() {
+                data.read(window, &mut samples)?;
+                let runs = shuffled_runs(&samples, M::RUN, &mut random);
+                let own_steps = (steps_per_epoch + number) / windows.len();
+                for runs in runs.chunks(runs.len().div_ceil(own_steps).max(1)) {
+                    if stop.load(Relaxed) {
+                        return Err(TrainerError::Interrupted);
+                    }
+                    total_loss += share_among(&state.model, &mut workers, runs, true);
+                    (done, learned) = (done + 1, learned + M::RUN * runs.len());
+                    let rate = recipe.learning_rate * schedule(done, steps);
+                    state.optimiser.step(&mut state.model, 0, &mut workers, rate, done);
+                    let shares = runs.chunks(runs.len().div_ceil(workers.len())).len();
+                    workers[..shares].iter().for_each(|worker| state.model.learn_sparse(worker, rate));
+                    report(Progress::Step { done, steps });
+                }
+            }
+            let held_out: Vec<_> = data.validation.chunks(M::RUN).collect();
+            let validation = share_among(&state.model, &mut workers, &held_out, false);
+            let loss = Loss {
+                training: (total_loss / learned as f64 - data.training.mean()) as f32,
+                validation: (validation / data.validation.len() as f64 - held_out_entropy.mean()) as f32,
+            };
+            state.losses.push(loss);
+            checkpoint.save(&state)?;
+            plot(&with_suffix(out, ".loss.svg"), &state.losses)?;
+            report(Progress::Epoch { number: epoch + 1, loss });
+        }
+        Ok((state.model.quantised_body(), state.model.quantised_head()))
+    }
 }
 
 fn plot(path: &Path, losses: &[Loss]) -> Result<(), TrainerError> {
@@ -156,18 +177,17 @@ fn schedule(step: u64, steps: u64) -> f32 {
 }
 
 /// The cuts between runs move with each epoch.
-fn shuffled_runs<'a>(samples: &'a [Sample], random: &mut impl Rng) -> Vec<&'a [Sample]> {
-    let (skipped, count) = (random.random_range(0..RUN as u32) as usize, (samples.len() / RUN).saturating_sub(1));
-    let mut runs: Vec<_> = samples[skipped.min(samples.len())..].chunks(RUN).take(count).collect();
+fn shuffled_runs<'a>(samples: &'a [Sample], run: usize, random: &mut impl Rng) -> Vec<&'a [Sample]> {
+    let (skipped, count) = (random.random_range(0..run as u32) as usize, (samples.len() / run).saturating_sub(1));
+    let mut runs: Vec<_> = samples[skipped.min(samples.len())..].chunks(run).take(count).collect();
     runs.shuffle(random);
     runs
 }
 
-fn share_among(
-    workers: &mut [Worker],
-    runs: &[&[Sample]],
-    work: impl Fn(&mut Worker, &[&[Sample]]) -> f64 + Sync,
-) -> f64 {
+fn share_among<M: Model>(model: &M, workers: &mut [M::Worker], runs: &[&[Sample]], learns: bool) -> f64 {
     let shares = runs.par_chunks(runs.len().div_ceil(workers.len()));
-    workers.par_iter_mut().zip(shares).map(|(worker, share)| work(worker, share)).sum()
+    workers.par_iter_mut().zip(shares).map(|(worker, share)| model.pass(worker, share, learns)).sum()
 }
+
+#[cfg(test)]
+mod tests;

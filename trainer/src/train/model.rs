@@ -1,130 +1,104 @@
-//! The network in floating point, as one flat list of parameters.
+//! What training asks of a network in floating point, and the head that every kind of it ends in.
 
-use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS, sees, stage, stages};
-use damier_engine::network::{
-    Head, INPUT_SCALE, LOGIT_SCALE, MAX_INPUT_WEIGHT, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE, Weights,
-};
-use rand::Rng;
+use damier_engine::network::inputs::{DIRECT, OUTPUTS};
+use damier_engine::network::{Body, Head, LOGIT_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE};
 
-use super::patterns::PatternModel;
+use crate::data::Sample;
 
-/// The biases are the row of a feature that every position has.
-pub(super) const BIAS_ROW: usize = FEATURES;
-pub(super) const ROWS_PER_STAGE: usize = FEATURES + 1;
+pub(super) trait Model: Sync {
+    /// One thread's working memory. It lends the gradient that it has summed, laid out as the parameters.
+    type Worker: AsMut<[f32]> + Send;
+    /// The positions of a game that are learned one after another.
+    const RUN: usize;
+    const POSITIONS_PER_STEP: usize;
 
-/// Parameters, or anything else that has one number for each of them.
-#[derive(Clone, Debug)]
-pub(super) struct Model {
-    pub width: usize,
-    pub staged: bool,
-    pub values: Vec<f32>,
-    pub patterns: PatternModel,
-}
+    /// All parameters: the body's, then the head's output weights and its direct weights.
+    fn values(&self) -> &[f32];
+    fn values_mut(&mut self) -> &mut [f32];
+    /// The activations that the head weighs.
+    fn units(&self) -> usize;
+    fn worker(&self) -> Self::Worker;
+    /// The runs' summed cross-entropy. If it `learns`, it adds them to the worker's gradient.
+    fn pass(&self, worker: &mut Self::Worker, runs: &[&[Sample]], learns: bool) -> f64;
+    fn clip_body(&mut self);
+    fn quantised_body(&self) -> Body;
 
-/// The lengths of a model's parts, in their order: each stage's inputs with its biases, outputs, direct weights.
-fn part_lengths(width: usize, staged: bool) -> [usize; 3] {
-    [stages(staged) * ROWS_PER_STAGE * width, OUTPUTS * 2 * width, OUTPUTS * DIRECT]
-}
-
-impl Model {
-    pub fn zeros(width: usize, staged: bool) -> Self {
-        Self {
-            width,
-            staged,
-            values: vec![0.0; part_lengths(width, staged).iter().sum()],
-            patterns: PatternModel::default(),
-        }
+    /// What the learning rate is multiplied by for the parameters from this one to the end of its
+    /// [`PART`](super::optimiser::PART).
+    fn pace(&self, _value: usize) -> f32 {
+        1.0
     }
 
-    #[inline(always)]
-    pub fn parts(&self) -> [&[f32]; 3] {
-        let [inputs, outputs, _] = part_lengths(self.width, self.staged);
-        [&self.values[..inputs], &self.values[inputs..inputs + outputs], &self.values[inputs + outputs..]]
+    /// The state of any parameters that few positions touch. They are not among the values, and learn by their own rule.
+    fn sparse_values(&self) -> &[f32] {
+        &[]
     }
 
-    #[inline(always)]
-    pub fn parts_mut(&mut self) -> [&mut [f32]; 3] {
-        let [inputs, outputs, _] = part_lengths(self.width, self.staged);
-        let (inputs, rest) = self.values.split_at_mut(inputs);
-        let (outputs, direct) = rest.split_at_mut(outputs);
-        [inputs, outputs, direct]
+    fn sparse_values_mut(&mut self) -> &mut [f32] {
+        &mut []
     }
 
-    /// Units that `known` lacks are all zero. If it has one stage, each stage begins as that one.
-    pub fn copy_of(known: &Weights, width: usize, staged: bool) -> Self {
-        let mut model = Self { patterns: PatternModel::new(known.patterns.as_ref()), ..Self::zeros(width, staged) };
-        let [inputs, outputs, direct] = model.parts_mut();
-        let copy = |to: &mut [f32], from: &[i16], scale: i32| {
-            for (to, from) in to.chunks_mut(width).zip(from.chunks(known.width)) {
-                to.iter_mut().zip(from).for_each(|(to, &from)| *to = f32::from(from) / scale as f32);
-            }
-        };
-        let known_stages = known.inputs.chunks(FEATURES * known.width).zip(known.biases.chunks(known.width));
-        for (inputs, known) in inputs.chunks_mut(ROWS_PER_STAGE * width).zip(known_stages.cycle()) {
-            copy(inputs, &[known.0, known.1].concat(), INPUT_SCALE);
-        }
-        copy(outputs, &known.head.outputs, OUTPUT_SCALE);
-        for (to, &from) in direct.iter_mut().zip(known.head.direct.as_flattened()) {
-            *to = from as f32 / LOGIT_SCALE as f32;
-        }
-        model
-    }
+    /// Learns those from the worker's last pass.
+    fn learn_sparse(&mut self, _worker: &Self::Worker, _rate: f32) {}
 
-    /// Units that `known` lacks or does not use get random inputs and no output, so the model starts out evaluating
-    /// as it does. If it has stages, they stay.
-    pub fn starting_from(known: &Weights, width: usize, staged: bool, random: &mut impl Rng) -> Self {
-        let staged = staged || known.staged;
-        let mut model = Self::copy_of(known, width, staged);
-        let [inputs, outputs, _] = model.parts_mut();
-        for (number, inputs) in inputs.chunks_mut(ROWS_PER_STAGE * width).enumerate() {
-            let rows = || outputs.chunks(width).enumerate().filter(|(row, _)| stage(row / 2, staged) == number);
-            for unit in (0..width).filter(|&unit| rows().all(|(_, weights)| weights[unit] == 0.0)) {
-                inputs[unit..].iter_mut().step_by(width).for_each(|weight| *weight = random.random_range(-0.1..0.1));
-                inputs[BIAS_ROW * width + unit] = 0.2;
-            }
-        }
-        model
+    fn head_start(&self) -> usize {
+        self.values().len() - OUTPUTS * (self.units() + DIRECT)
     }
 
     /// Keeps every weight within what the integer network can hold.
-    pub fn clip(&mut self) {
-        let [inputs, outputs, _] = self.parts_mut();
-        for (part, limit, scale) in
-            [(inputs, MAX_INPUT_WEIGHT, INPUT_SCALE), (outputs, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE)]
-        {
-            let limit = f32::from(limit) / scale as f32;
-            for weight in part {
-                *weight = weight.clamp(-limit, limit);
-            }
-        }
+    fn clip(&mut self) {
+        self.clip_body();
+        let (start, count) = (self.head_start(), OUTPUTS * self.units());
+        clip(&mut self.values_mut()[start..][..count], MAX_OUTPUT_WEIGHT, OUTPUT_SCALE);
     }
 
-    /// With the variant and the calibration of `from`. Its contempt was for another hidden layer.
-    pub fn quantised(&self, from: &Weights) -> Weights {
-        let round =
-            |values: &[f32], scale: i32| values.iter().map(|value| (value * scale as f32).round() as i16).collect();
-        let [inputs, outputs, direct] = self.parts();
-        let by_stage = inputs.chunks(ROWS_PER_STAGE * self.width).map(|rows| rows.split_at(BIAS_ROW * self.width));
-        let (inputs, biases): (Vec<_>, Vec<_>) = by_stage.unzip();
-        let mut inputs: Vec<_> = round(&inputs.concat(), INPUT_SCALE);
-        // Weights that no position uses would only make the file harder to compress.
-        for (row, weights) in inputs.chunks_mut(self.width).enumerate() {
-            if !sees(row / FEATURES, row % FEATURES, self.staged) {
-                weights.fill(0);
-            }
-        }
-        let direct =
-            direct.as_chunks().0.iter().map(|row| row.map(|value| (value * LOGIT_SCALE as f32).round() as i32));
-        Weights {
-            variant: from.variant,
-            calibration: from.calibration,
-            width: self.width,
-            staged: self.staged,
-            inputs,
-            biases: round(&biases.concat(), INPUT_SCALE),
-            head: Head { outputs: round(outputs, OUTPUT_SCALE), direct: direct.collect() },
-            patterns: self.patterns.quantised(),
-            contempt: None,
-        }
+    fn quantised_head(&self) -> Head {
+        let (outputs, direct) = self.values()[self.head_start()..].split_at(OUTPUTS * self.units());
+        let direct = direct.as_chunks().0.iter();
+        let direct = direct.map(|row| row.map(|value| (value * LOGIT_SCALE as f32).round() as i32));
+        Head { outputs: quantised(outputs, OUTPUT_SCALE), direct: direct.collect() }
     }
+}
+
+pub(super) fn clip(weights: &mut [f32], limit: i16, scale: i32) {
+    let limit = f32::from(limit) / scale as f32;
+    for weight in weights {
+        *weight = weight.clamp(-limit, limit);
+    }
+}
+
+pub(super) fn quantised(weights: &[f32], scale: i32) -> Vec<i16> {
+    weights.iter().map(|weight| (weight * scale as f32).round() as i16).collect()
+}
+
+pub(super) fn floats(weights: &[i16], scale: i32) -> Vec<f32> {
+    weights.iter().map(|&weight| f32::from(weight) / scale as f32).collect()
+}
+
+pub(super) fn copy_direct(to: &mut [f32], known: &Head) {
+    for (to, &from) in to.iter_mut().zip(known.direct.as_flattened()) {
+        *to = from as f32 / LOGIT_SCALE as f32;
+    }
+}
+
+/// Copies the rows of a matrix into the beginnings of those of a wider one.
+pub(super) fn copy_rows(to: &mut [f32], width: usize, from: &[f32], known_width: usize) {
+    for (to, from) in to.chunks_mut(width).zip(from.chunks(known_width)) {
+        to[..known_width].copy_from_slice(from);
+    }
+}
+
+/// Two comparisons, which become one instruction each; `clamp` would also have to look after NaN.
+#[inline(always)]
+pub(super) fn clipped(sum: f32) -> f32 {
+    let positive = if sum > 0.0 { sum } else { 0.0 };
+    if positive < 1.0 { positive } else { 1.0 }
+}
+
+/// The cross-entropy, and its derivative by the logit. It is written around -|logit|, which cannot overflow.
+#[inline(always)]
+pub(super) fn loss_and_error(logit: f32, target: f32) -> (f32, f32) {
+    let odds = (-logit.abs()).exp();
+    let share = (if logit > 0.0 { 1.0 } else { odds }) / (1.0 + odds);
+    ((1.0 + odds).ln() + logit.max(0.0) - target * logit, share - target)
 }

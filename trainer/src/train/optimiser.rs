@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::gradient::Worker;
 use super::model::Model;
 
 const MOMENTUM: f32 = 0.9;
@@ -11,7 +10,7 @@ const WEIGHT_DECAY: f32 = 0.01;
 /// Gradients are sums over a step's positions, so this is tiny beside any real one.
 const EPSILON: f32 = 1e-4;
 /// The parameters that a thread takes at a time.
-const PART: usize = 8192;
+pub(super) const PART: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct AdamW {
@@ -20,21 +19,22 @@ pub(super) struct AdamW {
 }
 
 impl AdamW {
-    pub fn new(model: &Model) -> Self {
-        Self { mean: vec![0.0; model.values.len()], square: vec![0.0; model.values.len()] }
+    pub fn new(model: &impl Model) -> Self {
+        Self { mean: vec![0.0; model.values().len()], square: vec![0.0; model.values().len()] }
     }
 
     /// Takes the workers' gradients, leaving zeros. The first `frozen` parameters stay as they are. Steps count from 1.
-    pub fn step(&mut self, model: &mut Model, frozen: usize, workers: &mut [Worker], rate: f32, step: u64) {
+    pub fn step<M: Model>(&mut self, model: &mut M, frozen: usize, workers: &mut [M::Worker], rate: f32, step: u64) {
         let unbiased = (1.0 - MEMORY.powf(step as f32)).sqrt() / (1.0 - MOMENTUM.powf(step as f32));
+        let paces: Vec<_> = (frozen..self.mean.len()).step_by(PART).map(|value| model.pace(value)).collect();
         let mut gradients: Vec<_> =
-            workers.iter_mut().map(|worker| worker.gradient.values[frozen..].chunks_mut(PART)).collect();
+            workers.iter_mut().map(|worker| worker.as_mut()[frozen..].chunks_mut(PART)).collect();
         let moments = self.mean[frozen..].chunks_mut(PART).zip(self.square[frozen..].chunks_mut(PART));
-        let parts = model.values[frozen..].chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
+        let parts = model.values_mut()[frozen..].chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
             let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
             Part { weights, means, squares, gradients }
         });
-        parts.collect::<Vec<_>>().into_par_iter().for_each(|part| part.step(rate, unbiased));
+        parts.collect::<Vec<_>>().into_par_iter().zip(paces).for_each(|(part, pace)| part.step(rate * pace, unbiased));
         model.clip();
     }
 }

@@ -1,4 +1,4 @@
-//! The network's arithmetic in AVX2: a block stays in eight registers from its update to its output.
+//! A flat body's arithmetic in AVX2: a block stays in eight registers from its update to its output.
 
 use std::arch::x86_64::{
     __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_madd_epi16, _mm256_max_epi16, _mm256_min_epi16,
@@ -9,8 +9,9 @@ use bytemuck::{cast, cast_ref};
 use damier_system::cpu::Avx2;
 
 use super::accumulators::Step;
-use super::inputs::slot_in_view;
-use super::{BLOCK, Block, INPUT_SCALE, Slice};
+use super::{INPUT_SCALE, Slice};
+use crate::network::inputs::slot_in_view;
+use crate::network::{BLOCK, Block};
 
 const REGISTERS: usize = BLOCK / 16;
 type Lanes = [__m256i; REGISTERS];

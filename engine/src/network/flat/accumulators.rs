@@ -6,8 +6,9 @@ use std::hint::select_unpredictable;
 use damier_board::{Position, Side};
 use damier_system::cpu::Cpu;
 
-use super::inputs::STAGES;
-use super::{Block, Slice, portable};
+use super::{Slice, portable};
+use crate::network::Block;
+use crate::network::inputs::STAGES;
 
 /// The accumulators of one stage. A longer line uses the first ones again, which only makes its differences larger.
 const LEVELS: usize = 16;
@@ -38,7 +39,7 @@ impl Anchor {
 }
 
 #[derive(Debug)]
-pub(super) struct Accumulators {
+pub(in crate::network) struct Accumulators {
     /// For each stage and level, and in it for each block of units, White's view and Black's.
     sums: Vec<[Block; 2]>,
     /// The position that each accumulator stands for.

@@ -1,11 +1,12 @@
-//! The network's arithmetic in the 128-bit vectors that every machine of a target has: SSE2, NEON or WebAssembly's.
+//! A flat body's arithmetic in the 128-bit vectors that every machine of a target has: SSE2, NEON or WebAssembly's.
 
 use bytemuck::{cast_mut, cast_ref};
 use wide::{i16x8, i32x4};
 
 use super::accumulators::Step;
-use super::inputs::slot_in_view;
-use super::{BLOCK, Block, INPUT_SCALE, Slice};
+use super::{INPUT_SCALE, Slice};
+use crate::network::inputs::slot_in_view;
+use crate::network::{BLOCK, Block};
 
 /// Half a block stays in registers from its update to its output.
 const REGISTERS: usize = BLOCK / 16;

@@ -1,0 +1,67 @@
+//! The first layer's activations in AVX2. Multiplying all of them as bytes is faster than finding the active ones.
+
+use std::arch::x86_64::{
+    __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_max_epi16,
+    _mm256_min_epi16, _mm256_mulhrs_epi16, _mm256_mullo_epi16, _mm256_packus_epi16, _mm256_set1_epi16,
+    _mm256_set1_epi32, _mm256_setzero_si256,
+};
+use std::array::from_fn;
+
+use bytemuck::{cast, cast_ref};
+use damier_system::cpu::Avx2;
+
+use super::layers::{INPUT_SHIFT, Links, SecondSums};
+use super::{ONE, SECOND};
+use crate::network::{BLOCK, Block};
+
+/// For each four units of the first layer, and in them for each unit of the second, the four weights.
+pub(super) type Fours = [[[i8; 4]; SECOND]; BLOCK / 4];
+
+pub(super) fn fours(weight: impl Fn(usize, usize) -> i16) -> Fours {
+    // Packing two registers into one swaps the middle quarters of the result.
+    let packed = |place: usize| place - place % 32 + [0, 16, 8, 24][place / 8 % 4] + place % 8;
+    from_fn(|four| from_fn(|to| from_fn(|unit| weight(packed(4 * four + unit), to) as i8)))
+}
+
+#[inline(always)]
+#[expect(unsafe_code, reason = "the compiler finds no multiplication of bytes: see the evaluation bench")]
+pub(super) fn activate_first(
+    _: Avx2,
+    sums: &Block,
+    weights: &[i16; BLOCK],
+    links: &Links,
+    second: &mut SecondSums,
+) -> i32 {
+    let (sums, weights): (&[__m256i; 8], [__m256i; 8]) = (cast_ref(sums), cast(*weights));
+    // SAFETY: these intrinsics touch no memory and need only AVX2, which the `Avx2` argument proves.
+    let totals: [i32; 8] = unsafe {
+        let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ONE));
+        let (mut totals, mut inputs, mut bytes) = (zero, [zero; 8], [zero; 4]);
+        for lane in 0..8 {
+            let clipped = _mm256_min_epi16(_mm256_max_epi16(sums[lane], zero), one);
+            let square = _mm256_mullo_epi16(clipped, clipped);
+            totals = _mm256_add_epi32(totals, _mm256_madd_epi16(square, weights[lane]));
+            inputs[lane] = _mm256_mulhrs_epi16(square, _mm256_set1_epi16(1 << (15 - INPUT_SHIFT)));
+        }
+        for lane in 0..4 {
+            bytes[lane] = _mm256_packus_epi16(inputs[2 * lane], inputs[2 * lane + 1]);
+        }
+        // From memory, a broadcast costs only a load.
+        let eights: &[[i32; 2]; BLOCK / 8] = cast_ref(std::hint::black_box(&bytes));
+        let mut sums: [__m256i; 4] = cast(*second);
+        for (fours, rows) in eights.iter().zip(links.by_fours.as_chunks::<2>().0) {
+            let (fours, rows): (_, [[__m256i; 4]; 2]) =
+                ([_mm256_set1_epi32(fours[0]), _mm256_set1_epi32(fours[1])], cast(*rows));
+            for lane in 0..4 {
+                let halves = _mm256_add_epi16(
+                    _mm256_maddubs_epi16(fours[0], rows[0][lane]),
+                    _mm256_maddubs_epi16(fours[1], rows[1][lane]),
+                );
+                sums[lane] = _mm256_add_epi32(sums[lane], _mm256_madd_epi16(halves, _mm256_set1_epi16(1)));
+            }
+        }
+        *second = cast(sums);
+        cast(totals)
+    };
+    totals.iter().fold(0, |total, &part| total.wrapping_add(part))
+}

@@ -1,0 +1,84 @@
+//! Products of a matrix and a vector with few entries, and the way back through them. There, `flow` is the loss's
+//! derivative by the sums.
+
+use wide::{CmpGt, f32x8};
+
+/// An entry of a sparse vector: the row of the matrix that it multiplies, and its value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Term {
+    pub row: u32,
+    pub factor: f32,
+}
+
+impl Term {
+    #[inline(always)]
+    pub fn unit(row: usize) -> Self {
+        Self { row: row as u32, factor: 1.0 }
+    }
+}
+
+/// Adds the terms' rows to `sums`, `LANES` columns at a time: as many as should stay in registers.
+#[inline(always)]
+pub(super) fn add_rows<const LANES: usize>(sums: &mut [f32], matrix: &[f32], terms: &[Term]) {
+    let (sums, matrix) = (sums.as_chunks_mut::<LANES>().0, matrix.as_chunks::<LANES>().0);
+    let blocks = sums.len();
+    for (block, sums) in sums.iter_mut().enumerate() {
+        let mut totals = *sums;
+        for term in terms {
+            let row = &matrix[term.row as usize * blocks + block];
+            for lane in 0..LANES {
+                totals[lane] += term.factor * row[lane];
+            }
+        }
+        *sums = totals;
+    }
+}
+
+/// Calls `visit` with the place and value of each positive number. There must be a multiple of 64 numbers.
+#[inline(always)]
+pub(super) fn for_each_positive(values: &[f32], mut visit: impl FnMut(usize, f32)) {
+    for (number, values) in values.as_chunks::<64>().0.iter().enumerate() {
+        let mut positive = 0;
+        for (place, &eight) in values.as_chunks::<8>().0.iter().enumerate() {
+            positive |= u64::from(f32x8::from(eight).simd_gt(f32x8::ZERO).to_bitmask()) << (8 * place);
+        }
+        while positive != 0 {
+            let place = positive.trailing_zeros() as usize;
+            visit(64 * number + place, values[place]);
+            positive &= positive - 1;
+        }
+    }
+}
+
+/// Adds the derivative by each term's row to `gradient`.
+#[inline(always)]
+pub(super) fn spread<const LANES: usize>(gradient: &mut [f32], flow: &[f32], terms: &[Term]) {
+    let (gradient, flow) = (gradient.as_chunks_mut::<LANES>().0, flow.as_chunks::<LANES>().0);
+    for (block, &own) in flow.iter().enumerate() {
+        for term in terms {
+            let row = &mut gradient[term.row as usize * flow.len() + block];
+            for lane in 0..LANES {
+                row[lane] += term.factor * own[lane];
+            }
+        }
+    }
+}
+
+/// The derivative by a term's factor.
+#[inline(always)]
+pub(super) fn by_factor(matrix: &[f32], flow: &[f32], term: Term) -> f32 {
+    dot(flow, &matrix[term.row as usize * flow.len()..][..flow.len()])
+}
+
+/// Of a multiple of 32 numbers.
+#[inline(always)]
+pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let mut totals = [0.0; 16];
+    for (left, right) in left.as_chunks::<32>().0.iter().zip(right.as_chunks::<32>().0) {
+        for lane in 0..16 {
+            totals[lane] += left[lane] * right[lane] + left[16 + lane] * right[16 + lane];
+        }
+    }
+    let [low, high]: [f32x8; 2] = bytemuck::cast(totals);
+    (low + high).reduce_add()
+}

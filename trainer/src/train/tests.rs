@@ -1,0 +1,88 @@
+use damier_board::{Position, Side};
+use damier_engine::bench;
+use damier_engine::network::deep::Corrections;
+use damier_engine::network::{Evaluator, SCORE_PER_LOGIT};
+use damier_system::cpu::Portable;
+
+use super::*;
+
+fn sample(position: Position) -> Sample {
+    let (white, black) = (position.pieces(Side::White), position.pieces(Side::Black));
+    Sample { white, black, kings: position.kings(), turn: position.turn(), target: 0.0 }
+}
+
+fn samples() -> Vec<Sample> {
+    bench::positions().skip(2).map(sample).collect()
+}
+
+fn flat_model() -> FlatModel {
+    let (Weights { body: Body::Flat(known), head, .. }, mut random) = (Weights::material(), random_for(1, 1)) else {
+        unreachable!()
+    };
+    let mut model = FlatModel::starting_from(&known, &head, 128, true, &mut random);
+    let start = model.head_start();
+    model.values_mut()[start..].fill_with(|| random.random_range(-0.3..0.3));
+    model
+}
+
+/// One that has corrections, and so much evidence for them that they are stored in the finest steps.
+fn deep_model() -> DeepModel {
+    let mut model = DeepModel::fresh(256, &Weights::material().head, &mut random_for(1, 1));
+    let mut worker = model.worker();
+    model.pass(&mut worker, &[&samples().repeat(50)], true);
+    model.learn_sparse(&worker, 0.001);
+    model.sparse_values_mut()[Corrections::STEPS * 256..].iter_mut().for_each(|evidence| *evidence *= 1e6);
+    model
+}
+
+fn check_gradient<M: Model>(mut model: M) {
+    let (run, mut worker) = (samples(), model.worker());
+    model.pass(&mut worker, &[&run], true);
+    let gradient = worker.as_mut().to_vec();
+    let steep: Vec<_> = (0..gradient.len()).filter(|&index| gradient[index].abs() > 0.02).collect();
+    assert!(steep.len() > 1000);
+    for &index in steep.iter().step_by(steep.len() / 200) {
+        let value = model.values()[index];
+        let [above, below, _] = [0.002, -0.002, 0.0].map(|step| {
+            model.values_mut()[index] = value + step;
+            model.pass(&mut worker, &[&run], false) as f32
+        });
+        let slope = (above - below) / 0.004;
+        assert!((slope - gradient[index]).abs() < 0.01, "{index}: {slope} for {}", gradient[index]);
+    }
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss() {
+    check_gradient(flat_model());
+    check_gradient(deep_model());
+}
+
+fn weights_of(model: &impl Model) -> Weights {
+    Weights { body: model.quantised_body(), head: model.quantised_head(), ..Weights::material() }
+}
+
+fn check_scores(model: &impl Model, weights: Weights, tolerance: f64) {
+    let (mut worker, mut evaluator) = (model.worker(), Evaluator::new(Network::new(weights).unwrap().into()));
+    for position in bench::positions() {
+        let loss = model.pass(&mut worker, &[&[sample(position)]], false);
+        let trained = loss.exp_m1().ln() * f64::from(SCORE_PER_LOGIT);
+        let evaluated = f64::from(evaluator.evaluate(Portable, &position).hundredths());
+        assert!((trained - evaluated).abs() < tolerance, "{position}: {trained} and {evaluated}");
+    }
+}
+
+#[test]
+fn the_engine_evaluates_what_was_trained() {
+    check_scores(&flat_model(), weights_of(&flat_model()), 3.0);
+    // The corrections are rounded towards 0, and these few all point one way.
+    check_scores(&deep_model(), weights_of(&deep_model()), 10.0);
+}
+
+#[test]
+fn a_wider_deep_model_starts_out_as_its_network_evaluates() {
+    let weights = weights_of(&deep_model());
+    let Body::Deep(known) = &weights.body else { unreachable!() };
+    assert_ne!(known.corrections.counts.len(), 0);
+    check_scores(&DeepModel::starting_from(known, &weights.head, 384, &mut random_for(2, 2)), weights.clone(), 3.0);
+}
