@@ -64,11 +64,13 @@ impl Fit {
         let Calibration { per_man, per_piece } = self.calibration;
         let steps =
             [(0, 0, 2), (0, 2, 0), (1, 0, 0), (1, 0, -1)].into_iter().flat_map(|(a, b, c)| [(a, b, c), (-a, -b, -c)]);
+        // The three stand in for each other, so the last of the way may need all to move at once.
+        let joint = (-1..=1).flat_map(|a| (-2..=2).flat_map(move |b| (-3..=3).map(move |c| (a, b, c))));
         let moved = move |(man, piece, percent)| Self {
             calibration: Calibration { per_man: per_man + man, per_piece: per_piece + piece },
             percent: self.percent + percent,
         };
-        steps.map(moved).filter(|fit| fit.calibration.is_valid() && (25..=400).contains(&fit.percent))
+        steps.chain(joint).map(moved).filter(|fit| fit.calibration.is_valid() && (25..=400).contains(&fit.percent))
     }
 
     /// The summed cross-entropy.
