@@ -1,6 +1,6 @@
 //! The flag of every command that reads users' text files.
 
-use damier_protocol::text::Encoding;
+use damier_pdn::text::Encoding;
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct EncodingFlag {

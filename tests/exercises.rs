@@ -9,7 +9,7 @@ use damier_analysis::exercise::{Exercise, Goal, stock};
 use damier_analysis::{Effort, WrittenMove};
 use damier_board::{Game, Variant};
 use damier_engine::{Config, Signals};
-use damier_protocol::pdn::Reader;
+use damier_pdn::Reader;
 
 /// After 2. 37-32, Black gives two men and takes three.
 const TRAP: &str = "1. 32-28 18-23 2. 37-32";

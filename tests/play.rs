@@ -1,4 +1,4 @@
-//! `damier play`, and the start of `damier serve`. The browser game itself is tested in web/tests and tests/browser.
+//! `damier play`, and the start of `damier serve`. The browser game itself is tested in apps/web/tests and tests/browser.
 
 mod common;
 

@@ -4,7 +4,7 @@ mod common;
 
 use common::{Run, damier, run};
 use damier_board::{Position, Side, Square};
-use damier_protocol::diagram::{Arrow, Colour, Diagram};
+use damier_pdn::diagram::{Arrow, Colour, Diagram};
 use serde_json::{Value, json};
 
 fn show(fen: &str, moves: &str) -> Run {

@@ -16,7 +16,7 @@ use std::fmt;
 use std::io::{Cursor, Read};
 
 use damier_board::{Game, Variant};
-use damier_protocol::pdn::{self as inner, Entry, GameResult};
+use damier_pdn::{self as inner, Entry, GameResult};
 
 use crate::Error;
 

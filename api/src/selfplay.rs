@@ -12,7 +12,7 @@ use std::fmt;
 use std::path::Path;
 
 use damier_board::{Move, Outcome, Position, Side};
-use damier_data::GameRecord;
+use damier_selfplay::GameRecord;
 
 use crate::{Error, Score};
 
@@ -32,14 +32,14 @@ pub struct Sample {
 
 /// Gives a file's samples in the order of play, in memory that does not grow with the file. An error ends it.
 pub struct Reader {
-    batches: Option<damier_data::Reader>,
+    batches: Option<damier_selfplay::Reader>,
     samples: std::vec::IntoIter<Sample>,
 }
 
 impl Reader {
     /// Opens a file of any variant.
     pub fn open(file: impl AsRef<Path>) -> Result<Self, Error> {
-        let batches = damier_data::Reader::open(file.as_ref()).map_err(Error::new)?;
+        let batches = damier_selfplay::Reader::open(file.as_ref()).map_err(Error::new)?;
         Ok(Self { batches: Some(batches), samples: Vec::new().into_iter() })
     }
 }

@@ -1,7 +1,7 @@
 //! Diagrams.
 
 use damier_board::Game;
-use damier_protocol::diagram::{Arrow, Colour, Diagram};
+use damier_pdn::diagram::{Arrow, Colour, Diagram};
 
 /// The current position as one `<svg>` element, with the squares' numbers and an arrow for the last move.
 ///

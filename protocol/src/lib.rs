@@ -1,7 +1,4 @@
-//! Internal to the `damier` binary, with no stable interface: Hub, DXP and PDN as messages and files.
+//! Internal to the `damier` binary, with no stable interface: Hub and DXP as messages, for both ends of the line.
 
-pub mod diagram;
 pub mod dxp;
 pub mod hub;
-pub mod pdn;
-pub mod text;

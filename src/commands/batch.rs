@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use damier_analysis::{Cancelled, Effort, Language, side_by_side};
 use damier_engine::{Config, Engine, Signals};
-use damier_protocol::pdn::{Entry, Record};
+use damier_pdn::{Entry, Record};
 use damier_system::file;
 use indicatif::ProgressBar;
 

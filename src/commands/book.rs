@@ -10,7 +10,7 @@ use clap::builder::RangedU64ValueParser;
 use damier_board::{Position, Rules};
 use damier_engine::book::{Book, BookMove, Variety};
 use damier_engine::{Score, Signals};
-use damier_protocol::pdn::{self, MoveNumber};
+use damier_pdn::{self as pdn, MoveNumber};
 use damier_system::file;
 use damier_trainer::book::{Builder, Plan, Seeds};
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use damier_analysis::WrittenMove;
 use damier_board::{DrawCount, Game, KingStreak, Position, Reason, Side, Square, Variant};
-use damier_protocol::diagram::{Arrow, Colour, Diagram};
+use damier_pdn::diagram::{Arrow, Colour, Diagram};
 use damier_system::file::write_whole;
 use serde_json::{Value, json};
 

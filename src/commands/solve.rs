@@ -7,7 +7,7 @@ use anyhow::ensure;
 use damier_analysis::solve::{Composition, Solution, Soundness};
 use damier_analysis::{Cancelled, known};
 use damier_engine::Engine;
-use damier_protocol::pdn::Record;
+use damier_pdn::Record;
 use serde_json::json;
 
 use super::batch;

@@ -1,4 +1,4 @@
-//! `damier match`, with the mock engine of arena/examples.
+//! `damier match`, with the mock engine of tools/arena/examples.
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -1,5 +1,5 @@
 use damier_board::Verdict;
-use damier_protocol::pdn::GameResult;
+use damier_pdn::GameResult;
 use serde_json::json;
 
 use crate::support::{Hall, column, mock, rivals, score};

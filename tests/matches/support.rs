@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use damier_protocol::pdn::{Reader, Record};
+use damier_pdn::{Reader, Record};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -15,7 +15,7 @@ pub static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
     let profile = Path::new(env!("CARGO_BIN_EXE_damier")).parent().unwrap();
     let mock = profile.join(format!("examples/mock_engine{EXE_SUFFIX}"));
     let changed = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
-    let sources = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/arena/examples/mock_engine")).unwrap();
+    let sources = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tools/arena/examples/mock_engine")).unwrap();
     if sources.map(|source| changed(&source.unwrap().path())).max().flatten() <= changed(&mock) {
         return mock;
     }

@@ -3,7 +3,7 @@
 use anyhow::{Context, bail};
 use damier_analysis::games_of;
 use damier_board::{Game, Move, Rules, Side};
-use damier_protocol::pdn::{MoveNumber, Record};
+use damier_pdn::{MoveNumber, Record};
 
 use crate::commands::batch::nth_game;
 use crate::commands::pdn::source::Source;

@@ -9,7 +9,7 @@ use damier_board::{Position, Side};
 use damier_engine::book::{Book, BookMove, Variety};
 use damier_engine::endgame::{Tablebases, Wdl};
 use damier_engine::{Report, Score};
-use damier_protocol::pdn::numbered_moves;
+use damier_pdn::numbered_moves;
 use serde_json::{Value, json};
 
 use super::subject::Subject;

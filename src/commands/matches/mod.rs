@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::FromArgMatches;
 use damier_arena::config::Config;
 use damier_arena::{EngineSpec, Event, MOST_GAMES, Scoreboard, Setup, report};
-use damier_protocol::text::Encoding;
+use damier_pdn::text::Encoding;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::paths::{self, PathArg, Paths};

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::Context;
 use damier_board::Variant;
-use damier_protocol::pdn::{Entry, Problem, Reader};
-use damier_protocol::text::Encoding;
+use damier_pdn::text::Encoding;
+use damier_pdn::{Entry, Problem, Reader};
 
 pub struct Source {
     pub name: String,

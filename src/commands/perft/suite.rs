@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use damier_board::{Position, Variant};
+use damier_pdn::text::Encoding;
 use damier_perft::suite::{self, Case, Count};
 use damier_perft::{Perft, PerftError};
-use damier_protocol::text::Encoding;
 use damier_system::file::read_limited;
 
 use super::progress::Progress;

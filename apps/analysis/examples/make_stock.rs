@@ -1,0 +1,106 @@
+//! Makes the built-in exercises from quick games of the engine against itself, which are rich in shots. The same build
+//! writes the same file. Naming variants makes only theirs again.
+//!
+//!     cargo run -p damier-analysis --example make_stock -- apps/analysis/src/exercise/stock.pdn [VARIANT...]
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use damier_analysis::Effort;
+use damier_analysis::exercise::{Exercise, stock};
+use damier_board::{Game, Move, Variant};
+use damier_engine::{Config, Engine, Limits, Score, Signals};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const EFFORT: Effort = Effort::Nodes(20_000);
+const WATCHING_NODES: u64 = 6000;
+const LONGEST_GAME: usize = 110;
+const MOST_GAMES: u64 = 5000;
+
+fn main() -> anyhow::Result<()> {
+    let mut args = std::env::args().skip(1);
+    let path = PathBuf::from(args.next().context("usage: make_stock STOCK.pdn [VARIANT...]")?);
+    let chosen = args.map(|name| name.parse()).collect::<Result<Vec<Variant>, _>>()?;
+    let mut engine = Config { table_size_log2: 16, ..Config::default() }.engine()?;
+    let mut text = String::new();
+    for &variant in Variant::ALL {
+        let is_kept = !chosen.is_empty() && !chosen.contains(&variant);
+        let exercises = if is_kept { stock(variant).to_vec() } else { collect(&mut engine, variant)? };
+        text.extend(exercises.iter().map(on_one_line));
+    }
+    Ok(damier_system::file::write_whole(&path, text.as_bytes())?)
+}
+
+/// No grade takes more than a third.
+fn collect(engine: &mut Engine, variant: Variant) -> anyhow::Result<Vec<Exercise>> {
+    let wanted = if variant == Variant::default() { 1020 } else { 40 };
+    let (mut exercises, mut seen, mut grades) = (Vec::new(), HashSet::new(), BTreeMap::new());
+    for seed in 0..MOST_GAMES {
+        for exercise in play(engine, variant, seed)? {
+            let of_grade = grades.entry(exercise.grade).or_insert(0);
+            if *of_grade < wanted / 3 && seen.insert(exercise.position) {
+                *of_grade += 1;
+                exercises.push(exercise);
+            }
+        }
+        if exercises.len() >= wanted {
+            eprintln!("{variant}: {} games, grades {:?}", seed + 1, grades.values());
+            break;
+        }
+    }
+    Ok(exercises)
+}
+
+/// The exercises of a game between two shallow searches. A deeper search watches, and has each losing move taken back
+/// once the positions before and after it have been examined. So one game stays level and offers many chances.
+fn play(engine: &mut Engine, variant: Variant, seed: u64) -> anyhow::Result<Vec<Exercise>> {
+    const LOSING: Score = Score::new(75);
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let (mut game, mut exercises, mut advice) = (Game::new(variant.start()), Vec::<Exercise>::new(), None);
+    engine.new_game();
+    while !game.verdict().is_over() && game.moves().len() < LONGEST_GAME {
+        let mv = shallow_move(engine, &game, &mut random).context("no move")?;
+        game.play(mv)?;
+        let watched = engine.search_silently(&game, &Limits::to_nodes(WATCHING_NODES));
+        let Some(better) = std::mem::replace(&mut advice, watched.best_move()).filter(|_| watched.score() >= LOSING)
+        else {
+            continue;
+        };
+        let after = Game::new(*game.position());
+        game.undo();
+        for alone in [after, Game::new(*game.position())] {
+            let found = Exercise::find(&alone, engine, EFFORT, &Signals::new())?;
+            // The same shot can be on offer move after move.
+            exercises.extend(found.filter(|new| exercises.iter().all(|old| old.solution[0] != new.solution[0])));
+        }
+        game.play(better)?;
+        let watched = engine.search_silently(&game, &Limits::to_nodes(WATCHING_NODES));
+        if watched.score() >= LOSING {
+            break;
+        }
+        advice = watched.best_move();
+    }
+    Ok(exercises)
+}
+
+/// One of the three moves that look best at a glance, unless it plainly gives something away. Now and then, any move.
+fn shallow_move(engine: &mut Engine, game: &Game, random: &mut impl Rng) -> Option<Move> {
+    const PLAIN_LOSS: i32 = 40;
+    if random.random_ratio(1, 12) {
+        return game.position().legal_moves().choose(random).copied();
+    }
+    let lines = engine.search_silently(game, &Limits { lines: 3, ..Limits::to_depth(1) }).lines;
+    let plausible = lines.iter().take_while(|line| lines[0].score - line.score < PLAIN_LOSS).count();
+    Some(lines[..plausible].choose(random)?.moves[0])
+}
+
+/// PDN without the tags that say nothing.
+fn on_one_line(exercise: &Exercise) -> String {
+    let text = exercise.to_record().to_string();
+    let lines =
+        text.lines().filter(|line| !line.is_empty() && !line.ends_with("?\"]") && !line.starts_with("[Result "));
+    lines.collect::<Vec<_>>().join(" ") + "\n"
+}

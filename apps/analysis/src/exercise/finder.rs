@@ -1,0 +1,159 @@
+//! Finds exercises in games: a quick search of every position, and a far deeper one of those that it picks.
+
+use damier_board::{Game, Move, Rules};
+use damier_engine::{Engine, Line, Report, Score, Signals};
+use damier_pdn::{MoveNumber, Record};
+
+use super::{Exercise, Goal};
+use crate::exchange::{after, shown_part};
+use crate::search::{Search, continued, moves_but};
+use crate::{Cancelled, Effort, WrittenMove, games_of};
+
+/// A score from here on is a win. The gap down to [`LEVEL`] is wide, so that a deeper search seldom crosses it.
+pub const WON: Score = Score::new(90);
+/// A score up to here is far from a win.
+const LEVEL: Score = Score::new(35);
+
+// Multiples of the effort.
+const SCREENING: f64 = 0.5;
+const SCREENING_OF_RIVALS: f64 = 0.1;
+const FOLLOWING: f64 = 1.5;
+const CHECKING: f64 = 8.0;
+
+/// The most nodes for each grade but the last.
+const GRADE_LIMITS: [u64; Exercise::HARDEST as usize - 1] = [100, 500, 2500, 12_000];
+const LONGEST_SOLUTION: usize = 25;
+
+/// An exercise and its place in a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub exercise: Exercise,
+    pub number: MoveNumber,
+    /// There is none in the game's last position.
+    pub played: Option<Move>,
+}
+
+/// The exercises of a record's main line, in their order. `on_ply` is called for each move.
+pub fn in_record(
+    record: &Record,
+    rules: Rules,
+    engine: &mut Engine,
+    effort: Effort,
+    signals: &Signals,
+    on_ply: impl Fn(),
+) -> Result<Vec<Found>, Cancelled> {
+    let mut search = Search { engine, signals, effort };
+    let mut found: Vec<Found> = Vec::new();
+    for (first, game) in games_of(record, rules) {
+        for ply in screen(&mut search, &game, &on_ply)?.into_iter().rev() {
+            let position = game.positions()[ply];
+            let is_within = |earlier: &Found| {
+                let line = WrittenMove::moves(&[&earlier.exercise.solution[..], &earlier.exercise.sequel].concat());
+                (0..line.len()).any(|plies| after(&earlier.exercise.position, &line[..plies]) == position)
+            };
+            if !found.iter().any(is_within)
+                && let Some(exercise) = examine(&mut search, &Game::with_rules(position, rules))?
+                // A shot that both players overlook can stay on the board for several moves.
+                && found.iter().rev().take(2).all(|earlier| earlier.exercise.solution != exercise.solution)
+            {
+                found.push(Found { exercise, number: first.after(ply), played: game.moves().get(ply).copied() });
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The plies at which one move seems far better than all others, last first: what the search learns of a combination
+/// that was played then helps it to see where that began.
+fn screen(search: &mut Search, game: &Game, on_ply: impl Fn()) -> Result<Vec<usize>, Cancelled> {
+    const LEAST_GAP: i32 = 45;
+    let mut plies = Vec::new();
+    for (ply, &position) in game.positions().iter().enumerate().rev() {
+        let alone = Game::with_rules(position, game.rules());
+        if position.legal_moves().len() > 1 {
+            let best = search.outlook(&alone, SCREENING)?;
+            if best.score > -WON {
+                let rival = search.best_of(&alone, &moves_but(&position, best.moves[0]), SCREENING_OF_RIVALS)?;
+                plies.extend((rival.score < WON && best.score - rival.score >= LEAST_GAP).then_some(ply));
+            }
+        }
+        if ply > 0 {
+            on_ply();
+        }
+    }
+    Ok(plies)
+}
+
+/// The exercise in the game's current position.
+pub fn examine(search: &mut Search, game: &Game) -> Result<Option<Exercise>, Cancelled> {
+    let position = *game.position();
+    if position.legal_moves().len() < 2 || game.verdict().is_over() {
+        return Ok(None);
+    }
+    let hinted = search.outlook(game, SCREENING)?.moves[0];
+    let Some((goal, _)) = only_move(search, game, hinted, FOLLOWING)? else { return Ok(None) };
+    let nodes = nodes_to_find(search, game, hinted, goal)?;
+    // To choose the obvious one of two captures is no exercise.
+    if nodes <= GRADE_LIMITS[0] && position.has_capture() {
+        return Ok(None);
+    }
+    let Some((_, line)) = only_move(search, game, hinted, CHECKING)?.filter(|found| found.0 == goal) else {
+        return Ok(None);
+    };
+    let (solution, rest) = follow(search, game, goal, line)?;
+    let end = after(&position, &solution);
+    let sequel = shown_part(&end, &rest, Score::DRAW, 0);
+    Ok(Some(Exercise {
+        position,
+        goal,
+        grade: Some(1 + GRADE_LIMITS.partition_point(|&limit| limit < nodes) as u8),
+        solution: WrittenMove::line(&position, &solution),
+        sequel: WrittenMove::line(&end, &sequel),
+    }))
+}
+
+/// What `mv` alone achieves, and its line.
+fn only_move(search: &mut Search, game: &Game, mv: Move, times: f64) -> Result<Option<(Goal, Line)>, Cancelled> {
+    let rival = search.settle(game, &moves_but(game.position(), mv), times)?.score;
+    if rival > LEVEL {
+        return Ok(None);
+    }
+    let line = search.settle(game, &[mv], times)?;
+    let saves = rival <= -WON && line.score >= -LEVEL;
+    Ok(if line.score >= WON { Some((Goal::Win, line)) } else { saves.then_some((Goal::Save, line)) })
+}
+
+/// The nodes after which an engine that knows nothing yet has the move, and sees why, for good.
+fn nodes_to_find(search: &mut Search, game: &Game, mv: Move, goal: Goal) -> Result<u64, Cancelled> {
+    let least = if goal == Goal::Win { WON - 30 } else { -WON };
+    let mut since = None;
+    search.engine.new_game();
+    search.glance(game, GRADE_LIMITS[GRADE_LIMITS.len() - 1] * 2, &mut |report: &Report| {
+        let is_found = report.best_move() == Some(mv) && report.score() >= least;
+        since = since.or(Some(report.nodes)).filter(|_| is_found);
+    })?;
+    Ok(since.unwrap_or(u64::MAX))
+}
+
+/// The moves of `line` for as long as the solver has only one good move, and best play after them.
+fn follow(search: &mut Search, game: &Game, goal: Goal, mut line: Line) -> Result<(Vec<Move>, Vec<Move>), Cancelled> {
+    let mut solution = vec![line.moves.remove(0)];
+    while let [reply, own, ..] = line.moves[..]
+        && solution.len() < LONGEST_SOLUTION
+    {
+        let next = continued(game, &[&solution[..], &[reply]].concat());
+        if next.verdict().is_over() {
+            break;
+        }
+        if next.position().legal_moves().len() == 1 {
+            line.moves.drain(..2);
+        } else {
+            let Some((_, rest)) = only_move(search, &next, own, FOLLOWING)?.filter(|found| found.0 == goal) else {
+                break;
+            };
+            line.moves = rest.moves[1..].to_vec();
+        }
+        solution.extend([reply, own]);
+    }
+    Ok((solution, line.moves))
+}

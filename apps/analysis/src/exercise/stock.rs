@@ -1,0 +1,22 @@
+//! The built-in exercises, which the example `make_stock` finds in the engine's own games.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use damier_board::Variant;
+use damier_pdn::Reader;
+
+use super::Exercise;
+
+/// The same on every run, with the grades mixed.
+pub fn stock(variant: Variant) -> &'static [Exercise] {
+    static STOCK: LazyLock<BTreeMap<Variant, Vec<Exercise>>> = LazyLock::new(|| {
+        let records = Reader::new(&include_bytes!("stock.pdn")[..]).filter_map(|entry| entry.ok()?.record.ok());
+        let mut stock = BTreeMap::<_, Vec<_>>::new();
+        for exercise in records.filter_map(|record| Exercise::from_record(&record)) {
+            stock.entry(exercise.position.variant()).or_default().push(exercise);
+        }
+        stock
+    });
+    STOCK.get(&variant).map_or(&[], Vec::as_slice)
+}

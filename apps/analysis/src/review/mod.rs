@@ -1,0 +1,157 @@
+//! What the engine thinks of each move of a game.
+
+mod choice;
+mod remark;
+mod reviewer;
+
+use damier_board::{Position, Rules, Side};
+use damier_engine::{Engine, Signals};
+use damier_pdn::{MoveNumber, Record};
+use serde::Serialize;
+
+use crate::{Cancelled, Effort, Evaluation, Shot, WrittenMove, as_text, games_of};
+pub use remark::Remark;
+pub use reviewer::Reviewer;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Review {
+    pub moves: Vec<MoveReview>,
+    pub white: PlayerSummary,
+    pub black: PlayerSummary,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MoveReview {
+    /// `12.` or `12...`.
+    #[serde(serialize_with = "as_text")]
+    pub number: MoveNumber,
+    /// The position in which the move was played.
+    #[serde(rename = "fen", serialize_with = "as_text")]
+    pub position: Position,
+    pub played: WrittenMove,
+    /// Whether it was the only legal move.
+    pub forced: bool,
+    /// White's evaluation with the best move, and with the move played.
+    pub before: Evaluation,
+    pub after: Evaluation,
+    /// What the move cost its player in expected result, from 0 to 1.
+    pub cost: f64,
+    pub judgement: Option<Judgement>,
+    /// Best play from the position. It is never empty, and may begin with the move played.
+    pub best: Vec<WrittenMove>,
+    /// For a move with a judgement: the shot that it missed, and the one that it allows.
+    pub missed_shot: Option<Shot>,
+    pub allowed_shot: Option<Shot>,
+    /// For a move with a judgement: best play after it.
+    pub refutation: Vec<WrittenMove>,
+    /// For a move with a judgement: what is said of it.
+    pub remarks: Vec<Remark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Judgement {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct PlayerSummary {
+    /// In percent, with one decimal. There is none for a player who never had a choice that mattered.
+    pub accuracy: Option<f64>,
+    pub inaccuracies: usize,
+    pub mistakes: usize,
+    pub blunders: usize,
+    pub missed_shots: usize,
+}
+
+impl Review {
+    /// The review of these moves in a row.
+    pub fn new(moves: Vec<MoveReview>) -> Self {
+        let [white, black] = Side::BOTH.map(|side| PlayerSummary::of(&moves, side));
+        Self { moves, white, black }
+    }
+
+    /// Reviews a record's whole main line, and calls `on_ply` after each move.
+    pub fn of(
+        record: &Record,
+        rules: Rules,
+        engine: &mut Engine,
+        effort: Effort,
+        signals: &Signals,
+        on_ply: impl Fn(),
+    ) -> Result<Self, Cancelled> {
+        let mut moves = Vec::new();
+        for (number, game) in games_of(record, rules) {
+            let mut reviewer = Reviewer::new(&game, effort).numbered_from(number);
+            while reviewer.steps_left() > 0 {
+                reviewer.step(engine, signals)?;
+                if reviewer.steps_left() > 0 {
+                    on_ply();
+                }
+            }
+            moves.append(&mut reviewer.review().moves);
+        }
+        Ok(Self::new(moves))
+    }
+
+    pub fn player(&self, side: Side) -> &PlayerSummary {
+        if side == Side::White { &self.white } else { &self.black }
+    }
+}
+
+impl MoveReview {
+    /// One of White's evaluations, for the player of this move.
+    pub fn for_player(&self, evaluation: Evaluation) -> Evaluation {
+        if self.position.turn() == Side::White { evaluation } else { evaluation.reversed() }
+    }
+
+    /// In a lost position any move keeps the result, so one that does nothing worse is no merit.
+    fn counts_for_accuracy(&self) -> bool {
+        !self.forced && (self.judgement.is_some() || !self.for_player(self.before).is_hopeless())
+    }
+}
+
+impl Judgement {
+    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    /// The judgement of a move that costs so much in expected result.
+    pub fn of(cost: f64) -> Option<Self> {
+        Self::ALL.into_iter().rfind(|judgement| cost >= judgement.least_cost())
+    }
+
+    pub const fn mark(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "?!",
+            Self::Mistake => "?",
+            Self::Blunder => "??",
+        }
+    }
+
+    const fn least_cost(self) -> f64 {
+        match self {
+            Self::Inaccuracy => 0.06,
+            Self::Mistake => 0.14,
+            Self::Blunder => 0.28,
+        }
+    }
+}
+
+impl PlayerSummary {
+    fn of(moves: &[MoveReview], side: Side) -> Self {
+        // A mean cost of 0.005 is 90%, and one of 0.035 is 50%.
+        const DECAY: f64 = 20.0;
+        let choices =
+            || moves.iter().filter(|reviewed| reviewed.position.turn() == side && reviewed.counts_for_accuracy());
+        let count = |judgement| choices().filter(|reviewed| reviewed.judgement == Some(judgement)).count();
+        let mean_cost = choices().map(|reviewed| reviewed.cost).sum::<f64>() / choices().count().max(1) as f64;
+        Self {
+            accuracy: choices().next().map(|_| (1000.0 * (-DECAY * mean_cost).exp()).round() / 10.0),
+            inaccuracies: count(Judgement::Inaccuracy),
+            mistakes: count(Judgement::Mistake),
+            blunders: count(Judgement::Blunder),
+            missed_shots: choices().filter(|reviewed| reviewed.missed_shot.is_some()).count(),
+        }
+    }
+}

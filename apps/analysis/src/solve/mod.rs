@@ -1,0 +1,103 @@
+//! Solves compositions, and finds where they are unsound.
+
+mod forcing;
+mod solver;
+mod wording;
+
+use damier_board::{Game, Move, Position, Rules, Side};
+use damier_engine::{Engine, Score, Signals};
+use damier_pdn::{MoveNumber, Record};
+use serde::Serialize;
+
+use crate::records::winner;
+use crate::search::{Cancelled, Effort, Search};
+use solver::Solver;
+
+/// The least estimate that counts as a win.
+const WINNING: Score = Score::MAN;
+/// The most that the attacker may keep against a defence that holds. Between the two, nothing is claimed.
+const HELD: Score = Score::new(30);
+
+/// A position that one side is to win.
+#[derive(Clone, Debug)]
+pub struct Composition {
+    /// With no moves.
+    pub game: Game,
+    pub first_number: MoveNumber,
+    pub attacker: Side,
+    /// The composer's solution, if there is one.
+    pub published: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Soundness {
+    /// The solution wins against every defence, and no other move was found to win.
+    Sound,
+    Unsound,
+    /// Neither a win nor a flaw was found.
+    Unsolved,
+}
+
+/// A line from some place in the solution, and what it is worth to the attacker.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    /// The plies of the solution that come before it.
+    pub ply: usize,
+    pub moves: Vec<Move>,
+    pub score: Score,
+    /// Whether its result follows from the rules and the endgame tables alone, with no estimate.
+    pub is_proved: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub start: Position,
+    pub first_number: MoveNumber,
+    pub attacker: Side,
+    /// The moves that were examined: the composer's, or the solver's as far as they are forcing. Empty with no win.
+    pub main: Branch,
+    /// Best play after them, or the best try.
+    pub sequel: Vec<Move>,
+    /// Other winning moves, each played out to the end of the game.
+    pub duals: Vec<Branch>,
+    /// Defences that hold. One with no win to defend against is the attacker's best try.
+    pub defences: Vec<Branch>,
+    /// Whether it is proved that no move wins but those of the solution and the duals.
+    pub is_exhaustive: bool,
+}
+
+impl Composition {
+    pub const DEFAULT_EFFORT: Effort = Effort::Nodes(600_000);
+
+    /// The record's winner is to win, or else the side to move, and its main line is the solution.
+    pub fn new(record: &Record, rules: Rules) -> Self {
+        let (first_number, game) = record.numbered_stretches().swap_remove(0);
+        let attacker = winner(record).unwrap_or(game.start().turn());
+        Self { game: Game::with_rules(*game.start(), rules), first_number, attacker, published: game.moves().to_vec() }
+    }
+
+    pub fn solve(&self, engine: &mut Engine, effort: Effort, signals: &Signals) -> Result<Solution, Cancelled> {
+        Solver::new(self, Search { engine, signals, effort }).solve()
+    }
+}
+
+impl Solution {
+    pub fn soundness(&self) -> Soundness {
+        if !self.duals.is_empty() || !self.defences.is_empty() {
+            Soundness::Unsound
+        } else if self.main.score >= WINNING {
+            Soundness::Sound
+        } else {
+            Soundness::Unsolved
+        }
+    }
+
+    /// Whether the verdict rests on no estimate.
+    pub fn is_proved(&self) -> bool {
+        match self.soundness() {
+            Soundness::Sound => self.main.is_proved && self.is_exhaustive,
+            _ => self.duals.iter().chain(&self.defences).any(|flaw| flaw.is_proved),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Reading a pasted PDN or FEN, or a file.
+
+use axum::Json;
+use axum::body::Bytes;
+use damier_pdn::text::Encoding;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
+
+use super::{Answer, Body, NamedVariant};
+use crate::collection::{Collection, Heading};
+use crate::limits::check_length;
+use crate::tree::TreeView;
+use crate::view::LineView;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paste {
+    text: String,
+    /// Which of several games, from 1. The default is the first good one.
+    game: Option<usize>,
+    #[serde(default)]
+    variant: NamedVariant,
+}
+
+#[derive(Serialize)]
+pub struct Pasted {
+    games: Vec<Heading>,
+    game: usize,
+    #[serde(flatten)]
+    line: LineView,
+    tree: TreeView,
+}
+
+pub async fn read(Body(paste): Body<Paste>) -> Answer<Pasted> {
+    let read = move || {
+        let games = Collection::read(&paste.text, paste.variant.0)?;
+        let number = paste.game.unwrap_or_else(|| games.first_good());
+        let record = games.game(number)?;
+        let game = record.game();
+        check_length(game.moves().len())?;
+        Ok(Json(Pasted {
+            games: games.headings(),
+            game: number,
+            line: LineView::of(&game),
+            tree: TreeView::of(record),
+        }))
+    };
+    spawn_blocking(read).await?
+}
+
+/// A file's text, in whichever encoding the command line would read it.
+pub async fn decode(file: Bytes) -> Answer<Value> {
+    Ok(Json(json!({ "text": spawn_blocking(move || Encoding::default().decode(&file)).await? })))
+}

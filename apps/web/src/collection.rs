@@ -1,0 +1,115 @@
+//! The games of a pasted text or of a study. One that cannot be replayed keeps its place and its text.
+
+use std::fmt;
+
+use damier_analysis::known;
+use damier_board::{FenError, Position, Variant};
+use damier_pdn::{BadGame, Reader, Record};
+use serde::Serialize;
+
+use crate::fault::Fault;
+
+pub struct Collection(Vec<Result<Record, BadGame>>);
+
+/// What a list shows of a game.
+#[derive(Serialize, Default)]
+pub struct Heading {
+    white: Option<String>,
+    black: Option<String>,
+    event: Option<String>,
+    /// The first moves, for a game that has no other name.
+    opening: Vec<String>,
+    /// Why this game cannot be replayed.
+    fault: Option<String>,
+    cause: Option<Fault>,
+}
+
+impl Collection {
+    pub fn of(record: Record) -> Self {
+        Self(vec![Ok(record)])
+    }
+
+    /// Reads PDN or one FEN. `variant` holds where the text names none.
+    pub fn read(text: &str, variant: Variant) -> Result<Self, Fault> {
+        let not_fen = match Position::from_fen(text, variant) {
+            Ok(position) => return Ok(Self::of(Record::new(position))),
+            Err(cause) => cause,
+        };
+        let entries = Reader::new(text.as_bytes()).assuming(variant);
+        let games: Result<Vec<_>, _> = entries.map(|entry| entry.map(|entry| entry.record)).collect();
+        let begins_as_fen = not_fen != FenError::NoTurn && !text.trim_start().starts_with('[');
+        if begins_as_fen && !games.iter().flatten().any(Result::is_ok) {
+            return Err(not_fen.into());
+        }
+        Ok(Self(games?))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The number of the first good game, or else 1.
+    pub fn first_good(&self) -> usize {
+        self.0.iter().position(Result::is_ok).unwrap_or_default() + 1
+    }
+
+    /// Games are numbered from 1.
+    pub fn game(&self, number: usize) -> Result<&Record, Fault> {
+        self.0[self.index(number)?].as_ref().map_err(|bad| Fault::from(&bad.problem))
+    }
+
+    pub fn replace(&mut self, number: usize, record: Record) -> Result<(), Fault> {
+        let index = self.index(number)?;
+        self.0[index] = Ok(record);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, number: usize) -> Result<(), Fault> {
+        drop(self.0.remove(self.index(number)?));
+        self.game(self.first_good()).map(drop)
+    }
+
+    pub fn push(&mut self, record: Record) {
+        self.0.push(Ok(record));
+    }
+
+    /// What a study with no name is called: after the event of several games, or else after the first good one.
+    pub fn name(&self) -> String {
+        let Heading { white, black, event, opening, .. } =
+            self.game(self.first_good()).map(Heading::of).unwrap_or_default();
+        let players = [white, black].into_iter().flatten().collect::<Vec<_>>().join(" – ");
+        let event = event.filter(|_| self.count() > 1 || players.is_empty());
+        event.unwrap_or(if players.is_empty() { opening.join(" ") } else { players })
+    }
+
+    pub fn headings(&self) -> Vec<Heading> {
+        let of_bad = |bad: &BadGame| Heading {
+            fault: Some(bad.to_string()),
+            cause: Some(Fault::from(&bad.problem)),
+            ..Heading::default()
+        };
+        self.0.iter().map(|game| game.as_ref().map_or_else(of_bad, Heading::of)).collect()
+    }
+
+    fn index(&self, number: usize) -> Result<usize, Fault> {
+        let index = number.checked_sub(1).filter(|&index| index < self.count());
+        index.ok_or_else(|| Fault::new("no-game", format_args!("the text has no game {number}")))
+    }
+}
+
+impl fmt::Display for Collection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|game| match game {
+            Ok(record) => record.fmt(f),
+            Err(bad) => write!(f, "{}\n\n", bad.text.trim()),
+        })
+    }
+}
+
+impl Heading {
+    pub fn of(record: &Record) -> Self {
+        let tag = |name| known(record, name).map(str::to_owned);
+        let opening = record.main.plies.iter().take(3).map(|ply| ply.position.pdn_move(ply.mv)).collect();
+        Self { white: tag("White"), black: tag("Black"), event: tag("Event"), opening, ..Self::default() }
+    }
+}

@@ -1,0 +1,36 @@
+//! The page's files, inside the binary. A debug build reads them from `apps/web/page/` at each request.
+
+use axum::Router;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use rust_embed::Embed;
+
+use crate::refusal::Refusal;
+
+#[derive(Embed)]
+#[folder = "page"]
+struct Files;
+
+pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    Files::iter().fold(Router::new(), |router, name| {
+        let path = format!("/{}", name.trim_end_matches("index.html"));
+        router.route(&path, get(async move |asked: HeaderMap| file(&name, &asked)))
+    })
+}
+
+/// The browser may keep a file but must ask whether it still holds, so that an upgrade never mixes old with new.
+fn file(name: &str, asked: &HeaderMap) -> Result<Response, Refusal> {
+    let file = Files::get(name).ok_or(Refusal::NoSuchRoute)?;
+    let [a, b, c, d, ..] = file.metadata.sha256_hash();
+    let tag = format!("\"{:08x}\"", u32::from_be_bytes([a, b, c, d]));
+    let kind = format!("{}; charset=utf-8", file.metadata.mimetype());
+    let headers = [(header::CONTENT_TYPE, &*kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
+    // A proxy that compresses marks the tag as weak.
+    let known = asked.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
+    Ok(if known.is_some_and(|tags| tags.contains(&tag)) {
+        (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else {
+        (headers, file.data).into_response()
+    })
+}

@@ -1,0 +1,112 @@
+//! Tags as they stand in a file.
+
+use crate::setup::scan_bare;
+use crate::token::{Break, Kind, begins_first_move, floor_boundary, line_length, line_start, run};
+use crate::{TAG_LIMIT, Tag};
+
+/// The tags that every written game begins with, in their order.
+pub const ROSTER: [&str; 9] = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "GameType", "FEN"];
+
+/// A tag as it stands in the file.
+pub struct TagText<'a> {
+    pub name: &'a str,
+    escaped: &'a str,
+    pub length: usize,
+    /// Whether it could be a remark such as `[Diagram 1]`: it has no quotes, and its name is not in the roster.
+    pub is_doubtful: bool,
+}
+
+impl<'a> TagText<'a> {
+    /// Reads the tag that `text` begins with, or gives the kind and length of what stands there instead.
+    pub fn scan(text: &'a str) -> Result<Self, (Kind, usize)> {
+        let is_no_fen = |&(name, _): &(&str, &str)| name.eq_ignore_ascii_case("FEN") || scan_bare(&text[1..]).is_none();
+        let Some((name, rest)) = split_name(text).filter(is_no_fen) else { return Err((Kind::Junk, 1)) };
+        let quote = rest.chars().next().filter(|&c| is_quote(c));
+        let is_doubtful = quote.is_none() && !ROSTER.contains(&name);
+        let value = match quote {
+            Some(quote) => quoted_value(&rest[quote.len_utf8()..], quote),
+            None => within_limit(rest).split_once(']').map(|(value, _)| (value.trim_end(), &rest[value.len() + 1..])),
+        };
+        if is_doubtful && (value.is_none() || !name.starts_with(char::is_alphabetic)) {
+            return Err((Kind::Junk, 1));
+        }
+        let Some((escaped, after)) = value else {
+            let length = line_length(text);
+            return Err((Kind::Broken(if length > TAG_LIMIT { Break::LongTag } else { Break::OpenTag }), length));
+        };
+        Ok(Self { name, escaped, length: text.len() - after.len(), is_doubtful })
+    }
+
+    pub fn to_tag(&self) -> Tag {
+        let mut value = String::with_capacity(self.escaped.len());
+        let mut chars = self.escaped.chars().peekable();
+        while let Some(c) = chars.next() {
+            value.push(chars.next_if(|&next| c == '\\' && matches!(next, '"' | '\\')).unwrap_or(c));
+        }
+        Tag { name: self.name.split_whitespace().collect(), value }
+    }
+}
+
+/// Whether a line begins with a whole tag.
+pub fn begins_tag(line: &str) -> bool {
+    TagText::scan(skip_spaces(line)).is_ok_and(|tag| !tag.is_doubtful)
+}
+
+/// Whether a text leads, past any doubtful tags, to a sure one or to a game's first move.
+pub fn leads_to_game(text: &str) -> bool {
+    const BYTES_JUDGED: usize = 2000;
+    let mut rest = &text[..floor_boundary(text, BYTES_JUDGED)];
+    loop {
+        rest = rest.trim_start();
+        match TagText::scan(rest) {
+            Ok(tag) if tag.is_doubtful => rest = &rest[tag.length..],
+            Ok(_) => return true,
+            Err(_) => return begins_first_move(rest),
+        }
+    }
+}
+
+pub fn skip_spaces(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_whitespace() && c != '\n')
+}
+
+pub fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '\'' | '“' | '”' | '„')
+}
+
+/// A name of several words, as in `[White Elo "2000"]`, shows by the quotes after it, or is a well-known one.
+fn split_name(text: &str) -> Option<(&str, &str)> {
+    const KNOWN: [&str; 4] = ["White Elo ", "Black Elo ", "White Rating ", "Black Rating "];
+    let text = skip_spaces(text.strip_prefix('[')?);
+    let is_letter = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    let (word, words) = (run(text, is_letter), run(text, |c| is_letter(c) || c == ' '));
+    let is_quoted =
+        words > word + 1 && text[words..].strip_prefix('"').and_then(|rest| quoted_value(rest, '"')).is_some();
+    let known = || KNOWN.iter().find(|&name| text.starts_with(name)).map(|name| name.len());
+    let (name, rest) = text.split_at(if is_quoted { words } else { known().unwrap_or(word) });
+    let rest = skip_spaces(rest);
+    (word > 0).then(|| (name.trim_end(), rest.strip_prefix([':', '=']).map_or(rest, skip_spaces)))
+}
+
+/// As much of the first line as a tag may take.
+pub fn within_limit(text: &str) -> &str {
+    line_start(text, TAG_LIMIT)
+}
+
+/// The value and the text after the tag. A value ends at a quote before `]`, so a quote inside it needs no escape.
+fn quoted_value(text: &str, opening: char) -> Option<(&str, &str)> {
+    let (mut escaped, mut after_backslash) = (false, None);
+    for (at, c) in within_limit(text).char_indices() {
+        if (c == opening || !opening.is_ascii() && is_quote(c))
+            && let Some(after) = skip_spaces(&text[at + c.len_utf8()..]).strip_prefix(']')
+        {
+            if !escaped {
+                return Some((&text[..at], after));
+            }
+            // As in `[Site "C:\games\"]`.
+            after_backslash = Some((&text[..at], after));
+        }
+        escaped = c == '\\' && !escaped;
+    }
+    after_backslash
+}

@@ -1,0 +1,56 @@
+//! Internal to the `damier` binary, with no stable interface: game files and diagrams.
+//!
+//! Portable Draughts Notation is read generously, and written as strict PDN 3.0.
+//!
+//! ```
+//! use damier_board::Game;
+//! use damier_pdn::{GameResult, Reader, Record};
+//!
+//! let mut game = Game::default();
+//! game.play(game.position().parse_move("32-28")?)?;
+//! let record = Record::from_game(&game).with_tag("White", "Ada").with_outcome(GameResult::Draw).with_comments(["book"]);
+//! let text = record.to_string();
+//! assert!(text.ends_with("1. 32-28 {book} *\n\n"));
+//!
+//! for entry in Reader::new(text.as_bytes()) {
+//!     let record = entry?.record?;
+//!     assert_eq!((record.tag("White"), record.game()), (Some("Ada"), game.clone()));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A game is read in three steps: `token` finds its words, `split` finds its end, and `tree` replays it.
+
+mod clock;
+mod date;
+pub mod diagram;
+mod game_type;
+mod header;
+mod problem;
+mod reader;
+mod record;
+mod replay;
+mod result;
+mod setup;
+mod split;
+mod strict;
+pub mod text;
+mod token;
+mod tree;
+mod writer;
+
+pub use clock::elapsed_move_time;
+pub use problem::{Cause, Problem};
+pub use reader::{BadGame, Entry, ReadError, Reader};
+pub use record::{Line, MoveNumber, Note, Ply, Record, Tag};
+pub use result::GameResult;
+pub use writer::numbered_moves;
+
+/// The most bytes in one game, with the text around it.
+pub const GAME_LIMIT: usize = 4 << 20;
+/// The most bytes in one comment.
+pub const COMMENT_LIMIT: usize = 1 << 20;
+/// The most bytes in one tag.
+pub const TAG_LIMIT: usize = 16 << 10;
+/// The most variations inside one another.
+pub const NESTING_LIMIT: usize = 100;

@@ -1,0 +1,201 @@
+//! Reads the games of a file one by one, in memory that does not grow with the file.
+
+use std::fmt;
+use std::io::{self, Read};
+
+use damier_board::Variant;
+
+use crate::problem::{Flaw, Warnings};
+use crate::split::{self, Split};
+use crate::text::{Decoder, Encoding};
+use crate::token::{Kind, Token, floor_boundary};
+use crate::{COMMENT_LIMIT, Cause, GAME_LIMIT, Problem, Record, TAG_LIMIT, header, tree};
+
+/// The text that must follow a game before its end is certain: more than any token looks ahead.
+const LOOKAHEAD: usize = 2 * TAG_LIMIT;
+/// The longest game, and the search for the end of a comment that it leaves open.
+const WIDEST_WINDOW: usize = GAME_LIMIT + COMMENT_LIMIT + 2 * LOOKAHEAD;
+/// How far past a game that is too long the next one is looked for.
+const SKIP_LIMIT: usize = 256 << 20;
+
+/// One game of a file, good or bad. It prints as strict PDN if it is good, and as it stood in the file if not.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its place in the file, from 1.
+    pub number: u64,
+    /// The line on which it begins.
+    pub line: u64,
+    pub record: Result<Record, BadGame>,
+    pub warnings: Vec<Problem>,
+}
+
+/// A game whose main line cannot be replayed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{problem}")]
+pub struct BadGame {
+    pub problem: Problem,
+    /// All of the game as it stood in the file, unless it is past [`GAME_LIMIT`].
+    pub text: String,
+}
+
+/// Why the rest of a file cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("no game begins within the limit of {SKIP_LIMIT} bytes after line {line}")]
+    Endless { line: u64 },
+    #[error("this is not PDN: it has neither tags such as [Event \"...\"] nor moves such as 32-28")]
+    NoGame,
+}
+
+/// The games of a PDN file in any encoding. A bad game is an [`Entry`] like any other; an error ends the reading.
+pub struct Reader<R> {
+    decoder: Decoder<R>,
+    assumed: Variant,
+    window: String,
+    /// Where the unread part of the window begins, and on which line.
+    start: usize,
+    line: u64,
+    games: u64,
+    has_more: bool,
+    is_inside_game: bool,
+}
+
+impl<R: Read> Reader<R> {
+    /// The source needs no buffer.
+    pub fn new(source: R) -> Self {
+        Self::with_encoding(source, Encoding::default())
+    }
+
+    pub fn with_encoding(source: R, encoding: Encoding) -> Self {
+        let decoder = Decoder::new(source, encoding);
+        Self {
+            decoder,
+            assumed: Variant::default(),
+            window: String::new(),
+            start: 0,
+            line: 1,
+            games: 0,
+            has_more: true,
+            is_inside_game: false,
+        }
+    }
+
+    /// Takes a game for this variant if its tags name none, or only a `GameType` that programs write for it too.
+    pub fn assuming(self, assumed: Variant) -> Self {
+        Self { assumed, ..self }
+    }
+
+    fn read_entry(&mut self) -> Result<Option<Entry>, ReadError> {
+        if std::mem::take(&mut self.is_inside_game) {
+            self.skip_to_tag()?;
+        }
+        loop {
+            let text = &self.window[self.start..];
+            let split = split::first_game(text, self.games == 0);
+            let is_long = split.end > GAME_LIMIT;
+            if self.has_more && !is_long && split.seen + LOOKAHEAD > text.len() && text.len() < WIDEST_WINDOW {
+                self.widen()?;
+            } else if split.tokens.is_empty() {
+                return if split.has_prose || is_long { Err(ReadError::NoGame) } else { Ok(None) };
+            } else {
+                let length = split.end;
+                self.games += 1;
+                self.is_inside_game = is_long && length == text.len();
+                let entry = entry(text, split, self.assumed, self.games, self.line);
+                self.advance(length);
+                return Ok(Some(entry));
+            }
+        }
+    }
+
+    /// Passes over the rest of a game that is too long to hold.
+    fn skip_to_tag(&mut self) -> Result<(), ReadError> {
+        let (line, mut skipped) = (self.line, 0);
+        while skipped < SKIP_LIMIT {
+            self.widen()?;
+            let text = &self.window[self.start..];
+            let settled = if self.has_more { floor_boundary(text, text.len() - LOOKAHEAD) } else { text.len() };
+            let mut line_ends = memchr::memchr_iter(b'\n', &text.as_bytes()[..settled]);
+            let found = line_ends.find(|&end| header::begins_tag(&text[end + 1..]));
+            self.advance(found.unwrap_or(settled));
+            if found.is_some() || !self.has_more {
+                return Ok(());
+            }
+            skipped += settled;
+        }
+        Err(ReadError::Endless { line })
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.line += count_lines(&self.window[self.start..][..length]);
+        self.start += length;
+    }
+
+    /// Doubles the unread text, so that a long game is split only a few times.
+    fn widen(&mut self) -> io::Result<()> {
+        self.window.drain(..std::mem::take(&mut self.start));
+        let wanted = (2 * self.window.len().max(LOOKAHEAD)).min(WIDEST_WINDOW);
+        while self.has_more && self.window.len() < wanted {
+            self.has_more = self.decoder.read_into(&mut self.window)?;
+        }
+        Ok(())
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Entry, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let read = self.read_entry().transpose();
+        if !matches!(read, Some(Ok(_))) {
+            (self.start, self.has_more) = (self.window.len(), false);
+        }
+        read
+    }
+}
+
+fn count_lines(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+}
+
+fn entry(text: &str, split: Split, assumed: Variant, number: u64, first_line: u64) -> Entry {
+    let (tokens, mut warnings) = (split.tokens, Warnings::default());
+    let line_of = |offset: usize| first_line + count_lines(&text[..offset]);
+    let place = |flaw: Flaw| Problem { line: line_of(flaw.offset), at: flaw.at, cause: flaw.cause };
+    let record = if split.end > GAME_LIMIT {
+        Err(BadGame { problem: place(why_too_long(&tokens)), text: String::new() })
+    } else {
+        let bad = |flaw| BadGame { problem: place(flaw), text: verbatim(&text[..split.end], &tokens) };
+        tree::build(&tokens, assumed, &mut warnings).map_err(bad)
+    };
+    if let Some(offset) = memchr::memmem::find(&text.as_bytes()[..split.end], "\u{fffd}".as_bytes()) {
+        warnings.add(Flaw::new(offset, Cause::LostCharacter));
+    }
+    warnings.0.sort_by_key(|flaw| flaw.offset);
+    Entry { number, line: line_of(tokens[0].offset), record, warnings: warnings.0.into_iter().map(place).collect() }
+}
+
+fn why_too_long(tokens: &[Token]) -> Flaw {
+    let flaw = tree::check_structure(tokens).err();
+    let flaw = flaw.filter(|flaw| matches!(flaw.cause, Cause::LongComment | Cause::LongTag | Cause::DeepNesting));
+    let flaw = flaw.unwrap_or_else(|| Flaw::new(tokens[0].offset, Cause::LongGame));
+    Flaw { cause: Cause::LeftOut(Box::new(flaw.cause)), ..flaw }
+}
+
+fn verbatim(text: &str, tokens: &[Token]) -> String {
+    let text = text[tokens[0].offset..].trim_end();
+    let has_moves = tokens.iter().any(|token| token.is_move() || token.kind == Kind::Result);
+    // Tags alone would join those of the next game.
+    if has_moves || text.ends_with('*') { text.to_owned() } else { format!("{text}\n*") }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.record {
+            Ok(record) => record.fmt(f),
+            Err(bad) => writeln!(f, "{}\n", bad.text),
+        }
+    }
+}

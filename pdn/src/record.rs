@@ -1,0 +1,221 @@
+//! A game as PDN holds it: tags, and a tree of moves with their notes.
+
+use std::fmt;
+
+use damier_board::{Game, Move, Position, Side};
+
+use crate::GameResult;
+use crate::strict::says_nothing;
+
+/// One game. It prints as strict PDN, with the blank line that parts it from the next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// In the order of the file. The writer takes `FEN` and `GameType` from `start`.
+    pub tags: Vec<Tag>,
+    pub start: Position,
+    pub main: Line,
+    first_number: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    pub name: String,
+    pub value: String,
+}
+
+/// The main line or a variation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    /// What stands before the first move.
+    pub notes: Vec<Note>,
+    pub plies: Vec<Ply>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ply {
+    /// The position in which the move is played.
+    pub position: Position,
+    pub mv: Move,
+    /// Such as `!`, `?!` or `(?)`; empty if there is none.
+    pub mark: String,
+    /// What follows the move.
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Comment(String),
+    /// A numeric annotation glyph, such as `$7` for a forced move.
+    Glyph(u16),
+    /// Moves that replace the one before this note.
+    Variation(Line),
+    /// A variation that cannot be replayed, as PDN text with its parentheses.
+    Unplayable(String),
+    /// `/FEN "..."/`: play goes on from this position.
+    Setup(Position),
+}
+
+/// The place of a move in its game. It prints as `12.` for White and `12...` for Black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveNumber {
+    pub number: u32,
+    pub side: Side,
+}
+
+impl Record {
+    /// A game with no tags and no moves.
+    pub fn new(start: Position) -> Self {
+        Self { tags: Vec::new(), start, main: Line::default(), first_number: 1 }
+    }
+
+    /// The moves of a game, with its verdict as the result.
+    pub fn from_game(game: &Game) -> Self {
+        let record = Self { main: Line::of(game.start(), game.moves()), ..Self::new(*game.start()) };
+        record.with_outcome(game.verdict().into())
+    }
+
+    /// For a fragment of a game: the number of its first move.
+    pub fn numbered_from(self, first_number: u32) -> Self {
+        Self { first_number, ..self }
+    }
+
+    pub fn first_number(&self) -> MoveNumber {
+        MoveNumber { number: self.first_number, side: self.position_after(0).turn() }
+    }
+
+    /// The position after so many plies of the main line, or at its end, with any set-up that follows them.
+    pub fn position_after(&self, plies: usize) -> Position {
+        let last = self.main.plies[..plies.min(self.main.plies.len())].last();
+        let (reached, notes) = last.map_or((self.start, &self.main.notes), |ply| (ply.position_after(), &ply.notes));
+        let setup = |note: &Note| if let Note::Setup(position) = note { Some(*position) } else { None };
+        notes.iter().rev().find_map(setup).unwrap_or(reached)
+    }
+
+    pub fn last_position(&self) -> Position {
+        self.position_after(usize::MAX)
+    }
+
+    pub fn with_tag(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.set_tag(name, value);
+        self
+    }
+
+    pub fn with_outcome(self, outcome: GameResult) -> Self {
+        self.with_tag("Result", outcome.to_string())
+    }
+
+    /// Gives each move of the main line its comment, in order. An empty text is no comment.
+    pub fn with_comments(mut self, comments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        for (ply, comment) in self.main.plies.iter_mut().zip(comments.into_iter().map(Into::into)) {
+            if !comment.is_empty() {
+                ply.notes.push(Note::Comment(comment));
+            }
+        }
+        self
+    }
+
+    /// The value of the tag with this name, in either letter case. Of several, it is the first that is not blank.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.place_of(name).map(|place| self.tags[place].value.as_str())
+    }
+
+    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
+        let named = self.tags.iter().enumerate().filter(|(_, tag)| tag.is(name));
+        named.min_by_key(|(_, tag)| says_nothing(&tag.value)).map(|(place, _)| place)
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        match self.place_of(name) {
+            Some(place) => self.tags[place].value = value.into(),
+            None => self.tags.push(Tag { name: name.to_owned(), value: value.into() }),
+        }
+    }
+
+    /// What the `Result` tag says. A score such as `4-6` is `Unknown`.
+    pub fn outcome(&self) -> GameResult {
+        self.tag("Result").and_then(GameResult::parse).unwrap_or(GameResult::Unknown)
+    }
+
+    /// The main line, as far as the first set-up between its moves.
+    pub fn game(&self) -> Game {
+        self.stretches().swap_remove(0)
+    }
+
+    /// The whole main line: one game, and one more for each set-up between its moves.
+    pub fn stretches(&self) -> Vec<Game> {
+        let mut stretches = Vec::new();
+        let mut game = Game::new(self.position_after(0));
+        for ply in &self.main.plies {
+            if *game.position() != ply.position {
+                stretches.push(std::mem::replace(&mut game, Game::new(ply.position)));
+            }
+            if game.play(ply.mv).is_err() {
+                break;
+            }
+        }
+        stretches.push(game);
+        stretches
+    }
+
+    /// The [`stretches`](Self::stretches), each with the number that its first move is written with.
+    pub fn numbered_stretches(&self) -> Vec<(MoveNumber, Game)> {
+        let mut next = self.first_number();
+        let numbered = |game: Game| {
+            let first = MoveNumber { side: game.start().turn(), ..next };
+            next = first.after(game.moves().len());
+            (first, game)
+        };
+        self.stretches().into_iter().map(numbered).collect()
+    }
+}
+
+impl Tag {
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
+impl Line {
+    /// Legal moves from a position, with no notes.
+    pub fn of(start: &Position, moves: &[Move]) -> Self {
+        let mut position = *start;
+        let ply = |&mv: &Move| {
+            let after = position.play_unchecked(mv);
+            Ply::new(std::mem::replace(&mut position, after), mv)
+        };
+        Self { notes: Vec::new(), plies: moves.iter().map(ply).collect() }
+    }
+}
+
+impl Ply {
+    pub fn new(position: Position, mv: Move) -> Self {
+        Self { position, mv, mark: String::new(), notes: Vec::new() }
+    }
+
+    pub fn position_after(&self) -> Position {
+        self.position.play_unchecked(self.mv)
+    }
+
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().filter_map(|note| if let Note::Comment(text) = note { Some(text.as_str()) } else { None })
+    }
+}
+
+impl MoveNumber {
+    /// The first move of a game that `side` begins.
+    pub const fn first(side: Side) -> Self {
+        Self { number: 1, side }
+    }
+
+    /// The move that comes so many plies later.
+    pub fn after(self, plies: usize) -> Self {
+        let plies = plies as u32 + u32::from(self.side == Side::Black);
+        Self { number: self.number + plies / 2, side: Side::BOTH[plies as usize % 2] }
+    }
+}
+
+impl fmt::Display for MoveNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.number, if self.side == Side::White { "." } else { "..." })
+    }
+}

@@ -1,0 +1,108 @@
+//! From the written moves of one line to legal moves.
+
+use damier_board::{MoveError, MoveList, Position, Square};
+
+use crate::problem::{Flaw, Warnings, excerpt};
+use crate::setup::Setup;
+use crate::token::{Kind, Token, numbers};
+use crate::{Cause, MoveNumber, Ply};
+
+/// The most readings of a line's ambiguous captures that are tried.
+const READINGS: usize = 64;
+
+/// What stands in the place of a move.
+pub struct Step<'a> {
+    pub token: Token<'a>,
+    /// The set-ups that come before it.
+    pub setups: Vec<Setup>,
+}
+
+/// Replays a line. Where a short capture fits several moves, the later moves show which was played.
+pub fn replay(start: Position, first: MoveNumber, steps: &[Step], warnings: &mut Warnings) -> Result<Vec<Ply>, Flaw> {
+    let mut walk = Walk { start, steps, plies: Vec::with_capacity(steps.len()), forks: Vec::new() };
+    let flaw = |index: usize, cause: Cause| Flaw::new(steps[index].token.offset, cause).at(first.after(index));
+    let mut best = walk.finish().map(|()| walk.take_plies());
+    for _ in 1..READINGS {
+        let Some((index, ply)) = walk.forks.pop() else { break };
+        let position = ply.position;
+        walk.plies.truncate(index);
+        walk.plies.push(ply);
+        match (walk.finish(), &best) {
+            (Ok(()), Ok(plies)) => {
+                let index = plies.iter().zip(&walk.plies).position(|(a, b)| a.mv != b.mv).unwrap_or(index);
+                let position = plies.get(index).map_or(position, |ply| ply.position);
+                if let Err(routes) = position.parse_move(&plain(&steps[index].token)) {
+                    warnings.add(flaw(index, Cause::FirstReading(routes)));
+                }
+                break;
+            }
+            (Ok(()), Err(_)) => best = Ok(walk.take_plies()),
+            (Err(failure), Err(furthest)) if failure.0 > furthest.0 => best = Err(failure),
+            (Err(_), _) => {}
+        }
+    }
+    best.map_err(|(index, cause)| flaw(index, cause))
+}
+
+struct Walk<'a> {
+    start: Position,
+    steps: &'a [Step<'a>],
+    plies: Vec<Ply>,
+    /// The readings that are still to be tried, each with the index of its step.
+    forks: Vec<(usize, Ply)>,
+}
+
+impl Walk<'_> {
+    /// Plays on to the end of the line, or to the step that fails.
+    fn finish(&mut self) -> Result<(), (usize, Cause)> {
+        for (index, step) in self.steps.iter().enumerate().skip(self.plies.len()) {
+            let reached = self.plies.last().map_or(self.start, Ply::position_after);
+            let position = step.setups.iter().fold(reached, |before, setup| setup.applied_to(before));
+            let moves = readings(&position, &step.token).map_err(|cause| (index, cause))?;
+            self.forks.extend(moves[1..].iter().rev().map(|&mv| (index, Ply::new(position, mv))));
+            self.plies.push(Ply::new(position, moves[0]));
+        }
+        Ok(())
+    }
+
+    fn take_plies(&mut self) -> Vec<Ply> {
+        if self.forks.is_empty() { std::mem::take(&mut self.plies) } else { self.plies.clone() }
+    }
+}
+
+/// The legal moves that a token can mean: at least one.
+fn readings(position: &Position, token: &Token) -> Result<MoveList, Cause> {
+    match token.kind {
+        Kind::Move | Kind::Unsigned => {}
+        Kind::Lettered => return Err(Cause::Variant(format!("{} is a move of another variant", excerpt(token.text)))),
+        _ => return Err(MoveError::Unreadable(excerpt(token.text)).into()),
+    }
+    let along = |numbers: &mut dyn Iterator<Item = u32>| {
+        position.moves_along(&numbers.map(Square::from_number).collect::<Option<Vec<_>>>().unwrap_or_default())
+    };
+    let mut moves = along(&mut squares(token));
+    // `116` is 1-16 or 11-6.
+    if (token.kind, token.text.len()) == (Kind::Unsigned, 3) {
+        along(&mut numbers(&token.text[..2]).chain(numbers(&token.text[2..]))).iter().for_each(|&mv| moves.push(mv));
+    }
+    if moves.is_empty() {
+        // This reads Hub notation too, and knows why a move is illegal.
+        moves.push(position.parse_move(&plain(token))?);
+    }
+    Ok(moves)
+}
+
+/// The numbers of a move's squares. With no signs between them, all but the first have two digits.
+pub fn squares<'a>(token: &Token<'a>) -> impl Iterator<Item = u32> + use<'a> {
+    let (text, width) = (token.text, if token.kind == Kind::Unsigned { 2 } else { token.text.len() });
+    (0..text.len().div_ceil(width)).rev().flat_map(move |later| {
+        let end = text.len() - later * width;
+        numbers(&text[end.saturating_sub(width)..end])
+    })
+}
+
+/// A written move without its padding, leading zeros and unusual signs.
+pub fn plain(token: &Token) -> String {
+    let squares: Vec<String> = squares(token).map(|number| number.to_string()).collect();
+    squares.join(if squares.len() > 2 || token.text.contains(['x', 'X', ':', '×']) { "x" } else { "-" })
+}

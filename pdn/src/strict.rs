@@ -1,0 +1,109 @@
+//! A game's tags as PDN 3.0 wants them. What cannot be mended for certain is kept in a tag such as `OriginalDate`.
+
+use damier_board::{Position, Variant};
+
+use crate::header::ROSTER;
+use crate::result::Score;
+use crate::{GameResult, Record, Tag, clock, date, game_type};
+
+/// The roster in its order, then the other tags in theirs.
+pub fn tags(record: &Record) -> Vec<Tag> {
+    let mut header = Header { record, tags: Vec::new(), added: Vec::new() };
+    let places = ROSTER.map(|name| record.place_of(name));
+    for (name, place) in ROSTER.into_iter().zip(places) {
+        header.push_roster(name, place.map(|place| record.tags[place].value.as_str()));
+    }
+    let variant = record.start.variant();
+    if variant != Variant::default() {
+        header.push("Variant", variant.title());
+    }
+    for (_, tag) in record.tags.iter().enumerate().filter(|&(place, _)| !places.contains(&Some(place))) {
+        header.push_other(tag);
+    }
+    [header.tags, header.added].concat()
+}
+
+pub fn says_nothing(value: &str) -> bool {
+    matches!(value.trim(), "" | "?" | "*")
+}
+
+/// The tag that keeps a value which had to make way.
+pub fn original(name: &str, value: &str) -> Option<Tag> {
+    (!says_nothing(value)).then(|| Tag { name: format!("Original{name}"), value: value.to_owned() })
+}
+
+struct Header<'a> {
+    record: &'a Record,
+    tags: Vec<Tag>,
+    /// They come last, where writing the game once more leaves them.
+    added: Vec<Tag>,
+}
+
+impl Header<'_> {
+    fn push(&mut self, name: &str, value: impl Into<String>) {
+        self.tags.push(Tag { name: name.to_owned(), value: value.into() });
+    }
+
+    fn push_roster(&mut self, name: &str, value: Option<&str>) {
+        let start = self.record.start;
+        match name {
+            "FEN" if value.is_none() && start == Position::START.with_variant(start.variant()) => {}
+            "FEN" => self.push(name, start.to_string()),
+            "GameType" => self.push(name, game_type::number_of(start.variant()).to_string()),
+            "Result" => self.push_result(value.unwrap_or_default()),
+            "Date" => self.push_date(name, value.unwrap_or(date::UNKNOWN)),
+            _ => self.push(name, value.unwrap_or("?")),
+        }
+    }
+
+    fn push_other(&mut self, tag: &Tag) {
+        let (Tag { name, value }, variant) = (tag, self.record.start.variant());
+        let is_any = |names: &[&str]| names.iter().any(|name| tag.is(name));
+        let named = tag.is("Variant").then(|| value.parse::<Variant>().ok());
+        if named == Some(Some(variant)) && variant != Variant::default() {
+            return;
+        }
+        // Other programs go by the last of two such tags, and a second `Event` would begin another game.
+        if is_any(&["Event", "Date", "Result", "GameType", "FEN"])
+            || named.is_some_and(|named| named.unwrap_or_default() != variant)
+        {
+            self.added.extend(original(name, value));
+        } else if is_any(&["EventDate", "UTCDate"]) {
+            self.push_date(name, value);
+        } else if is_any(&["WhiteTime", "BlackTime"]) {
+            self.push_mended(tag, clock::used_time);
+        } else if is_any(&["TimeControl", "TimeControlWhite", "TimeControlBlack"]) {
+            self.push_mended(tag, clock::time_control);
+        } else {
+            self.push(name, value);
+        }
+    }
+
+    fn push_mended(&mut self, Tag { name, value }: &Tag, mend: fn(&str) -> Option<String>) {
+        let mended = mend(value.trim());
+        self.added.extend(original(name, value).filter(|_| mended.is_none()));
+        self.push(name, mended.unwrap_or_else(|| "?".to_owned()));
+    }
+
+    fn push_date(&mut self, name: &str, text: &str) {
+        let (date, is_whole) = date::read(text);
+        self.added.extend(original(name, text).filter(|_| !is_whole));
+        self.push(name, date);
+    }
+
+    fn push_result(&mut self, text: &str) {
+        let score = Score::parse(text).unwrap_or_else(|| {
+            self.added.extend(original("Result", text));
+            Score::with_remark(text).unwrap_or(Score::Plain(GameResult::Unknown))
+        });
+        let has_format = self.record.tag("ResultFormat").is_some();
+        if let Some(format) = score.format().filter(|_| !has_format) {
+            self.added.push(Tag { name: "ResultFormat".to_owned(), value: format.to_owned() });
+        }
+        let is_for_one_point = game_type::number_of(self.record.start.variant()) == game_type::FRISIAN && !has_format;
+        match score {
+            Score::Plain(result) if is_for_one_point => self.push("Result", result.out_of_one()),
+            _ => self.push("Result", score.to_string()),
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! The words of PDN.
+
+use crate::header::{self, TagText};
+use crate::result::Score;
+use crate::{COMMENT_LIMIT, Cause, setup};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Tag,
+    Move,
+    /// A move with no sign between its squares, such as `3228`.
+    Unsigned,
+    /// The `-` that stands for a move which is unknown or was not played.
+    Dash,
+    /// A move of a variant with lettered squares, such as `c3-d4`.
+    Lettered,
+    /// A move number, or the dots that stand for a move.
+    Number,
+    Mark,
+    Glyph,
+    /// A `*` that marks a forced move.
+    Forced,
+    /// A verdict such as `+-` or `=`.
+    Sign,
+    Comment,
+    LineComment,
+    /// A line of plain text between two games.
+    Prose,
+    Open,
+    Close,
+    /// `/FEN "..."/`.
+    Setup,
+    /// A FEN with no tag around it.
+    BareFen,
+    Result,
+    Broken(Break),
+    Junk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Break {
+    OpenComment,
+    LongComment,
+    StrayBrace,
+    OpenTag,
+    LongTag,
+}
+
+impl From<Break> for Cause {
+    fn from(broken: Break) -> Self {
+        match broken {
+            Break::OpenComment => Self::OpenComment,
+            Break::LongComment => Self::LongComment,
+            Break::StrayBrace => Self::StrayBrace,
+            Break::OpenTag => Self::OpenTag,
+            Break::LongTag => Self::LongTag,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub offset: usize,
+    pub text: &'a str,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.offset + self.text.len()
+    }
+
+    pub fn is_comment(&self) -> bool {
+        matches!(self.kind, Kind::Comment | Kind::LineComment | Kind::Prose)
+    }
+
+    pub fn is_move(&self) -> bool {
+        matches!(self.kind, Kind::Move | Kind::Unsigned | Kind::Lettered)
+    }
+
+    pub fn is_tag(&self) -> bool {
+        matches!(self.kind, Kind::Tag | Kind::Broken(Break::OpenTag | Break::LongTag))
+    }
+
+    /// The text, without the signs that make it a comment.
+    pub fn content(&self) -> &str {
+        match self.kind {
+            Kind::Comment => self.text[1..self.text.len() - 1].trim(),
+            Kind::LineComment => self.text[1..].trim(),
+            _ => self.text.trim_end(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Tokens<'a> {
+    text: &'a str,
+    pub offset: usize,
+    /// How far the search for a comment's end has looked, which can be well past the token that it gave.
+    pub searched_to: usize,
+    is_in_header: bool,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, searched_to: 0, is_in_header: false }
+    }
+
+    /// Brackets with no quotes in them are a tag only where tags stand.
+    fn tag(&self, rest: &str) -> (Kind, usize) {
+        match TagText::scan(rest) {
+            Ok(tag) if tag.is_doubtful && !self.is_in_header && !header::leads_to_game(rest) => (Kind::Junk, 1),
+            Ok(tag) => (Kind::Tag, tag.length),
+            Err(broken) => broken,
+        }
+    }
+
+    /// A comment runs to the first `}`. If the tags of a game and another `{` come first, it was left open.
+    fn comment(&mut self, rest: &str) -> (Kind, usize) {
+        let (mut next_game, mut close, mut searched) = (None, None, rest.len());
+        for at in memchr::memchr3_iter(b'}', b'{', b'\n', rest.as_bytes()) {
+            match rest.as_bytes()[at] {
+                b'}' => close = Some(at + 1),
+                b'\n' if next_game.is_none() && header::begins_tag(&rest[at + 1..]) => next_game = Some(at),
+                _ => {}
+            }
+            if close.is_some() || next_game.is_some() && (rest.as_bytes()[at] == b'{' || at > COMMENT_LIMIT) {
+                searched = at;
+                break;
+            }
+        }
+        self.searched_to = self.searched_to.max(self.offset + searched);
+        match (close, next_game) {
+            (Some(end), _) if end - 2 <= COMMENT_LIMIT => (Kind::Comment, end),
+            (Some(end), None) => (Kind::Broken(Break::LongComment), end),
+            (None, None) if rest.len() > COMMENT_LIMIT => (Kind::Broken(Break::LongComment), rest.len()),
+            (_, end) => (Kind::Broken(Break::OpenComment), end.unwrap_or(rest.len())),
+        }
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.offset += run(&self.text[self.offset..], is_blank);
+        let rest = &self.text[self.offset..];
+        let (kind, length) = match rest.chars().next()? {
+            '0'..='9' => numeric(rest),
+            '.' | '…' => (Kind::Number, run(rest, is_dot)),
+            '{' => self.comment(rest),
+            '}' => (Kind::Broken(Break::StrayBrace), 1),
+            '%' => (Kind::LineComment, line_length(rest)),
+            '[' => self.tag(rest),
+            '(' => parenthesis(rest),
+            ')' => (Kind::Close, 1),
+            '!' | '?' => (Kind::Mark, run(rest, is_mark)),
+            '*' => (Kind::Result, 1),
+            '/' => setup::scan_command(rest).map_or_else(|| word(rest), |(_, length)| (Kind::Setup, length)),
+            _ => word(rest),
+        };
+        let token = Token { kind, offset: self.offset, text: &rest[..length] };
+        self.offset += length;
+        self.is_in_header = kind == Kind::Tag;
+        Some(token)
+    }
+}
+
+pub fn line_length(text: &str) -> usize {
+    memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
+}
+
+/// The first line, cut to at most so many bytes.
+pub fn line_start(text: &str, bytes: usize) -> &str {
+    &text[..line_length(&text[..floor_boundary(text, bytes)])]
+}
+
+/// The last place at or before `offset` where the text can be cut.
+pub fn floor_boundary(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)
+}
+
+/// The numbers in a move's text.
+pub fn numbers(text: &str) -> impl Iterator<Item = u32> {
+    let value = |sum: u32, digit: &u8| sum.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
+    let runs = text.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    runs.map(move |digits| digits.iter().fold(0, value))
+}
+
+/// The length of the characters at the start that pass the test.
+pub fn run(text: &str, passes: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !passes(c)).unwrap_or(text.len())
+}
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '\0' | '\u{200b}')
+}
+
+fn is_dot(c: char) -> bool {
+    matches!(c, '.' | '…')
+}
+
+fn is_mark(c: char) -> bool {
+    matches!(c, '!' | '?')
+}
+
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '–' | '—' | '−' | '‑')
+}
+
+fn is_separator(c: char) -> bool {
+    is_dash(c) || matches!(c, 'x' | 'X' | ':' | '×')
+}
+
+/// The length of the padding at the start. A wide gap parts two columns, and is none.
+fn padding(text: &str) -> usize {
+    const WIDEST: usize = 4;
+    text.chars().take(WIDEST).take_while(|c| c.is_whitespace()).map(char::len_utf8).sum()
+}
+
+/// The length of the squares and signs at the start, if they have the shape of a move.
+fn move_length(text: &str) -> Option<usize> {
+    let square = |at: usize| Some(digits(&text[at..])).filter(|length| (1..=2).contains(length)).map(|n| at + n);
+    let leg = |at: usize| {
+        let sign = at + padding(&text[at..]);
+        let after = sign + text[sign..].chars().next().filter(|&c| is_separator(c))?.len_utf8();
+        square(after + padding(&text[after..]))
+    };
+    let mut end = leg(square(0)?)?;
+    // A dash that stands apart after a whole move takes the place of the next one.
+    let is_placeholder = |at: usize| padding(&text[at..]) > 0 && text[at..].trim_start().starts_with(is_dash);
+    while let Some(further) = leg(end).filter(|_| !is_placeholder(end)) {
+        end = further;
+    }
+    Some(end)
+}
+
+/// Whether a text begins as a game does: `1. 32-28`.
+pub fn begins_first_move(text: &str) -> bool {
+    text.strip_prefix("1.")
+        .and_then(|rest| move_length(rest.trim_start_matches(|c| is_dot(c) || is_blank(c))))
+        .is_some()
+}
+
+fn numeric(text: &str) -> (Kind, usize) {
+    let number = digits(text);
+    if number == 1
+        && text.as_bytes()[0] <= b'2'
+        && let Some((_, length)) = Score::scan(text)
+    {
+        return (Kind::Result, length);
+    }
+    if let Some(length) = move_length(text) {
+        return (Kind::Move, length);
+    }
+    let after = number + padding(&text[number..]);
+    let ends_word = !text[number..].starts_with(|c: char| c.is_alphanumeric() || is_separator(c) || c == '/');
+    match run(&text[after..], is_dot) {
+        0 if number >= 4 && number.is_multiple_of(2) && ends_word => (Kind::Unsigned, number),
+        // A number with no dot counts only before a move, or `32 28` would pass unnoticed.
+        0 if after > number && move_length(&text[after..]).is_some() => (Kind::Number, number),
+        0 if number == 3 && ends_word => (Kind::Unsigned, number),
+        0 => word(text),
+        dots => (Kind::Number, after + dots),
+    }
+}
+
+fn parenthesis(text: &str) -> (Kind, usize) {
+    let marks = run(&text[1..], is_mark);
+    if marks > 0 && text[1 + marks..].starts_with(')') { (Kind::Mark, marks + 2) } else { (Kind::Open, 1) }
+}
+
+fn word(text: &str) -> (Kind, usize) {
+    if let Some(glyph) = text.strip_prefix('$').map(|number| &number[..digits(number)])
+        && glyph.parse::<u16>().is_ok()
+    {
+        return (Kind::Glyph, 1 + glyph.len());
+    }
+    if let Some((_, length)) = setup::scan_bare(text) {
+        return (Kind::BareFen, length);
+    }
+    if text.starts_with('½')
+        && let Some((_, length)) = Score::scan(text)
+    {
+        return (Kind::Result, length);
+    }
+    let first = text.chars().next().map_or(0, char::len_utf8);
+    let word = &text[..first + run(&text[first..], |c| !is_blank(c) && !"{}()[".contains(c))];
+    let is_sign = |c: char| "+=±∓∞".contains(c);
+    let kind = match word.as_bytes() {
+        [b'a'..=b'l', b'1'..=b'9', b'-' | b'x' | b':', b'a'..=b'l', b'1'..=b'9', ..] => Kind::Lettered,
+        _ if word.chars().all(is_dash) => Kind::Dash,
+        [b'-', ..] if matches!(Score::parse(word), Some(Score::Goes(_))) => Kind::Result,
+        _ if word.contains(is_sign) && word.chars().all(|c| is_sign(c) || "-/".contains(c)) => Kind::Sign,
+        _ => Kind::Junk,
+    };
+    (kind, word.len())
+}

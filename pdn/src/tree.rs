@@ -1,0 +1,225 @@
+//! From the tokens of one game to its record.
+
+use damier_board::{Position, Square, Variant};
+
+use crate::header::TagText;
+use crate::problem::{Flaw, Warnings, excerpt};
+use crate::replay::{Step, plain, replay, squares};
+use crate::result::Score;
+use crate::setup::{self, Setup};
+use crate::token::{Kind, Token, numbers};
+use crate::writer::braced;
+use crate::{Cause, GameResult, Line, MoveNumber, NESTING_LIMIT, Note, Record, Tag, clock, game_type, strict};
+
+const FORCED_MOVE: u16 = 7;
+const DRAW: Score = Score::Plain(GameResult::Draw);
+
+pub fn build(tokens: &[Token], assumed: Variant, warnings: &mut Warnings) -> Result<Record, Flaw> {
+    let (mut record, bare_fen) = read_header(tokens, assumed)?;
+    check_structure(tokens)?;
+    let mut items = items(tokens);
+    items.retain(|item| Some(item[0].offset) != bare_fen);
+    take_result(&mut record, &mut items);
+    let is_fragment =
+        record.start != record.start.variant().start() || items.iter().any(|item| item[0].kind == Kind::Setup);
+    let number = first_number(tokens).filter(|_| is_fragment).unwrap_or(1);
+    record.main = read_line(&items, record.start, MoveNumber { number, side: record.start.turn() }, warnings)?;
+    Ok(record.numbered_from(number))
+}
+
+/// Also gives the offset of the bare FEN that is the set-up, if one is.
+fn read_header(tokens: &[Token], assumed: Variant) -> Result<(Record, Option<usize>), Flaw> {
+    let tags = tokens.iter().filter(|token| token.kind == Kind::Tag);
+    let (offsets, tags): (Vec<_>, Vec<Tag>) =
+        tags.filter_map(|token| Some((token.offset, TagText::scan(token.text).ok()?.to_tag()))).unzip();
+    let find = |name: &str| {
+        let place = tags.iter().position(|tag| tag.is(name) && !matches!(tag.value.trim(), "" | "?"))?;
+        Some((offsets[place], tags[place].value.as_str()))
+    };
+    let (type_offset, game_type) = find("GameType").unzip();
+    let variant = game_type::read_variant(game_type, find("Variant").map(|(_, name)| name), assumed)
+        .map_err(|cause| Flaw::new(type_offset.unwrap_or_default(), cause))?;
+
+    let (before_moves, moves) = tokens.split_at(tokens.iter().position(Token::is_move).unwrap_or(tokens.len()));
+    let bare = before_moves.iter().find(|token| token.kind == Kind::BareFen).filter(|_| find("FEN").is_none());
+    let captions = before_moves.iter().rev().filter(|token| token.kind == Kind::Prose && tags.is_empty());
+    let fen = find("FEN")
+        .or_else(|| bare.and_then(|token| Some((token.offset, setup::scan_bare(token.text)?.0))))
+        .or_else(|| captions.into_iter().find_map(|token| Some((token.offset, setup::find_in_prose(token.text)?))));
+    let origin = moves.first().and_then(|token| Square::from_number(squares(token).next()?));
+    let start = match fen {
+        Some((offset, fen)) => setup::read_start(fen, variant, origin).map_err(|cause| Flaw::new(offset, cause))?,
+        None => variant.start(),
+    };
+    let mut record = Record::new(start);
+    record.tags = tags;
+    Ok((record, bare.map(|token| token.offset)))
+}
+
+/// The number that is written before the first move.
+fn first_number(tokens: &[Token]) -> Option<u32> {
+    const HIGHEST: u32 = 999;
+    let before_moves = tokens[..tokens.iter().position(Token::is_move)?].iter();
+    let written = before_moves.filter(|token| token.kind == Kind::Number).flat_map(|token| numbers(token.text)).last();
+    written.filter(|number| (1..=HIGHEST).contains(number))
+}
+
+pub fn check_structure(tokens: &[Token]) -> Result<(), Flaw> {
+    let mut open = Vec::new();
+    for token in tokens {
+        let fault = |cause: Cause| Err(Flaw::new(token.offset, cause));
+        match token.kind {
+            Kind::Broken(broken) => return fault(broken.into()),
+            Kind::Open if open.len() == NESTING_LIMIT => return fault(Cause::DeepNesting),
+            Kind::Open => open.push(token.offset),
+            Kind::Close if open.pop().is_none() => return fault(Cause::StrayParenthesis),
+            _ => {}
+        }
+    }
+    open.pop().map_or(Ok(()), |offset| Err(Flaw::new(offset, Cause::OpenVariation)))
+}
+
+/// One token of a line, or a whole variation with its parentheses. It is never empty.
+type Item<'a> = &'a [Token<'a>];
+
+fn items<'a>(tokens: &'a [Token<'a>]) -> Vec<Item<'a>> {
+    let mut depth = 0;
+    let items = tokens.split_inclusive(|token| {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth == 0
+    });
+    let mut kept = Vec::with_capacity(tokens.len());
+    kept.extend(items.filter(|item| !matches!(item[0].kind, Kind::Tag | Kind::Number)));
+    // A game may trail off in `2. - -`, and Black may begin after `1. -`. Only a gap between two moves is a fault.
+    let is_move = |item: &Item| item[0].is_move();
+    let played = kept.iter().find(|item| is_move(item)).zip(kept.iter().rfind(|item| is_move(item)));
+    let played = played.map_or(0..0, |(first, last)| first[0].offset..last[0].offset);
+    kept.retain(|item| item[0].kind != Kind::Dash || played.contains(&item[0].offset));
+    kept
+}
+
+/// Removes the closing result. It becomes the game's result unless a tag gives one.
+fn take_result(record: &mut Record, items: &mut Vec<Item>) {
+    let Some(last) = items.iter().rposition(|item| !item[0].is_comment()) else { return };
+    let (token, tag) = (items[last][0], record.tag("Result").unwrap_or_default().to_owned());
+    let is_score = token.kind == Kind::Move && numbers(token.text).eq(numbers(&tag));
+    let known = |text| Score::parse(text).filter(|&score| score != Score::Plain(GameResult::Unknown));
+    let is_result = token.kind == Kind::Result || token.kind == Kind::Junk && known(token.text) == Some(DRAW);
+    if is_result
+        && known(&tag).is_none()
+        && let Some(score) = known(token.text)
+    {
+        record.set_tag("Result", score.to_string());
+        record.tags.extend(strict::original("Result", &tag));
+    }
+    if is_score || is_result {
+        items.remove(last);
+    }
+}
+
+fn stands_for_move(token: &Token) -> bool {
+    token.is_move() || matches!(token.kind, Kind::Dash | Kind::Junk)
+}
+
+fn read_line(items: &[Item], start: Position, first: MoveNumber, warnings: &mut Warnings) -> Result<Line, Flaw> {
+    let read_setup =
+        |token: &Token| Setup::read(token.text, start.variant()).map_err(|cause| Flaw::new(token.offset, cause));
+    let (mut steps, mut setups) = (Vec::with_capacity(items.len()), Vec::new());
+    for token in items.iter().map(|item| item[0]) {
+        if token.kind == Kind::Setup {
+            setups.push(read_setup(&token)?);
+        } else if stands_for_move(&token) {
+            steps.push(Step { token, setups: std::mem::take(&mut setups) });
+        }
+    }
+    let mut line = Line { notes: Vec::new(), plies: replay(start, first, &steps, warnings)? };
+    let (mut played, mut set_up) = (0_usize, None);
+    for item in items {
+        let token = &item[0];
+        if stands_for_move(token) {
+            (played, set_up) = (played + 1, None);
+            continue;
+        }
+        let number = first.after(played.saturating_sub(1));
+        let ply = line.plies[..played].last_mut();
+        let note = match (token.kind, ply) {
+            (Kind::Mark, Some(ply)) if ply.mark.is_empty() => {
+                token.text.clone_into(&mut ply.mark);
+                continue;
+            }
+            (Kind::Open, ply) => {
+                read_variation(item, ply.map_or(set_up.unwrap_or(start), |ply| ply.position), number, warnings)
+            }
+            (Kind::Setup, ply) => {
+                let before = set_up.unwrap_or_else(|| ply.map_or(start, |ply| ply.position_after()));
+                Note::Setup(*set_up.insert(read_setup(token)?.applied_to(before)))
+            }
+            (Kind::Glyph, _) => Note::Glyph(token.text[1..].parse().unwrap_or_default()),
+            (Kind::Forced, _) => {
+                warnings.add(Flaw::new(token.offset, Cause::GluedStar).at(number));
+                Note::Glyph(FORCED_MOVE)
+            }
+            (Kind::Prose | Kind::BareFen, _) => {
+                warnings.add(Flaw::new(token.offset, Cause::Prose(excerpt(token.text))));
+                comment(token.content())
+            }
+            (Kind::Result, _) if token.text == "*" => continue,
+            _ => comment(token.content()),
+        };
+        line.plies[..played].last_mut().map_or(&mut line.notes, |ply| &mut ply.notes).push(note);
+    }
+    Ok(line)
+}
+
+fn comment(text: &str) -> Note {
+    Note::Comment(clock::with_standard_times(text))
+}
+
+/// A fault in a variation does not make the game bad, and loses nothing.
+fn read_variation(item: Item, start: Position, first: MoveNumber, warnings: &mut Warnings) -> Note {
+    let inside = &item[1..item.len() - 1];
+    let has = |kinds: &[Kind]| inside.iter().any(|token| kinds.contains(&token.kind));
+    let remark = || comment(&format!("({})", inside.iter().map(Token::content).collect::<Vec<_>>().join(" ")));
+    if !has(&[Kind::Move, Kind::Unsigned, Kind::Setup]) {
+        return remark();
+    }
+    match read_line(&items(inside), start, first, warnings) {
+        Ok(line) => Note::Variation(line),
+        // Such as `(Amsterdam 1923)`.
+        Err(_) if !has(&[Kind::Move, Kind::Setup]) => remark(),
+        Err(flaw) => {
+            warnings.add(Flaw { cause: Cause::Unplayable(Box::new(flaw.cause)), ..flaw });
+            Note::Unplayable(spell(item))
+        }
+    }
+}
+
+/// Writes tokens that cannot be replayed, with all that is not PDN turned into comments.
+fn spell(tokens: &[Token]) -> String {
+    let is_move = |token: &Token| token.kind == Kind::Move && squares(token).all(|square| square > 0);
+    let mut text = String::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let (previous, next) = (tokens[..index].last(), tokens.get(index + 1));
+        let is_glued = token.kind == Kind::Mark && previous.is_some_and(is_move);
+        let is_first = previous.is_none_or(|previous| previous.kind == Kind::Open);
+        let word = match token.kind {
+            _ if is_move(token) => plain(token),
+            Kind::Number => match numbers(token.text).next().filter(|_| next.is_some_and(is_move)) {
+                Some(number) if token.text.contains("..") || token.text.contains('…') => format!("{number}..."),
+                Some(number) => format!("{number}."),
+                None => braced(token.text),
+            },
+            Kind::Forced => format!("${FORCED_MOVE}"),
+            Kind::Close if is_first => "{})".to_owned(),
+            Kind::Mark if is_glued => token.text.to_owned(),
+            Kind::Open | Kind::Close | Kind::Glyph => token.text.to_owned(),
+            Kind::Setup if token.text.matches('/').count() == 2 => token.text.to_owned(),
+            _ => braced(&clock::with_standard_times(token.content())),
+        };
+        if !is_first && !is_glued && token.kind != Kind::Close {
+            text.push(' ');
+        }
+        text += &word;
+    }
+    text
+}

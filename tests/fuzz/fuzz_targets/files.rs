@@ -1,0 +1,97 @@
+//! The binary formats, each of which is known by its first bytes.
+#![no_main]
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use damier_arena::{Files, merge, report};
+use damier_board::Side;
+use damier_engine::book::{Book, Variety};
+use damier_engine::endgame::Tablebases;
+use damier_engine::endgame::table::{Bytes, Table};
+use damier_engine::network::Network;
+use damier_engine::{Config, Limits};
+use damier_fuzz::{resealed, resealed_on_disk};
+use damier_selfplay::{Labelling, Reader};
+use damier_trainer::duel::Player;
+use damier_trainer::spsa::Plan;
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| match file.first_chunk() {
+    Some(b"DMR-BOOK") => book(file),
+    Some(b"DMR-DATA") => games(file),
+    Some(b"DMR-ENDG") => table(file),
+    Some(b"DMR-MTCH") => match_state(file),
+    Some(b"DMR-NET\n") => network(file),
+    Some(b"DMR-SPSA") => tuning_state(file),
+    _ => {}
+});
+
+/// It offers only legal moves, and its lines end.
+fn book(file: &[u8]) {
+    let Ok(book) = Book::from_bytes(&resealed(file)) else { return };
+    for (position, _) in book.entries() {
+        for candidate in book.candidates(&position, Variety::default()) {
+            assert!(position.legal_moves().contains(&candidate.mv));
+            book.line(&position, candidate.mv);
+        }
+    }
+}
+
+/// They can be labelled for training.
+fn games(file: &[u8]) {
+    let sealed = resealed_on_disk(file);
+    for batch in Reader::open(sealed.path()).unwrap().map_while(Result::ok) {
+        let mut samples = Vec::new();
+        for game in &batch.games {
+            game.label(Labelling::default(), batch.score_per_logit, &mut samples);
+        }
+        for sample in samples {
+            sample.position().legal_moves();
+        }
+    }
+}
+
+/// It can be probed anywhere, and unpacked.
+fn table(file: &[u8]) {
+    let sealed = resealed_on_disk(file);
+    // SAFETY: nothing else knows of this file.
+    let map = unsafe { memmap2::Mmap::map(sealed.as_file()) };
+    let Some(table) = map.ok().and_then(|map| Table::open(Bytes::Mapped(map)).ok()) else { return };
+    for turn in Side::BOTH {
+        table.columns(turn).for_each(drop);
+        for rank in 0..50 {
+            table.value(turn, [rank, rank / 2, rank / 3, rank / 5], 0);
+        }
+    }
+}
+
+/// It gives its games and every report.
+fn match_state(file: &[u8]) {
+    let sealed = resealed_on_disk(file);
+    let files = Files { pdn: Some("/dev/null".into()), ..Files::default() };
+    if let Ok(board) = merge(&[sealed.path().to_owned()], &files, true) {
+        let _ = (report::summary(&board), report::json(&board), report::html(&board));
+    }
+}
+
+/// It evaluates with no overflow, and is written as itself.
+fn network(file: &[u8]) {
+    let Ok(network) = Network::from_bytes(&resealed(file)) else { return };
+    let (written, start) = (network.to_bytes(), network.variant().start());
+    assert!(Network::from_bytes(&written).unwrap().to_bytes() == written);
+    let config = Config { network: Some(Arc::new(network)), table_size_log2: 10, ..Config::default() };
+    let mut engine = config.engine().unwrap();
+    engine.evaluate(&start);
+    engine.evaluate(&start.play_unchecked(start.legal_moves()[0]));
+}
+
+/// Each constant stays within its range.
+fn tuning_state(file: &[u8]) {
+    let sealed = resealed_on_disk(file);
+    let player = Player { network: Network::built_in(), tables: Arc::new(Tablebases::none()) };
+    let plan = Plan { player, pairs: 0, limits: Limits::default(), names: Vec::new(), rate: 0.1, seed: 1 };
+    let Ok(estimates) = plan.run(sealed.path(), &AtomicBool::new(false), &|_| {}) else { return };
+    for tunable in plan.tunables().unwrap() {
+        assert!((f64::from(tunable.min)..=f64::from(tunable.max)).contains(&estimates.of(&tunable)));
+    }
+}

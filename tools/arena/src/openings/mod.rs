@@ -1,0 +1,82 @@
+//! The positions that games start from.
+
+mod file;
+mod generated;
+mod material;
+
+use std::path::Path;
+
+use damier_board::{Position, Variant};
+use damier_pdn::text::Encoding;
+pub use generated::generate;
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::MatchError;
+
+/// The openings of a match, in the order in which they are played.
+#[derive(Clone, Debug)]
+pub enum Openings {
+    Varied {
+        variant: Variant,
+        seed: u64,
+    },
+    /// Never empty. It is played round and round.
+    Listed(Vec<Position>),
+}
+
+impl Openings {
+    /// `source` is `varied`, `ballots`, `start` or a file. A PDN game gives its position after at most `plies` plies.
+    pub fn load(
+        source: &Path,
+        encoding: Encoding,
+        variant: Variant,
+        seed: u64,
+        plies: Option<usize>,
+    ) -> Result<Self, MatchError> {
+        Ok(match source.to_str() {
+            Some("varied") => Self::Varied { variant, seed },
+            Some("ballots") => Self::Listed(generated::ballots(variant)),
+            Some("start") => Self::Listed(vec![variant.start()]),
+            _ => Self::Listed(file::read(source, encoding, variant, plies)?),
+        })
+    }
+
+    pub fn shuffle(&mut self, seed: u64) {
+        if let Self::Listed(positions) = self {
+            // Written out, since the order must not change with a release of `rand`.
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            for last in (1..positions.len()).rev() {
+                positions.swap(last, random.next_u32() as usize % (last + 1));
+            }
+        }
+    }
+
+    pub(crate) fn get(&self, index: u64) -> Position {
+        match self {
+            Self::Varied { variant, seed } => generate(*variant, *seed, index),
+            Self::Listed(positions) => positions[(index % positions.len() as u64) as usize],
+        }
+    }
+
+    /// How many there are before the first comes again.
+    pub fn count(&self) -> Option<u64> {
+        if let Self::Listed(positions) = self { Some(positions.len() as u64) } else { None }
+    }
+
+    /// Tells one set from another, whatever its file is called.
+    pub(crate) fn signature(&self) -> String {
+        match self {
+            Self::Varied { seed, .. } => format!("varied, seed {seed}"),
+            Self::Listed(positions) => {
+                let letters: String = positions.iter().map(Position::to_hub).collect();
+                format!("list of {}, checksum {:08x}", positions.len(), crc32fast::hash(letters.as_bytes()))
+            }
+        }
+    }
+
+    /// The [`count`](Self::count) of the set with this signature.
+    pub(crate) fn count_in(signature: &str) -> Option<u64> {
+        signature.strip_prefix("list of ")?.split_once(',')?.0.parse().ok()
+    }
+}

@@ -1,0 +1,52 @@
+//! A game as PDN, with the score, depth and time of each move.
+
+use std::io;
+
+use damier_board::{Outcome, Side};
+use damier_pdn::{GameResult, Record, elapsed_move_time};
+
+use crate::GameRecord;
+use crate::record::Ply;
+use crate::store::Header;
+
+pub fn event(header: &Header) -> String {
+    format!("damier match {}", header.id)
+}
+
+pub fn result(outcome: Outcome) -> GameResult {
+    outcome.winner().map_or(GameResult::Draw, GameResult::Win)
+}
+
+pub fn game(header: &Header, record: &GameRecord, emt_seconds: bool) -> io::Result<String> {
+    let number = record.number + 1;
+    let game = record
+        .replay(header.plan.conditions.variant)
+        .ok_or_else(|| io::Error::other(format!("stored game {number} has an illegal move")))?;
+    let [white, black] = record.engines.map(|engine| &header.plan.engines[engine]);
+    let mut pdn = Record::from_game(&game)
+        .with_tag("Event", event(header))
+        .with_tag("Date", &record.date)
+        .with_tag("Round", number.to_string())
+        .with_tag("White", &white.name)
+        .with_tag("Black", &black.name)
+        .with_outcome(result(record.outcome))
+        .with_tag("WhiteLimits", white.limits.to_string())
+        .with_tag("BlackLimits", black.limits.to_string())
+        .with_tag("Termination", record.ending.to_string())
+        .with_comments(record.plies_by_side().map(|(side, ply)| comment(side, ply, emt_seconds)));
+    if let Some(fault) = &record.fault {
+        pdn.set_tag("Fault", fault);
+    }
+    Ok(pdn.to_string())
+}
+
+/// The score is White's, as on lidraughts.
+fn comment(side: Side, ply: &Ply, emt_seconds: bool) -> String {
+    let for_white = ply.score().map(|score| if side == Side::White { score } else { score.saturating_neg() });
+    let parts = [
+        for_white.map(|score| format!("[%eval {:+.2}]", f64::from(score) / 100.0)),
+        ply.info.depth.map(|depth| format!("[%depth {depth}]")),
+        Some(if emt_seconds { format!("[%emt {:.3}]", ply.time.as_secs_f64()) } else { elapsed_move_time(ply.time) }),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
