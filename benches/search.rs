@@ -20,7 +20,7 @@ fn search(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("search");
     group.throughput(Throughput::Elements(NODES));
     for level in levels() {
-        let mut engine = Config { table_size_log2: 16, ..Config::default() }.engine().expect("a small engine");
+        let mut engine = Config { tt_size_log2: 16, ..Config::default() }.engine().expect("a small engine");
         engine.set_instructions(level);
         group.bench_function(level.name(), |bencher| {
             bencher.iter(|| {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use damier_board::{DrawRules, Game, Position, Rules, Variant};
 
 /// The most threads that any command takes.
-const MOST_THREADS: u64 = 256;
+const MAX_THREADS: u64 = 256;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct VariantFlag {
@@ -70,12 +70,12 @@ impl Setup {
 
 /// The value parser of a `--threads` flag.
 pub fn thread_count() -> clap::builder::RangedU64ValueParser<usize> {
-    clap::builder::RangedU64ValueParser::new().range(1..=MOST_THREADS)
+    clap::builder::RangedU64ValueParser::new().range(1..=MAX_THREADS)
 }
 
 /// The default of a `--threads` flag that uses the whole machine.
 pub fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS as usize)
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS as usize)
 }
 
 /// The value parser of a positive time in seconds, with a decimal point or comma.

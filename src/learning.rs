@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
-use damier_engine::endgame::{MOST_PIECES, Tablebases};
+use damier_engine::endgame::{MAX_PIECES, Tablebases};
 use damier_engine::network::Network;
 use damier_trainer::duel::Player;
 
@@ -37,7 +37,7 @@ impl Tables {
     pub fn player(&self, network: Arc<Network>) -> anyhow::Result<Player> {
         let Some(dir) = &self.tables else { return Ok(Player { network, tables: Arc::new(Tablebases::built_in()) }) };
         ensure!(dir.is_dir(), "{}: no such directory", dir.display());
-        let (tables, left_out) = Tablebases::open(dir, MOST_PIECES);
+        let (tables, left_out) = Tablebases::open(dir, MAX_PIECES);
         // Other tables would give other games for the same seed, so a fault is not passed over.
         if let Some(fault) = left_out.first() {
             bail!("{fault}");

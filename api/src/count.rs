@@ -1,7 +1,7 @@
 //! Move counts.
 
 use damier_board::Position;
-use damier_perft::{MOST_DEPTH, PerftError};
+use damier_perft::{MAX_DEPTH, PerftError};
 
 use crate::error::within;
 use crate::{Error, Stop};
@@ -21,7 +21,7 @@ pub fn perft(position: &Position, depth: u32) -> Result<u64, Error> {
 
 /// As [`perft`], but a stop ends it, with an error.
 pub fn perft_until(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Error> {
-    if within("depth", depth, &(0..=MOST_DEPTH))? <= UNBROKEN_DEPTH {
+    if within("depth", depth, &(0..=MAX_DEPTH))? <= UNBROKEN_DEPTH {
         return damier_perft::count(position, depth).map_err(Error::new);
     }
     position.legal_moves().iter().try_fold(0, |sum: u64, &mv| {

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use damier_engine::Config;
-use damier_engine::endgame::{MOST_PIECES, Tablebases};
+use damier_engine::endgame::{MAX_PIECES, Tablebases};
 use damier_engine::network::Network;
 
 use crate::Error;
 use crate::error::within;
 
-/// The `table_size_log2` of 1 MiB.
+/// The `tt_size_log2` of 1 MiB.
 const ONE_MIB: u32 = 16;
 
 /// How an [`Engine`](crate::Engine) is set up. A value or a file that does not serve is refused when the engine is made.
@@ -63,8 +63,8 @@ impl Options {
             config.threads = within("threads", threads, &Config::THREADS)?;
         }
         if let Some(mib) = self.hash_mib {
-            let most = 1 << (Config::TABLE_SIZES.end() - ONE_MIB);
-            config.table_size_log2 = ONE_MIB + within("the hash table's MiB", mib, &(1..=most))?.ilog2();
+            let most = 1 << (Config::TT_SIZES.end() - ONE_MIB);
+            config.tt_size_log2 = ONE_MIB + within("the hash table's MiB", mib, &(1..=most))?.ilog2();
         }
         if let Some(file) = &self.network {
             config.network = Some(Arc::new(Network::load(file).map_err(Error::new)?));
@@ -78,6 +78,6 @@ impl Options {
 
 fn open_tables(directory: &Path) -> Result<Tablebases, Error> {
     directory.read_dir().map_err(|cause| Error::new(format_args!("{}: {cause}", directory.display())))?;
-    let (tables, left_out) = Tablebases::open(directory, MOST_PIECES);
+    let (tables, left_out) = Tablebases::open(directory, MAX_PIECES);
     left_out.first().map_or(Ok(tables), |file| Err(Error::new(file)))
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::notation::excerpt;
 use crate::{KingStreak, Piece, Position, Rank, SetupError, Side, Square, Variant};
 
-const MOST_FRISIAN_PIECES: u32 = 20;
+const MAX_FRISIAN_PIECES: u32 = 20;
 
 /// Why a text is no FEN.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +37,7 @@ pub enum FenError {
     #[error("\"{0}\" is not the kings' move counts, Black's and then White's, such as +0+332")]
     KingStreaks(String),
     /// A Frisian side has more pieces than a game begins with. Listing the captures of such a crowd can take seconds.
-    #[error("{0} has {1} pieces, and Frisian allows at most {MOST_FRISIAN_PIECES}")]
+    #[error("{0} has {1} pieces, and Frisian allows at most {MAX_FRISIAN_PIECES}")]
     Crowded(Side, u32),
     /// The pieces make no position.
     #[error(transparent)]
@@ -88,7 +88,7 @@ impl Position {
         }
         let position = Self::from_pieces(turn, pieces)?.with_variant(variant);
         for side in Side::BOTH {
-            if variant.captures_orthogonally() && position.pieces(side).count() > MOST_FRISIAN_PIECES {
+            if variant.captures_orthogonally() && position.pieces(side).count() > MAX_FRISIAN_PIECES {
                 return Err(FenError::Crowded(side, position.pieces(side).count()));
             }
         }

@@ -116,10 +116,10 @@ impl Square {
     /// Reads the squares that a move's text names, such as `28x19x23`, whether or not there is such a move.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, MoveError> {
         // No capture names more squares than the board has.
-        const MOST_SQUARES: usize = 50;
-        let parts: Vec<_> = text.split(['-', 'x', 'X', ':', '×', '–']).map(str::trim).take(MOST_SQUARES + 1).collect();
+        const MAX_SQUARES: usize = 50;
+        let parts: Vec<_> = text.split(['-', 'x', 'X', ':', '×', '–']).map(str::trim).take(MAX_SQUARES + 1).collect();
         let is_number = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-        if !(2..=MOST_SQUARES).contains(&parts.len()) || !parts.iter().all(is_number) {
+        if !(2..=MAX_SQUARES).contains(&parts.len()) || !parts.iter().all(is_number) {
             return Err(MoveError::Unreadable(excerpt(text.trim())));
         }
         let square =

@@ -31,7 +31,7 @@ impl Clock {
 
     /// A rule draws the game after this many plies.
     pub const fn new(limit: u32, zeroing: Zeroing) -> Self {
-        Self { limit: limit as u8, beyond: Value::SPOILED_WIN, zeroing }
+        Self { limit: limit as u8, beyond: Value::CURSED_WIN, zeroing }
     }
 
     #[inline(always)]
@@ -114,9 +114,9 @@ mod tests {
         assert_eq!(after(Value::NO_MOVE), Value::win(1));
         assert_eq!(after(Value::win(9)), Value::loss(10));
         assert_eq!(after(Value::loss(9)), Value::win(10));
-        assert_eq!(after(Value::loss(10)), Value::SPOILED_WIN);
-        assert_eq!(after(Value::win(10)), Value::SAVED_LOSS);
-        assert_eq!(after(Value::SAVED_LOSS), Value::SPOILED_WIN);
+        assert_eq!(after(Value::loss(10)), Value::CURSED_WIN);
+        assert_eq!(after(Value::win(10)), Value::BLESSED_LOSS);
+        assert_eq!(after(Value::BLESSED_LOSS), Value::CURSED_WIN);
         assert_eq!(after(Value::DRAW), Value::DRAW);
     }
 
@@ -127,7 +127,7 @@ mod tests {
         assert_eq!(after(Value::loss(60)), Value::FAR_WIN);
         assert_eq!(after(Value::FAR_WIN), far_loss);
         assert_eq!(after(far_loss), Value::FAR_WIN);
-        assert_eq!(after(Value::SAVED_LOSS), Value::SPOILED_WIN);
+        assert_eq!(after(Value::BLESSED_LOSS), Value::CURSED_WIN);
         assert_eq!(Clock::UNLIMITED.after(true, far_loss), Value::win(1));
         assert_eq!(Value::BEST.at_distance(far_loss.distance().unwrap()), Value::FAR_WIN);
     }
@@ -136,6 +136,6 @@ mod tests {
     fn a_zeroing_move_restarts_the_distance() {
         let after = |reply| Clock::new(50, Zeroing::Conversions).after(true, reply);
         assert_eq!(after(Value::loss(50)), Value::win(1));
-        assert_eq!(after(Value::SPOILED_WIN), Value::SAVED_LOSS);
+        assert_eq!(after(Value::CURSED_WIN), Value::BLESSED_LOSS);
     }
 }

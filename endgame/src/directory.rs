@@ -112,7 +112,7 @@ pub(crate) fn list(dir: &Path, wanted: impl Fn(Material) -> bool, optional: impl
         Err(cause) => return Listing { left_out: vec![LeftOut { path: dir.to_owned(), cause }], ..listing },
     }
     for family in Family::IN_FILES {
-        let slices = Slice::up_to(family, family.most_pieces()).into_iter().filter(|slice| wanted(slice.material()));
+        let slices = Slice::up_to(family, family.max_pieces()).into_iter().filter(|slice| wanted(slice.material()));
         let files: Vec<_> = slices.map(|slice| (slice, peek(dir, slice))).collect();
         let is_missing = |file: &Result<_, _>| matches!(file, Err(LeftOut { cause: FileFault::Missing, .. }));
         let most_found = files.iter().rfind(|(_, file)| !is_missing(file)).map(|(slice, _)| slice.material().pieces());

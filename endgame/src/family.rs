@@ -4,7 +4,7 @@ use std::fmt;
 
 use damier_board::Variant;
 
-use crate::{BUILT_IN_PIECES, MOST_PIECES};
+use crate::{BUILT_IN_PIECES, MAX_PIECES};
 
 /// The rules under which a table is solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,8 +42,8 @@ impl Family {
     }
 
     /// With its kings' moves in a row, a single placement of the men among 6 pieces would outgrow a slice.
-    pub const fn most_pieces(self) -> u32 {
-        if self.variant().limits_king_streaks() { MOST_PIECES - 1 } else { MOST_PIECES }
+    pub const fn max_pieces(self) -> u32 {
+        if self.variant().limits_king_streaks() { MAX_PIECES - 1 } else { MAX_PIECES }
     }
 
     /// The most pieces in the tables that the binary holds.

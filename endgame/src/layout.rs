@@ -7,7 +7,7 @@ use crate::{Family, Material};
 
 /// A material is cut into slices of at most this many entries for each side to move, as far as its men allow. That
 /// bounds the builder's memory. Changing it changes the format.
-const MOST_ENTRIES: usize = 1 << 28;
+const MAX_ENTRIES: usize = 1 << 28;
 
 /// The part of a material that is built at once and kept in one file. A small material is one slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub struct Cut {
 
 impl Cut {
     pub fn of(material: Material) -> Self {
-        Self::within(material, MOST_ENTRIES)
+        Self::within(material, MAX_ENTRIES)
     }
 
     fn within(material: Material, most_entries: usize) -> Self {

@@ -33,6 +33,6 @@ pub use tablebases::Tablebases;
 pub use value::Wdl;
 
 /// The most pieces that a table can have.
-pub const MOST_PIECES: u32 = 6;
+pub const MAX_PIECES: u32 = 6;
 /// The most pieces in the normal game's tables that the binary holds.
 pub const BUILT_IN_PIECES: u32 = 4;

@@ -7,7 +7,7 @@ use damier_board::{DrawCounters, Position, Side};
 
 use crate::clock::{Clock, Zeroing};
 use crate::value::Value;
-use crate::{Family, MOST_PIECES};
+use crate::{Family, MAX_PIECES};
 
 /// One side's pieces. The order is that of strength: by number, then by kings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,15 +43,15 @@ pub enum MaterialError {
     NotFourDigits(String),
     #[error("each side needs a piece")]
     EmptySide,
-    #[error("{0} pieces are too many: tables have at most {MOST_PIECES}")]
+    #[error("{0} pieces are too many: tables have at most {MAX_PIECES}")]
     TooMany(u32),
-    #[error("{0} pieces are too many: {1} tables have at most {most}", most = .1.most_pieces())]
+    #[error("{0} pieces are too many: {1} tables have at most {most}", most = .1.max_pieces())]
     TooManyIn(u32, Family),
 }
 
 impl Material {
     /// One more than the greatest [`key`](Self::key).
-    pub const KEYS: usize = Family::ALL.len() * MOST_PIECES.pow(4) as usize;
+    pub const KEYS: usize = Family::ALL.len() * MAX_PIECES.pow(4) as usize;
 
     pub fn from_digits(digits: [u8; 4]) -> Result<Self, MaterialError> {
         let force = |kings: u8, men: u8| Force { pieces: u32::from(kings) + u32::from(men), kings: kings.into() };
@@ -59,7 +59,7 @@ impl Material {
         let material = Self { family: Family::Normal, white, black };
         if material.white.pieces == 0 || material.black.pieces == 0 {
             Err(MaterialError::EmptySide)
-        } else if material.pieces() > MOST_PIECES {
+        } else if material.pieces() > MAX_PIECES {
             Err(MaterialError::TooMany(material.pieces()))
         } else {
             Ok(material)
@@ -68,7 +68,7 @@ impl Material {
 
     /// The same pieces in another family.
     pub fn in_family(self, family: Family) -> Result<Self, MaterialError> {
-        let fits = self.pieces() <= family.most_pieces();
+        let fits = self.pieces() <= family.max_pieces();
         fits.then(|| Self::new(family, self.white, self.black)).ok_or(MaterialError::TooManyIn(self.pieces(), family))
     }
 
@@ -109,10 +109,10 @@ impl Material {
 
     /// Every stored material of up to `pieces` pieces, each after all that it can turn into.
     pub fn up_to(family: Family, pieces: u32) -> Vec<Self> {
-        let forces = || (1..MOST_PIECES).flat_map(|pieces| (0..=pieces).map(move |kings| Force { pieces, kings }));
+        let forces = || (1..MAX_PIECES).flat_map(|pieces| (0..=pieces).map(move |kings| Force { pieces, kings }));
         let mut materials: Vec<Self> = forces()
             .flat_map(|white| forces().map(move |black| Self::new(family, white, black)))
-            .filter(|material| material.is_stored() && material.pieces() <= pieces.min(family.most_pieces()))
+            .filter(|material| material.is_stored() && material.pieces() <= pieces.min(family.max_pieces()))
             .collect();
         materials.sort_by_key(|material| (material.pieces(), material.men()));
         materials
@@ -146,7 +146,7 @@ impl Material {
     #[inline(always)]
     pub fn key(self) -> usize {
         let counts = [self.white.pieces, self.white.kings, self.black.pieces, self.black.kings];
-        counts.iter().fold(self.family as u32, |key, &count| key * MOST_PIECES + count) as usize
+        counts.iter().fold(self.family as u32, |key, &count| key * MAX_PIECES + count) as usize
     }
 
     /// The pieces, and the kings among them, that face a lone king.

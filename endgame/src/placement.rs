@@ -5,7 +5,7 @@
 
 use damier_board::{Bitboard, KingStreak, Position, Side, Square};
 
-use crate::{MOST_PIECES, Material};
+use crate::{MAX_PIECES, Material};
 
 /// The pieces of one colour and rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +20,8 @@ pub enum Group {
 pub type PerGroup<T> = [T; 4];
 
 /// `CHOOSE[k][n]` is the number of ways to put `k` pieces on `n` squares.
-static CHOOSE: [[u32; 64]; MOST_PIECES as usize] = {
-    let mut choose = [[0; 64]; MOST_PIECES as usize];
+static CHOOSE: [[u32; 64]; MAX_PIECES as usize] = {
+    let mut choose = [[0; 64]; MAX_PIECES as usize];
     choose[0] = [1; 64];
     let mut entry = 64;
     while entry < choose.len() * 64 {

@@ -63,9 +63,9 @@ impl Tablebases {
         Self::built_in_up_to(u32::MAX)
     }
 
-    /// Those built-in tables that have at most `most_pieces` pieces.
-    pub fn built_in_up_to(most_pieces: u32) -> Self {
-        Self::built_in_where(|material| material.pieces() <= most_pieces)
+    /// Those built-in tables that have at most `max_pieces` pieces.
+    pub fn built_in_up_to(max_pieces: u32) -> Self {
+        Self::built_in_where(|material| material.pieces() <= max_pieces)
     }
 
     pub fn built_in_where(wanted: impl Fn(Material) -> bool) -> Self {
@@ -75,13 +75,13 @@ impl Tablebases {
         tables
     }
 
-    /// The built-in tables and those in `dir`, of at most `most_pieces` pieces, and the files that cannot be used.
+    /// The built-in tables and those in `dir`, of at most `max_pieces` pieces, and the files that cannot be used.
     ///
     /// A directory that does not exist is taken as empty. A file counts as missing if the directory has others of its
     /// variant with as many pieces or more. Beyond [`CHECKED_AT_ONCE`](Self::CHECKED_AT_ONCE) only the files' heads
     /// are read: see [`on_left_out`](Self::on_left_out).
-    pub fn open(dir: &Path, most_pieces: u32) -> (Self, Vec<LeftOut>) {
-        Self::open_where(dir, |material| material.pieces() <= most_pieces, Self::CHECKED_AT_ONCE)
+    pub fn open(dir: &Path, max_pieces: u32) -> (Self, Vec<LeftOut>) {
+        Self::open_where(dir, |material| material.pieces() <= max_pieces, Self::CHECKED_AT_ONCE)
     }
 
     /// As [`open`](Self::open), for any choice of tables, and with so many bytes checked at once.
@@ -104,15 +104,15 @@ impl Tablebases {
         (tables, left_out)
     }
 
-    pub fn chosen_or_installed(dir: Option<&Path>, most_pieces: u32) -> (Self, Vec<LeftOut>) {
-        dir.map_or_else(|| Self::installed(most_pieces), |dir| Self::open(dir, most_pieces))
+    pub fn chosen_or_installed(dir: Option<&Path>, max_pieces: u32) -> (Self, Vec<LeftOut>) {
+        dir.map_or_else(|| Self::installed(max_pieces), |dir| Self::open(dir, max_pieces))
     }
 
     /// As [`open`](Self::open), in the directory where `damier tb build` writes by default.
-    pub fn installed(most_pieces: u32) -> (Self, Vec<LeftOut>) {
+    pub fn installed(max_pieces: u32) -> (Self, Vec<LeftOut>) {
         match directory::default_dir() {
-            Some(dir) => Self::open(&dir, most_pieces),
-            None => (Self::built_in_up_to(most_pieces), Vec::new()),
+            Some(dir) => Self::open(&dir, max_pieces),
+            None => (Self::built_in_up_to(max_pieces), Vec::new()),
         }
     }
 

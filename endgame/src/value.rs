@@ -62,13 +62,13 @@ pub const FORCED: u8 = 0x80;
 impl Value {
     pub const NONE: Self = Self(0);
     pub const NO_MOVE: Self = Self::loss(0);
-    pub(crate) const SAVED_LOSS: Self = Self(63);
+    pub(crate) const BLESSED_LOSS: Self = Self(63);
     pub const DRAW: Self = Self(64);
-    pub(crate) const SPOILED_WIN: Self = Self(65);
+    pub(crate) const CURSED_WIN: Self = Self(65);
     pub const BEST: Self = Self::win(1);
     pub const LONGEST: u8 = 60;
     /// Every result, with any distance as 1, from the worst.
-    pub const RESULTS: [Self; 5] = [Self::loss(1), Self::SAVED_LOSS, Self::DRAW, Self::SPOILED_WIN, Self::BEST];
+    pub const RESULTS: [Self; 5] = [Self::loss(1), Self::BLESSED_LOSS, Self::DRAW, Self::CURSED_WIN, Self::BEST];
     pub(crate) const FAR_WIN: Self = Self::win(Self::LONGEST + 1);
 
     pub(crate) const fn loss(distance: u8) -> Self {
@@ -102,9 +102,9 @@ impl Value {
     /// The distance of a win or loss that no rule prevents.
     #[inline(always)]
     pub fn distance(self) -> Option<u8> {
-        if self > Self::SPOILED_WIN {
+        if self > Self::CURSED_WIN {
             Some(Self::win(0).0.wrapping_sub(self.0))
-        } else if self < Self::SAVED_LOSS {
+        } else if self < Self::BLESSED_LOSS {
             Some(self.0.wrapping_sub(Self::loss(0).0))
         } else {
             None
@@ -115,9 +115,9 @@ impl Value {
     #[inline(always)]
     pub fn at_distance(self, distance: u8) -> Self {
         let distance = distance.min(Self::LONGEST + 1);
-        if self > Self::SPOILED_WIN {
+        if self > Self::CURSED_WIN {
             Self::win(distance)
-        } else if self < Self::SAVED_LOSS {
+        } else if self < Self::BLESSED_LOSS {
             Self::loss(distance)
         } else {
             self

@@ -21,7 +21,7 @@ const TRIALS: [(RangeInclusive<u32>, usize); 2] = [(2..=4, 200), (5..=5, 100)];
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let tables = Arc::new(Tablebases::installed(5).0);
-    let config = Config { table_size_log2: 16, tables: Arc::clone(&tables), ..Config::default() };
+    let config = Config { tt_size_log2: 16, tables: Arc::clone(&tables), ..Config::default() };
     let mut engines = [config.engine()?, config.engine()?];
     let (mut out, mut rng, mut all_won) = (io::stdout(), ChaCha8Rng::seed_from_u64(1), true);
     for (pieces, games) in TRIALS.into_iter().filter(|(pieces, _)| *pieces.end() <= tables.max_pieces()) {

@@ -21,8 +21,8 @@ pub enum EngineError {
     ThreadCount(usize),
     #[error("cannot start the search threads: {0}")]
     Threads(ThreadPoolBuildError),
-    #[error("table size {0} is not within {min}-{max}", min = Config::TABLE_SIZES.start(), max = Config::TABLE_SIZES.end())]
-    TableSize(u32),
+    #[error("table size {0} is not within {min}-{max}", min = Config::TT_SIZES.start(), max = Config::TT_SIZES.end())]
+    TtSize(u32),
     #[error("cannot have {mib} MiB for the transposition table: {cause}")]
     Memory { mib: u64, cause: io::Error },
 }
@@ -51,7 +51,7 @@ pub struct Engine {
 impl Engine {
     pub(crate) fn new(config: &Config) -> Result<Self, EngineError> {
         let mut engine = Self {
-            table: new_table(config.table_size_log2)?,
+            table: new_table(config.tt_size_log2)?,
             has_searched: false,
             threads: Vec::new(),
             helpers: None,
@@ -79,7 +79,7 @@ impl Engine {
     }
 
     /// Replaces the transposition table with an empty one.
-    pub fn set_table_size(&mut self, size_log2: u32) -> Result<(), EngineError> {
+    pub fn set_tt_size(&mut self, size_log2: u32) -> Result<(), EngineError> {
         self.table = new_table(size_log2)?;
         Ok(())
     }
@@ -206,8 +206,8 @@ impl Engine {
 }
 
 fn new_table(size_log2: u32) -> Result<Table, EngineError> {
-    if !Config::TABLE_SIZES.contains(&size_log2) {
-        return Err(EngineError::TableSize(size_log2));
+    if !Config::TT_SIZES.contains(&size_log2) {
+        return Err(EngineError::TtSize(size_log2));
     }
     Table::new(size_log2).map_err(|cause| EngineError::Memory { mib: 16 << size_log2 >> 20, cause })
 }

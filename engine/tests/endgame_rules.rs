@@ -9,7 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 fn engine() -> Engine {
-    Config { table_size_log2: 14, ..Config::default() }.engine().unwrap()
+    Config { tt_size_log2: 14, ..Config::default() }.engine().unwrap()
 }
 
 fn game(fen: &str) -> Game {

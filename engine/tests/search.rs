@@ -13,7 +13,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 fn engine(threads: usize) -> Engine {
-    Config { threads, table_size_log2: 16, ..Config::default() }.engine().unwrap()
+    Config { threads, tt_size_log2: 16, ..Config::default() }.engine().unwrap()
 }
 
 fn game(fen: &str, moves: &str) -> Game {
@@ -155,7 +155,7 @@ fn pondering_ignores_the_time_until_the_hit() {
 fn absurd_settings_are_refused() {
     let mut engine = engine(1);
     assert!(matches!(engine.set_threads(0), Err(EngineError::ThreadCount(0))));
-    assert!(matches!(engine.set_table_size(99), Err(EngineError::TableSize(99))));
+    assert!(matches!(engine.set_tt_size(99), Err(EngineError::TtSize(99))));
     assert!(engine.set_tunable("probcut_depth", -1).is_err() && engine.set_tunable("no_such", 1).is_err());
     assert_lines_are_legal(&Position::START, &engine.search_silently(&Game::default(), &Limits::to_depth(3)));
 }

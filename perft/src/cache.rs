@@ -15,7 +15,7 @@ type Bucket = [Entry; 2];
 const BUCKET_WORDS: usize = size_of::<Bucket>() / size_of::<u64>();
 const DEPTH_BITS: u32 = 7;
 const DEPTH_MASK: u64 = (1 << DEPTH_BITS) - 1;
-const _: () = assert!(crate::MOST_DEPTH as u64 <= DEPTH_MASK);
+const _: () = assert!(crate::MAX_DEPTH as u64 <= DEPTH_MASK);
 /// Stands in a bucket's first word while a thread uses it. No set of squares looks like this.
 const BUSY: u64 = u64::MAX;
 

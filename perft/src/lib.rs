@@ -25,7 +25,7 @@ use crate::walk::Walk;
 pub use crate::walk::total;
 
 /// The greatest depth that is counted.
-pub const MOST_DEPTH: u32 = 100;
+pub const MAX_DEPTH: u32 = 100;
 /// What the progress reports of one count add up to.
 pub const WHOLE: u64 = 1 << 32;
 
@@ -45,7 +45,7 @@ impl Default for Settings {
 
 #[derive(Debug, thiserror::Error)]
 pub enum PerftError {
-    #[error("depth {0} is beyond the limit of {MOST_DEPTH}")]
+    #[error("depth {0} is beyond the limit of {MAX_DEPTH}")]
     TooDeep(u32),
     #[error("the count does not fit in 64 bits")]
     Overflow,
@@ -99,5 +99,5 @@ pub fn count(position: &Position, depth: u32) -> Result<u64, PerftError> {
 }
 
 fn check_depth(depth: u32) -> Result<(), PerftError> {
-    if depth > MOST_DEPTH { Err(PerftError::TooDeep(depth)) } else { Ok(()) }
+    if depth > MAX_DEPTH { Err(PerftError::TooDeep(depth)) } else { Ok(()) }
 }

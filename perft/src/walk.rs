@@ -12,9 +12,9 @@ use crate::cache::Cache;
 use crate::{PerftError, WHOLE};
 
 /// A shallower tree is counted again sooner than it is looked up.
-const LEAST_CACHED_DEPTH: u32 = 3;
+const MIN_CACHED_DEPTH: u32 = 3;
 /// A shallower tree is not worth handing to another thread.
-const LEAST_SPLIT_DEPTH: u32 = 5;
+const MIN_SPLIT_DEPTH: u32 = 5;
 /// Subtrees differ widely in size, so it takes many to keep every thread busy to the end.
 const TASKS_PER_THREAD: u64 = 1024;
 
@@ -40,7 +40,7 @@ impl Walk<'_> {
 
     pub fn count_in_parallel(&self, position: &Position, depth: u32, share: u64) -> Result<u64, PerftError> {
         let is_small =
-            depth < LEAST_SPLIT_DEPTH || share * TASKS_PER_THREAD * (rayon::current_num_threads() as u64) < WHOLE;
+            depth < MIN_SPLIT_DEPTH || share * TASKS_PER_THREAD * (rayon::current_num_threads() as u64) < WHOLE;
         let count = if is_small {
             self.count_on_this_thread(position, depth)?
         } else if let Some(count) = self.cache.and_then(|cache| cache.get(position, depth)) {
@@ -59,7 +59,7 @@ impl Walk<'_> {
     }
 
     fn count(&self, counter: &mut Counter, position: &Position, depth: u32) -> Result<u64, PerftError> {
-        let Some(cache) = self.cache.filter(|_| depth >= LEAST_CACHED_DEPTH) else {
+        let Some(cache) = self.cache.filter(|_| depth >= MIN_CACHED_DEPTH) else {
             return self.count_afresh(counter, position, depth);
         };
         if let Some(count) = cache.get(position, depth) {
@@ -71,7 +71,7 @@ impl Walk<'_> {
     }
 
     fn count_afresh(&self, counter: &mut Counter, position: &Position, depth: u32) -> Result<u64, PerftError> {
-        if depth <= if self.cache.is_some() { LEAST_CACHED_DEPTH } else { bulk::MOST_PLIES } {
+        if depth <= if self.cache.is_some() { MIN_CACHED_DEPTH } else { bulk::MAX_PLIES } {
             return Ok(with_cpu!(self.instructions, |cpu| counter.count(cpu, position, depth)));
         }
         let moves = position.legal_moves();

@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use damier_board::{Bitboard, Position, Side, Variant};
 use damier_perft::suite::{self, Case, Count};
-use damier_perft::{MOST_DEPTH, Perft, PerftError, Settings, WHOLE};
+use damier_perft::{MAX_DEPTH, Perft, PerftError, Settings, WHOLE};
 use damier_system::cpu::InstructionSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// Only the counts from the initial positions are larger, and they would take seconds.
-const MOST_IN_A_VARIANT: u64 = 20_000_000;
+const MAX_IN_A_VARIANT: u64 = 20_000_000;
 
 fn perft(threads: usize, cache_bytes: usize, instructions: InstructionSet) -> Perft {
     Perft::new(Settings { threads, cache_bytes, instructions }).unwrap()
@@ -22,7 +22,7 @@ fn check_published_counts(perft: &Perft, most: u64) {
     let cases: Vec<_> = normal.chain(others).map(Result::unwrap).collect();
     assert_eq!(cases.len(), 155 + 90);
     for Case { position, counts, .. } in cases {
-        let most = if position.variant() == Variant::Normal { most } else { most.min(MOST_IN_A_VARIANT) };
+        let most = if position.variant() == Variant::Normal { most } else { most.min(MAX_IN_A_VARIANT) };
         for Count { depth, leaves } in counts.into_iter().filter(|count| count.leaves <= most) {
             assert_eq!(perft.count(&position, depth, &|_| {}).unwrap(), leaves, "{position:?} at depth {depth}");
         }
@@ -74,9 +74,9 @@ fn progress_adds_up_to_the_whole() {
 #[test]
 fn a_count_beyond_the_limits_is_an_error() {
     let (perft, kings) = (perft(2, 16 << 20, InstructionSet::best()), "W:WK47:BK4".parse().unwrap());
-    assert!(matches!(perft.count(&kings, MOST_DEPTH, &|_| {}), Err(PerftError::Overflow)));
-    assert!(matches!(damier_perft::count(&kings, MOST_DEPTH + 1), Err(PerftError::TooDeep(_))));
-    assert!(matches!(perft.count(&kings, MOST_DEPTH + 1, &|_| {}), Err(PerftError::TooDeep(_))));
+    assert!(matches!(perft.count(&kings, MAX_DEPTH, &|_| {}), Err(PerftError::Overflow)));
+    assert!(matches!(damier_perft::count(&kings, MAX_DEPTH + 1), Err(PerftError::TooDeep(_))));
+    assert!(matches!(perft.count(&kings, MAX_DEPTH + 1, &|_| {}), Err(PerftError::TooDeep(_))));
 }
 
 fn plain_count(position: &Position, depth: u32) -> u64 {

@@ -1,9 +1,7 @@
 //! Hub lines as real clients and engines write them.
 
 use damier_board::{Game, Position, Variant};
-use damier_protocol::hub::{
-    Command, FrameReader, GoMode, Info, MOST_LINE_BYTES, Param, ParamKind, Reply, SearchLimits,
-};
+use damier_protocol::hub::{Command, FrameReader, GoMode, Info, MAX_LINE_BYTES, Param, ParamKind, Reply, SearchLimits};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -127,7 +125,7 @@ fn a_frisian_king_s_streak_reaches_the_engine() {
 
 #[test]
 fn an_endless_line_is_cut_and_the_next_is_read() {
-    let input = [&b"caf\xe9\n"[..], &vec![b'x'; 3 * MOST_LINE_BYTES], b"\n\nping"].concat();
+    let input = [&b"caf\xe9\n"[..], &vec![b'x'; 3 * MAX_LINE_BYTES], b"\n\nping"].concat();
     let frames: Vec<_> = FrameReader::lines(&input[..]).map(Result::unwrap).collect();
     assert_eq!(frames.iter().map(|frame| frame.is_cut).collect::<Vec<_>>(), [false, true, false, false]);
     assert_eq!([0, 2, 3].map(|index| frames[index].text.as_str()), ["café", "", "ping"]);

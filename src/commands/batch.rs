@@ -20,7 +20,7 @@ use crate::searching::NetworkFlag;
 use crate::terminal;
 
 /// 16 MiB for each game under way: short searches need no more, and it is cleared for every game.
-const TABLE_SIZE_LOG2: u32 = 20;
+const TT_SIZE_LOG2: u32 = 20;
 
 #[derive(clap::Args)]
 #[group(id = "batch")]
@@ -71,7 +71,7 @@ impl Args {
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         }
         let config = self.network.config(self.variant.variant)?;
-        let config = Config { table_size_log2: TABLE_SIZE_LOG2, tables: installed_tables(), ..config };
+        let config = Config { tt_size_log2: TT_SIZE_LOG2, tables: installed_tables(), ..config };
         let signals = Signals::new();
         let interrupt = signals.clone();
         terminal::on_interrupt(move || interrupt.stop())?;

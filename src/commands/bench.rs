@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let variant = args.variant.get();
     let mut engine =
-        Config { threads: args.threads, table_size_log2: 20, ..args.network.config(Some(variant))? }.engine()?;
+        Config { threads: args.threads, tt_size_log2: 20, ..args.network.config(Some(variant))? }.engine()?;
     let bar = terminal::progress_bar(bench::positions().count() as u64, "positions");
     let mut rows = Vec::new();
     let (nodes, elapsed) = bench::run(&mut engine, variant, args.depth, |position, report| {

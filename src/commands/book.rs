@@ -21,7 +21,7 @@ use crate::paths::{self, PathArg};
 use crate::searching::NetworkFlag;
 use crate::{flags, terminal};
 
-const MOST_POSITIONS: u64 = 2_000_000;
+const MAX_POSITIONS: u64 = 2_000_000;
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ struct Build {
     #[arg(long)]
     fresh: bool,
     /// The size to reach
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_POSITIONS))]
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_POSITIONS))]
     positions: usize,
     /// The least nodes to search in each position
     #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u64).range(1..))]

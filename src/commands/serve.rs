@@ -16,7 +16,7 @@ use crate::{flags, terminal};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8050";
 /// Each search thread has a transposition table of its own.
-const MOST_DEFAULT_THREADS: usize = 4;
+const MAX_DEFAULT_THREADS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let database = args.db.as_ref().map_or_else(default_database, |path| Ok(path.to_path_buf()))?;
     let listener = listen(args.listen.as_deref())?;
     let config = Config {
-        threads: args.threads.unwrap_or_else(|| flags::all_cores().min(MOST_DEFAULT_THREADS)),
+        threads: args.threads.unwrap_or_else(|| flags::all_cores().min(MAX_DEFAULT_THREADS)),
         live_games: args.live_games.map_or(limits::LIVE_GAMES, |games| games as usize),
         proxies: args.proxies.into(),
         engine: damier_engine::Config { tables: installed_tables(), ..args.network.config(None)? },

@@ -18,13 +18,13 @@ use rand_chacha::ChaCha8Rng;
 const EFFORT: Effort = Effort::Nodes(20_000);
 const WATCHING_NODES: u64 = 6000;
 const LONGEST_GAME: usize = 110;
-const MOST_GAMES: u64 = 5000;
+const MAX_GAMES: u64 = 5000;
 
 fn main() -> anyhow::Result<()> {
     let mut args = std::env::args().skip(1);
     let path = PathBuf::from(args.next().context("usage: make_stock STOCK.pdn [VARIANT...]")?);
     let chosen = args.map(|name| name.parse()).collect::<Result<Vec<Variant>, _>>()?;
-    let mut engine = Config { table_size_log2: 16, ..Config::default() }.engine()?;
+    let mut engine = Config { tt_size_log2: 16, ..Config::default() }.engine()?;
     let mut text = String::new();
     for &variant in Variant::ALL {
         let is_kept = !chosen.is_empty() && !chosen.contains(&variant);
@@ -38,7 +38,7 @@ fn main() -> anyhow::Result<()> {
 fn collect(engine: &mut Engine, variant: Variant) -> anyhow::Result<Vec<Exercise>> {
     let wanted = if variant == Variant::default() { 1020 } else { 40 };
     let (mut exercises, mut seen, mut grades) = (Vec::new(), HashSet::new(), BTreeMap::new());
-    for seed in 0..MOST_GAMES {
+    for seed in 0..MAX_GAMES {
         for exercise in play(engine, variant, seed)? {
             let of_grade = grades.entry(exercise.grade).or_insert(0);
             if *of_grade < wanted / 3 && seen.insert(exercise.position) {

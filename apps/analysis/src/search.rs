@@ -112,10 +112,10 @@ pub fn final_line(game: &Game) -> Option<Line> {
 /// A search's line stops where it reaches the tables, which can be in mid-combination. They give the rest of a win, for
 /// as long as captures keep coming.
 pub fn finished_by_tables(mut line: Line, game: &Game, tables: &Tablebases) -> Line {
-    const MOST_PLIES_TO_A_CAPTURE: usize = 5;
+    const MAX_PLIES_TO_A_CAPTURE: usize = 5;
     if line.score.is_decisive() {
         let rest = tables.best_line(&continued(game, &line.moves));
-        let is_prompt = |run: &&[Move]| run.len() <= MOST_PLIES_TO_A_CAPTURE && run.iter().any(|mv| mv.is_capture());
+        let is_prompt = |run: &&[Move]| run.len() <= MAX_PLIES_TO_A_CAPTURE && run.iter().any(|mv| mv.is_capture());
         line.moves.extend(rest.split_inclusive(|mv| mv.is_capture()).take_while(is_prompt).flatten());
     }
     line

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::record::{Daily, Record, side_name};
 
 /// A king can make one capture in thousands of ways, of which a few are enough to choose it by.
-const MOST_ROUTES: usize = 16;
+const MAX_ROUTES: usize = 16;
 /// The counts that run in most games are shown once they are worth knowing.
 const KING_PLIES_SHOWN: u32 = 4;
 const GAME_PLIES_SHOWN: u32 = 160;
@@ -135,7 +135,7 @@ impl MoveView {
         Self {
             hub: mv.to_string(),
             pdn: position.pdn_move(mv),
-            routes: routes.iter().take(MOST_ROUTES).map(view).collect(),
+            routes: routes.iter().take(MAX_ROUTES).map(view).collect(),
             crowns,
             passes_far_row: !crowns && position.men().contains(mv.origin()) && routes.iter().any(touches_far_row),
             board: board(&position.play_unchecked(mv)),

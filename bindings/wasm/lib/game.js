@@ -46,7 +46,7 @@ export const toMoves = (records) => records.map((record) => new Move(record));
  * @type {Map<GameState, wasm.Game>}
  */
 const compiled = new Map();
-const MOST_COMPILED = 1024;
+const MAX_COMPILED = 1024;
 
 /** @param {GameState} state */
 export function replay({ fen, variant, drawRules, longDiagonal, moves }) {
@@ -93,7 +93,7 @@ export class Game {
 
   #rebuild() {
     for (const [state, oldest] of compiled) {
-      if (compiled.size < MOST_COMPILED) break;
+      if (compiled.size < MAX_COMPILED) break;
       compiled.delete(state);
       oldest.free();
     }

@@ -178,7 +178,7 @@ impl<const WAYS: usize> Haul<WAYS> {
     const KING: u32 = if WAYS == DIAGONAL { 1 } else { 398 };
     const BY_KING: Self = Self { rank: if WAYS == DIAGONAL { 0 } else { 1 }, ..Self::NONE };
     /// Below this rank, the ends and the victims leave only one order of jumps.
-    const LEAST_WITH_TWO_ORDERS: u32 = if WAYS == DIAGONAL { 4 } else { 2 * Self::MAN };
+    const MIN_WITH_TWO_ORDERS: u32 = if WAYS == DIAGONAL { 4 } else { 2 * Self::MAN };
 
     #[inline(always)]
     fn with(self, victim: Bitboard, kings: Bitboard) -> Self {
@@ -219,7 +219,7 @@ macro_rules! for_each_way {
 
 impl<const WAYS: usize> Greatest<'_, WAYS> {
     /// Shorter captures seldom meet again.
-    const LEAST_REMEMBERED: u32 = 5 * Haul::<WAYS>::MAN;
+    const MIN_REMEMBERED: u32 = 5 * Haul::<WAYS>::MAN;
 
     #[inline(always)]
     fn offer(&mut self, origin: Square, target: Square, Haul { victims, rank }: Haul<WAYS>) {
@@ -229,7 +229,7 @@ impl<const WAYS: usize> Greatest<'_, WAYS> {
         }
         let new = if WAYS == DIAGONAL { Move::new } else { Move::with_any_victims };
         let mv = new(origin, target, victims);
-        if rank == self.rank && (rank < Haul::<WAYS>::LEAST_WITH_TWO_ORDERS || !self.moves.contains(&mv)) {
+        if rank == self.rank && (rank < Haul::<WAYS>::MIN_WITH_TWO_ORDERS || !self.moves.contains(&mv)) {
             self.moves.push(mv);
         }
     }
@@ -237,7 +237,7 @@ impl<const WAYS: usize> Greatest<'_, WAYS> {
     /// Whether no other route has come to the same squares with the same victims.
     #[inline(always)]
     fn enter(&mut self, first: Square, second: Square, haul: Haul<WAYS>) -> bool {
-        if WAYS == DIAGONAL || haul.rank < Self::LEAST_REMEMBERED {
+        if WAYS == DIAGONAL || haul.rank < Self::MIN_REMEMBERED {
             return true;
         }
         self.seen.as_mut().is_none_or(|seen| seen.enter(Stage::new(first, second, haul.victims)))

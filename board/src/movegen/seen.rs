@@ -31,7 +31,7 @@ impl Seen {
     /// A capture in a real game is done with before this many stages, and so allocates nothing.
     const IGNORED: usize = 1024;
     /// 32 MiB.
-    const MOST_SLOTS: usize = 1 << 22;
+    const MAX_SLOTS: usize = 1 << 22;
 
     #[inline(always)]
     pub fn contains(&self, stage: Stage) -> bool {
@@ -44,7 +44,7 @@ impl Seen {
         if self.given < Self::IGNORED {
             return;
         }
-        if self.given >= self.slots.len() && self.slots.len() < Self::MOST_SLOTS {
+        if self.given >= self.slots.len() && self.slots.len() < Self::MAX_SLOTS {
             self.slots = vec![0; 8 * self.given];
         }
         let slot = stage.slot(self.slots.len());

@@ -163,8 +163,8 @@ impl Numbers<'_> {
     }
 
     fn read<T: TryFrom<u128>>(&mut self) -> Option<T> {
-        const MOST_BYTES: usize = 18;
-        let length = self.0.iter().take(MOST_BYTES).position(|byte| byte & 0x80 == 0)? + 1;
+        const MAX_BYTES: usize = 18;
+        let length = self.0.iter().take(MAX_BYTES).position(|byte| byte & 0x80 == 0)? + 1;
         let digits = self.0.split_off(..length)?;
         digits.iter().rfold(0, |number: u128, byte| number << 7 | u128::from(byte & 0x7f)).try_into().ok()
     }

@@ -15,7 +15,7 @@ use rand::seq::IndexedRandom;
 use format::Contents;
 
 /// The largest book file that is read: room for some ten million positions.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 /// A book that is ready for look-ups. Clones share its contents.
 #[derive(Clone, Default)]
@@ -84,7 +84,7 @@ impl Book {
     }
 
     pub fn load(path: &Path) -> Result<Self, BookError> {
-        let bytes = file::read_limited(path, MOST_BYTES);
+        let bytes = file::read_limited(path, MAX_BYTES);
         let bytes = bytes.map_err(|cause| BookError::Unreadable { path: path.to_owned(), cause })?;
         Self::from_bytes(&bytes).map_err(|cause| BookError::Invalid { path: path.to_owned(), cause })
     }

@@ -30,7 +30,7 @@ macro_rules! inlined {
 }
 
 /// The deepest tree that a [`Counter`] takes. Its count is far from overflowing.
-pub const MOST_PLIES: u32 = 6;
+pub const MAX_PLIES: u32 = 6;
 
 /// The positions of one ply that wait their turn, by whether the side to move may have a king.
 type Ply = [Batch; 2];
@@ -42,7 +42,7 @@ pub struct Counter {
 
 impl Counter {
     pub fn new() -> Self {
-        Self { batches: vec![Batch::EMPTY; 2 * MOST_PLIES as usize] }
+        Self { batches: vec![Batch::EMPTY; 2 * MAX_PLIES as usize] }
     }
 
     pub fn count<C: Cpu>(&mut self, cpu: C, position: &Position, depth: u32) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read, Write};
 
-use super::{DxpError, MOST_CHARACTERS, Message};
+use super::{DxpError, MAX_CHARACTERS, Message};
 use crate::hub::FrameReader;
 
 /// Writes a message and its NUL in one piece, since some peers take each read for one message.
@@ -19,7 +19,7 @@ pub struct Receiver<R>(FrameReader<BufReader<R>>);
 impl<R: Read> Receiver<R> {
     pub fn new(input: R) -> Self {
         // Chat in UTF-8 may take four bytes a character. Any other message of that length is malformed as it stands.
-        Self(FrameReader::new(BufReader::new(input), 0, 4 * MOST_CHARACTERS))
+        Self(FrameReader::new(BufReader::new(input), 0, 4 * MAX_CHARACTERS))
     }
 }
 

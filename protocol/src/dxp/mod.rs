@@ -13,5 +13,5 @@ pub use read::DxpError;
 pub const DEFAULT_PORT: u16 = 27531;
 
 /// The longest message that may be sent, without its NUL.
-const MOST_CHARACTERS: usize = 127;
+const MAX_CHARACTERS: usize = 127;
 const NAME_WIDTH: usize = 32;

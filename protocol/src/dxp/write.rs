@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use damier_board::{Bitboard, Piece, Position, Rank, Side, Variant};
 
-use super::{GameRequest, MOST_CHARACTERS, Message, MoveMessage, NAME_WIDTH, TimeControl};
+use super::{GameRequest, MAX_CHARACTERS, Message, MoveMessage, NAME_WIDTH, TimeControl};
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -14,7 +14,7 @@ impl fmt::Display for Message {
             Self::GameAccept { name, answer } => write!(f, "A{:NAME_WIDTH$.NAME_WIDTH$}{}", ascii(name), *answer as u8),
             Self::Move(mv) => write_move(f, mv),
             Self::GameEnd { reason, stop } => write!(f, "E{}{}", *reason as u8, u8::from(*stop)),
-            Self::Chat(text) => write!(f, "C{:.*}", MOST_CHARACTERS - 1, ascii(text)),
+            Self::Chat(text) => write!(f, "C{:.*}", MAX_CHARACTERS - 1, ascii(text)),
             Self::BackRequest { number, turn } => write!(f, "B{:03}{}", number.min(&999), letter(*turn)),
             Self::BackAccept(answer) => write!(f, "K{}", *answer as u8),
         }

@@ -16,5 +16,5 @@ pub use command::{Command, GoMode};
 pub use dialect::Dialect;
 pub use limits::SearchLimits;
 pub use line::{HubError, excerpt, first_word};
-pub use reader::{Frame, FrameReader, MOST_LINE_BYTES};
+pub use reader::{Frame, FrameReader, MAX_LINE_BYTES};
 pub use reply::{Identity, Info, Param, ParamKind, Reply};

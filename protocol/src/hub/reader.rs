@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 /// The longest Hub line that is read whole: room for a history of 150,000 moves.
-pub const MOST_LINE_BYTES: usize = 1 << 20;
+pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One line or message, without its terminator. Bytes that are not UTF-8 are read as Latin-1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct FrameReader<R> {
 impl<R: BufRead> FrameReader<R> {
     /// Reads Hub lines. A carriage return is left in the text, where parsing takes it for a blank.
     pub fn lines(input: R) -> Self {
-        Self::new(input, b'\n', MOST_LINE_BYTES)
+        Self::new(input, b'\n', MAX_LINE_BYTES)
     }
 
     pub(crate) fn new(input: R, terminator: u8, limit: usize) -> Self {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use damier_board::{Move, Position};
-use damier_engine::endgame::{LeftOut, MOST_PIECES, Tablebases};
+use damier_engine::endgame::{LeftOut, MAX_PIECES, Tablebases};
 use damier_engine::{Config, Engine, Limits, MAX_DEPTH, Signals};
 
 use crate::searching::NetworkFlag;
@@ -95,7 +95,7 @@ pub fn ready_engine(config: &Config) -> anyhow::Result<Engine> {
 /// The built-in tables and the user's, with a warning for each file that cannot be used.
 pub fn installed_tables() -> Arc<Tablebases> {
     let warn = |file: LeftOut| drop(writeln!(io::stderr(), "warning: {file}"));
-    let (tables, left_out) = Tablebases::installed(MOST_PIECES);
+    let (tables, left_out) = Tablebases::installed(MAX_PIECES);
     left_out.into_iter().for_each(warn);
     tables.on_left_out(warn);
     Arc::new(tables)

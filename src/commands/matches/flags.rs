@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::value_parser;
 use damier_arena::stats::{Model, Sprt, SprtError};
-use damier_arena::{Conditions, DrawRule, Files, Limits, MOST_GAMES, ResignRule, Shard, TimeControl};
-use damier_engine::endgame::MOST_PIECES;
+use damier_arena::{Conditions, DrawRule, Files, Limits, MAX_GAMES, ResignRule, Shard, TimeControl};
+use damier_engine::endgame::MAX_PIECES;
 
 use crate::encoding::EncodingFlag;
 use crate::flags::{RuleFlags, VariantFlag, seconds, thread_count};
@@ -40,7 +40,7 @@ pub struct Match {
     #[command(flatten)]
     rules: RuleFlags,
     /// Games between each two engines [default: 100, or until the SPRT decides]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     pub games: Option<u64>,
     /// The first engine meets each other one, in place of a round robin
     #[arg(long)]
@@ -154,7 +154,7 @@ pub struct Adjudication {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
     /// End a game once it has at most this many pieces, by the endgame tables; 4 are built in, or 3 in a variant
-    #[arg(long, value_name = "PIECES", value_parser = value_parser!(u32).range(2..=i64::from(MOST_PIECES)))]
+    #[arg(long, value_name = "PIECES", value_parser = value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     pub tables: Option<u32>,
     /// The directory of the larger tables [default: that of `damier tb build`]
     #[arg(long, value_name = "DIR", requires = "tables", value_parser = paths::tables_dir())]

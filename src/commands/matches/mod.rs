@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::FromArgMatches;
 use damier_arena::config::Config;
-use damier_arena::{EngineSpec, Event, MOST_GAMES, Scoreboard, Setup, report};
+use damier_arena::{EngineSpec, Event, MAX_GAMES, Scoreboard, Setup, report};
 use damier_pdn::text::Encoding;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -115,7 +115,7 @@ impl Display<'_> {
                 for note in report::notes_on_settings(board) {
                     self.warn(&format!("note: {note}"));
                 }
-                self.bar = if self.setup.games == MOST_GAMES {
+                self.bar = if self.setup.games == MAX_GAMES {
                     counter()
                 } else {
                     terminal::progress_bar(board.planned(), "games")

@@ -15,7 +15,7 @@ use crate::searching::NetworkFlag;
 use crate::terminal;
 
 /// The command gives up after this many candidates in a row that were unfit or known.
-const MOST_MISSES: u32 = 2000;
+const MAX_MISSES: u32 = 2000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         // An opening with the colours swapped makes the same pair of games.
         if seen.contains(&position.turned()) || !seen.insert(position) || !is_fit(position) {
             misses += 1;
-            ensure!(misses < MOST_MISSES, "found only {} such openings: widen the range of leads", bar.position());
+            ensure!(misses < MAX_MISSES, "found only {} such openings: widen the range of leads", bar.position());
             continue;
         }
         misses = 0;

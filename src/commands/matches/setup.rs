@@ -10,14 +10,14 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Args};
 use damier_arena::config::{Config, Settings};
 use damier_arena::openings::Openings;
-use damier_arena::{Adjudicator, EngineSpec, MOST_GAMES, Setup, Shard};
+use damier_arena::{Adjudicator, EngineSpec, MAX_GAMES, Setup, Shard};
 use damier_board::Variant;
 use damier_engine::endgame::{Family, Tablebases};
 
 use super::flags::{self, Match};
 
 const USUAL_GAMES: u64 = 100;
-const MOST_ENGINES: usize = 256;
+const MAX_ENGINES: usize = 256;
 
 /// The command line once more, with the flags of the TOML file before it.
 pub fn arguments(path: &Path, config: &Config) -> anyhow::Result<ArgMatches> {
@@ -41,9 +41,9 @@ pub fn arguments(path: &Path, config: &Config) -> anyhow::Result<ArgMatches> {
 pub fn build(flags: &Match, config: &Config) -> anyhow::Result<Setup> {
     let engines = engines(flags, config)?;
     let sprt = flags.test.sprt().unwrap_or_else(|error| wrong_usage(error));
-    if !(2..=MOST_ENGINES).contains(&engines.len()) {
+    if !(2..=MAX_ENGINES).contains(&engines.len()) {
         let repeat = if flags.resume { "; to resume one, give the flags that it began with" } else { "" };
-        wrong_usage(format_args!("a match needs 2 to {MOST_ENGINES} engines, each as --engine \"damier hub\"{repeat}"));
+        wrong_usage(format_args!("a match needs 2 to {MAX_ENGINES} engines, each as --engine \"damier hub\"{repeat}"));
     }
     if sprt.is_some() && engines.len() > 2 {
         wrong_usage("an SPRT compares two engines, not more");
@@ -60,7 +60,7 @@ pub fn build(flags: &Match, config: &Config) -> anyhow::Result<Setup> {
     Ok(Setup {
         engines,
         limits: flags.time.limits(),
-        games: flags.games.unwrap_or(if sprt.is_some() { MOST_GAMES } else { USUAL_GAMES }),
+        games: flags.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { USUAL_GAMES }),
         gauntlet: flags.gauntlet,
         openings,
         conditions,

@@ -8,7 +8,7 @@ use damier_board::Position;
 use damier_perft::Perft;
 use damier_perft::against::{Disagreement, bisect, read_divide};
 
-const MOST_OUTPUT_MIB: u64 = 16;
+const MAX_OUTPUT_MIB: u64 = 16;
 
 pub fn compare(perft: &Perft, command: &str, root: &Position, most_depth: u32) -> anyhow::Result<ExitCode> {
     ensure!(most_depth > 0, "a divide begins at depth 1, so depth 0 would compare nothing");
@@ -64,13 +64,13 @@ fn output_of(words: &[String]) -> anyhow::Result<String> {
     let mut command = Command::new(&words[0]);
     let mut child =
         command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped()).spawn().context("cannot start")?;
-    let (mut bytes, most) = (Vec::new(), MOST_OUTPUT_MIB << 20);
+    let (mut bytes, most) = (Vec::new(), MAX_OUTPUT_MIB << 20);
     let length = child.stdout.take().context("no output")?.take(most + 1).read_to_end(&mut bytes)? as u64;
     if length > most {
         child.kill()?;
     }
     let status = child.wait()?;
-    ensure!(length <= most, "printed more than {MOST_OUTPUT_MIB} MiB");
+    ensure!(length <= most, "printed more than {MAX_OUTPUT_MIB} MiB");
     ensure!(status.success(), "failed ({status})");
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

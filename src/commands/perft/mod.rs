@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use damier_board::{Position, Rules};
-use damier_perft::{MOST_DEPTH, Perft, Settings};
+use damier_perft::{MAX_DEPTH, Perft, Settings};
 use indicatif::HumanCount;
 
 use self::progress::Progress;
@@ -16,12 +16,12 @@ use crate::encoding::EncodingFlag;
 use crate::flags;
 use crate::paths::{self, PathArg};
 
-const MOST_HASH_MIB: i64 = 1 << 20;
+const MAX_HASH_MIB: i64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The number of plies
-    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_DEPTH)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_DEPTH)))]
     depth: u32,
     #[command(flatten)]
     setup: flags::Setup,
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = flags::thread_count())]
     threads: Option<usize>,
     /// The size of the cache in MiB; 0 for none
-    #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = clap::value_parser!(u32).range(..=MOST_HASH_MIB))]
+    #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = clap::value_parser!(u32).range(..=MAX_HASH_MIB))]
     hash: u32,
 }
 

@@ -13,11 +13,11 @@ use damier_system::file::read_limited;
 
 use super::progress::Progress;
 
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 pub fn check(perft: &Perft, path: &Path, encoding: Encoding, variant: Variant, depth: u32) -> anyhow::Result<ExitCode> {
     ensure!(depth > 0, "a suite's counts begin at depth 1, so depth 0 would check nothing");
-    let bytes = read_limited(path, MOST_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = read_limited(path, MAX_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
     let text = encoding.decode(&bytes);
     // A first pass refuses a bad file before any counting, and weighs the work for the bar.
     let (mut all_leaves, mut lines) = (0.0, 0);

@@ -31,7 +31,7 @@ impl Args {
             return Ok(Slice::needed_for(material_in(family, material)?));
         }
         let pieces = self.pieces.unwrap_or_default();
-        ensure!(pieces <= family.most_pieces(), MaterialError::TooManyIn(pieces, family));
+        ensure!(pieces <= family.max_pieces(), MaterialError::TooManyIn(pieces, family));
         Ok(Slice::up_to(family, pieces))
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use damier_board::Variant;
-use damier_engine::endgame::{self, Family, MOST_PIECES, Material, MaterialError, Tablebases};
+use damier_engine::endgame::{self, Family, MAX_PIECES, Material, MaterialError, Tablebases};
 use damier_tablegen::{CheckError, Checker};
 use indicatif::ProgressBar;
 
@@ -50,7 +50,7 @@ enum Action {
 }
 
 fn piece_count() -> clap::builder::RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(2..=i64::from(MOST_PIECES))
+    clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -71,8 +71,8 @@ fn material_in(family: Family, digits: &str) -> Result<Material, MaterialError> 
 }
 
 /// Opens the tables of one variant.
-fn open(dir: Option<&Path>, family: Family, most_pieces: u32) -> io::Result<Tablebases> {
-    let wanted = |it: Material| it.family().variant() == family.variant() && it.pieces() <= most_pieces;
+fn open(dir: Option<&Path>, family: Family, max_pieces: u32) -> io::Result<Tablebases> {
+    let wanted = |it: Material| it.family().variant() == family.variant() && it.pieces() <= max_pieces;
     Ok(open_where(dir, wanted, Tablebases::CHECKED_AT_ONCE)?.0)
 }
 

@@ -30,7 +30,7 @@ impl Args {
 pub fn run(args: &Args, variant: Variant, dir: Option<&Path>) -> anyhow::Result<ExitCode> {
     let (family, game) = (Family::of(variant)?, args.setup.game(variant, args.rules.get())?);
     let (position, counters) = (game.position(), game.counters());
-    let (pieces, most) = (position.occupied().count(), family.most_pieces());
+    let (pieces, most) = (position.occupied().count(), family.max_pieces());
     let tables = open(dir, family, if pieces <= most { pieces.max(2) } else { 0 })?;
     let mut out = io::stdout().lock();
     let Some(outcome) = tables.probe(position) else {

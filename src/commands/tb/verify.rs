@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use damier_engine::endgame::{Family, MOST_PIECES, Material, Slice};
+use damier_engine::endgame::{Family, MAX_PIECES, Material, Slice};
 use damier_tablegen::{Checker, verify_sample};
 
 use super::{open_where, piece_count, progress_bar};
@@ -13,7 +13,7 @@ use super::{open_where, piece_count, progress_bar};
 #[derive(clap::Args)]
 pub struct Args {
     /// Check only the tables of up to this many pieces
-    #[arg(long, value_parser = piece_count(), default_value_t = MOST_PIECES)]
+    #[arg(long, value_parser = piece_count(), default_value_t = MAX_PIECES)]
     pieces: u32,
     /// Check only this many random positions of each slice, beside its checksum
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]

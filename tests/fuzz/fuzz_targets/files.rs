@@ -79,7 +79,7 @@ fn network(file: &[u8]) {
     let Ok(network) = Network::from_bytes(&resealed(file)) else { return };
     let (written, start) = (network.to_bytes(), network.variant().start());
     assert!(Network::from_bytes(&written).unwrap().to_bytes() == written);
-    let config = Config { network: Some(Arc::new(network)), table_size_log2: 10, ..Config::default() };
+    let config = Config { network: Some(Arc::new(network)), tt_size_log2: 10, ..Config::default() };
     let mut engine = config.engine().unwrap();
     engine.evaluate(&start);
     engine.evaluate(&start.play_unchecked(start.legal_moves()[0]));

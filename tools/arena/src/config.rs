@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use crate::{EngineSpec, MatchError, SpecError};
 
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Default)]
 pub struct Config {
@@ -58,7 +58,7 @@ impl Settings {
 
 impl Config {
     pub fn load(path: &Path, encoding: Encoding) -> Result<Self, MatchError> {
-        let text = encoding.decode(&read_limited(path, MOST_BYTES).map_err(MatchError::file(path))?);
+        let text = encoding.decode(&read_limited(path, MAX_BYTES).map_err(MatchError::file(path))?);
         let table: Table = text.parse().map_err(|error: toml::de::Error| {
             let hint = if text.contains('\\') { "\nPut a path with backslashes in single quotes." } else { "" };
             MatchError::contents(path, format_args!("{}{hint}", error.to_string().trim_end()))

@@ -24,7 +24,7 @@ mod stored;
 
 pub use error::MatchError;
 pub use limits::{Limits, TimeControl};
-pub use plan::{MOST_GAMES, Shard};
+pub use plan::{MAX_GAMES, Shard};
 pub use record::{GameRecord, Termination};
 pub use referee::{Adjudicator, Conditions, DrawRule, Referee, ResignRule, Ruling, Scores};
 pub use scoreboard::Scoreboard;

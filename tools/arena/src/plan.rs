@@ -11,7 +11,7 @@ use crate::stats::Sprt;
 use crate::{Conditions, Limits};
 
 /// The most games between two engines.
-pub const MOST_GAMES: u64 = 10_000_000;
+pub const MAX_GAMES: u64 = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {

@@ -47,14 +47,14 @@ pub fn expected_share(score: Score, score_per_logit: u16) -> f32 {
 }
 
 /// Deep in a run of king moves, the scores tell of the 25-move rule more than of the position.
-const MOST_KING_PLIES: u32 = 8;
+const MAX_KING_PLIES: u32 = 8;
 
 impl GameRecord {
     /// Each ply's position, and whether it is one to learn from: a choice, no capture due, and no long shuffle.
     fn replay(&self) -> impl Iterator<Item = (Position, bool)> {
         let (mut position, mut king_plies) = (self.start, 0);
         self.plies.iter().map(move |ply| {
-            let seen = (position, ply.score.is_some() && !ply.mv.is_capture() && king_plies < MOST_KING_PLIES);
+            let seen = (position, ply.score.is_some() && !ply.mv.is_capture() && king_plies < MAX_KING_PLIES);
             king_plies = if position.is_reversible(ply.mv) { king_plies + 1 } else { 0 };
             position = position.play_unchecked(ply.mv);
             seen

@@ -58,9 +58,9 @@ impl Known {
     /// Keeps one side's results, of only the last few slices of a material.
     pub fn keep_results(&mut self, turn: Side, results: Results) {
         /// Few moves of a man reach further.
-        const MOST_SLICES: usize = 4;
+        const MAX_SLICES: usize = 4;
         let slices = &mut self.kept[results.layout.material.key()].results[turn as usize];
-        slices.truncate(MOST_SLICES - 1);
+        slices.truncate(MAX_SLICES - 1);
         slices.insert(0, results);
     }
 

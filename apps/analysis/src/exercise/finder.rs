@@ -66,7 +66,7 @@ pub fn in_record(
 /// The plies at which one move seems far better than all others, last first: what the search learns of a combination
 /// that was played then helps it to see where that began.
 fn screen(search: &mut Search, game: &Game, on_ply: impl Fn()) -> Result<Vec<usize>, Cancelled> {
-    const LEAST_GAP: i32 = 45;
+    const MIN_GAP: i32 = 45;
     let mut plies = Vec::new();
     for (ply, &position) in game.positions().iter().enumerate().rev() {
         let alone = Game::with_rules(position, game.rules());
@@ -74,7 +74,7 @@ fn screen(search: &mut Search, game: &Game, on_ply: impl Fn()) -> Result<Vec<usi
             let best = search.outlook(&alone, SCREENING)?;
             if best.score > -WON {
                 let rival = search.best_of(&alone, &moves_but(&position, best.moves[0]), SCREENING_OF_RIVALS)?;
-                plies.extend((rival.score < WON && best.score - rival.score >= LEAST_GAP).then_some(ply));
+                plies.extend((rival.score < WON && best.score - rival.score >= MIN_GAP).then_some(ply));
             }
         }
         if ply > 0 {

@@ -11,7 +11,7 @@ use super::{class_of, diagram, marked_move, name, occasion, pairing, percent};
 use crate::records::known;
 use crate::{Judgement, Language, MoveReview, Review, WrittenMove, annotated};
 
-const MOST_DIAGRAMS: usize = 6;
+const MAX_DIAGRAMS: usize = 6;
 
 /// A game and its place in the report.
 pub struct GameView<'a> {
@@ -137,7 +137,7 @@ fn players(record: &Record, review: &Review, language: Language) -> Markup {
 fn turning_points(review: &Review) -> Vec<&MoveReview> {
     let mut marked: Vec<_> = review.moves.iter().enumerate().filter(|(_, mv)| mv.judgement.is_some()).collect();
     marked.sort_by(|(_, a), (_, b)| b.cost.total_cmp(&a.cost));
-    marked.truncate(MOST_DIAGRAMS);
+    marked.truncate(MAX_DIAGRAMS);
     marked.sort_by_key(|&(ply, _)| ply);
     marked.into_iter().map(|(_, reviewed)| reviewed).collect()
 }

@@ -8,7 +8,7 @@ use super::{class_of, percent, ply_id};
 use crate::{Judgement, Language, MoveReview};
 
 const MARGINS: Margins = Margins { top: 8.0, right: 8.0, bottom: 24.0, left: 8.0 };
-const MOST_LABELS: usize = 14;
+const MAX_LABELS: usize = 14;
 
 pub fn graph(game: u64, moves: &[MoveReview], language: Language) -> Markup {
     let Some(first) = moves.first() else { return html! {} };
@@ -16,8 +16,7 @@ pub fn graph(game: u64, moves: &[MoveReview], language: Language) -> Markup {
     let chart = Chart { width: 800.0, height: 160.0, across: Axis::over([0.0, end]), up: Axis::over([0.0, 1.0]) };
     let evaluations = std::iter::once(first.before).chain(moves.iter().map(|reviewed| reviewed.after));
     let curve = (0..).map(f64::from).zip(evaluations.map(crate::Evaluation::expected));
-    let label_every =
-        if moves.len() <= 2 * MOST_LABELS { 1 } else { 5 * moves.len().div_ceil(10 * MOST_LABELS) as u32 };
+    let label_every = if moves.len() <= 2 * MAX_LABELS { 1 } else { 5 * moves.len().div_ceil(10 * MAX_LABELS) as u32 };
     let label = language.choose("Score graph", "Courbe de l’évaluation", "Grafiek van de waardering");
     html! {
         svg.graph viewBox=(chart.view_box(MARGINS)) role="group" aria-label=(label) {

@@ -99,10 +99,10 @@ impl Choice {
     /// A piece that is given for nothing costs something even when the result is no longer in question. That is less
     /// in an ending, where the loser often has to give men to get through.
     fn cost(&self) -> f64 {
-        const MOST_PIECES_IN_AN_ENDING: u32 = 18;
+        const MAX_PIECES_IN_AN_ENDING: u32 = 18;
         let for_pieces = match self.pieces_lost() {
             0 => 0.0,
-            _ if self.position.occupied().count() <= MOST_PIECES_IN_AN_ENDING => Judgement::Inaccuracy.least_cost(),
+            _ if self.position.occupied().count() <= MAX_PIECES_IN_AN_ENDING => Judgement::Inaccuracy.least_cost(),
             1 => Judgement::Mistake.least_cost(),
             _ => Judgement::Blunder.least_cost(),
         };

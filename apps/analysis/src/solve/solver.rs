@@ -18,9 +18,9 @@ const FOR_STUDIES: u64 = 100;
 
 /// A smaller estimate of a win is searched again.
 const PLAINLY_WINNING: Score = Score::new(150);
-const MOST_DUALS_AT_A_STEP: usize = 3;
+const MAX_DUALS_AT_A_STEP: usize = 3;
 /// First moves that look like wins and then meet a defence.
-const MOST_FALSE_STARTS: usize = 3;
+const MAX_FALSE_STARTS: usize = 3;
 /// Some variants have no rule that ends a game of king moves.
 const LONGEST_PLAYOUT: usize = 300;
 const PLIES_SHOWN: usize = 8;
@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
         let mut moves = game.position().legal_moves().to_vec();
         let first = self.best_of(game, &moves, THOROUGH)?;
         let (mut best, mut best_try) = (first.clone(), self.branch(game, moves.len(), &first));
-        for _ in 0..MOST_FALSE_STARTS {
+        for _ in 0..MAX_FALSE_STARTS {
             // A search from the end of a promising line sees further.
             if self.worth(game, &best) <= HELD {
                 break;
@@ -139,7 +139,7 @@ impl<'a> Solver<'a> {
         // It is no flaw that a king can end the solution's last capture on several squares.
         let is_last_capture = rest[0].is_capture() && rest.len() <= 2;
         others.retain(|mv| !is_last_capture || (mv.origin(), mv.victims()) != (rest[0].origin(), rest[0].victims()));
-        for _ in 0..MOST_DUALS_AT_A_STEP {
+        for _ in 0..MAX_DUALS_AT_A_STEP {
             if others.is_empty() {
                 return Ok(());
             }

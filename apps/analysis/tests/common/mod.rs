@@ -2,7 +2,7 @@ use damier_engine::{Config, Engine};
 use damier_pdn::{Reader, Record};
 
 pub fn engine() -> Engine {
-    Config { table_size_log2: 16, ..Config::default() }.engine().unwrap()
+    Config { tt_size_log2: 16, ..Config::default() }.engine().unwrap()
 }
 
 pub fn record(text: &str) -> Record {

@@ -11,7 +11,7 @@ use damier_protocol::dxp::{self, DxpError, Message, Receiver};
 const GAP: Duration = Duration::from_millis(110);
 /// A peer that reads nothing for so long, with every buffer on the way full, is gone.
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
-const MOST_WAITING: usize = 64;
+const MAX_WAITING: usize = 64;
 
 pub enum Input {
     Message(Result<Message, DxpError>),
@@ -36,7 +36,7 @@ impl Link {
     pub fn open(stream: TcpStream) -> io::Result<(Self, Inputs)> {
         stream.set_nodelay(true)?;
         stream.set_write_timeout(Some(WRITE_PATIENCE))?;
-        let (sender, queue) = mpsc::sync_channel(MOST_WAITING);
+        let (sender, queue) = mpsc::sync_channel(MAX_WAITING);
         let (messages, reader) = (Receiver::new(stream.try_clone()?), sender.clone());
         std::thread::Builder::new().spawn(move || {
             let forward = |message| reader.send(Input::Message(message)).map_err(io::Error::other);

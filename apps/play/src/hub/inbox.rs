@@ -11,7 +11,7 @@ use damier_protocol::hub::{Dialect, Frame, FrameReader, Reply};
 use super::output::Output;
 
 /// Beyond this no more is read. A search that waits for a line to end it is then stopped, since none could reach it.
-const MOST_WAITING_BYTES: usize = 4 << 20;
+const MAX_WAITING_BYTES: usize = 4 << 20;
 
 /// How long searches may go on after the end of input, so that a short script piped in gets its results.
 const GRACE: Duration = Duration::from_millis(400);
@@ -116,7 +116,7 @@ impl State {
     }
 
     fn is_full(&self) -> bool {
-        self.waiting_bytes > MOST_WAITING_BYTES
+        self.waiting_bytes > MAX_WAITING_BYTES
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use damier_board::{Game, Rules, Variant};
 use damier_engine::{Clock, Report, Signals};
-use damier_protocol::hub::{Command, Dialect, GoMode, HubError, Identity, MOST_LINE_BYTES, Reply, SearchLimits};
+use damier_protocol::hub::{Command, Dialect, GoMode, HubError, Identity, MAX_LINE_BYTES, Reply, SearchLimits};
 
 use super::inbox::{Inbox, Search};
 use super::output::Output;
@@ -69,8 +69,8 @@ impl<W: Write> Session<W> {
     /// Carries out a line. For `go` it returns after `done`, and `quit` is left to the caller.
     pub fn obey(&mut self, line: &str) {
         let word = self.dialect.command_word(line);
-        if line.len() > MOST_LINE_BYTES {
-            return self.refuse(word, &format!("the line is longer than {MOST_LINE_BYTES} bytes"));
+        if line.len() > MAX_LINE_BYTES {
+            return self.refuse(word, &format!("the line is longer than {MAX_LINE_BYTES} bytes"));
         }
         match self.dialect.read_command(line, self.variant()).map(|command| self.carry_out(command)) {
             Ok(Ok(())) | Err(HubError::Blank) => {}
@@ -126,8 +126,8 @@ impl<W: Write> Session<W> {
     }
 
     fn complain(&self, cause: &str) {
-        const MOST_CHARACTERS: usize = 500;
-        self.output.send(&Reply::Error(format!("{cause:.MOST_CHARACTERS$}")));
+        const MAX_CHARACTERS: usize = 500;
+        self.output.send(&Reply::Error(format!("{cause:.MAX_CHARACTERS$}")));
     }
 
     fn greet(&self) {

@@ -29,8 +29,8 @@ impl Computer {
 
     /// Its network serves every level, and its tables the full engine alone.
     pub fn with_config(config: &Config) -> Result<Self, EngineError> {
-        let small = Config { table_size_log2: 12, network: config.network.clone(), ..Config::default() }.engine()?;
-        let full = Config { table_size_log2: 20, ..config.clone() }.engine()?;
+        let small = Config { tt_size_log2: 12, network: config.network.clone(), ..Config::default() }.engine()?;
+        let full = Config { tt_size_log2: 20, ..config.clone() }.engine()?;
         Ok(Self { small, full, book: Book::built_in() })
     }
 

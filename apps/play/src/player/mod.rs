@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use damier_board::{Game, Rules, Variant};
 use damier_engine::book::{Book, Variety};
-use damier_engine::endgame::{LeftOut, MOST_PIECES, Tablebases};
+use damier_engine::endgame::{LeftOut, MAX_PIECES, Tablebases};
 use damier_engine::{Clock, Config, Engine, Limits, Line, Report, Score, Signals};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -65,7 +65,7 @@ struct Options {
 
 #[derive(Clone, Default, PartialEq, Eq)]
 struct TableChoice {
-    most_pieces: u32,
+    max_pieces: u32,
     /// None is the directory where tables are built by default.
     dir: Option<PathBuf>,
 }
@@ -132,20 +132,20 @@ impl Player {
     /// Opens the endgame tables, if the parameters have changed which they are. Returns a line for each of the
     /// first few files that it had to leave out.
     fn open_tables(&mut self) -> Vec<String> {
-        const MOST_NAMED: usize = 10;
+        const MAX_NAMED: usize = 10;
         let choice = &self.options.tables;
         if self.open_tables.as_ref() == Some(choice) {
             return Vec::new();
         }
-        let pieces = choice.most_pieces.min(MOST_PIECES);
+        let pieces = choice.max_pieces.min(MAX_PIECES);
         let (tables, left_out) = Tablebases::chosen_or_installed(choice.dir.as_deref(), pieces);
         let (sender, late_faults) = mpsc::channel();
         tables.on_left_out(move |file| drop(sender.send(file)));
         self.late_faults = Some(late_faults);
         self.engine.set_tables(Arc::new(tables));
         self.open_tables = Some(choice.clone());
-        let more = left_out.len().saturating_sub(MOST_NAMED);
-        let named = left_out.iter().take(MOST_NAMED).map(LeftOut::to_string);
+        let more = left_out.len().saturating_sub(MAX_NAMED);
+        let named = left_out.iter().take(MAX_NAMED).map(LeftOut::to_string);
         named.chain((more > 0).then(|| format!("{more} more table files are left out: see damier tb verify"))).collect()
     }
 

@@ -77,12 +77,12 @@ static PARAMETERS: &[Parameter] = &[
     Parameter {
         name: "tt-size",
         default: "22",
-        effect: Effect::Resource(16..=*Config::TABLE_SIZES.end(), |player, size| player.engine.set_table_size(size)),
+        effect: Effect::Resource(16..=*Config::TT_SIZES.end(), |player, size| player.engine.set_tt_size(size)),
     },
     Parameter {
         name: "bb-size",
         default: "7",
-        effect: Effect::Number(0..=7, |player, pieces| player.options.tables.most_pieces = pieces),
+        effect: Effect::Number(0..=7, |player, pieces| player.options.tables.max_pieces = pieces),
     },
     Parameter { name: "bb-dir", default: "auto", effect: Effect::Path(set_table_dir) },
     Parameter { name: "book-file", default: "built-in", effect: Effect::Path(set_book) },

@@ -15,7 +15,7 @@ import { retryButton } from "../stage.js";
 /** @typedef {{node: Node, moves: Moves, position: Position, signal: AbortSignal}} Target */
 
 const LINE_COUNTS = ["1", "2", "3", "4", "5", "10"];
-const MOST_ARROWS = 3;
+const MAX_ARROWS = 3;
 /** A position that the player only steps through is not searched. */
 const DWELL_MS = 120;
 
@@ -101,7 +101,7 @@ export class EnginePanel {
     fill(this.#depth, t.depth(depth));
     fill(this.#lines, chances(best, node.turn), ...rows);
     const firsts = lines.flatMap(({ moves }) => position.legal.filter(({ hub }) => hub === moves[0].hub));
-    this.#board.drawArrows(firsts.slice(0, MOST_ARROWS));
+    this.#board.drawArrows(firsts.slice(0, MAX_ARROWS));
   }
 
   /** A tap on a move plays the line up to it. @param {Node} node @param {Written[]} moves @param {number} rank */

@@ -20,7 +20,7 @@ use crate::searchers::Lane;
 use crate::task::{Task, TaskView};
 
 /// As in `damier annotate`, so that both give the same marks.
-const TABLE_SIZE_LOG2: u32 = 20;
+const TT_SIZE_LOG2: u32 = 20;
 
 /// Streams the steps left, and in the end the review. Each step queues anew behind the players' searches.
 pub async fn review(
@@ -35,7 +35,7 @@ pub async fn review(
     app.address_reviews.admit(&client.address)?;
     Ok(stream::respond(place, async move |sender| {
         // What other searches leave in a shared engine would make the marks differ from run to run.
-        let config = Config { table_size_log2: TABLE_SIZE_LOG2, ..app.engine.clone() };
+        let config = Config { tt_size_log2: TT_SIZE_LOG2, ..app.engine.clone() };
         let mut engine = config.engine().map_err(|cause| Refusal::Internal(cause.to_string()))?;
         let mut reviewer = Reviewer::new(&game, Effort::for_game(game.moves().len()));
         while reviewer.steps_left() > 0 {

@@ -9,7 +9,7 @@ use damier_system::file::read_limited;
 
 use crate::MatchError;
 
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 /// A PDN game gives its position after at most `plies` plies.
 pub fn read(
@@ -18,7 +18,7 @@ pub fn read(
     variant: Variant,
     plies: Option<usize>,
 ) -> Result<Vec<Position>, MatchError> {
-    let bytes = read_limited(path, MOST_BYTES).map_err(MatchError::file(path))?;
+    let bytes = read_limited(path, MAX_BYTES).map_err(MatchError::file(path))?;
     let text = encoding.decode(&bytes);
     let positions = if lines(&text).any(|(_, line)| is_pdn(line)) {
         read_games(Reader::with_encoding(&bytes[..], encoding).assuming(variant), variant, plies)

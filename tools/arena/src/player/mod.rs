@@ -69,8 +69,8 @@ pub fn start(
 
 /// An engine's words, short and harmless to a terminal.
 fn printable(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 160;
-    text.trim().chars().take(MOST_CHARACTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+    const MAX_CHARACTERS: usize = 160;
+    text.trim().chars().take(MAX_CHARACTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
 
 fn quotable(text: &str) -> String {

@@ -11,8 +11,8 @@ pub const SLICE: Duration = Duration::from_millis(50);
 /// A gap this long between two looks at the time means that the runner itself was suspended.
 const SUSPENSION: Duration = Duration::from_millis(500);
 /// The most that an engine may write in answer to one request.
-const MOST_LINES: usize = 100_000;
-const MOST_BYTES: usize = 16 << 20;
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 16 << 20;
 
 /// Times one request, and cuts it off when the engine is late or floods, or the match is stopped.
 pub struct Timer<'a> {
@@ -55,7 +55,7 @@ impl<'a> Timer<'a> {
     pub fn heard(&mut self, bytes: usize) -> Result<(), Fault> {
         self.lines += 1;
         self.bytes += bytes;
-        if self.lines > MOST_LINES || self.bytes > MOST_BYTES { Err(Fault::Flood) } else { self.check() }
+        if self.lines > MAX_LINES || self.bytes > MAX_BYTES { Err(Fault::Flood) } else { self.check() }
     }
 }
 

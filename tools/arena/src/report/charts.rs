@@ -31,8 +31,8 @@ fn course(
     measure: impl Fn(&Pentanomial) -> Option<Estimate>,
     marks: &[f64],
 ) -> Markup {
-    const MOST_POINTS: usize = 400;
-    let chosen = history.iter().rev().step_by(history.len().div_ceil(MOST_POINTS).max(1)).rev();
+    const MAX_POINTS: usize = 400;
+    let chosen = history.iter().rev().step_by(history.len().div_ceil(MAX_POINTS).max(1)).rev();
     let points: Vec<_> = chosen.filter_map(|pairs| Some((2.0 * pairs.pairs() as f64, measure(pairs)?))).collect();
     // The first intervals are so wide that they would flatten the rest.
     let settled = points[points.len() / 8..].iter().flat_map(|(_, at)| [at.low, at.value, at.high]);

@@ -8,7 +8,7 @@ use super::tables::{self, Rows};
 use super::text::title;
 use crate::Scoreboard;
 
-const MOST_FAULTS: usize = 100;
+const MAX_FAULTS: usize = 100;
 
 pub fn html(board: &Scoreboard) -> String {
     let total = board.total(0);
@@ -50,8 +50,8 @@ fn faults(board: &Scoreboard) -> Rows {
         Some(vec![(number + 1).to_string(), loser.to_owned(), game.ending.to_string(), game.fault.clone()?])
     });
     let mut rows: Rows = with_heading(&["Game", "Loser", "Ending", "Cause"], rows);
-    if let Some(more @ 1..) = rows.len().checked_sub(MOST_FAULTS + 1) {
-        rows.truncate(MOST_FAULTS + 1);
+    if let Some(more @ 1..) = rows.len().checked_sub(MAX_FAULTS + 1) {
+        rows.truncate(MAX_FAULTS + 1);
         rows.push(vec![format!("and {more} more")]);
     }
     rows

@@ -11,7 +11,7 @@ use super::pentanomial::{NORMALISED_ELO_SCALE, PAIR_SCORES, mean_and_deviation};
 /// Stands in for a count of zero, so that no result is impossible.
 const TRACE: f64 = 1e-3;
 /// The largest bound, in either direction.
-const MOST_ELO: f64 = 200.0;
+const MAX_ELO: f64 = 200.0;
 
 /// What the bounds of a test measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub enum Decision {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SprtError {
-    #[error("the SPRT's bounds must rise and lie within ±{MOST_ELO} Elo, which {0} and {1} do not")]
+    #[error("the SPRT's bounds must rise and lie within ±{MAX_ELO} Elo, which {0} and {1} do not")]
     Bounds(f64, f64),
     #[error("the SPRT's error rates must lie between 0 and 0.5, which {0} does not")]
     ErrorRate(f64),
@@ -64,7 +64,7 @@ impl Sprt {
     pub const ERROR_RATE: f64 = 0.05;
 
     pub fn new(model: Model, elo0: f64, elo1: f64) -> Result<Self, SprtError> {
-        if -MOST_ELO <= elo0 && elo0 < elo1 && elo1 <= MOST_ELO {
+        if -MAX_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_ELO {
             Ok(Self { model, elo0, elo1, alpha: Self::ERROR_RATE, beta: Self::ERROR_RATE })
         } else {
             Err(SprtError::Bounds(elo0, elo1))
@@ -168,7 +168,7 @@ mod tests {
     #[test]
     fn lopsided_counts_give_a_ratio_of_the_right_sign() {
         for model in [Model::Logistic, Model::Normalised] {
-            for (elo1, count) in [(2.0, 1), (10.0, 30), (50.0, 1000), (MOST_ELO, 100_000)] {
+            for (elo1, count) in [(2.0, 1), (10.0, 30), (50.0, 1000), (MAX_ELO, 100_000)] {
                 for kind in 0..5 {
                     let mut pairs = Pentanomial::default();
                     pairs.0[kind] = count;

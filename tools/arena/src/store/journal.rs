@@ -15,7 +15,7 @@ use crate::plan::{Plan, Shard};
 use crate::{GameRecord, MatchError};
 
 const FORMAT: Format = Format { name: "match state", magic: *b"DMR-MTCH", version: 1 };
-const MOST_ENTRY_BYTES: u64 = 16 << 20;
+const MAX_ENTRY_BYTES: u64 = 16 << 20;
 /// A game is with the system at once, which outlives a kill. It is forced to the disk this often, for a power cut.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -97,7 +97,7 @@ impl Journal {
     /// A bad envelope is a crash's doing only if it is the last thing in the file.
     fn excuse(&self, flaw: SealError, rest: impl Read) -> Result<(), MatchError> {
         let mut tail = Vec::new();
-        rest.take(MOST_ENTRY_BYTES).read_to_end(&mut tail).map_err(MatchError::file(&self.path))?;
+        rest.take(MAX_ENTRY_BYTES).read_to_end(&mut tail).map_err(MatchError::file(&self.path))?;
         let is_last = !tail.windows(FORMAT.magic.len()).skip(1).any(|window| window == FORMAT.magic);
         let is_first = self.end == 0;
         match flaw {
@@ -172,6 +172,6 @@ fn read_envelope(input: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
     let length = bytes.last_chunk().copied().map_or(0, u64::from_le_bytes);
-    input.take(length.min(MOST_ENTRY_BYTES)).read_to_end(&mut bytes)?;
+    input.take(length.min(MAX_ENTRY_BYTES)).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

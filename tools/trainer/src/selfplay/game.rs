@@ -25,7 +25,7 @@ const LEVEL: i32 = 40;
 const REGRET: f32 = 0.12;
 /// A second thought gets this many times the nodes.
 const SECOND_THOUGHT: u64 = 10;
-const MOST_TAKE_BACKS: u32 = 40;
+const MAX_TAKE_BACKS: u32 = 40;
 const BRANCH_PLIES: usize = 10;
 
 /// Waits for a proven win.
@@ -132,7 +132,7 @@ impl Playout {
     /// The next turn, after any moves that its score shows to be mistakes have been taken back.
     fn think(&mut self, engine: &mut Engine, nodes: u64) -> Turn {
         let mut turn = Turn { ply: choose(engine, &self.game, nodes), is_second_thought: false };
-        while self.take_backs < MOST_TAKE_BACKS
+        while self.take_backs < MAX_TAKE_BACKS
             && let Some(place) = turn.ply.score.and_then(|score| regretted(&self.turns, score))
         {
             self.take_backs += 1;

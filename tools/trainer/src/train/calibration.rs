@@ -14,7 +14,7 @@ use crate::data::{Labelling, Reader, Sample};
 /// Nearly the games' results, as their early scores would only repeat the network that played.
 const LABELLING: Labelling = Labelling { lookahead: 0.97, result_weight: 0.0 };
 /// Enough for three numbers.
-const MOST_SAMPLES: usize = 200_000;
+const MAX_SAMPLES: usize = 200_000;
 
 /// The first positions of some data files.
 #[derive(Clone, Default)]
@@ -33,7 +33,7 @@ impl SlowGames {
         for path in paths {
             let mut reader = Reader::open(path.as_ref())?;
             reader.expect(variant);
-            while samples.len() < MOST_SAMPLES
+            while samples.len() < MAX_SAMPLES
                 && let Some(batch) = reader.next().transpose()?
             {
                 batch.games.iter().for_each(|game| game.label(LABELLING, batch.score_per_logit, &mut samples));

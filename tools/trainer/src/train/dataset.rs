@@ -18,7 +18,7 @@ const HOLD_OUT: usize = 50;
 /// The positions that are shuffled together: those of some 15,000 games from all over the files.
 const WINDOW: usize = 1 << 20;
 /// More would not make the held-out loss any clearer.
-const MOST_VALIDATION: usize = 1 << 18;
+const MAX_VALIDATION: usize = 1 << 18;
 
 /// Two runs of the longest kind.
 const FEWEST_POSITIONS: usize = 16;
@@ -87,7 +87,7 @@ impl Dataset {
         self.positions += training.len() + held_out.len();
         self.places.push(Place { file, offset, samples: training.len() });
         self.training.extend(&training);
-        self.validation.extend(held_out.iter().take(MOST_VALIDATION - self.validation.len()));
+        self.validation.extend(held_out.iter().take(MAX_VALIDATION - self.validation.len()));
     }
 
     fn label(&self, batch: &Batch, held_out: bool, samples: &mut Vec<Sample>) {

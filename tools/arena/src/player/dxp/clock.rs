@@ -8,7 +8,7 @@ use crate::game::Clock;
 
 const MINUTE: Duration = Duration::from_secs(60);
 /// The least that the three characters of a request can hold: `.01` minutes.
-const LEAST_FRACTION: Duration = Duration::from_millis(600);
+const MIN_FRACTION: Duration = Duration::from_millis(600);
 /// The moves over which an engine is to spread what is left for the rest of a game.
 const REST_OF_GAME: u32 = 50;
 
@@ -24,7 +24,7 @@ pub fn time_control(clock: &Clock, needs_whole_minutes: bool) -> TimeControl {
     if !control.increment.is_zero() {
         return TimeControl::Fischer { time: left, increment: control.increment };
     }
-    let least = if needs_whole_minutes { MINUTE } else { LEAST_FRACTION };
+    let least = if needs_whole_minutes { MINUTE } else { MIN_FRACTION };
     if left < least {
         // The time cannot be made less, so the moves are made more.
         let moves = f64::from(moves.unwrap_or(REST_OF_GAME)) * least.div_duration_f64(left);
