@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use damier_board::{DrawCounters, Position, Rules};
-use damier_engine::endgame::{Tablebases, random_position};
+use damier_engine::endgame::{TableSource, random_position};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -32,7 +32,7 @@ fn samples(pieces: u32) -> [(&'static str, Vec<Position>); 3] {
 }
 
 fn probes(criterion: &mut Criterion) {
-    let (tables, _) = Tablebases::installed(5);
+    let tables = TableSource::Installed.open(5, drop);
     for pieces in 4..=tables.max_pieces() {
         let mut group = criterion.benchmark_group(format!("{pieces} pieces"));
         for (kind, positions) in samples(pieces) {

@@ -58,7 +58,7 @@ fn evaluation(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("evaluation");
     group.throughput(Throughput::Elements(positions.len() as u64));
     for level in levels() {
-        let mut evaluator = Evaluator::new(Network::built_in());
+        let mut evaluator = Evaluator::new(&Network::built_in());
         group.bench_function(level.name(), |bencher| {
             bencher.iter(|| with_cpu!(level, |cpu| evaluate_all(cpu, &mut evaluator, &positions)));
         });

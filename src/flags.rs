@@ -8,7 +8,7 @@ use damier_board::{DrawRules, Game, Position, Rules, Variant};
 /// The most threads that any command takes.
 const MAX_THREADS: u64 = 256;
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub struct VariantFlag {
     /// The game: normal, killer, breakthrough, losing, frisian or frysk [default: normal]
     #[arg(long, value_name = "NAME")]
@@ -21,7 +21,7 @@ impl VariantFlag {
     }
 }
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub struct RuleFlags {
     /// Apply the FMJD's 2024 clause: 5 moves, not 16, against a lone king that holds the long diagonal
     #[arg(long)]

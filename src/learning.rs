@@ -1,16 +1,14 @@
 //! Flags that the learning commands share.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
-use damier_engine::endgame::{MAX_PIECES, Tablebases};
+use damier_engine::endgame::{MAX_PIECES, TableSource};
 use damier_engine::network::Network;
 use damier_trainer::duel::Player;
 
 use crate::flags::{self, VariantFlag};
 use crate::paths::{self, PathArg};
-use crate::searching::NetworkFlag;
+use crate::searching::{NetworkFlag, warn_of_table};
 
 #[derive(clap::Args)]
 pub struct Threads {
@@ -35,15 +33,9 @@ pub struct Tables {
 
 impl Tables {
     pub fn player(&self, network: Arc<Network>) -> anyhow::Result<Player> {
-        let Some(dir) = &self.tables else { return Ok(Player { network, tables: Arc::new(Tablebases::built_in()) }) };
-        ensure!(dir.is_dir(), "{}: no such directory", dir.display());
-        let (tables, left_out) = Tablebases::open(dir, MAX_PIECES);
+        let source = TableSource::BuiltIn.or_directory(self.tables.as_deref())?;
         // Other tables would give other games for the same seed, so a fault is not passed over.
-        if let Some(fault) = left_out.first() {
-            bail!("{fault}");
-        }
-        tables.on_left_out(|file| drop(writeln!(io::stderr(), "warning: {file}")));
-        Ok(Player { network, tables: Arc::new(tables) })
+        Ok(Player { network, tables: source.open_strictly(MAX_PIECES, warn_of_table)? })
     }
 }
 

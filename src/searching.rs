@@ -1,9 +1,12 @@
-//! The flag of every command that searches.
+//! The flags and the set-up that the commands that search have in common.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use damier_board::Variant;
 use damier_engine::Config;
+use damier_engine::book::Book;
+use damier_engine::endgame::{LeftOut, MAX_PIECES, TableSource, Tablebases};
 use damier_engine::network::Network;
 
 use crate::paths::{self, PathArg};
@@ -18,10 +21,39 @@ pub struct NetworkFlag {
 impl NetworkFlag {
     /// The default engine with this network, which must be that of `variant` if the command has one.
     pub fn config(&self, variant: Option<Variant>) -> anyhow::Result<Config> {
-        let load = |path| match variant {
-            Some(variant) => Network::load_for(path, variant),
-            None => Network::load(path).map(Arc::new),
-        };
-        Ok(Config { network: self.network.as_deref().map(load).transpose()?, ..Config::default() })
+        let network = self.network.as_deref().map(Network::load).transpose()?.map(Arc::new);
+        let config = Config { network, ..Config::default() };
+        variant.map(|variant| config.check_variant(variant)).transpose()?;
+        Ok(config)
     }
+}
+
+/// The files of a command that chooses moves as in a game.
+#[derive(clap::Args)]
+pub struct PlayerFiles {
+    #[command(flatten)]
+    network: NetworkFlag,
+    /// Play from this opening book, where it has a move
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    book: Option<PathArg>,
+}
+
+impl PlayerFiles {
+    /// The default engine with these files and the installed tables.
+    pub fn config(&self, variant: Variant) -> anyhow::Result<Config> {
+        let book = self.book.as_deref().map(Book::load).transpose()?;
+        let config = Config { book, tables: installed_tables(), ..self.network.config(None)? };
+        config.check_variant(variant)?;
+        Ok(config)
+    }
+}
+
+/// The built-in tables and the user's, with a warning for each file that cannot be used.
+pub fn installed_tables() -> Arc<Tablebases> {
+    TableSource::Installed.open(MAX_PIECES, warn_of_table)
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "the signature of a listener")]
+pub fn warn_of_table(file: LeftOut) {
+    let _ = writeln!(io::stderr(), "warning: {file}");
 }

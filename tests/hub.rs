@@ -9,8 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use damier_board::{Move, Position, Variant};
-use damier_engine::network::inputs::OUTPUTS;
-use damier_engine::network::{Calibration, Head, LOGIT_SCALE, Network, Weights};
+use damier_engine::network::{Network, Weights};
 use damier_engine::tuning::Tuning;
 use damier_protocol::hub::{Info, Reply};
 
@@ -178,7 +177,6 @@ fn a_bad_value_is_refused_and_the_old_one_stays() {
         ("draw-rules", "fide", "one of fmjd, lidraughts"),
         ("book", "perhaps", "true or false"),
         ("skill", "21", "from 1 to 20"),
-        ("contempt", "101", "from 0 to 100"),
         ("bb-dir", "no such directory", "no such directory"),
         ("tune-nothing", "1", "no constant named nothing"),
         ("network", "no such file", "no such file"),
@@ -431,23 +429,6 @@ fn a_low_skill_varies_its_moves_but_not_its_analysis() {
 }
 
 #[test]
-fn contempt_counts_in_play_for_either_colour_and_never_in_analysis() {
-    let (mut client, dir) = (Client::ready(), tempfile::tempdir().unwrap());
-    let plain = Weights { calibration: Calibration::NONE, ..Weights::material() };
-    let leaning = |sign| Head { direct: vec![[sign * LOGIT_SCALE, 2 * LOGIT_SCALE, 0]; OUTPUTS], ..plain.head.clone() };
-    let network = Network::new(Weights { contempt: Some([1, -1].map(leaning)), ..plain.clone() }).unwrap();
-    network.save(&dir.path().join("net")).unwrap();
-    client.set("network", dir.path().join("net").to_str().unwrap());
-    client.set("book", "false");
-    let mut scores = |contempt| {
-        client.set("contempt", contempt);
-        [(START, "think"), ("B:W31-50:B1-20", "think"), (START, "analyze")]
-            .map(|(fen, mode)| client.search(fen, "depth=4", mode).last().score.unwrap())
-    };
-    assert_eq!([scores("100"), scores("50"), scores("0")], [[0.5, 0.5, 0.0], [0.25, 0.25, 0.0], [0.0; 3]]);
-}
-
-#[test]
 fn another_network_is_used_and_outlasts_a_damaged_one() {
     let (mut client, dir) = (Client::ready(), tempfile::tempdir().unwrap());
     let (sound, damaged) = (dir.path().join("level net"), dir.path().join("damaged.net"));
@@ -472,7 +453,7 @@ fn the_network_of_another_variant_is_named_and_not_used() {
     let path = dir.path().join("losing.net");
     std::fs::write(&path, Network::new(Weights::material_for(Variant::Losing)).unwrap().to_bytes()).unwrap();
     let path = path.to_str().unwrap();
-    client.refuses(&set_param("network", path), "the network is for losing, and is not used in normal");
+    client.refuses(&set_param("network", path), "the network is for losing draughts, not normal");
     assert!(client.search("W:W31-50:B1-17", "depth=2", "analyze").last().score > Some(1.0));
     client.set("variant", "losing");
     for command in ["hub", "dxp", "play"] {

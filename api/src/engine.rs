@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use damier_board::{Game, Outcome, Position, Rules, Variant};
+use damier_board::{Game, Outcome, Position, Variant};
+use damier_engine::Player;
 
 use crate::{Error, Options, Report, Score, Search, Stop};
 
@@ -11,15 +12,9 @@ use crate::{Error, Options, Report, Score, Search, Stop};
 ///
 /// With one thread, and a limit in nodes or depth, the same calls give the same answers on every machine.
 pub struct Engine {
-    inner: damier_engine::Engine,
-    /// The variant of a network that the options named.
-    only_variant: Option<Variant>,
-    /// Large table files are checked only when they are first needed.
-    unfit_table: Arc<OnceLock<Error>>,
-    /// Those of the last search.
-    rules: Rules,
-    /// Decides the mistakes of a lower skill, for one game.
-    seed: u64,
+    player: Player,
+    /// The first damaged table file. Large files are checked only when a search first needs them.
+    damaged_table: Arc<OnceLock<Error>>,
 }
 
 impl Engine {
@@ -30,23 +25,17 @@ impl Engine {
 
     /// An engine that is set up otherwise.
     pub fn with_options(options: &Options) -> Result<Self, Error> {
-        let config = options.config()?;
-        let unfit_table = Arc::new(OnceLock::new());
-        let first = Arc::clone(&unfit_table);
-        config.tables.on_left_out(move |file| drop(first.set(Error::new(file))));
-        Ok(Self {
-            inner: config.engine().map_err(Error::new)?,
-            only_variant: config.network.map(|network| network.variant()),
-            unfit_table,
-            rules: Rules::default(),
-            seed: random_seed(),
-        })
+        let damaged_table = Arc::new(OnceLock::new());
+        let first = Arc::clone(&damaged_table);
+        let config = options.config(move |file| drop(first.set(Error::new(file))))?;
+        let mut player = Player::new(config).map_err(Error::new)?;
+        player.options.use_book = player.config().book.is_some();
+        Ok(Self { player, damaged_table })
     }
 
     /// Forgets what searches have found, so that the next one goes as it would in a new engine.
     pub fn new_game(&mut self) {
-        self.inner.new_game();
-        self.seed = random_seed();
+        self.player.new_game();
     }
 
     /// Searches the game's current position. A game that a draw rule has ended is played on.
@@ -71,14 +60,11 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
-        let (limits, skill) = (search.checked_limits()?, search.checked_skill()?);
+        let limits = search.checked_limits()?;
+        (self.player.options.skill, self.player.options.seed) = (search.checked_skill()?, search.seed);
         self.check_variant(game.variant())?;
-        self.unfit_table.get().cloned().map_or(Ok(()), Err)?;
-        if std::mem::replace(&mut self.rules, game.rules()) != game.rules() {
-            self.inner.new_game();
-        }
-        let (seed, tell) = (search.seed.unwrap_or(self.seed), &mut |found: &_| progress(&Report::of(found)));
-        Ok(Report::of(&skill.search(&mut self.inner, game, limits, seed, &stop.signals, tell)))
+        self.damaged_table.get().cloned().map_or(Ok(()), Err)?;
+        Ok(Report::of(&self.player.play(game, limits, &stop.signals, &mut |found| progress(&Report::of(found)))))
     }
 
     /// The network's opinion, with no search. It means little while a capture is due.
@@ -90,7 +76,7 @@ impl Engine {
     /// ```
     pub fn evaluate(&mut self, position: &Position) -> Result<Score, Error> {
         self.check_variant(position.variant())?;
-        Ok(Score(self.inner.evaluate(position)))
+        Ok(Score(self.player.engine().evaluate(position)))
     }
 
     /// How the game ends with perfect play, under the draw counts as they stand. `None` if no endgame table knows.
@@ -102,16 +88,11 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn probe(&self, game: &Game) -> Option<Outcome> {
-        game.ending().map(|ending| ending.outcome).or_else(|| self.inner.tables().adjudicate(game))
+        game.ending().map(|ending| ending.outcome).or_else(|| self.player.config().tables.adjudicate(game))
     }
 
-    fn check_variant(&self, wanted: Variant) -> Result<(), Error> {
-        match self.only_variant {
-            Some(own) if own != wanted.plays_like() => {
-                Err(Error::new(format_args!("the network is for {own} draughts, not {wanted}")))
-            }
-            _ => Ok(()),
-        }
+    fn check_variant(&self, variant: Variant) -> Result<(), Error> {
+        self.player.config().check_variant(variant).map_err(Error::new)
     }
 }
 
@@ -119,9 +100,4 @@ impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine").finish_non_exhaustive()
     }
-}
-
-/// Any seed serves, so a host without randomness is no fault.
-fn random_seed() -> u64 {
-    rand::TryRngCore::try_next_u64(&mut rand::rngs::OsRng).unwrap_or_default()
 }

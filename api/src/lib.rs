@@ -31,9 +31,6 @@ mod search;
 pub mod selfplay;
 mod stop;
 mod svg;
-#[cfg(all(feature = "worker", target_family = "wasm"))]
-#[doc(hidden)]
-pub mod worker;
 
 pub use count::{perft, perft_until};
 pub use damier_board as board;

@@ -1,10 +1,11 @@
 //! How an engine is set up.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use damier_engine::Config;
-use damier_engine::endgame::{MAX_PIECES, Tablebases};
+use damier_engine::book::Book;
+use damier_engine::endgame::{LeftOut, MAX_PIECES, TableSource};
 use damier_engine::network::Network;
 
 use crate::Error;
@@ -27,11 +28,12 @@ pub struct Options {
     threads: Option<usize>,
     hash_mib: Option<usize>,
     network: Option<PathBuf>,
+    book: Option<PathBuf>,
     tables: Option<PathBuf>,
 }
 
 impl Options {
-    /// One thread, 64 MiB, and the built-in networks and endgame tables.
+    /// One thread, 64 MiB, and the built-in networks and endgame tables. There is no opening book.
     pub fn new() -> Self {
         Self::default()
     }
@@ -51,33 +53,33 @@ impl Options {
         Self { network: Some(file.into()), ..self }
     }
 
+    /// Plays from a book that `damier book build` has written: where it has a move, a search at full strength gives that
+    /// one line, at depth 0. The engine then serves that book's variant alone.
+    pub fn book(self, file: impl Into<PathBuf>) -> Self {
+        Self { book: Some(file.into()), ..self }
+    }
+
     /// Adds the endgame tables that `damier tb build` has written to a directory. A large file is checked when it is
     /// first needed; if it is damaged, the searches after that one are refused.
     pub fn tables(self, directory: impl Into<PathBuf>) -> Self {
         Self { tables: Some(directory.into()), ..self }
     }
 
-    pub(crate) fn config(&self) -> Result<Config, Error> {
+    pub(crate) fn config(&self, on_damaged_table: impl Fn(LeftOut) + Send + Sync + 'static) -> Result<Config, Error> {
         let mut config = Config::default();
         if let Some(threads) = self.threads {
             config.threads = within("threads", threads, &Config::THREADS)?;
         }
         if let Some(mib) = self.hash_mib {
-            let most = 1 << (Config::TT_SIZES.end() - ONE_MIB);
-            config.tt_size_log2 = ONE_MIB + within("the hash table's MiB", mib, &(1..=most))?.ilog2();
+            let max_mib = 1 << (Config::TT_SIZES.end() - ONE_MIB);
+            config.tt_size_log2 = ONE_MIB + within("the hash table's MiB", mib, &(1..=max_mib))?.ilog2();
         }
         if let Some(file) = &self.network {
             config.network = Some(Arc::new(Network::load(file).map_err(Error::new)?));
         }
-        if let Some(directory) = &self.tables {
-            config.tables = Arc::new(open_tables(directory)?);
-        }
+        config.book = self.book.as_deref().map(Book::load).transpose().map_err(Error::new)?;
+        let source = TableSource::BuiltIn.or_directory(self.tables.as_deref()).map_err(Error::new)?;
+        config.tables = source.open_strictly(MAX_PIECES, on_damaged_table).map_err(Error::new)?;
         Ok(config)
     }
-}
-
-fn open_tables(directory: &Path) -> Result<Tablebases, Error> {
-    directory.read_dir().map_err(|cause| Error::new(format_args!("{}: {cause}", directory.display())))?;
-    let (tables, left_out) = Tablebases::open(directory, MAX_PIECES);
-    left_out.first().map_or(Ok(tables), |file| Err(Error::new(file)))
 }

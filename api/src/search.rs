@@ -2,14 +2,10 @@
 
 use std::time::Duration;
 
-use damier_engine::{Clock, Limits, MAX_DEPTH};
-use damier_play::level::Skill;
+use damier_engine::{Clock, Limits, MAX_DEPTH, Skill};
 
 use crate::Error;
 use crate::error::within;
-
-/// What a move loses between the engine and its caller's clock.
-const OVERHEAD: Duration = Duration::from_millis(10);
 
 /// What to search for, and for how long. The first limit reached ends the search; with none, only a
 /// [`Stop`](crate::Stop) is sure to. A value out of range is refused when the search begins.
@@ -55,16 +51,16 @@ impl Search {
     }
 
     /// Spends a fitting share of the mover's clock, which has `remaining` on it and gains `increment` after each move.
-    /// A forced move comes at once.
+    /// A quarter of a second is kept in reserve, and a forced move comes at once.
     pub fn clock(mut self, remaining: Duration, increment: Duration) -> Self {
-        self.limits.clock = Some(Clock { remaining, increment, overhead: OVERHEAD, ..Clock::default() });
+        self.limits.clock = Some(Clock { remaining, increment, ..Clock::default() });
         self.limits.playing = true;
         self
     }
 
     /// Gives each of this many best moves a line and a score.
     pub fn lines(mut self, lines: usize) -> Self {
-        self.limits.lines = lines;
+        self.limits.multi_pv = lines;
         self
     }
 
@@ -74,7 +70,7 @@ impl Search {
         Self { skill: Some(skill), ..self }
     }
 
-    /// Fixes the mistakes of a lower skill, which otherwise differ from game to game.
+    /// Fixes the mistakes of a lower skill and the choice among book moves, which otherwise differ from game to game.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -82,7 +78,7 @@ impl Search {
     pub(crate) fn checked_limits(&self) -> Result<&Limits, Error> {
         let limits = &self.limits;
         within("depth", limits.depth.unwrap_or(1), &(1..=MAX_DEPTH))?;
-        for (name, is_zero) in [("nodes", limits.nodes == Some(0)), ("lines", limits.lines == 0)] {
+        for (name, is_zero) in [("nodes", limits.nodes == Some(0)), ("lines", limits.multi_pv == 0)] {
             if is_zero {
                 return Err(Error::new(format_args!("{name} must be 1 or more")));
             }

@@ -16,6 +16,7 @@ pub mod placement;
 mod probe;
 mod random;
 pub mod runs;
+mod source;
 pub mod table;
 mod tablebases;
 pub mod value;
@@ -29,6 +30,7 @@ pub use lazy::Wait;
 pub use material::{Material, MaterialError};
 pub use probe::{Ending, Prober};
 pub use random::random_position;
+pub use source::{TableSource, UnreadableDirectory};
 pub use tablebases::Tablebases;
 pub use value::Wdl;
 

@@ -104,18 +104,6 @@ impl Tablebases {
         (tables, left_out)
     }
 
-    pub fn chosen_or_installed(dir: Option<&Path>, max_pieces: u32) -> (Self, Vec<LeftOut>) {
-        dir.map_or_else(|| Self::installed(max_pieces), |dir| Self::open(dir, max_pieces))
-    }
-
-    /// As [`open`](Self::open), in the directory where `damier tb build` writes by default.
-    pub fn installed(max_pieces: u32) -> (Self, Vec<LeftOut>) {
-        match directory::default_dir() {
-            Some(dir) => Self::open(&dir, max_pieces),
-            None => (Self::built_in_up_to(max_pieces), Vec::new()),
-        }
-    }
-
     /// Has `listener` told, once and on any thread, of each file that turns out to be unfit when it is first needed.
     /// Only the first listener is kept.
     pub fn on_left_out(&self, listener: impl Fn(LeftOut) + Send + Sync + 'static) {

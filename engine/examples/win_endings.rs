@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use damier_board::{Game, Position};
-use damier_engine::endgame::{Tablebases, Wdl, random_position};
+use damier_engine::endgame::{TableSource, Tablebases, Wdl, random_position};
 use damier_engine::{Config, Engine, Limits};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -20,7 +20,7 @@ const WINNER_TIME: Duration = Duration::from_millis(50);
 const TRIALS: [(RangeInclusive<u32>, usize); 2] = [(2..=4, 200), (5..=5, 100)];
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let tables = Arc::new(Tablebases::installed(5).0);
+    let tables = TableSource::Installed.open(5, drop);
     let config = Config { tt_size_log2: 16, tables: Arc::clone(&tables), ..Config::default() };
     let mut engines = [config.engine()?, config.engine()?];
     let (mut out, mut rng, mut all_won) = (io::stdout(), ChaCha8Rng::seed_from_u64(1), true);

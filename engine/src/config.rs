@@ -3,11 +3,23 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use damier_board::Variant;
+
+use crate::book::Book;
 use crate::endgame::Tablebases;
 use crate::network::Network;
 use crate::{Engine, EngineError};
 
-/// The one way to set up an engine. Clones share the network and the tables.
+/// A network or book that cannot be used in the variant that is being played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the {file} is for {found} draughts, not {wanted}")]
+pub struct WrongVariant {
+    file: &'static str,
+    found: Variant,
+    wanted: Variant,
+}
+
+/// The one way to set up an [`Engine`] or a [`Player`](crate::Player). Clones share the network, book and tables.
 #[derive(Clone, Debug)]
 pub struct Config {
     pub threads: usize,
@@ -15,13 +27,15 @@ pub struct Config {
     pub tt_size_log2: u32,
     /// Replaces the built-in network of its variant.
     pub network: Option<Arc<Network>>,
+    /// Replaces the built-in book.
+    pub book: Option<Book>,
     pub tables: Arc<Tablebases>,
 }
 
-/// One thread, 64 MiB, and the built-in networks and tables.
+/// One thread, 64 MiB, and the built-in networks, book and tables.
 impl Default for Config {
     fn default() -> Self {
-        Self { threads: 1, tt_size_log2: 22, network: None, tables: Arc::new(Tablebases::built_in()) }
+        Self { threads: 1, tt_size_log2: 22, network: None, book: None, tables: Arc::new(Tablebases::built_in()) }
     }
 }
 
@@ -32,6 +46,22 @@ impl Config {
     /// With a transposition table that suits searches of about this many nodes, and so is quick to clear.
     pub fn sized_for(&self, nodes: u64) -> Self {
         Self { tt_size_log2: (nodes.max(1).ilog2() + 2).clamp(12, 22), ..self.clone() }
+    }
+
+    pub fn book(&self) -> Book {
+        self.book.clone().unwrap_or_else(Book::built_in)
+    }
+
+    /// The chosen files that are for another variant than `wanted`.
+    pub fn wrong_files(&self, wanted: Variant) -> impl Iterator<Item = WrongVariant> {
+        let network = self.network.iter().filter(move |it| !it.serves(wanted)).map(|it| ("network", it.variant()));
+        let book = self.book.iter().filter(move |it| it.variant() != wanted).map(|it| ("book", it.variant()));
+        network.chain(book).map(move |(file, found)| WrongVariant { file, found, wanted })
+    }
+
+    /// Refuses the first of the [`wrong_files`](Self::wrong_files).
+    pub fn check_variant(&self, variant: Variant) -> Result<(), WrongVariant> {
+        self.wrong_files(variant).next().map_or(Ok(()), Err)
     }
 
     pub fn engine(&self) -> Result<Engine, EngineError> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use damier_board::{Game, Position, Variant};
+use damier_board::{Game, Position, Rules, Variant};
 use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::with_cpu;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -41,6 +41,8 @@ pub struct Engine {
     chosen_network: Option<Arc<Network>>,
     /// That of the last search.
     network: Arc<Network>,
+    /// The draw rules of the last search.
+    rules: Rules,
     tables: Arc<Tablebases>,
     tuning: Tuning,
     /// Replaces each network's own.
@@ -58,6 +60,7 @@ impl Engine {
             chosen_network: config.network.clone(),
             network: config.network.clone().unwrap_or_else(Network::built_in),
             calibration: None,
+            rules: Rules::default(),
             tables: Arc::clone(&config.tables),
             tuning: Tuning::default(),
             instructions: InstructionSet::best(),
@@ -73,7 +76,7 @@ impl Engine {
         if threads != self.threads.len() {
             let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).build().map_err(EngineError::Threads);
             self.helpers = (threads > 1).then(pool).transpose()?;
-            self.threads.resize_with(threads, || ThreadData::new(Arc::clone(&self.network)));
+            self.threads.resize_with(threads, || ThreadData::new(&self.network));
         }
         Ok(())
     }
@@ -96,7 +99,7 @@ impl Engine {
         let network = chosen.unwrap_or_else(|| Network::built_in_for(variant));
         if !Arc::ptr_eq(&network, &self.network) {
             self.new_game();
-            self.threads.iter_mut().for_each(|thread| thread.set_network(Arc::clone(&network)));
+            self.threads.iter_mut().for_each(|thread| thread.set_network(&network));
             self.network = network;
         }
     }
@@ -164,6 +167,9 @@ impl Engine {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         self.prepare_for(game.variant());
+        if std::mem::replace(&mut self.rules, game.rules()) != game.rules() {
+            self.new_game();
+        }
         self.has_searched = true;
         let tuning = self.calibrated_tuning();
         let shared = Shared::new(game, limits, signals, self.table.begin_search(), &self.tables, tuning);
@@ -198,9 +204,7 @@ impl Engine {
     /// The static evaluation for the side to move. It means little while that side has a capture to make.
     pub fn evaluate(&mut self, position: &Position) -> Score {
         self.prepare_for(position.variant());
-        let evaluator = &mut self.threads[0].evaluator;
-        evaluator.set_contempt(None);
-        let learned = evaluator.evaluate(Portable, position);
+        let learned = self.threads[0].evaluator.evaluate(Portable, position);
         self.calibrated_tuning().calibration().apply(position, learned)
     }
 }

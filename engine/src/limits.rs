@@ -19,14 +19,12 @@ pub struct Limits {
     /// Think for this long and no longer.
     pub move_time: Option<Duration>,
     pub clock: Option<Clock>,
-    /// How many of the best moves get a line and an exact score.
-    pub lines: usize,
+    /// How many of the best moves get a line and an exact score (`MultiPV`).
+    pub multi_pv: usize,
     /// Consider these moves alone. If none of them is legal, all moves are considered.
-    pub only_moves: Vec<Move>,
+    pub search_moves: Vec<Move>,
     /// A move is wanted rather than its score, so answer at once when there is no choice.
     pub playing: bool,
-    /// How far the side to move takes its opponent to be the weaker, from 0 to 100. Scores then count on its mistakes.
-    pub contempt: u8,
 }
 
 impl Default for Limits {
@@ -37,10 +35,9 @@ impl Default for Limits {
             soft_nodes: None,
             move_time: None,
             clock: None,
-            lines: 1,
-            only_moves: Vec::new(),
+            multi_pv: 1,
+            search_moves: Vec::new(),
             playing: false,
-            contempt: 0,
         }
     }
 }
@@ -68,6 +65,6 @@ pub struct Clock {
     pub increment: Duration,
     /// The moves until the clock is refilled, this one included; `None` or 0 for the rest of the game.
     pub moves_to_go: Option<u32>,
-    /// What each move loses between the engine and the clock.
+    /// The time that each move loses between the engine and the clock. A [`Player`](crate::Player) sets it.
     pub overhead: Duration,
 }

@@ -54,7 +54,7 @@ fn won_endings_are_won_even_with_no_time_to_search() {
 fn every_line_has_the_result_of_its_move_and_the_first_is_the_best() {
     let (tables, mut engine) = (Tablebases::built_in(), engine());
     for game in random_games(6).filter(|game| game.position().has_move()).take(150) {
-        let report = engine.search_silently(&game, &Limits { lines: 100, ..Limits::to_depth(3) });
+        let report = engine.search_silently(&game, &Limits { multi_pv: 100, ..Limits::to_depth(3) });
         assert_eq!(report.lines.len(), game.position().legal_moves().len());
         let expected = |line: &Line| tables.ending_after(game.position(), game.counters(), line.moves[0]);
         for line in &report.lines {

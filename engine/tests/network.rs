@@ -68,14 +68,14 @@ fn scrambled_deep(width: usize, damping: i16) -> Weights {
 }
 
 fn from_scratch(network: &Arc<Network>, position: &Position) -> Score {
-    Evaluator::new(Arc::clone(network)).evaluate(Portable, position)
+    Evaluator::new(network).evaluate(Portable, position)
 }
 
 #[test]
 fn updates_at_every_cpu_level_equal_a_fresh_portable_evaluation() {
     for network in networks() {
         for level in [InstructionSet::PORTABLE, InstructionSet::best()] {
-            let mut evaluator = Evaluator::new(Arc::clone(&network));
+            let mut evaluator = Evaluator::new(&network);
             for position in positions() {
                 let updated = with_cpu!(level, |cpu| evaluator.evaluate(cpu, &position));
                 assert_eq!(updated, from_scratch(&network, &position), "{position} at {level:?}");

@@ -53,7 +53,7 @@ fn every_report_has_legal_lines_best_first() {
     for threads in [1, 3] {
         let mut engine = engine(threads);
         for position in bench::positions() {
-            let limits = Limits { lines: 3, ..Limits::to_depth(8) };
+            let limits = Limits { multi_pv: 3, ..Limits::to_depth(8) };
             let mut reports = Vec::new();
             engine.search(&Game::new(position), &limits, &Signals::new(), &mut |report| reports.push(report.clone()));
             assert!(reports.iter().map(|report| report.depth).eq(1..=8));
@@ -84,8 +84,8 @@ fn a_lost_game_has_no_move() {
 fn quiescence_sees_a_sacrifice_beyond_the_horizon() {
     // Black's waiting move allows 27-22 17x28 32x14, which gives one man for two.
     let waiting = game("B:W27,32,37,45,46,47,50:B1,2,3,5,6,17,19", "");
-    let only_moves = vec![waiting.position().parse_move("1-7").unwrap()];
-    let report = engine(1).search_silently(&waiting, &Limits { only_moves, ..Limits::to_depth(1) });
+    let search_moves = vec![waiting.position().parse_move("1-7").unwrap()];
+    let report = engine(1).search_silently(&waiting, &Limits { search_moves, ..Limits::to_depth(1) });
     let line: Vec<_> = report.lines[0].moves.iter().map(ToString::to_string).collect();
     assert_eq!(line[..2], ["1-7", "27-22"]);
     assert!(report.score() < Score::DRAW - 40);
@@ -97,8 +97,8 @@ const OUTNUMBERED: &str = "W:WK47:BK3,K4,K5,15,25,35";
 fn a_position_from_the_game_is_a_draw_only_the_third_time() {
     let score_of_repeating = |moves: &str| {
         let game = game("B:WK47,36:BK3,K4,K5,K6,15,16", moves);
-        let only_moves = vec![game.position().parse_move("42-47").unwrap()];
-        engine(1).search_silently(&game, &Limits { only_moves, ..Limits::to_depth(1) }).score()
+        let search_moves = vec![game.position().parse_move("42-47").unwrap()];
+        engine(1).search_silently(&game, &Limits { search_moves, ..Limits::to_depth(1) }).score()
     };
     assert!(score_of_repeating("4-9 47-42 9-4") < -Score::MAN);
     assert_eq!(score_of_repeating("4-9 47-42 9-4 42-47 4-9 47-42 9-4"), Score::DRAW);
@@ -110,9 +110,9 @@ fn the_twenty_five_moves_save_a_lost_game_and_count_afresh_once_ignored() {
         let shuffle = ["47-42", "4-9", "42-47", "9-4"].into_iter().cycle().take(plies).collect::<Vec<_>>();
         let game = game(OUTNUMBERED, &shuffle.join(" "));
         // This move leaves the shuffle, so no repetition has a part in its score.
-        let only_moves =
+        let search_moves =
             vec![game.position().parse_move(if plies.is_multiple_of(2) { "47-36" } else { "3-8" }).unwrap()];
-        engine(1).search_silently(&game, &Limits { only_moves, ..Limits::to_depth(4) }).score()
+        engine(1).search_silently(&game, &Limits { search_moves, ..Limits::to_depth(4) }).score()
     };
     assert!(after(45) > Score::MAN);
     assert_eq!(after(49), Score::DRAW);

@@ -4,19 +4,18 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use damier_analysis::{Cancelled, Effort, Language, side_by_side};
 use damier_engine::{Config, Engine, Signals};
 use damier_pdn::{Entry, Record};
 use damier_system::file;
 use indicatif::ProgressBar;
 
-use super::analyze::{installed_tables, ready_engine};
 use super::pdn::source::{self, Source};
 use crate::encoding::EncodingFlag;
 use crate::flags::{self, RuleFlags, VariantFlag};
 use crate::paths::PathArg;
-use crate::searching::NetworkFlag;
+use crate::searching::{NetworkFlag, installed_tables};
 use crate::terminal;
 
 /// 16 MiB for each game under way: short searches need no more, and it is cleared for every game.
@@ -114,13 +113,9 @@ impl Run<'_> {
     ) -> anyhow::Result<bool> {
         let mut games = self.files.iter().flat_map(|path| self.args.games(path)).map(|game| {
             let (name, entry) = game?;
-            if let (Ok(record), Some(network)) = (&entry.record, &self.config.network) {
-                let (number, variant) = (entry.number, record.start.variant());
-                ensure!(
-                    network.serves(variant),
-                    "{name}: game {number} is {variant}, and --network is for {}",
-                    network.variant()
-                );
+            if let Ok(record) = &entry.record {
+                let checked = self.config.check_variant(record.start.variant());
+                checked.with_context(|| format!("{name}: game {}", entry.number))?;
             }
             Ok((name, entry))
         });
@@ -145,7 +140,9 @@ impl Run<'_> {
     /// One of so many engines. The spare threads join its searches, unless those must be reproducible.
     pub fn engine(&self, engines: usize) -> anyhow::Result<Engine> {
         let threads = if self.args.time.is_some() { self.threads() / engines } else { 1 };
-        ready_engine(&Config { threads, ..self.config.clone() })
+        let mut engine = Config { threads, ..self.config.clone() }.engine()?;
+        engine.warm_up();
+        Ok(engine)
     }
 
     /// A page's title: the name of the one file, without its extension.

@@ -9,10 +9,10 @@ use anyhow::Context;
 use damier_arena::stats::Tally;
 use damier_board::{Side, Variant};
 use damier_play::dxp::{self, Notice, Series, Terms};
-use damier_play::player::Player;
+use damier_play::hub::HubEngine;
 use damier_protocol::dxp::{DEFAULT_PORT, TimeControl};
 
-use super::hub::PlayerFlags;
+use super::hub::ParameterFlags;
 use crate::flags;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "S", value_parser = flags::seconds)]
     move_time: Option<Duration>,
     #[command(flatten)]
-    player: PlayerFlags,
+    parameters: ParameterFlags,
     /// Set a parameter of the Hub engine, such as threads=4 or skill=10; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     param: Vec<(String, String)>,
@@ -59,16 +59,16 @@ struct Proposal {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut player = args.player.player()?;
+    let mut engine = args.parameters.engine()?;
     for (name, value) in &args.param {
-        anyhow::ensure!(player.set(name, value)?, "there is no parameter {name}");
+        anyhow::ensure!(engine.set(name, value)?, "there is no parameter {name}");
     }
-    let terms = Terms { move_time: args.move_time, series: args.proposal.series(player.variant())? };
-    show_faults(&mut player);
-    player.warm_up();
+    let terms = Terms { move_time: args.move_time, series: args.proposal.series(engine.variant)? };
+    show_faults(&mut engine);
+    engine.player.engine().warm_up();
     if let Some(peer) = &args.connect {
         let stream = TcpStream::connect(&*addresses(peer)?).with_context(|| format!("cannot connect to {peer}"))?;
-        return play(stream, &mut player, &terms).map(|()| ExitCode::SUCCESS);
+        return play(stream, &mut engine, &terms).map(|()| ExitCode::SUCCESS);
     }
     let addresses = addresses(args.listen.as_deref().unwrap_or_default())?;
     let listener = TcpListener::bind(&*addresses).with_context(|| format!("cannot listen on {}", addresses[0]))?;
@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
             accepted => accepted.context("cannot accept a connection")?.0,
         };
-        match play(stream, &mut player, &terms) {
+        match play(stream, &mut engine, &terms) {
             outcome if terms.series.is_some() => return outcome.map(|()| ExitCode::SUCCESS),
             Err(error) => show(Notice::Fault(error.to_string())),
             Ok(()) => {}
@@ -86,10 +86,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn play(stream: TcpStream, player: &mut Player, terms: &Terms) -> anyhow::Result<()> {
+fn play(stream: TcpStream, engine: &mut HubEngine, terms: &Terms) -> anyhow::Result<()> {
     show(format_args!("connected to {}", stream.peer_addr().context("the connection failed")?));
     let (mut tally, mut unfinished) = (Tally::default(), 0);
-    let ending = dxp::converse(stream, player, terms, &mut |notice| {
+    let ending = dxp::converse(stream, engine, terms, &mut |notice| {
         match notice {
             Notice::Ended { points: Some(points), .. } => tally.add(points),
             Notice::Ended { .. } => unfinished += 1,
@@ -97,7 +97,7 @@ fn play(stream: TcpStream, player: &mut Player, terms: &Terms) -> anyhow::Result
         }
         show(notice);
     });
-    show_faults(player);
+    show_faults(engine);
     show(format_args!("{tally}, {unfinished} unfinished"));
     ending?;
     let (games, proposed) = (tally.games() + unfinished, terms.series.as_ref().map_or(0, |series| series.games));
@@ -105,8 +105,8 @@ fn play(stream: TcpStream, player: &mut Player, terms: &Terms) -> anyhow::Result
     Ok(())
 }
 
-fn show_faults(player: &mut Player) {
-    player.prepare().into_iter().map(Notice::Fault).for_each(show);
+fn show_faults(engine: &mut HubEngine) {
+    engine.prepare().into_iter().map(Notice::Fault).for_each(show);
 }
 
 /// A game goes on even if nobody watches it any more.

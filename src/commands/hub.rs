@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use damier_play::player::Player;
+use damier_play::hub::HubEngine;
 use damier_protocol::hub::Dialect;
 
 use crate::flags::{RuleFlags, VariantFlag};
@@ -15,12 +15,12 @@ pub struct Args {
     #[arg(long)]
     hub1: bool,
     #[command(flatten)]
-    player: PlayerFlags,
+    parameters: ParameterFlags,
 }
 
 /// The parameters that other commands have flags for.
-#[derive(clap::Args)]
-pub struct PlayerFlags {
+#[derive(clap::Args, Default)]
+pub struct ParameterFlags {
     #[command(flatten)]
     variant: VariantFlag,
     #[command(flatten)]
@@ -29,28 +29,17 @@ pub struct PlayerFlags {
     network: NetworkFlag,
 }
 
-impl Default for PlayerFlags {
-    fn default() -> Self {
-        let network = NetworkFlag { network: None };
-        Self {
-            network,
-            variant: VariantFlag { variant: None },
-            rules: RuleFlags { long_diagonal: false, draw_rules: None },
-        }
-    }
-}
-
-impl PlayerFlags {
-    pub fn player(&self) -> anyhow::Result<Player> {
-        let (mut player, rules) = (Player::new()?, self.rules.get());
-        player.set("variant", self.variant.get().name())?;
-        player.set("long-diagonal", &rules.long_diagonal().to_string())?;
-        player.set("draw-rules", rules.draw_rules().name())?;
+impl ParameterFlags {
+    pub fn engine(&self) -> anyhow::Result<HubEngine> {
+        let (mut engine, rules) = (HubEngine::new()?, self.rules.get());
+        engine.set("variant", self.variant.get().name())?;
+        engine.set("long-diagonal", &rules.long_diagonal().to_string())?;
+        engine.set("draw-rules", rules.draw_rules().name())?;
         if let Some(path) = &self.network.network {
             self.network.config(self.variant.variant)?;
-            player.set("network", &path.to_string_lossy())?;
+            engine.set("network", &path.to_string_lossy())?;
         }
-        Ok(player)
+        Ok(engine)
     }
 }
 
@@ -61,6 +50,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "damier is waiting for Hub commands from a GUI. Type quit, then see `damier --help` for what else it does.";
         writeln!(io::stderr(), "{hint}")?;
     }
-    damier_play::hub::speak(args.player.player()?, if args.hub1 { Dialect::Hub1 } else { Dialect::Hub2 })?;
+    damier_play::hub::speak(args.parameters.engine()?, if args.hub1 { Dialect::Hub1 } else { Dialect::Hub2 })?;
     Ok(ExitCode::SUCCESS)
 }

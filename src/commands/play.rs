@@ -7,16 +7,15 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use damier_board::{Move, Side};
-use damier_engine::Config;
-use damier_play::level::{Computer, Level};
+use damier_engine::{Config, Player};
+use damier_play::level::{self, Level};
 use damier_play::scoring::{Contest, Ending};
 use damier_system::file::write_whole;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::analyze::installed_tables;
 use crate::paths::{self, PathArg};
-use crate::searching::NetworkFlag;
+use crate::searching::PlayerFiles;
 use crate::{diagram, flags};
 
 const HELP: &str = "Type a move such as 32-28 or 28x19, or: moves, hint, undo, resign, quit.";
@@ -37,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     rules: flags::RuleFlags,
     #[command(flatten)]
-    network: NetworkFlag,
+    files: PlayerFiles,
     /// With the same seed, easy and medium give the same replies to the same moves [default: random]
     #[arg(long)]
     seed: Option<u64>,
@@ -58,10 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut game = TerminalGame {
         args,
         contest: Contest::new(args.setup.game(args.variant.get(), args.rules.get())?, side),
-        computer: Computer::with_config(&Config {
-            tables: installed_tables(),
-            ..args.network.config(Some(args.variant.get()))?
-        })?,
+        computer: Player::new(Config { tt_size_log2: level::TT_SIZE_LOG2, ..args.files.config(args.variant.get())? })?,
         seed: args.seed.unwrap_or_else(|| ChaCha8Rng::from_os_rng().random()),
         out: anstream::stdout().lock(),
     };
@@ -73,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 struct TerminalGame<'a, W> {
     args: &'a Args,
     contest: Contest,
-    computer: Computer,
+    computer: Player,
     seed: u64,
     out: W,
 }
@@ -102,7 +98,7 @@ impl<W: Write> TerminalGame<'_, W> {
             "" | "help" | "?" => return self.say(HELP),
             "moves" => return self.say(&self.legal_moves()),
             "hint" => {
-                let hint = self.computer.hint(self.contest.game()).context("the search found no move")?;
+                let hint = level::hint(&mut self.computer, self.contest.game()).context("the search found no move")?;
                 return self.say(&format!("Try {}.", position.pdn_move(hint)));
             }
             "undo" => self.contest.take_back(),
@@ -123,7 +119,7 @@ impl<W: Write> TerminalGame<'_, W> {
     fn advance(&mut self) -> anyhow::Result<()> {
         let mut reply = None;
         if self.contest.awaits_computer() {
-            let mv = self.computer.reply(self.contest.game(), self.args.level, self.seed);
+            let mv = self.args.level.reply(&mut self.computer, self.contest.game(), self.seed);
             let mv = mv.context("the search found no move")?;
             reply = Some(self.describe(mv));
             self.contest.play(mv)?;

@@ -9,16 +9,15 @@ use anyhow::Context;
 use damier_system::file::data_dir;
 use damier_web::{Config, Server, limits};
 
-use super::analyze::installed_tables;
 use crate::paths::{self, PathArg, Paths};
-use crate::searching::NetworkFlag;
+use crate::searching::{NetworkFlag, installed_tables};
 use crate::{flags, terminal};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8050";
 /// Each search thread has a transposition table of its own.
 const MAX_DEFAULT_THREADS: usize = 4;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Args {
     /// The address and port, or a port alone for this machine only [default: 127.0.0.1:8050]
     #[arg(long, value_name = "ADDR")]
@@ -42,13 +41,6 @@ pub struct Args {
     /// The most games that are played at one time [default: 5000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     live_games: Option<u32>,
-}
-
-impl Default for Args {
-    fn default() -> Self {
-        let (network, rules) = (NetworkFlag::default(), flags::RuleFlags { long_diagonal: false, draw_rules: None });
-        Self { listen: None, db: None, network, rules, open: false, proxies: 0, threads: None, live_games: None }
-    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {

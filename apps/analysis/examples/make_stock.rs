@@ -92,7 +92,7 @@ fn shallow_move(engine: &mut Engine, game: &Game, random: &mut impl Rng) -> Opti
     if random.random_ratio(1, 12) {
         return game.position().legal_moves().choose(random).copied();
     }
-    let lines = engine.search_silently(game, &Limits { lines: 3, ..Limits::to_depth(1) }).lines;
+    let lines = engine.search_silently(game, &Limits { multi_pv: 3, ..Limits::to_depth(1) }).lines;
     let plausible = lines.iter().take_while(|line| lines[0].score - line.score < PLAIN_LOSS).count();
     Some(lines[..plausible].choose(random)?.moves[0])
 }

@@ -62,7 +62,8 @@ impl Search<'_> {
 
     /// The best of some legal moves, of which there is at least one.
     pub fn best_of(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
-        let line = self.run(game, &Limits { only_moves: moves.to_vec(), ..self.effort.limits(times) }, &mut |_| {})?;
+        let line =
+            self.run(game, &Limits { search_moves: moves.to_vec(), ..self.effort.limits(times) }, &mut |_| {})?;
         Ok(finished_by_tables(line, game, self.engine.tables()))
     }
 

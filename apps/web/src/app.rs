@@ -7,27 +7,27 @@ use std::time::Instant;
 
 use chrono::NaiveDate;
 use damier_board::{Game, Rules};
-use damier_play::level::Computer;
+use damier_engine::Player;
 use tokio::sync::Semaphore;
 
 use crate::guard::Client;
 use crate::live::Live;
-use crate::player::Player;
 use crate::rate::Limiter;
 use crate::refusal::Refusal;
 use crate::searchers::Searchers;
 use crate::store::Store;
+use crate::visitor::Visitor;
 
 /// Other games pass through a ranked game's first positions by chance.
 const COMMON_PLIES: usize = 8;
 
 pub struct App {
     pub store: Store,
-    pub searchers: Searchers<Computer>,
+    pub searchers: Searchers<Player>,
     pub engine: damier_engine::Config,
     pub rules: Rules,
     pub live: Live,
-    pub player_requests: Limiter<Player>,
+    pub player_requests: Limiter<Visitor>,
     pub address_requests: Limiter<IpAddr>,
     pub address_new_games: Limiter<IpAddr>,
     pub address_reviews: Limiter<IpAddr>,
@@ -54,7 +54,7 @@ impl App {
     }
 
     /// Whether `game` reaches the position that the player now faces in a ranked game.
-    pub async fn is_ranked_game(&self, player: Player, game: &Game) -> Result<bool, Refusal> {
+    pub async fn is_ranked_game(&self, player: Visitor, game: &Game) -> Result<bool, Refusal> {
         let ranked = self.store.latest_ranked_games(player.fingerprint()).await?;
         let mut open = ranked.iter().map(|record| &record.contest).filter(|contest| contest.ending().is_none());
         Ok(open.any(|contest| match (contest.game().moves().len(), contest.game().position()) {
@@ -65,7 +65,7 @@ impl App {
     }
 
     /// The engine gives no help with a ranked game, however the question is put.
-    pub async fn check_no_ranked_game(&self, player: Player, game: &Game) -> Result<(), Refusal> {
+    pub async fn check_no_ranked_game(&self, player: Visitor, game: &Game) -> Result<(), Refusal> {
         if self.is_ranked_game(player, game).await? { Err(Refusal::RankedGameOpen) } else { Ok(()) }
     }
 }

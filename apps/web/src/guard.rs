@@ -11,8 +11,8 @@ use axum::response::{IntoResponse, Response};
 
 use crate::app::App;
 use crate::limits;
-use crate::player::Player;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
@@ -77,7 +77,7 @@ async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request,
     let (mut parts, body) = request.into_parts();
     let client = Client::of(peer.ip(), &parts.headers, app.proxies);
     // The browser's own limit comes first, so that one busy browser does not spend its neighbours' share.
-    let player = Player::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
+    let player = Visitor::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
     player.map_or(Ok(()), |player| app.player_requests.admit(&player))?;
     app.address_requests.admit(&client.address)?;
     let most = if parts.uri.path().starts_with("/api/studies") { limits::STUDY_BYTES } else { limits::BODY_BYTES };

@@ -9,7 +9,6 @@ pub mod limits;
 mod live;
 mod nickname;
 mod page;
-mod player;
 mod rate;
 mod record;
 mod refusal;
@@ -19,5 +18,6 @@ mod store;
 mod task;
 mod tree;
 mod view;
+mod visitor;
 
 pub use server::{Config, Server, StartError};

@@ -7,8 +7,8 @@ use dashmap::DashMap;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::limits::IDLE_TIME;
-use crate::player::Player;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
 struct Seat {
     turn: Arc<Mutex<()>>,
@@ -17,7 +17,7 @@ struct Seat {
 
 /// A browser has one seat, whichever of its games it plays, so it holds at most one place in the search queue.
 pub struct Live {
-    seats: DashMap<Player, Seat>,
+    seats: DashMap<Visitor, Seat>,
     limit: usize,
 }
 
@@ -27,7 +27,7 @@ impl Live {
     }
 
     /// Seats the player, and waits for the player's earlier requests to end.
-    pub async fn take_turn(&self, player: Player) -> Result<OwnedMutexGuard<()>, Refusal> {
+    pub async fn take_turn(&self, player: Visitor) -> Result<OwnedMutexGuard<()>, Refusal> {
         if !self.seats.contains_key(&player) && self.seats.len() >= self.limit {
             return Err(Refusal::Full(self.limit));
         }
@@ -41,7 +41,7 @@ impl Live {
     }
 
     /// Waits for a move that is being answered, so that a page reloaded meanwhile shows it.
-    pub async fn settle(&self, player: Player) {
+    pub async fn settle(&self, player: Visitor) {
         let turn = self.seats.get(&player).map(|seat| Arc::clone(&seat.turn));
         if let Some(turn) = turn {
             drop(turn.lock().await);
@@ -49,7 +49,7 @@ impl Live {
     }
 
     /// Frees the player's seat, unless a request of theirs is under way.
-    pub fn leave(&self, player: Player) {
+    pub fn leave(&self, player: Visitor) {
         self.seats.remove_if(&player, |_, seat| Arc::strong_count(&seat.turn) == 1);
     }
 

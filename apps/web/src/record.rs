@@ -7,7 +7,7 @@ use damier_play::scoring::Contest;
 use rand::Rng;
 use serde::Serialize;
 
-use crate::player::{Fingerprint, random_id, random_source};
+use crate::visitor::{Fingerprint, random_id, random_source};
 
 #[derive(Clone)]
 pub struct Record {

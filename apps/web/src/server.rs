@@ -9,7 +9,8 @@ use std::time::Duration;
 use axum::{Extension, Router, middleware};
 use chrono::{NaiveDate, Utc};
 use damier_board::Rules;
-use damier_play::level::Computer;
+use damier_engine::Player;
+use damier_play::level;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -76,7 +77,8 @@ impl Server {
     pub fn new(listener: std::net::TcpListener, config: Config) -> Result<Self, StartError> {
         let store = Store::open(&config.database)
             .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
-        let computers: Result<_, _> = (0..=config.threads).map(|_| Computer::with_config(&config.engine)).collect();
+        let for_levels = damier_engine::Config { tt_size_log2: level::TT_SIZE_LOG2, ..config.engine.clone() };
+        let computers: Result<_, _> = (0..=config.threads).map(|_| Player::new(for_levels.clone())).collect();
         let app = Arc::new(App {
             store,
             searchers: Searchers::start(computers.map_err(|cause| StartError::Engine(cause.to_string()))?)?,

@@ -30,17 +30,19 @@ fn unless_busy<'py>(engine: &Bound<'py, Engine>) -> PyResult<PyRefMut<'py, Engin
 #[pymethods]
 impl Engine {
     #[new]
-    #[pyo3(signature = (*, threads=None, hash_mib=None, network=None, tables=None))]
+    #[pyo3(signature = (*, threads=None, hash_mib=None, network=None, book=None, tables=None))]
     fn new(
         py: Python,
         threads: Option<Whole<usize>>,
         hash_mib: Option<Whole<usize>>,
         network: Option<PathBuf>,
+        book: Option<PathBuf>,
         tables: Option<PathBuf>,
     ) -> PyResult<Self> {
         let options = threads.map(|threads| threads.0).into_iter().fold(Options::new(), Options::threads);
         let options = hash_mib.map(|mib| mib.0).into_iter().fold(options, Options::hash_mib);
         let options = network.into_iter().fold(options, Options::network);
+        let options = book.into_iter().fold(options, Options::book);
         let options = tables.into_iter().fold(options, Options::tables);
         py.detach(|| damier_api::Engine::with_options(&options)).map(Self).map_err(refusal)
     }

@@ -104,7 +104,7 @@ impl Game {
     }
 
     pub fn files(&self) -> Vec<String> {
-        damier_api::worker::files_for(self.0.variant(), self.0.rules())
+        crate::files_for(self.0.variant(), self.0.rules())
     }
 
     pub fn svg(&self) -> String {

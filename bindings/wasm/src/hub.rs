@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use damier_api::worker::{self, Signals};
+use damier_engine::Signals;
+use damier_play::hub::{HubEngine, Session};
 use wasm_bindgen::prelude::*;
 
 /// The dialogue writes each of its lines in one piece.
@@ -28,13 +29,13 @@ fn watch(signals: &Signals) {
 }
 
 #[wasm_bindgen]
-pub struct Hub(worker::Hub<Messages>);
+pub struct Hub(Session<Messages>);
 
 #[wasm_bindgen]
 impl Hub {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<Self, JsError> {
-        Ok(Self(worker::Hub::new(Messages, watch)?))
+        Ok(Self(Session::new(HubEngine::new()?, Messages, watch)))
     }
 
     pub fn obey(&mut self, line: &str) {
@@ -42,11 +43,11 @@ impl Hub {
     }
 
     pub fn files(&self) -> Vec<String> {
-        self.0.files()
+        crate::files_for(self.0.engine.variant, self.0.engine.rules)
     }
 
     #[wasm_bindgen(js_name = reopenTables)]
     pub fn reopen_tables(&mut self) {
-        self.0.reopen_tables();
+        self.0.engine.reopen_tables();
     }
 }

@@ -7,7 +7,9 @@ mod hub;
 
 use std::io::Read;
 
-use damier_api::worker;
+use damier_api::Variant;
+use damier_api::board::Rules;
+use damier_engine::network::Network;
 use lzma_rust2::LzmaReader;
 use wasm_bindgen::prelude::*;
 
@@ -23,12 +25,21 @@ extern "C" {
 
 #[wasm_bindgen(js_name = addNetwork)]
 pub fn add_network(packed: &[u8]) -> Result<(), JsError> {
-    Ok(worker::add_network(&unpack(packed)?)?)
+    Network::from_bytes(&unpack(packed)?)?.build_in();
+    Ok(())
 }
 
 #[wasm_bindgen(js_name = addTables)]
 pub fn add_tables(packed: &[u8]) -> Result<(), JsError> {
-    Ok(worker::add_tables(unpack(packed)?)?)
+    let is_sound = damier_engine::endgame::build_in(unpack(packed)?.leak());
+    if is_sound { Ok(()) } else { Err(JsError::new("the tables are damaged")) }
+}
+
+/// The names of the network and the tables that a game needs. The package may lack some of them.
+fn files_for(variant: Variant, rules: Rules) -> Vec<String> {
+    let variant = variant.plays_like();
+    let for_draw_rules = variant.has_fmjd_counts().then(|| format!("{}.dtb", rules.draw_rules()));
+    [format!("{variant}.net"), format!("{variant}.dtb")].into_iter().chain(for_draw_rules).collect()
 }
 
 fn unpack(packed: &[u8]) -> Result<Vec<u8>, JsError> {

@@ -30,7 +30,7 @@ const DIGITS: [Option<Piece>; 5] = [
 ];
 
 /// The entries as they were stored, with an index.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Contents {
     pub variant: Variant,
     bytes: Vec<u8>,

@@ -18,7 +18,7 @@ use format::Contents;
 const MAX_BYTES: u64 = 256 << 20;
 
 /// A book that is ready for look-ups. Clones share its contents.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Book(Arc<Contents>);
 
 /// What the book knows of one position.

@@ -1,4 +1,4 @@
-//! The last layer, and its lean towards a side that plays for a win.
+//! The last layer.
 
 use super::inputs::{DIRECT, OUTPUTS};
 use super::{MAX_OUTPUT_WEIGHT, NetworkError, check_range};
@@ -18,15 +18,5 @@ impl Head {
             return Err(NetworkError::Shape);
         }
         check_range(&self.outputs, MAX_OUTPUT_WEIGHT)
-    }
-
-    /// This many percent of the way to `other`. The logit is linear in these weights, so it moves as far.
-    pub(super) fn towards(&self, other: &Self, percent: u8) -> Self {
-        let mix = |from: i64, to: i64| from + ((to - from) * i64::from(percent) + 50).div_euclid(100);
-        let outputs = self.outputs.iter().zip(&other.outputs).map(|(&from, &to)| mix(from.into(), to.into()) as i16);
-        let direct = self.direct.iter().zip(&other.direct);
-        let direct =
-            direct.map(|(from, to)| std::array::from_fn(|input| mix(from[input].into(), to[input].into()) as i32));
-        Self { outputs: outputs.collect(), direct: direct.collect() }
     }
 }

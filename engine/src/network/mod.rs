@@ -16,7 +16,6 @@ use std::sync::{Arc, OnceLock};
 pub use calibration::Calibration;
 use damier_board::Variant;
 use deep::Deep;
-pub(crate) use evaluator::Contempt;
 pub use evaluator::Evaluator;
 pub use file::NetworkError;
 pub(crate) use flat::Anchor;

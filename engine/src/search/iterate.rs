@@ -106,18 +106,18 @@ impl Drop for RaiseOnDrop<'_> {
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     fn root_moves(&mut self, root: &Node<R>) -> Vec<RootMove> {
         let mut moves = root.position.legal_moves().to_vec();
-        let chosen = &self.shared.limits.only_moves;
+        let chosen = &self.shared.limits.search_moves;
         if moves.iter().any(|mv| chosen.contains(mv)) {
             moves.retain(|mv| chosen.contains(mv));
         }
         moves.sort_by_key(|&mv| Reverse(self.thread.history.at(root).merit(mv)));
-        let hint = self.table.probe(self.table_key(root)).map(Entry::hint);
+        let hint = self.table.probe(root.table_key()).map(Entry::hint);
         moves.sort_by_key(|&mv| Some(MoveHint::of::<R>(mv)) != hint);
         moves.into_iter().map(|mv| RootMove { mv, line: None, nodes: 0 }).collect()
     }
 
     fn lines_wanted(&self, moves: &[RootMove]) -> usize {
-        self.shared.limits.lines.max(1).min(moves.len())
+        self.shared.limits.multi_pv.max(1).min(moves.len())
     }
 
     /// Each line is the best of the moves that the earlier lines have left.

@@ -16,7 +16,6 @@ mod root;
 mod visit;
 
 use std::marker::PhantomData;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use damier_board::{Game, Move, Position, Ruleset};
@@ -28,7 +27,7 @@ pub(crate) use self::iterate::{help, lead};
 use self::leaves::Leaves;
 use self::node::Node;
 use crate::endgame::Tablebases;
-use crate::network::{Contempt, Evaluator, Network};
+use crate::network::{Evaluator, Network};
 use crate::time::Timer;
 use crate::transposition::TableView;
 use crate::tuning::Tuning;
@@ -92,7 +91,7 @@ pub(crate) struct ThreadData {
 }
 
 impl ThreadData {
-    pub fn new(network: Arc<Network>) -> Self {
+    pub fn new(network: &Network) -> Self {
         let lines = Box::new(std::array::from_fn(|_| Vec::new()));
         Self {
             evaluator: Evaluator::new(network),
@@ -104,7 +103,7 @@ impl ThreadData {
         }
     }
 
-    pub fn set_network(&mut self, network: Arc<Network>) {
+    pub fn set_network(&mut self, network: &Network) {
         self.evaluator = Evaluator::new(network);
     }
 
@@ -129,8 +128,6 @@ struct Searcher<'a, C, R> {
     root_index: usize,
     /// Positions with at most this many pieces are looked up; none if the tables settle the root.
     probed_pieces: u32,
-    /// Keeps apart what is remembered of searches with another contempt, or with it for the other side.
-    key_salt: u64,
     /// The iteration under way.
     root_depth: Depth,
     nodes: u64,
@@ -154,13 +151,7 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
 
     fn new(cpu: C, shared: &'a Shared<'a>, thread: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
         let root_index = draws::load_history::<R>(&mut thread.keys, shared.game);
-        let (stronger, percent) = (shared.game.position().turn(), shared.limits.contempt);
-        let contempt = thread.evaluator.set_contempt((percent > 0).then_some(Contempt { stronger, percent }));
-        let salt = |Contempt { stronger, percent }| {
-            (2 * u64::from(percent) + stronger as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93)
-        };
         Self {
-            key_salt: contempt.map_or(0, salt),
             cpu,
             ruleset: PhantomData,
             shared,
@@ -180,11 +171,6 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
             eval_plies: 0,
             stopped: false,
         }
-    }
-
-    #[inline(always)]
-    fn table_key(&self, node: &Node<R>) -> u64 {
-        node.table_key() ^ self.key_salt
     }
 
     /// Counts a node and begins its line.

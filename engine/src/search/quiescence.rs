@@ -13,7 +13,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
     pub(super) fn search_horizon(&mut self, node: &mut Node<R>, window: Window) -> Score {
         // During king moves, a score depends on the way to the position.
-        let key = (node.counters.king_plies() == 0).then(|| self.table_key(node));
+        let key = (node.counters.king_plies() == 0).then(|| node.table_key());
         if let Some(score) = key.and_then(|key| self.thread.leaves.probe(key, window)) {
             self.enter(node);
             return score;

@@ -53,7 +53,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// Any step may settle the node: `?` then leaves with its score.
     #[inline(always)]
     fn visit(&mut self, node: &mut Node<R>, task: Task) -> ControlFlow<Score, Score> {
-        let key = self.table_key(node);
+        let key = node.table_key();
         self.table.prefetch(key);
         self.enter(node);
         self.apply_draw_rules(node)?;

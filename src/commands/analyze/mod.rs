@@ -3,17 +3,16 @@
 pub(super) mod subject;
 mod view;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use damier_arena::TimeControl;
 use damier_board::{Move, Position};
-use damier_engine::endgame::{LeftOut, MAX_PIECES, Tablebases};
-use damier_engine::{Config, Engine, Limits, MAX_DEPTH, Signals};
+use damier_engine::{Clock, Config, Limits, MAX_DEPTH, Player, Signals};
 
-use crate::searching::NetworkFlag;
+use crate::searching::PlayerFiles;
 use crate::{flags, terminal};
 use view::View;
 
@@ -26,6 +25,9 @@ pub struct Args {
     /// Seconds to think; Ctrl-C gives the best so far [default: 3]
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     time: Option<Duration>,
+    /// Think as in a game with this much left on the clock, such as 60+1 or 20/300
+    #[arg(long, value_name = "[MOVES/]S[+INC]")]
+    clock: Option<TimeControl>,
     /// Stop at this depth
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: Option<u32>,
@@ -45,37 +47,40 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    network: NetworkFlag,
+    files: PlayerFiles,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let subject = args.subject.find()?;
     let is_counted = args.depth.is_some() || args.nodes.is_some();
     let limits = Limits {
-        move_time: args.time.or((!is_counted).then_some(DEFAULT_TIME)),
+        move_time: args.time.or((!is_counted && args.clock.is_none()).then_some(DEFAULT_TIME)),
+        clock: args.clock.map(clock_of),
+        playing: args.clock.is_some(),
         depth: args.depth,
         nodes: args.nodes,
-        lines: args.lines as usize,
-        only_moves: chosen_moves(subject.game.position(), args.only.as_deref().unwrap_or_default())?,
-        ..Limits::default()
+        multi_pv: args.lines as usize,
+        search_moves: chosen_moves(subject.game.position(), args.only.as_deref().unwrap_or_default())?,
+        soft_nodes: None,
     };
     let threads = args.threads.unwrap_or_else(|| if is_counted { 1 } else { flags::all_cores() });
-    let config = args.network.config(Some(subject.game.variant()))?;
-    let mut engine = ready_engine(&Config { threads, tables: installed_tables(), ..config })?;
+    let mut player = Player::new(Config { threads, ..args.files.config(subject.game.variant())? })?;
+    player.options.use_book = player.config().book.is_some();
+    player.engine().warm_up();
     let signals = Signals::new();
     let interrupt = signals.clone();
     terminal::on_interrupt(move || interrupt.stop())?;
 
-    let tables = Arc::clone(engine.tables());
-    let mut view = View::new(&subject, &tables);
+    let config = player.config().clone();
+    let mut view = View::new(&subject, &config);
     let mut out = anstream::stdout().lock();
     if args.json {
-        let report = engine.search(&subject.game, &limits, &signals, &mut |_| {});
+        let report = player.play(&subject.game, &limits, &signals, &mut |_| {});
         writeln!(out, "{}", view.json(&report))?;
         return Ok(ExitCode::SUCCESS);
     }
     view.introduce(&mut out)?;
-    let report = engine.search(&subject.game, &limits, &signals, &mut |report| {
+    let report = player.play(&subject.game, &limits, &signals, &mut |report| {
         // Nobody reads on; the writes after the search report why.
         if view.show_progress(&mut out, report).is_err() {
             signals.stop();
@@ -85,20 +90,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// An engine whose memory has been written once, since the first write can take longer than a short search.
-pub fn ready_engine(config: &Config) -> anyhow::Result<Engine> {
-    let mut engine = config.engine()?;
-    engine.warm_up();
-    Ok(engine)
-}
-
-/// The built-in tables and the user's, with a warning for each file that cannot be used.
-pub fn installed_tables() -> Arc<Tablebases> {
-    let warn = |file: LeftOut| drop(writeln!(io::stderr(), "warning: {file}"));
-    let (tables, left_out) = Tablebases::installed(MAX_PIECES);
-    left_out.into_iter().for_each(warn);
-    tables.on_left_out(warn);
-    Arc::new(tables)
+fn clock_of(control: TimeControl) -> Clock {
+    Clock { remaining: control.time, increment: control.increment, moves_to_go: control.moves, ..Clock::default() }
 }
 
 fn chosen_moves(position: &Position, list: &str) -> anyhow::Result<Vec<Move>> {

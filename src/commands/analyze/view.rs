@@ -6,9 +6,9 @@ use std::time::Duration;
 use anstyle::Style;
 use damier_analysis::{Analysis, Evaluation, ScoredLine, WrittenMove};
 use damier_board::{Position, Side};
-use damier_engine::book::{Book, BookMove, Variety};
+use damier_engine::book::{BookMove, Variety};
 use damier_engine::endgame::{Tablebases, Wdl};
-use damier_engine::{Report, Score};
+use damier_engine::{Config, Report, Score};
 use damier_pdn::numbered_moves;
 use serde_json::{Value, json};
 
@@ -29,10 +29,10 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(subject: &'a Subject, tables: &'a Tablebases) -> Self {
-        let position = *subject.game.position();
+    pub fn new(subject: &'a Subject, config: &'a Config) -> Self {
+        let (position, tables) = (*subject.game.position(), &*config.tables);
         let table = tables.probe_with_rules(&position, subject.game.counters());
-        let book = Book::built_in().candidates(&position, Variety::default());
+        let book = config.book().candidates(&position, Variety::default());
         Self { subject, tables, position, table, book, last_shown: None }
     }
 

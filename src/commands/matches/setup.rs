@@ -5,14 +5,14 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args};
 use damier_arena::config::{Config, Settings};
 use damier_arena::openings::Openings;
 use damier_arena::{Adjudicator, EngineSpec, MAX_GAMES, Setup, Shard};
 use damier_board::Variant;
-use damier_engine::endgame::{Family, Tablebases};
+use damier_engine::endgame::{Family, TableSource};
 
 use super::flags::{self, Match};
 
@@ -96,13 +96,11 @@ fn engines(flags: &Match, config: &Config) -> anyhow::Result<Vec<EngineSpec>> {
 /// A missing table is an error, since shards of one match must judge alike.
 fn tables(variant: Variant, pieces: u32, dir: Option<&Path>) -> anyhow::Result<Box<Adjudicator<'static>>> {
     Family::of(variant)?;
-    let (tables, left_out) = Tablebases::chosen_or_installed(dir, pieces);
-    if let Some(table) = left_out.first() {
-        bail!("cannot adjudicate by tables: {table}");
-    }
+    let warn = |table| drop(writeln!(io::stderr(), "warning: games are not adjudicated by {table}"));
+    let source = TableSource::Installed.or_directory(dir)?;
+    let tables = source.open_strictly(pieces, warn).context("cannot adjudicate by tables")?;
     let remedy = format!("`damier tb build --variant {variant}` makes them");
     ensure!(tables.max_pieces_in(variant) == pieces, "there are no tables of {pieces} pieces: {remedy}");
-    tables.on_left_out(|table| drop(writeln!(io::stderr(), "warning: games are not adjudicated by {table}")));
     Ok(Box::new(move |game| tables.adjudicate(game)))
 }
 

@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 use damier_board::{Game, Move, Position, Side};
 use damier_engine::{Limits, Signals};
 use damier_protocol::dxp::TimeControl;
+use damier_protocol::hub::GoMode;
 
-use crate::player::{Player, Purpose};
+use crate::hub::HubEngine;
 use dialogue::{Dialogue, Phase};
 use link::{Input, Inputs, Link};
 pub use notice::Notice;
@@ -57,15 +58,15 @@ impl From<io::Error> for SessionError {
 /// Plays games on a connection until either side has had enough.
 pub fn converse(
     stream: TcpStream,
-    player: &mut Player,
+    engine: &mut HubEngine,
     terms: &Terms,
     tell: &mut dyn FnMut(Notice),
 ) -> Result<(), SessionError> {
     let (link, inputs) = Link::open(stream)?;
-    let dialogue = Dialogue::new(link, player.variant(), player.rules(), terms.series.as_ref(), tell);
+    let dialogue = Dialogue::new(link, engine.variant, engine.rules, terms.series.as_ref(), tell);
     let mut session = Session { dialogue, inputs, move_time: terms.move_time, games_searched: 0 };
     while !matches!(session.dialogue.phase, Phase::Finished) {
-        match session.step(player) {
+        match session.step(engine) {
             Err(SessionError::Link(cause)) if !matches!(session.dialogue.phase, Phase::Finished) => {
                 session.dialogue.hang_up(Err(cause))?;
             }
@@ -83,7 +84,7 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn step(&mut self, player: &mut Player) -> Result<(), SessionError> {
+    fn step(&mut self, engine: &mut HubEngine) -> Result<(), SessionError> {
         match &self.dialogue.phase {
             Phase::BetweenGames if self.dialogue.is_initiator() => Ok(self.dialogue.propose()?),
             Phase::Ending if self.dialogue.is_initiator() => self.listen(ACKNOWLEDGEMENT_PATIENCE),
@@ -91,12 +92,12 @@ impl Session<'_> {
             Phase::Playing(timed) if timed.is_own_turn() => {
                 let (game, limits, revision) =
                     (timed.game().clone(), timed.limits(self.move_time), self.dialogue.revision);
-                let mv = self.think(player, &game, limits, Purpose::Play)?;
+                let mv = self.think(engine, &game, limits, GoMode::Think)?;
                 if self.dialogue.revision == revision { Ok(self.dialogue.say(mv)?) } else { Ok(()) }
             }
-            Phase::Playing(timed) if player.ponders() => {
+            Phase::Playing(timed) if engine.ponder => {
                 let (game, revision) = (timed.game().clone(), self.dialogue.revision);
-                self.think(player, &game, Limits::default(), Purpose::Analyse)?;
+                self.think(engine, &game, Limits::default(), GoMode::Analyze)?;
                 if self.dialogue.revision == revision { self.listen(Duration::MAX) } else { Ok(()) }
             }
             _ => self.listen(Duration::MAX),
@@ -114,19 +115,19 @@ impl Session<'_> {
     /// Searches while the dialogue goes on, until the search ends or a message makes it useless.
     fn think(
         &mut self,
-        player: &mut Player,
+        engine: &mut HubEngine,
         game: &Game,
         limits: Limits,
-        purpose: Purpose,
+        mode: GoMode,
     ) -> Result<Option<Move>, SessionError> {
         let Self { dialogue, inputs: Inputs { sender, queue }, .. } = self;
         if std::mem::replace(&mut self.games_searched, dialogue.games) != dialogue.games {
-            player.new_game();
+            engine.player.new_game();
         }
         let (signals, revision, free_from) = (Signals::default(), dialogue.revision, dialogue.link.free_from());
         std::thread::scope(|scope| {
             let search = scope.spawn(|| {
-                let report = player.search(game, limits, purpose, &signals, &mut |_| {});
+                let report = engine.go(mode, game, limits, &signals, &mut |_| {});
                 // Waiting here lets the dialogue hear of an end of the game before the move is sent.
                 std::thread::sleep(free_from.saturating_duration_since(Instant::now()));
                 sender.send(Input::SearchEnded).ok().and(report.best_move())

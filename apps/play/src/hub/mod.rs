@@ -2,8 +2,10 @@
 //!
 //! One thread reads the client's lines into the [`Inbox`]. On the other a [`Session`] carries them out in order, searches included.
 
+mod engine;
 mod inbox;
 mod output;
+mod parameters;
 mod pipe;
 mod session;
 mod translate;
@@ -13,16 +15,17 @@ use std::sync::Arc;
 
 use damier_protocol::hub::Dialect;
 
-use crate::player::Player;
+pub use engine::HubEngine;
 use inbox::Inbox;
 use output::Output;
+pub use parameters::ParameterError;
 pub use session::Session;
 
 /// Speaks Hub on standard input and output, until `quit` or the end of either.
-pub fn speak(player: Player, dialect: Dialect) -> io::Result<()> {
+pub fn speak(engine: HubEngine, dialect: Dialect) -> io::Result<()> {
     let inbox = Arc::new(Inbox::new(dialect));
     let output = Arc::new(Output::new(io::stdout(), dialect, pipe::has_backlog));
-    let mut session = Session::sharing(player, dialect, Arc::clone(&inbox), Arc::clone(&output));
+    let mut session = Session::sharing(engine, dialect, Arc::clone(&inbox), Arc::clone(&output));
     let reader = (Arc::clone(&inbox), Arc::clone(&output));
     // It is never joined, since nothing can interrupt its read.
     std::thread::Builder::new().spawn(move || reader.0.fill(BufReader::new(io::stdin()), &reader.1))?;

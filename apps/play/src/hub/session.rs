@@ -4,14 +4,13 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use damier_board::{Game, Rules, Variant};
+use damier_board::Game;
 use damier_engine::{Clock, Report, Signals};
 use damier_protocol::hub::{Command, Dialect, GoMode, HubError, Identity, MAX_LINE_BYTES, Reply, SearchLimits};
 
 use super::inbox::{Inbox, Search};
 use super::output::Output;
-use super::translate;
-use crate::player::{Player, Purpose};
+use super::{HubEngine, translate};
 
 /// How long a client may take to read the lines before the one that it waits for.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -19,7 +18,7 @@ const PATIENCE: Duration = Duration::from_millis(200);
 const FALLBACK_MOVE_TIME: f64 = 0.1;
 
 pub struct Session<W> {
-    player: Player,
+    pub engine: HubEngine,
     dialect: Dialect,
     inbox: Arc<Inbox>,
     output: Arc<Output<W>>,
@@ -34,14 +33,14 @@ pub struct Session<W> {
 
 impl<W: Write> Session<W> {
     /// For a host with one thread, which hands in the lines of Hub 2 itself. See [`Signals::watched_by`] for `watch`.
-    pub fn new(player: Player, out: W, watch: fn(&Signals)) -> Self {
+    pub fn new(engine: HubEngine, out: W, watch: fn(&Signals)) -> Self {
         let (inbox, output) = (Inbox::new(Dialect::Hub2), Output::new(out, Dialect::Hub2, || false));
-        Self { watch: Some(watch), ..Self::sharing(player, Dialect::Hub2, Arc::new(inbox), Arc::new(output)) }
+        Self { watch: Some(watch), ..Self::sharing(engine, Dialect::Hub2, Arc::new(inbox), Arc::new(output)) }
     }
 
-    pub(super) fn sharing(player: Player, dialect: Dialect, inbox: Arc<Inbox>, output: Arc<Output<W>>) -> Self {
+    pub(super) fn sharing(engine: HubEngine, dialect: Dialect, inbox: Arc<Inbox>, output: Arc<Output<W>>) -> Self {
         Self {
-            player,
+            engine,
             dialect,
             inbox,
             output,
@@ -53,26 +52,13 @@ impl<W: Write> Session<W> {
         }
     }
 
-    pub fn variant(&self) -> Variant {
-        self.player.variant()
-    }
-
-    pub fn rules(&self) -> Rules {
-        self.player.rules()
-    }
-
-    /// Makes the next `init` or `go` open the tables again.
-    pub fn reopen_tables(&mut self) {
-        self.player.forget_tables();
-    }
-
     /// Carries out a line. For `go` it returns after `done`, and `quit` is left to the caller.
     pub fn obey(&mut self, line: &str) {
         let word = self.dialect.command_word(line);
         if line.len() > MAX_LINE_BYTES {
             return self.refuse(word, &format!("the line is longer than {MAX_LINE_BYTES} bytes"));
         }
-        match self.dialect.read_command(line, self.variant()).map(|command| self.carry_out(command)) {
+        match self.dialect.read_command(line, self.engine.variant).map(|command| self.carry_out(command)) {
             Ok(Ok(())) | Err(HubError::Blank) => {}
             Ok(Err(cause)) => self.refuse(word, &cause),
             Err(error) => self.refuse(word, &error.to_string()),
@@ -84,24 +70,24 @@ impl<W: Write> Session<W> {
             Command::Hub => self.greet(),
             Command::Init => {
                 self.prepare();
-                self.player.warm_up();
+                self.engine.player.engine().warm_up();
                 self.output.send_apart(&Reply::Ready, PATIENCE);
             }
             Command::SetParam { name, value } => {
-                self.player.set(&name, &value).map_err(|error| error.to_string())?;
+                self.engine.set(&name, &value).map_err(|error| error.to_string())?;
                 if self.is_initialised {
                     self.prepare();
                 }
             }
-            Command::NewGame => self.player.new_game(),
+            Command::NewGame => self.engine.player.new_game(),
             Command::Pos { start, moves } => {
-                self.game = Some(translate::game(start, &moves, self.player.rules())?);
+                self.game = Some(translate::game(start, &moves, self.engine.rules)?);
                 if self.dialect == Dialect::Hub1 {
                     self.level = SearchLimits::default();
                 }
             }
             Command::Move(mv) => {
-                current(&mut self.game, &self.player)?.play_all([mv]).map_err(|error| error.cause.to_string())?;
+                current(&mut self.game, &self.engine)?.play_all([mv]).map_err(|error| error.cause.to_string())?;
             }
             Command::Level(level) => self.level = self.level.and(level),
             Command::Go(mode) => self.go(mode)?,
@@ -133,20 +119,19 @@ impl<W: Write> Session<W> {
     fn greet(&self) {
         let [name, version, author] = ["damier", env!("CARGO_PKG_VERSION"), "The damier authors"].map(str::to_owned);
         self.output.send(&Reply::Id(Identity { name, version, author }));
-        self.player.declarations().for_each(|param| self.output.send(&Reply::Param(param)));
+        self.engine.declarations().for_each(|param| self.output.send(&Reply::Param(param)));
         self.output.send_apart(&Reply::Wait, PATIENCE);
     }
 
     fn prepare(&mut self) {
         self.is_initialised = true;
-        self.player.prepare().iter().for_each(|fault| self.complain(fault));
+        self.engine.prepare().iter().for_each(|fault| self.complain(fault));
     }
 
     fn go(&mut self, mode: GoMode) -> Result<(), String> {
         self.prepare();
         let level = self.take_level();
-        let game = current(&mut self.game, &self.player)?;
-        let purpose = if mode == GoMode::Analyze { Purpose::Analyse } else { Purpose::Play };
+        let game = current(&mut self.game, &self.engine)?;
         let signals = if mode == GoMode::Ponder { Signals::pondering() } else { Signals::new() };
         let signals = self.watch.into_iter().fold(signals, Signals::watched_by);
         let limits = translate::limits(&level);
@@ -163,8 +148,7 @@ impl<W: Write> Session<W> {
                 signals.stop();
             }
         };
-        let report =
-            self.inbox.during(search, output, || self.player.search(game, limits, purpose, &signals, &mut tell));
+        let report = self.inbox.during(search, output, || self.engine.go(mode, game, limits, &signals, &mut tell));
         tell(&report);
         output.send_apart(&translate::done(&report), patience);
         Ok(())
@@ -179,10 +163,10 @@ impl<W: Write> Session<W> {
 }
 
 /// The game, under the variant and the rules as they are now.
-fn current<'a>(game: &'a mut Option<Game>, player: &Player) -> Result<&'a mut Game, String> {
+fn current<'a>(game: &'a mut Option<Game>, engine: &HubEngine) -> Result<&'a mut Game, String> {
     let game = game.as_mut().ok_or("there is no position to search, since the last one was refused")?;
-    if (game.variant(), game.rules()) != (player.variant(), player.rules()) {
-        *game = translate::replayed(game, player.variant(), player.rules())?;
+    if (game.variant(), game.rules()) != (engine.variant, engine.rules) {
+        *game = translate::replayed(game, engine.variant, engine.rules)?;
     }
     Ok(game)
 }
@@ -199,7 +183,7 @@ mod tests {
     #[test]
     fn a_host_with_one_thread_can_end_an_endless_search() {
         let mut out = Vec::new();
-        let mut session = Session::new(Player::new().unwrap(), &mut out, Signals::stop);
+        let mut session = Session::new(HubEngine::new().unwrap(), &mut out, Signals::stop);
         for line in ["go analyze", "go ponder", "ping"] {
             session.obey(line);
         }

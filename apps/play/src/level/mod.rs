@@ -1,18 +1,20 @@
-//! Levels of play: twenty skills, three of which have names. `docs/levels.md` describes them.
+//! The three named levels of play. `docs/levels.md` describes them.
 
-mod computer;
-mod exchange;
-mod skill;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
+use damier_board::{Game, Move};
+use damier_engine::{Limits, Player, Signals, Skill};
 use serde::Deserialize;
 
-pub use computer::Computer;
-pub use skill::Skill;
+/// The transposition table of a player of the levels: 16 MiB is plenty for its short searches.
+pub const TT_SIZE_LOG2: u32 = 20;
+const HARD_TIME: Duration = Duration::from_secs(1);
+const HINT_TIME: Duration = Duration::from_millis(300);
 
 /// The levels of the browser and the terminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -45,6 +47,20 @@ impl Level {
             Self::Hard => Skill::FULL,
         }
     }
+
+    /// The level's move, if there is one. Below hard it depends on the game and the seed alone, not on the machine,
+    /// its load or earlier calls.
+    pub fn reply(self, player: &mut Player, game: &Game, seed: u64) -> Option<Move> {
+        (player.options.skill, player.options.seed) = (self.skill(), Some(seed));
+        let limits =
+            Limits { move_time: (self == Self::Hard).then_some(HARD_TIME), playing: true, ..Limits::default() };
+        player.play(game, &limits, &Signals::new(), &mut |_| {}).best_move()
+    }
+}
+
+/// The move to suggest to a person, whatever the level.
+pub fn hint(player: &mut Player, game: &Game) -> Option<Move> {
+    player.engine().search_silently(game, &Limits { playing: true, ..Limits::for_time(HINT_TIME) }).best_move()
 }
 
 impl FromStr for Level {

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use damier_board::{Game, Move, Side, Variant};
-use damier_engine::{Config, Limits, Signals};
+use damier_engine::Config;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -9,17 +9,17 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::scoring::Contest;
 
-fn computer() -> Computer {
-    Computer::with_config(&Config::default()).unwrap()
+fn computer() -> Player {
+    Player::new(Config::default().sized_for(1)).unwrap()
 }
 
 /// A game between a seeded random mover, as White, and a level.
-fn against_random(computer: &mut Computer, variant: Variant, level: Level, mover_seed: u64, seed: u64) -> Contest {
+fn against_random(computer: &mut Player, variant: Variant, level: Level, mover_seed: u64, seed: u64) -> Contest {
     let (mut contest, mut random) =
         (Contest::new(Game::new(variant.start()), Side::White), ChaCha8Rng::seed_from_u64(mover_seed));
     while contest.ending().is_none() {
         let mv = if contest.awaits_computer() {
-            computer.reply(contest.game(), level, seed)
+            level.reply(computer, contest.game(), seed)
         } else {
             contest.game().position().legal_moves().choose(&mut random).copied()
         };
@@ -30,7 +30,7 @@ fn against_random(computer: &mut Computer, variant: Variant, level: Level, mover
 
 fn choices(level: Level, fen: &str) -> Vec<String> {
     let (mut computer, game) = (computer(), Game::new(fen.parse().unwrap()));
-    (0..100).map(|seed| computer.reply(&game, level, seed).unwrap().to_string()).collect()
+    (0..100).map(|seed| level.reply(&mut computer, &game, seed).unwrap().to_string()).collect()
 }
 
 #[test]
@@ -70,17 +70,4 @@ fn easy_mostly_sees_a_piece_hanging_and_medium_always_does() {
 #[test]
 fn even_easy_takes_a_win_in_one() {
     assert!(choices(Level::Easy, "W:W30,35,40,46,47:B36").iter().all(|mv| mv == "46-41"));
-}
-
-#[test]
-fn every_skill_keeps_to_the_callers_limits() {
-    let mut engine = Config::default().sized_for(1).engine().unwrap();
-    let game = Game::default();
-    let only_moves = game.position().legal_moves()[..2].to_vec();
-    for number in Skill::RANGE {
-        let limits = Limits { only_moves: only_moves.clone(), ..Limits::to_depth(2) };
-        let report = Skill::new(number).unwrap().search(&mut engine, &game, &limits, 1, &Signals::new(), &mut |_| {});
-        assert!(report.depth <= 2 && report.lines.len() == 1 && only_moves.contains(&report.best_move().unwrap()));
-    }
-    assert_eq!((Skill::new(0), Skill::new(21)), (None, None));
 }

@@ -9,8 +9,8 @@ use axum::{Extension, Json};
 use damier_analysis::exercise::{Exercise, stock};
 use damier_analysis::{Effort, Evaluation, Judgement};
 use damier_board::{Game, Side};
+use damier_engine::Player;
 use damier_engine::{Engine, Limits, Score, Signals};
-use damier_play::level::Computer;
 use rand::seq::IteratorRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -20,12 +20,12 @@ use crate::app::App;
 use crate::collection::Heading;
 use crate::fault::Fault;
 use crate::guard::Client;
-use crate::player::{Player, random_source};
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
 use crate::store::Backlog;
 use crate::task::{Task, TaskView};
 use crate::view::MoveView;
+use crate::visitor::{Visitor, random_source};
 
 const JUDGING_NODES: u64 = 300_000;
 /// In hundredths of a man. A move that scores this much less is worse, even in a game that is lost anyway.
@@ -55,7 +55,7 @@ struct Progress {
     total: usize,
 }
 
-pub async fn overview(State(app): State<Arc<App>>, player: Player, Query(asked): Query<Choice>) -> Answer<Overview> {
+pub async fn overview(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Choice>) -> Answer<Overview> {
     let tried = app.store.tried(player.fingerprint(), asked.variant.0).await?;
     let mut grades = BTreeMap::<_, Progress>::new();
     for exercise in stock(asked.variant.0) {
@@ -74,7 +74,7 @@ pub struct Next {
 }
 
 /// A failed exercise that is due, or else one of the stock that the player has not tried, or else any.
-pub async fn next(State(app): State<Arc<App>>, player: Player, Query(asked): Query<Choice>) -> Answer<Next> {
+pub async fn next(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Choice>) -> Answer<Next> {
     let (variant, player) = (asked.variant.0, player.fingerprint());
     if let Some(task) = app.store.due_task(player, (app.today)(), asked.grade.map(|_| variant)).await? {
         return Ok(Json(Next { exercise: Some(task.view()?), again: true }));
@@ -97,7 +97,7 @@ pub struct Problem {
 /// A study's game as an exercise. Its main line is the solution, and the engine looks for one where it has no moves.
 pub async fn problem(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path((id, number)): Path<(String, String)>,
 ) -> Answer<Problem> {
     let (_, games) = studies::load(&app, id).await?;
@@ -106,7 +106,7 @@ pub async fn problem(
     if exercise.is_none() {
         let game = Game::with_rules(record.last_position(), app.rules);
         app.check_no_ranked_game(player, &game).await?;
-        let find = move |computer: &mut Computer| {
+        let find = move |computer: &mut Player| {
             Exercise::find(&game, computer.engine(), Effort::DEFAULT, &Signals::new()).ok().flatten()
         };
         exercise = app.searchers.run(Lane::Review, find).await?;
@@ -125,7 +125,7 @@ pub struct Attempt {
 pub async fn attempt(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
-    player: Player,
+    player: Visitor,
     Body(Attempt { task, solved }): Body<Attempt>,
 ) -> Result<Response, Refusal> {
     let game = task.game(app.rules)?;
@@ -154,7 +154,7 @@ pub struct Judged {
 }
 
 /// Weighs a move that is not the solution's. In a graded exercise, a far deeper search has shown that none is as good.
-pub async fn judge(State(app): State<Arc<App>>, player: Player, Body(asked): Body<Deviation>) -> Answer<Judged> {
+pub async fn judge(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Deviation>) -> Answer<Judged> {
     let is_graded = asked.task.grade.is_some();
     let solution = Task { sequel: Vec::new(), ..asked.task }.game(app.rules)?;
     let mut tried = solution.clone();
@@ -162,7 +162,7 @@ pub async fn judge(State(app): State<Arc<App>>, player: Player, Body(asked): Bod
     app.check_no_ranked_game(player, &tried).await?;
     let solver = tried.position().turn();
     tried.play_all([&asked.r#move]).map_err(Fault::from)?;
-    let weigh = move |computer: &mut Computer| {
+    let weigh = move |computer: &mut Player| {
         let (evaluation, reply) = evaluate(computer.engine(), &tried, solver);
         let is_gift = evaluation.is_hopeless() && tried.position().has_capture();
         let margin = if is_gift { 1 } else { CLEARLY_WORSE };

@@ -12,11 +12,11 @@ use super::turn::{self, Change};
 use super::{Answer, Body, Query, Revision};
 use crate::app::App;
 use crate::limits::LISTED_GAMES;
-use crate::player::Player;
 use crate::record::Record;
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
 use crate::view::{GameSummary, GameView, MoveView};
+use crate::visitor::Visitor;
 
 #[derive(Serialize)]
 pub struct Me {
@@ -32,7 +32,7 @@ pub struct Play {
     r#move: String,
 }
 
-pub async fn me(State(app): State<Arc<App>>, player: Player) -> Answer<Me> {
+pub async fn me(State(app): State<Arc<App>>, player: Visitor) -> Answer<Me> {
     app.live.settle(player).await;
     let game = app.store.latest_game(player.fingerprint(), false).await?.map(GameView::from);
     let daily = app.store.latest_game(player.fingerprint(), true).await?.map(GameView::from);
@@ -54,21 +54,21 @@ pub struct GameList {
     more: bool,
 }
 
-pub async fn list(State(app): State<Arc<App>>, player: Player, Query(asked): Query<Selection>) -> Answer<GameList> {
+pub async fn list(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Selection>) -> Answer<GameList> {
     app.live.settle(player).await;
     let records = app.store.games_before(player.fingerprint(), asked.before, asked.daily, LISTED_GAMES + 1).await?;
     let games = records.iter().take(LISTED_GAMES).map(GameSummary::of).collect();
     Ok(Json(GameList { games, more: records.len() > LISTED_GAMES }))
 }
 
-pub async fn show(State(app): State<Arc<App>>, player: Player, Path(id): Path<String>) -> Answer<GameView> {
+pub async fn show(State(app): State<Arc<App>>, player: Visitor, Path(id): Path<String>) -> Answer<GameView> {
     app.live.settle(player).await;
     Ok(Json(load(&app, player, id).await?.into()))
 }
 
 pub async fn play(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
     Body(asked): Body<Play>,
 ) -> Answer<GameView> {
@@ -77,7 +77,7 @@ pub async fn play(
 
 pub async fn take_back(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
     Body(asked): Body<Revision>,
 ) -> Answer<GameView> {
@@ -90,7 +90,7 @@ pub async fn take_back(
 
 pub async fn resign(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
     Body(asked): Body<Revision>,
 ) -> Answer<GameView> {
@@ -99,7 +99,7 @@ pub async fn resign(
 
 pub async fn hint(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
     Body(asked): Body<Revision>,
 ) -> Answer<MoveView> {
@@ -109,16 +109,16 @@ pub async fn hint(
     app.check_no_ranked_game(player, record.contest.game()).await?;
     let _turn = app.live.take_turn(player).await?;
     let game = record.contest.game().clone();
-    let hint = app.searchers.run(Lane::Deep, move |computer| computer.hint(&game)).await?;
+    let hint = app.searchers.run(Lane::Deep, move |computer| damier_play::level::hint(computer, &game)).await?;
     Ok(Json(MoveView::of(record.contest.game().position(), hint.ok_or(ContestError::Over)?)))
 }
 
 /// Another browser's game is not told from one that does not exist.
-pub async fn load(app: &App, player: Player, id: String) -> Result<Record, Refusal> {
+pub async fn load(app: &App, player: Visitor, id: String) -> Result<Record, Refusal> {
     app.store.game(player.fingerprint(), id).await?.ok_or(Refusal::NoSuchGame)
 }
 
-async fn load_revision(app: &App, player: Player, id: String, revision: u32) -> Result<Record, Refusal> {
+async fn load_revision(app: &App, player: Visitor, id: String, revision: u32) -> Result<Record, Refusal> {
     let record = load(app, player, id).await?;
     if record.revision == revision { Ok(record) } else { Err(Refusal::Stale(record.revision)) }
 }
@@ -129,7 +129,7 @@ fn check_casual(record: &Record) -> Result<(), Refusal> {
 
 async fn change(
     app: Arc<App>,
-    player: Player,
+    player: Visitor,
     id: String,
     revision: u32,
     edit: impl FnOnce(&mut Record) -> Result<(), Refusal> + Send + 'static,

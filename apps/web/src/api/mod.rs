@@ -28,8 +28,8 @@ use crate::app::App;
 use crate::fault::Fault;
 use crate::guard::Client;
 use crate::limits::check_length;
-use crate::player::Player;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -68,7 +68,7 @@ pub fn routes() -> Router<Arc<App>> {
 type Answer<T> = Result<Json<T>, Refusal>;
 
 /// The answer to a request that stores something under the browser's cookie.
-fn with_cookie(player: Player, client: Client, answer: impl Serialize) -> Response {
+fn with_cookie(player: Visitor, client: Client, answer: impl Serialize) -> Response {
     ([(header::SET_COOKIE, player.cookie(client.uses_https))], Json(answer)).into_response()
 }
 

@@ -8,12 +8,12 @@ use axum::response::{IntoResponse, Response};
 
 use super::games::load;
 use crate::app::App;
-use crate::player::Player;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
 pub async fn download(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
 ) -> Result<Response, Refusal> {
     let record = load(&app, player, id).await?;

@@ -9,9 +9,9 @@ use axum::extract::State;
 use axum::response::Response;
 use damier_analysis::Analysis;
 use damier_board::{Game, Move};
+use damier_engine::Player;
 use damier_engine::endgame::{Tablebases, Wdl};
 use damier_engine::{Limits, Report, Signals};
-use damier_play::level::Computer;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -19,10 +19,10 @@ use super::stream::{self, LineSender};
 use super::{Answer, Body, Moves, Query};
 use crate::app::App;
 use crate::limits;
-use crate::player::Player;
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
 use crate::view::{MoveView, barred_king, legal_moves};
+use crate::visitor::Visitor;
 
 const DEFAULT_LINES: usize = 3;
 /// A short analysis is measured in nodes, so that a busy server takes longer but judges no worse.
@@ -51,7 +51,7 @@ struct TableVerdict {
     to_the_end: bool,
 }
 
-pub async fn show(State(app): State<Arc<App>>, player: Player, Body(asked): Body<Moves>) -> Answer<PositionView> {
+pub async fn show(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Moves>) -> Answer<PositionView> {
     let game = asked.game(app.rules)?;
     let (position, ending) = (game.position(), game.ending());
     let mut tables = if ending.is_none() { table_verdicts(&app.engine.tables, &game) } else { Vec::new() };
@@ -82,11 +82,11 @@ fn table_verdicts(tables: &Tablebases, game: &Game) -> Vec<TableVerdict> {
     verdicts.collect()
 }
 
-pub async fn lines(State(app): State<Arc<App>>, player: Player, Body(asked): Body<Moves>) -> Answer<Analysis> {
+pub async fn lines(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Moves>) -> Answer<Analysis> {
     let game = asked.game(app.rules)?;
     app.check_no_ranked_game(player, &game).await?;
-    let search = move |computer: &mut Computer| {
-        let limits = Limits { lines: DEFAULT_LINES, ..Limits::to_nodes(SHORT_NODES) };
+    let search = move |computer: &mut Player| {
+        let limits = Limits { multi_pv: DEFAULT_LINES, ..Limits::to_nodes(SHORT_NODES) };
         let report = computer.engine().search_silently(&game, &limits);
         Analysis::new(&game, &report, computer.engine().tables())
     };
@@ -102,7 +102,7 @@ pub struct Breadth {
 /// Streams the best lines at each new depth, until the browser leaves or there is nothing more to find.
 pub async fn analysis(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Query(breadth): Query<Breadth>,
     Body(asked): Body<Moves>,
 ) -> Result<Response, Refusal> {
@@ -139,7 +139,7 @@ impl Analyst {
         let (analyst, signals, beginning) = (Arc::clone(self), stop.0.clone(), Arc::clone(&began));
         let mut search = std::pin::pin!(app.searchers.run(Lane::Review, move |computer| {
             beginning.get_or_init(Instant::now);
-            let limits = Limits { lines: analyst.lines, ..Limits::default() };
+            let limits = Limits { multi_pv: analyst.lines, ..Limits::default() };
             let report = computer.engine().search(&analyst.game, &limits, &signals, &mut |report| analyst.tell(report));
             analyst.tell(&report);
             !signals.is_stopped()

@@ -14,10 +14,10 @@ use super::{Body, Moves, stream};
 use crate::app::App;
 use crate::fault::Fault;
 use crate::guard::Client;
-use crate::player::Player;
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
 use crate::task::{Task, TaskView};
+use crate::visitor::Visitor;
 
 /// As in `damier annotate`, so that both give the same marks.
 const TT_SIZE_LOG2: u32 = 20;
@@ -26,7 +26,7 @@ const TT_SIZE_LOG2: u32 = 20;
 pub async fn review(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
-    player: Player,
+    player: Visitor,
     Body(asked): Body<Moves>,
 ) -> Result<Response, Refusal> {
     let game = asked.game(app.rules)?;

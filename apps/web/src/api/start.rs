@@ -17,10 +17,10 @@ use crate::app::App;
 use crate::fault::Fault;
 use crate::guard::Client;
 use crate::nickname;
-use crate::player::Player;
 use crate::record::{Daily, Record, side_named};
 use crate::refusal::Refusal;
 use crate::view::GameView;
+use crate::visitor::Visitor;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,7 +45,7 @@ pub struct NewDaily {
 pub async fn casual(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
-    player: Player,
+    player: Visitor,
     Body(asked): Body<NewGame>,
 ) -> Result<Response, Refusal> {
     let side = asked.side.as_deref().map_or(Some(Side::White), side_named);
@@ -62,7 +62,7 @@ pub async fn casual(
 pub async fn daily(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
-    player: Player,
+    player: Visitor,
     Body(asked): Body<NewDaily>,
 ) -> Result<Response, Refusal> {
     let nickname = nickname::tidy(&asked.nickname)?;
@@ -87,7 +87,7 @@ pub async fn daily(
 async fn start(
     app: Arc<App>,
     client: Client,
-    player: Player,
+    player: Visitor,
     game: impl Future<Output = Result<Change, Refusal>> + Send + 'static,
 ) -> Result<Response, Refusal> {
     app.address_new_games.admit(&client.address)?;

@@ -16,10 +16,10 @@ use crate::collection::{Collection, Heading};
 use crate::fault::Fault;
 use crate::guard::Client;
 use crate::limits;
-use crate::player::{Player, random_id};
 use crate::refusal::Refusal;
 use crate::store::Study;
 use crate::tree::{SentTree, TreeView};
+use crate::visitor::{Visitor, random_id};
 
 #[derive(Serialize)]
 pub struct StudyView {
@@ -65,7 +65,7 @@ pub struct Name {
     name: String,
 }
 
-pub async fn list(State(app): State<Arc<App>>, player: Player) -> Answer<Value> {
+pub async fn list(State(app): State<Arc<App>>, player: Visitor) -> Answer<Value> {
     Ok(Json(json!({ "studies": app.store.studies(player.fingerprint()).await? })))
 }
 
@@ -73,7 +73,7 @@ pub async fn list(State(app): State<Arc<App>>, player: Player) -> Answer<Value> 
 pub async fn create(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
-    player: Player,
+    player: Visitor,
     Body(asked): Body<NewStudy>,
 ) -> Result<Response, Refusal> {
     let owner = player.fingerprint();
@@ -99,7 +99,7 @@ pub async fn create(
 
 pub async fn show(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path((id, number)): Path<(String, String)>,
 ) -> Answer<StudyView> {
     let (study, games) = load(&app, id).await?;
@@ -112,7 +112,7 @@ pub async fn show(
 pub async fn edit(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
     Body(asked): Body<Edit>,
 ) -> Answer<Saved> {
@@ -140,7 +140,7 @@ pub async fn edit(
 
 pub async fn rename(
     State(app): State<Arc<App>>,
-    player: Player,
+    player: Visitor,
     Path(id): Path<String>,
     Body(asked): Body<Name>,
 ) -> Answer<Study> {
@@ -149,7 +149,7 @@ pub async fn rename(
     Ok(Json(study))
 }
 
-pub async fn delete(State(app): State<Arc<App>>, player: Player, Path(id): Path<String>) -> Answer<Value> {
+pub async fn delete(State(app): State<Arc<App>>, player: Visitor, Path(id): Path<String>) -> Answer<Value> {
     app.store.delete_study(find_own(&app, player, id).await?.id).await?;
     Ok(Json(json!({})))
 }
@@ -165,7 +165,7 @@ pub async fn load(app: &App, id: String) -> Result<(Study, Collection), Refusal>
     Ok(spawn_blocking(read).await??)
 }
 
-async fn find_own(app: &App, player: Player, id: String) -> Result<Study, Refusal> {
+async fn find_own(app: &App, player: Visitor, id: String) -> Result<Study, Refusal> {
     app.store.study(id).await?.filter(|study| study.player == player.fingerprint()).ok_or(Refusal::NoSuchStudy)
 }
 

@@ -6,16 +6,16 @@ use damier_board::Move;
 use damier_play::level::Level;
 
 use crate::app::App;
-use crate::player::Player;
 use crate::record::Record;
 use crate::refusal::Refusal;
 use crate::searchers::Lane;
+use crate::visitor::Visitor;
 
 /// Gets the computer's reply to the game that `change` yields, and saves both. It runs to its end even if the browser
 /// leaves meanwhile. `change` starts only when the player's earlier requests are done.
 pub async fn take(
     app: Arc<App>,
-    player: Player,
+    player: Visitor,
     change: impl Future<Output = Result<Change, Refusal>> + Send + 'static,
 ) -> Result<Record, Refusal> {
     let turn = app.live.take_turn(player).await?;
@@ -61,6 +61,6 @@ async fn daily_reply(app: &App, record: &Record) -> Result<Move, Refusal> {
 async fn search(app: &App, record: &Record) -> Result<Move, Refusal> {
     let (game, level, seed) = (record.contest.game().clone(), record.level, record.seed);
     let lane = if level == Level::Hard { Lane::Deep } else { Lane::Quick };
-    let reply = app.searchers.run(lane, move |computer| computer.reply(&game, level, seed)).await?;
+    let reply = app.searchers.run(lane, move |computer| level.reply(computer, &game, seed)).await?;
     reply.ok_or_else(|| Refusal::Internal("the search found no move".to_owned()))
 }

@@ -8,8 +8,8 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 
 use super::{Store, StoreError};
-use crate::player::Fingerprint;
 use crate::task::Task;
+use crate::visitor::Fingerprint;
 
 /// The days until a failed exercise comes back, by the successes since. After the last it is learned.
 const INTERVALS: [u64; 4] = [0, 1, 4, 14];

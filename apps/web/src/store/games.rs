@@ -7,8 +7,8 @@ use damier_play::scoring::Contest;
 use rusqlite::{Connection, Params, Row, named_params};
 
 use super::{Store, StoreError};
-use crate::player::Fingerprint;
 use crate::record::{Daily, Record, side_name, side_named};
+use crate::visitor::Fingerprint;
 
 impl Store {
     pub async fn game(&self, player: Fingerprint, id: String) -> Result<Option<Record>, StoreError> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Store, StoreError};
 use crate::limits::RANKING_ROWS;
-use crate::player::Fingerprint;
+use crate::visitor::Fingerprint;
 
 #[derive(Serialize)]
 pub struct Ranking {

@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{Store, StoreError};
-use crate::player::{Fingerprint, fingerprint};
 use crate::record::Record;
+use crate::visitor::{Fingerprint, fingerprint};
 
 impl Store {
     /// The reply that was given on this game's day to this game's moves.

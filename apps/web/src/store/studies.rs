@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 
 use super::{Store, StoreError};
-use crate::player::Fingerprint;
+use crate::visitor::Fingerprint;
 
 #[derive(Clone, Serialize)]
 pub struct Study {

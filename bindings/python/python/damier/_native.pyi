@@ -73,6 +73,7 @@ class Engine:
         threads: int | None = None,
         hash_mib: int | None = None,
         network: _Path | None = None,
+        book: _Path | None = None,
         tables: _Path | None = None,
     ) -> Self: ...
     def search(

@@ -43,8 +43,8 @@ impl Workers {
         let (mut unscored, mut scored) = (position.legal_moves().to_vec(), Vec::new());
         // One search does it, unless the endgame tables keep it from the moves that they know to be worse.
         while !unscored.is_empty() && !signals.is_stopped() {
-            let (lines, only_moves) = (unscored.len(), unscored.clone());
-            let limits = Limits { soft_nodes: Some(self.nodes), lines, only_moves, ..Limits::default() };
+            let (multi_pv, search_moves) = (unscored.len(), unscored.clone());
+            let limits = Limits { soft_nodes: Some(self.nodes), multi_pv, search_moves, ..Limits::default() };
             for line in engine.search(&Game::new(position), &limits, signals, &mut |_| {}).lines {
                 let (mv, score) = (line.moves[0], line.score.hundredths() as i16);
                 unscored.retain(|&other| other != mv);

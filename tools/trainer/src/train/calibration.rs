@@ -1,7 +1,6 @@
 //! Fitting a network's calibration to games that are slower than those it learned from.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use damier_board::{Position, Variant};
 use damier_engine::Score;
@@ -43,9 +42,9 @@ impl SlowGames {
     }
 
     /// The calibration that best foretells these games. With none, it is the network's own.
-    pub fn calibrate(&self, network: Network) -> Calibration {
+    pub fn calibrate(&self, network: &Network) -> Calibration {
         let mut best = Fit { calibration: network.weights().calibration, percent: 100 };
-        let mut evaluator = Evaluator::new(Arc::new(network));
+        let mut evaluator = Evaluator::new(network);
         let scored =
             |sample: &Sample| (sample.position(), evaluator.evaluate(Portable, &sample.position()), sample.target);
         let scored: Vec<_> = self.0.iter().map(scored).collect();
@@ -94,7 +93,7 @@ mod tests {
     #[test]
     fn the_calibration_behind_the_labels_is_found_again() {
         let (network, wanted) = (Network::built_in(), Calibration { per_man: 20, per_piece: 9 });
-        let mut evaluator = Evaluator::new(Arc::clone(&network));
+        let mut evaluator = Evaluator::new(&network);
         let children =
             |position: Position| position.legal_moves().to_vec().into_iter().map(move |mv| position.play_unchecked(mv));
         let positions = damier_engine::bench::positions().flat_map(children).flat_map(children).flat_map(children);
@@ -106,7 +105,7 @@ mod tests {
             target: expected_share(wanted.apply(&position, evaluator.evaluate(Portable, &position)), 50),
         };
         let games = SlowGames(positions.step_by(3).map(sample).collect());
-        let found = games.calibrate(Network::new(network.weights().clone()).unwrap());
+        let found = games.calibrate(&Network::new(network.weights().clone()).unwrap());
         assert!((found.per_man - 20).abs() <= 2 && (found.per_piece - 9).abs() <= 2, "{found:?}");
     }
 }

@@ -106,7 +106,7 @@ pub fn run(
     }?;
     // The starting network's contempt was for another body.
     let weights = Weights { body, head, contempt: None, ..*recipe.from.weights() };
-    let calibration = recipe.slow_games.calibrate(Network::new(weights.clone())?);
+    let calibration = recipe.slow_games.calibrate(&Network::new(weights.clone())?);
     Network::new(Weights { calibration, ..weights })?.save(out)?;
     checkpoint.discard()
 }

@@ -63,7 +63,7 @@ fn weights_of(model: &impl Model) -> Weights {
 }
 
 fn check_scores(model: &impl Model, weights: Weights, tolerance: f64) {
-    let (mut worker, mut evaluator) = (model.worker(), Evaluator::new(Network::new(weights).unwrap().into()));
+    let (mut worker, mut evaluator) = (model.worker(), Evaluator::new(&Network::new(weights).unwrap()));
     for position in bench::positions() {
         let loss = model.pass(&mut worker, &[&[sample(position)]], false);
         let trained = loss.exp_m1().ln() * f64::from(SCORE_PER_LOGIT);

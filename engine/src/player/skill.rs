@@ -5,11 +5,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use damier_board::{Game, Position};
-use damier_engine::{Engine, Limits, Line, Report, Signals};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::exchange::material_after;
+use crate::{Engine, Limits, Line, Report, Signals};
 
 /// A strength from 1 to 20, which is the full engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +17,7 @@ pub struct Skill(u8);
 
 /// How a skill below 20 plays. All of it is whole numbers, which every machine works out alike.
 #[derive(Clone, Copy)]
-struct Style {
+pub(super) struct Handicap {
     depth: u32,
     /// No iteration begins after this many nodes, and the search stops at twice as many.
     nodes: u64,
@@ -29,37 +29,37 @@ struct Style {
     lapses: u32,
 }
 
-const fn style(depth: u32, nodes: u64, noise: i32, unsearched: u32, lapses: u32) -> Style {
-    Style { depth, nodes, noise, unsearched, lapses }
+const fn handicap(depth: u32, nodes: u64, noise: i32, unsearched: u32, lapses: u32) -> Handicap {
+    Handicap { depth, nodes, noise, unsearched, lapses }
 }
 
-const STYLES: [Style; 19] = [
-    style(1, 2000, 70, 100, 60),
-    style(1, 2000, 65, 100, 40),
-    style(1, 2000, 60, 100, 25),
-    style(1, 2000, 55, 90, 12),
-    style(1, 2000, 50, 70, 6),
-    style(1, 2000, 45, 50, 3),
-    style(2, 2000, 40, 35, 0),
-    style(2, 2000, 35, 20, 0),
-    style(3, 2000, 30, 10, 0),
-    style(4, 2000, 25, 4, 0),
-    style(5, 4000, 20, 2, 0),
-    style(6, 8000, 16, 0, 0),
-    style(7, 15_000, 13, 0, 0),
-    style(8, 30_000, 10, 0, 0),
-    style(10, 60_000, 8, 0, 0),
-    style(12, 120_000, 6, 0, 0),
-    style(14, 250_000, 4, 0, 0),
-    style(16, 500_000, 3, 0, 0),
-    style(20, 1_000_000, 2, 0, 0),
+static HANDICAPS: [Handicap; 19] = [
+    handicap(1, 2000, 70, 100, 60),
+    handicap(1, 2000, 65, 100, 40),
+    handicap(1, 2000, 60, 100, 25),
+    handicap(1, 2000, 55, 90, 12),
+    handicap(1, 2000, 50, 70, 6),
+    handicap(1, 2000, 45, 50, 3),
+    handicap(2, 2000, 40, 35, 0),
+    handicap(2, 2000, 35, 20, 0),
+    handicap(3, 2000, 30, 10, 0),
+    handicap(4, 2000, 25, 4, 0),
+    handicap(5, 4000, 20, 2, 0),
+    handicap(6, 8000, 16, 0, 0),
+    handicap(7, 15_000, 13, 0, 0),
+    handicap(8, 30_000, 10, 0, 0),
+    handicap(10, 60_000, 8, 0, 0),
+    handicap(12, 120_000, 6, 0, 0),
+    handicap(14, 250_000, 4, 0, 0),
+    handicap(16, 500_000, 3, 0, 0),
+    handicap(20, 1_000_000, 2, 0, 0),
 ];
 
-/// How many moves a player who searches takes seriously.
+/// How many of the search's best moves the noise chooses from.
 const CANDIDATES: usize = 4;
-/// Without a search, a feel for the position tells moves apart by this much at most, so it misses what a shot would cost.
-const FEEL: i32 = 40;
-/// Anybody sees a win in this many plies.
+/// A move that is judged by a static exchange loses at most this much for its search score, so shots go unnoticed.
+const MAX_POSITIONAL_LOSS: i32 = 40;
+/// Every skill plays a win that takes at most this many plies.
 const OBVIOUS_WIN: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,28 +83,9 @@ impl Skill {
         self.0
     }
 
-    /// As [`Engine::search`], within this skill's limits as well. The first line is the move to play, which need not
-    /// be the best. The same seed errs alike in the same position.
-    pub fn search(
-        self,
-        engine: &mut Engine,
-        game: &Game,
-        limits: &Limits,
-        seed: u64,
-        signals: &Signals,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
-        let Some(style) = STYLES.get(usize::from(self.0) - 1) else {
-            return engine.search(game, limits, signals, progress);
-        };
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        random.set_stream(stream(game));
-        let attention = style.attention(&mut random);
-        let mut report = engine.search(game, &style.narrow(limits, attention), signals, &mut |_| {});
-        style.misjudge(game.position(), &mut report.lines, attention, &mut random);
-        report.lines.truncate(limits.lines.max(1));
-        progress(&report);
-        report
+    /// There is none at full strength.
+    pub(super) fn handicap(self) -> Option<&'static Handicap> {
+        HANDICAPS.get(usize::from(self.0) - 1)
     }
 }
 
@@ -114,7 +95,28 @@ fn stream(game: &Game) -> u64 {
     position.own().bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ position.enemy().bits() ^ game.moves().len() as u64
 }
 
-impl Style {
+impl Handicap {
+    /// As [`Engine::search`], within the handicap's limits as well. The first line is the move to play, which need not
+    /// be the best. The same seed makes the same mistake in the same position.
+    pub fn search(
+        &self,
+        engine: &mut Engine,
+        game: &Game,
+        limits: &Limits,
+        seed: u64,
+        signals: &Signals,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(stream(game));
+        let attention = self.attention(&mut random);
+        let mut report = engine.search(game, &self.narrow(limits, attention), signals, &mut |_| {});
+        self.misjudge(game.position(), &mut report.lines, attention, &mut random);
+        report.lines.truncate(limits.multi_pv.max(1));
+        progress(&report);
+        report
+    }
+
     fn attention(&self, random: &mut impl Rng) -> Attention {
         match random.random_range(0..100) {
             roll if roll < self.lapses => Attention::Exchange(0),
@@ -125,12 +127,12 @@ impl Style {
 
     fn narrow(&self, limits: &Limits, attention: Attention) -> Limits {
         let (depth, lines) = if attention == Attention::Search { (self.depth, CANDIDATES) } else { (1, usize::MAX) };
-        let most_nodes = if attention == Attention::Search { 2 * self.nodes } else { 4 * self.nodes };
+        let max_nodes = if attention == Attention::Search { 2 * self.nodes } else { 4 * self.nodes };
         Limits {
             depth: Some(limits.depth.map_or(depth, |asked| asked.min(depth))),
-            nodes: Some(limits.nodes.map_or(most_nodes, |asked| asked.min(most_nodes))),
+            nodes: Some(limits.nodes.map_or(max_nodes, |asked| asked.min(max_nodes))),
             soft_nodes: Some(limits.soft_nodes.map_or(self.nodes, |asked| asked.min(self.nodes))),
-            lines: lines.max(limits.lines),
+            multi_pv: lines.max(limits.multi_pv),
             ..limits.clone()
         }
     }
@@ -147,10 +149,10 @@ impl Style {
             let seen = match attention {
                 Attention::Search => line.score - best,
                 Attention::Exchange(captures) => {
-                    material_after(position, line.moves[0], captures) + (line.score - best).max(-FEEL)
+                    material_after(position, line.moves[0], captures) + (line.score - best).max(-MAX_POSITIONAL_LOSS)
                 }
             };
-            // Two draws make small errors commoner than large ones.
+            // The difference of two random numbers makes small errors commoner than large ones.
             Reverse(seen + random.random_range(0..=self.noise) - random.random_range(0..=self.noise))
         });
     }

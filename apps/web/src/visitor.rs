@@ -15,9 +15,9 @@ const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 
 /// The secret in a browser's cookie.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Player(u128);
+pub struct Visitor(u128);
 
-impl Player {
+impl Visitor {
     pub fn of(headers: &HeaderMap) -> Option<Self> {
         let lines = headers.get_all(header::COOKIE).into_iter();
         // Other sites' cookies on this host need not be text.
@@ -42,7 +42,7 @@ impl Player {
 }
 
 /// A browser with no cookie is a new player, who has no games.
-impl<S: Sync> FromRequestParts<S> for Player {
+impl<S: Sync> FromRequestParts<S> for Visitor {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {

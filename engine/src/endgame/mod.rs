@@ -1,3 +1,0 @@
-//! Endgame tables.
-
-pub use damier_endgame::*;
