@@ -1,0 +1,6 @@
+//! The rules, against known counts, known faults and a slow reference.
+
+mod counts;
+mod known_faults;
+mod properties;
+mod variants;

@@ -1,0 +1,4 @@
+//! Reading and writing Hub and DXP.
+
+mod dxp_messages;
+mod hub_lines;

@@ -1,0 +1,168 @@
+//! `damier selfplay`, `train`, `train loop` and `tune`.
+
+use std::path::Path;
+
+use damier_engine::network::{Body, Network, Weights};
+
+use crate::common::{Run, damier};
+
+fn run_in(dir: &Path, command: &str) -> Run {
+    Run::of(damier().current_dir(dir).args(command.split(' ')))
+}
+
+#[test]
+fn games_become_a_network_that_plays() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |command| run_in(dir.path(), command).succeeded();
+    assert!(run("selfplay --out a.games --games 60 --nodes 20").last_line().starts_with("60 games, "));
+    assert_eq!(run("selfplay --out a.games --games 60 --nodes 20").last_line(), "0 games, 0 decided, 0 positions");
+    let trained = run("train a.games --out a.net --width 128 --epochs 2");
+    assert!(trained.stdout.contains("epoch 2: loss ") && trained.last_line().starts_with("wrote a.net from "));
+    assert!(std::fs::read_to_string(dir.path().join("a.net.loss.svg")).unwrap().contains("<polyline"));
+    assert!(run("selfplay --out b.games --games 2 --nodes 20 --network a.net").last_line().starts_with("2 games, "));
+}
+
+#[test]
+fn the_loop_learns_from_nothing_and_resumes() {
+    let dir = tempfile::tempdir().unwrap();
+    // With more threads the games reach their file in another order each time.
+    let course = "train loop --dir run --games 1000 --nodes 20 --width 128 --epochs 10 --test-pairs 40 --test-nodes 100 \
+                  --threads 1";
+    let first = run_in(dir.path(), &format!("{course} --generations 1")).succeeded();
+    assert!(first.stdout.starts_with("generation 1: ") && first.stdout.contains(", promoted"), "{}", first.stdout);
+    let read = |name: &str| std::fs::read(dir.path().join("run").join(name)).unwrap();
+    assert_eq!(read("best.net"), read("generation-001.net"));
+    let second = run_in(dir.path(), &format!("{course} --generations 2")).succeeded();
+    assert!(second.stdout.starts_with("generation 2: "), "{}", second.stdout);
+}
+
+#[test]
+fn tuning_moves_the_chosen_constants_and_resumes() {
+    let dir = tempfile::tempdir().unwrap();
+    let tune = |pairs| {
+        let command = format!("tune --state s --nodes 200 --only reduction_base --rate 1 --threads 1 --pairs {pairs}");
+        run_in(dir.path(), &command).succeeded().stdout
+    };
+    let runs = [tune(5), tune(5), tune(10), tune(15)];
+    assert_eq!(runs[0], runs[1]);
+    assert!(runs[3].starts_with("reduction_base = ") && runs[3].ends_with(")\n15 pairs\n"), "{}", runs[3]);
+    assert!(runs.iter().any(|run| run.lines().next() != runs[0].lines().next()), "{runs:?}");
+}
+
+#[test]
+fn a_network_gains_stages_or_depth_and_keeps_them() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |command| run_in(dir.path(), command).succeeded();
+    run("selfplay --out games --games 60 --nodes 20");
+    run("train games --out plain --width 128 --epochs 1");
+    run("train games --out staged --width 128 --epochs 1 --from plain --staged");
+    run("train games --out later --width 128 --epochs 1 --from staged");
+    run("train games --out deep --epochs 1 --from later --deep");
+    run("train games --out wider --width 256 --epochs 1 --from deep");
+    let shape = |name| match &Network::load(&dir.path().join(name)).unwrap().weights().body {
+        Body::Flat(flat) => (if flat.staged { "staged" } else { "flat" }, flat.width),
+        Body::Deep(deep) => ("deep", deep.width),
+    };
+    let shapes = [("flat", 128), ("staged", 128), ("staged", 128), ("deep", 128), ("deep", 256)];
+    assert_eq!(["plain", "staged", "later", "deep", "wider"].map(shape), shapes);
+    run_in(dir.path(), "train games --out n --from wider --width 128").refused_with("cannot be narrowed");
+    run_in(dir.path(), "train games --out n --deep --width 640").refused_with("at most 512");
+}
+
+#[test]
+fn a_loop_and_a_tuning_of_format_1_go_on_where_they_stood() {
+    let dir = tempfile::tempdir().unwrap();
+    let stored = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
+    let files = [("format-1.loop", "loop.state"), ("format-1.net", "generation-001.net"), ("format-1.tuning", "spsa")];
+    for (name, copy) in files {
+        std::fs::copy(stored(name), dir.path().join(copy)).unwrap();
+    }
+    assert!(!run_in(dir.path(), "train loop --dir . --generations 1").succeeded().stdout.contains("generation 1"));
+    assert_eq!(std::fs::read(dir.path().join("best.net")).unwrap(), std::fs::read(stored("format-1.net")).unwrap());
+    let tuned = run_in(dir.path(), "tune --state spsa --only reduction_base --pairs 10").succeeded().stdout;
+    assert!(tuned.starts_with("reduction_base = 14.6 ") && tuned.ends_with("10 pairs\n"), "{tuned}");
+}
+
+#[test]
+fn bad_input_names_its_cause() {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("notes"), "1. 32-28").unwrap();
+    std::fs::write(dir.path().join("empty"), "").unwrap();
+    for (command, cause) in [
+        ("train missing --out n", "missing: "),
+        ("train notes --out n", "notes: at byte 0: not a damier training data file"),
+        ("train empty --out n", "0 positions"),
+        ("train empty --out n --width 200", "multiple of 128"),
+        ("selfplay --out notes", "not a damier training data file"),
+        ("selfplay --out g --network notes", "notes: not a damier network file"),
+        ("selfplay --out g --tables nowhere", "nowhere: no such directory"),
+        ("tune --state s --only speed", "no constant named speed"),
+        ("tune --state notes", "notes: not a damier tuning state file"),
+    ] {
+        run_in(dir.path(), command).refused_with(cause);
+    }
+    assert_eq!(std::fs::read_to_string(dir.path().join("notes")).unwrap(), "1. 32-28");
+    assert_eq!(run_in(dir.path(), "selfplay --out g --shard 3/2").status, Some(2));
+}
+
+#[test]
+fn a_checkpoint_of_format_1_goes_on_after_its_first_epoch() {
+    let dir = tempfile::tempdir().unwrap();
+    for (name, copy) in [("format-1.games", "games"), ("format-1.checkpoint", "n.checkpoint")] {
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name), dir.path().join(copy))
+            .unwrap();
+    }
+    let resumed = run_in(dir.path(), "train games --out n --width 128 --epochs 3").succeeded();
+    assert!(resumed.stdout.starts_with("epoch 2: "), "{}", resumed.stdout);
+}
+
+#[test]
+fn self_play_names_how_its_file_differs() {
+    let dir = tempfile::tempdir().unwrap();
+    run_in(dir.path(), "selfplay --out g --games 4 --nodes 20").succeeded();
+    run_in(dir.path(), "selfplay --out g --games 4 --nodes 30").refused_with("played with --nodes 20, not 30");
+    let more = run_in(dir.path(), "selfplay --out g --games 6 --nodes 30").succeeded();
+    assert!(more.last_line().starts_with("2 games") && more.stderr.contains("--nodes 20, not 30"), "{}", more.stderr);
+    run_in(dir.path(), "selfplay --out g --games 4 --nodes 30 --seed 2").succeeded();
+}
+
+#[test]
+fn each_variant_learns_and_what_it_stores_is_refused_by_another() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |command: &str| run_in(dir.path(), command);
+    let small = "--generations 1 --games 20 --nodes 20 --width 128 --epochs 1 --test-pairs 2 --test-nodes 50";
+    for variant in ["killer", "breakthrough", "losing", "frisian"] {
+        run(&format!("train loop --variant {variant} --dir {variant} {small}")).succeeded();
+        assert_eq!(Network::load(&dir.path().join(variant).join("best.net")).unwrap().variant().name(), variant);
+    }
+    run("train losing/generation-001.games --out n --width 128 --epochs 1").succeeded();
+    run("tune --state s --variant losing --nodes 50 --pairs 1").succeeded();
+    run("book build --book b --variant losing --positions 2 --nodes 50").succeeded();
+    assert!(run("book show --book b --variant losing").succeeded().stdout.contains("9 moves"));
+    for command in [
+        "selfplay --out g --network n",
+        "selfplay --out losing/generation-001.games",
+        "train losing/generation-001.games --variant normal --out m",
+        "train loop --dir losing",
+        "tune --state s",
+        "book show --book b",
+        "book build --book b",
+    ] {
+        run(command).refused_with("losing draughts, not normal");
+    }
+    run("train killer/generation-001.games losing/generation-001.games --out m")
+        .refused_with("losing draughts, not killer");
+}
+
+#[test]
+fn contempt_is_taught_beside_what_a_network_knows() {
+    let dir = tempfile::tempdir().unwrap();
+    let plain = Weights { contempt: None, ..Network::built_in().weights().clone() };
+    Network::new(plain.clone()).unwrap().save(&dir.path().join("plain")).unwrap();
+    let command = "train contempt --network plain --opponent plain --out taught --games 150 --nodes 60";
+    assert_eq!(run_in(dir.path(), command).succeeded().last_line(), "wrote taught from 150 games");
+    let mut taught = Network::load(&dir.path().join("taught")).unwrap().weights().clone();
+    let biases = taught.contempt.take().unwrap().map(|head| head.direct.iter().map(|row| row[0]).sum::<i32>());
+    assert!(biases[0] > biases[1], "{biases:?}");
+    assert_eq!(taught, plain);
+}
