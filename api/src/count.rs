@@ -6,8 +6,8 @@ use damier_perft::{MAX_DEPTH, PerftError};
 use crate::error::within;
 use crate::{Error, Stop};
 
-/// A tree of this depth is counted in a moment, and so in one piece.
-const UNBROKEN_DEPTH: u32 = 6;
+/// A tree of this depth is counted in a moment, so it is not checked for a stop.
+const UNINTERRUPTED_DEPTH: u32 = 6;
 
 /// The number of sequences of `depth` legal moves, draws aside. It is counted on the calling thread.
 ///
@@ -21,7 +21,7 @@ pub fn perft(position: &Position, depth: u32) -> Result<u64, Error> {
 
 /// As [`perft`], but a stop ends it, with an error.
 pub fn perft_until(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Error> {
-    if within("depth", depth, &(0..=MAX_DEPTH))? <= UNBROKEN_DEPTH {
+    if within("depth", depth, &(0..=MAX_DEPTH))? <= UNINTERRUPTED_DEPTH {
         return damier_perft::count(position, depth).map_err(Error::new);
     }
     position.legal_moves().iter().try_fold(0, |sum: u64, &mv| {

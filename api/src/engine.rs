@@ -23,7 +23,7 @@ impl Engine {
         Self::with_options(&Options::new())
     }
 
-    /// An engine that is set up otherwise.
+    /// An engine with other options.
     pub fn with_options(options: &Options) -> Result<Self, Error> {
         let damaged_table = Arc::new(OnceLock::new());
         let first = Arc::clone(&damaged_table);
@@ -43,7 +43,7 @@ impl Engine {
         self.search_until(game, search, &Stop::new(), |_| {})
     }
 
-    /// As [`search`](Self::search), but a stop ends it with the best move so far, and `progress` hears of each iteration.
+    /// As [`search`](Self::search), but a stop ends it with the best move so far, and `progress` is called after each iteration.
     ///
     /// ```
     /// use damier_api::{Engine, Game, Search, Stop};
@@ -67,7 +67,7 @@ impl Engine {
         Ok(Report::of(&self.player.play(game, limits, &stop.signals, &mut |found| progress(&Report::of(found)))))
     }
 
-    /// The network's opinion, with no search. It means little while a capture is due.
+    /// The static evaluation: the network's score with no search. It means little while a capture is due.
     ///
     /// ```
     /// let two_men_up = "W:W31-50:B1-18".parse()?;

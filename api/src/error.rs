@@ -1,4 +1,4 @@
-//! Refusals.
+//! The library's one error type.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;

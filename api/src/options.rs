@@ -14,7 +14,7 @@ use crate::error::within;
 /// The `tt_size_log2` of 1 MiB.
 const ONE_MIB: u32 = 16;
 
-/// How an [`Engine`](crate::Engine) is set up. A value or a file that does not serve is refused when the engine is made.
+/// How an [`Engine`](crate::Engine) is set up. A bad value or an unusable file is refused when the engine is made.
 ///
 /// ```
 /// use damier_api::{Engine, Options};

@@ -58,7 +58,7 @@ impl Search {
         self
     }
 
-    /// Gives each of this many best moves a line and a score.
+    /// Gives each of this many best moves a line and a score (`MultiPV`).
     pub fn lines(mut self, lines: usize) -> Self {
         self.limits.multi_pv = lines;
         self

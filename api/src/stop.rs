@@ -2,7 +2,7 @@
 
 use damier_engine::Signals;
 
-/// An order to end a search. Clones share it, and once it is given it stays given.
+/// A signal to end a search. Clones share it, and once it is set it stays set.
 ///
 /// ```
 /// use damier_api::{Engine, Game, Search, Stop};
@@ -20,12 +20,12 @@ pub struct Stop {
 }
 
 impl Stop {
-    /// An order that is not given yet.
+    /// A signal that is not set yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// An order that gives itself when `is_due` says so. The searching thread asks thousands of times a second.
+    /// A signal that is set as soon as `is_due` returns true. The searching thread calls it thousands of times a second.
     pub fn when(is_due: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         let watch = move |signals: &Signals| {
             if is_due() {
@@ -35,7 +35,7 @@ impl Stop {
         Self { signals: Signals::new().watched_by(watch) }
     }
 
-    /// Gives the order, from any thread.
+    /// Sets the signal, from any thread.
     pub fn stop(&self) {
         self.signals.stop();
     }

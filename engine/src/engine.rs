@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use crate::endgame::Tablebases;
 use crate::network::{Calibration, Network};
 use crate::search::{self, Shared, ThreadData};
-use crate::transposition::Table;
+use crate::tt::TranspositionTable;
 use crate::tuning::{Tuning, TuningError};
 use crate::{Config, Limits, Report, Score, Signals};
 
@@ -21,9 +21,9 @@ pub enum EngineError {
     ThreadCount(usize),
     #[error("cannot start the search threads: {0}")]
     Threads(ThreadPoolBuildError),
-    #[error("table size {0} is not within {min}-{max}", min = Config::TT_SIZES.start(), max = Config::TT_SIZES.end())]
+    #[error("TT size {0} is not within {min}-{max}", min = Config::TT_SIZES.start(), max = Config::TT_SIZES.end())]
     TtSize(u32),
-    #[error("cannot have {mib} MiB for the transposition table: {cause}")]
+    #[error("cannot have {mib} MiB for the tt tt: {cause}")]
     Memory { mib: u64, cause: io::Error },
 }
 
@@ -31,21 +31,21 @@ pub enum EngineError {
 ///
 /// A setter that fails leaves the engine as it was.
 pub struct Engine {
-    table: Table,
-    /// Whether the table holds anything, since clearing a large one takes time.
+    tt: TranspositionTable,
+    /// Whether the transposition table holds anything, since clearing a large one takes time.
     has_searched: bool,
     /// One for each thread. The first belongs to the thread that calls [`search`](Self::search).
     threads: Vec<ThreadData>,
     helpers: Option<ThreadPool>,
     /// Replaces the built-in network of its variant.
     chosen_network: Option<Arc<Network>>,
-    /// That of the last search.
+    /// The network of the last search.
     network: Arc<Network>,
     /// The draw rules of the last search.
     rules: Rules,
     tables: Arc<Tablebases>,
     tuning: Tuning,
-    /// Replaces each network's own.
+    /// If set, it is used in place of each network's own calibration.
     calibration: Option<Calibration>,
     instructions: InstructionSet,
 }
@@ -53,7 +53,7 @@ pub struct Engine {
 impl Engine {
     pub(crate) fn new(config: &Config) -> Result<Self, EngineError> {
         let mut engine = Self {
-            table: new_table(config.tt_size_log2)?,
+            tt: new_tt(config.tt_size_log2)?,
             has_searched: false,
             threads: Vec::new(),
             helpers: None,
@@ -83,7 +83,7 @@ impl Engine {
 
     /// Replaces the transposition table with an empty one.
     pub fn set_tt_size(&mut self, size_log2: u32) -> Result<(), EngineError> {
-        self.table = new_table(size_log2)?;
+        self.tt = new_tt(size_log2)?;
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl Engine {
         self.prepare_for(self.chosen_network.as_ref().unwrap_or(&self.network).variant());
     }
 
-    /// Takes the variant's network. What searches have learned with another one is forgotten.
+    /// Switches to the variant's network. What searches have learned with another one is forgotten.
     fn prepare_for(&mut self, variant: Variant) {
         let chosen = self.chosen_network.clone().filter(|network| network.serves(variant));
         let network = chosen.unwrap_or_else(|| Network::built_in_for(variant));
@@ -129,14 +129,14 @@ impl Engine {
         Ok(())
     }
 
-    /// Makes the search score by the network's own scale. Labels need that, or each generation would add the
-    /// corrections for strong play once more.
+    /// Makes the search use the network's raw scores. Training labels need that, or the calibration would be learned
+    /// and then applied again in every generation.
     pub fn drop_calibration(&mut self) {
         self.new_game();
         self.calibration = Some(Calibration::NONE);
     }
 
-    /// Every set gives the same results; the default is the fastest.
+    /// Every instruction set gives the same results; the default is the fastest.
     pub fn set_instructions(&mut self, instructions: InstructionSet) {
         self.instructions = instructions;
     }
@@ -144,19 +144,19 @@ impl Engine {
     /// Makes the system provide the transposition table's memory now. Left to the first searches, that can take longer
     /// than a fast game lasts.
     pub fn warm_up(&mut self) {
-        self.table.clear();
+        self.tt.clear();
     }
 
     /// Forgets what searches have learned, so that the next one goes as it would in a new engine.
     pub fn new_game(&mut self) {
         if std::mem::take(&mut self.has_searched) {
-            self.table.clear();
+            self.tt.clear();
             self.threads.iter_mut().for_each(ThreadData::clear);
         }
     }
 
-    /// Searches the game's current position on the calling thread and the engine's own. `progress` hears of each
-    /// completed iteration; the result can know more, from an unfinished one.
+    /// Searches the game's current position on the calling thread and the engine's own. `progress` is called after
+    /// each completed iteration; the result may also include what an unfinished one found.
     ///
     /// A game that a draw rule has already ended is played on, as Hub asks.
     pub fn search(
@@ -172,17 +172,19 @@ impl Engine {
         }
         self.has_searched = true;
         let tuning = self.calibrated_tuning();
-        let shared = Shared::new(game, limits, signals, self.table.begin_search(), &self.tables, tuning);
+        let shared = Shared::new(game, limits, signals, self.tt.begin_search(), &self.tables, tuning);
         let (shared, instructions) = (&shared, self.instructions);
         let (own, others) = self.threads.split_at_mut(1);
-        let mut lead = || with_cpu!(instructions, |cpu| search::lead(cpu, shared, &mut own[0], progress));
+        let mut main_search = || with_cpu!(instructions, |cpu| search::main_search(cpu, shared, &mut own[0], progress));
         let report = match &self.helpers {
-            None => lead(),
+            None => main_search(),
             Some(pool) => pool.in_place_scope(|scope| {
-                for (rank, thread) in (1..).zip(others) {
-                    scope.spawn(move |_| with_cpu!(instructions, |cpu| search::help(cpu, shared, thread, rank)));
+                for (index, thread) in (1..).zip(others) {
+                    scope.spawn(move |_| {
+                        with_cpu!(instructions, |cpu| search::helper_search(cpu, shared, thread, index));
+                    });
                 }
-                lead()
+                main_search()
             }),
         };
         signals.wait_while_pondering();
@@ -204,14 +206,14 @@ impl Engine {
     /// The static evaluation for the side to move. It means little while that side has a capture to make.
     pub fn evaluate(&mut self, position: &Position) -> Score {
         self.prepare_for(position.variant());
-        let learned = self.threads[0].evaluator.evaluate(Portable, position);
-        self.calibrated_tuning().calibration().apply(position, learned)
+        let raw = self.threads[0].evaluator.evaluate(Portable, position);
+        self.calibrated_tuning().calibration().apply(position, raw)
     }
 }
 
-fn new_table(size_log2: u32) -> Result<Table, EngineError> {
+fn new_tt(size_log2: u32) -> Result<TranspositionTable, EngineError> {
     if !Config::TT_SIZES.contains(&size_log2) {
         return Err(EngineError::TtSize(size_log2));
     }
-    Table::new(size_log2).map_err(|cause| EngineError::Memory { mib: 16 << size_log2 >> 20, cause })
+    TranspositionTable::new(size_log2).map_err(|cause| EngineError::Memory { mib: 16 << size_log2 >> 20, cause })
 }

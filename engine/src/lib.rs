@@ -16,7 +16,7 @@ mod score;
 mod search;
 mod signals;
 mod time;
-mod transposition;
+mod tt;
 pub mod tuning;
 
 pub use config::{Config, WrongVariant};

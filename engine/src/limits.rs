@@ -23,7 +23,7 @@ pub struct Limits {
     pub multi_pv: usize,
     /// Consider these moves alone. If none of them is legal, all moves are considered.
     pub search_moves: Vec<Move>,
-    /// A move is wanted rather than its score, so answer at once when there is no choice.
+    /// Set in a game, where the move matters and not its score: a forced move is then played at once.
     pub playing: bool,
 }
 

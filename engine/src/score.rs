@@ -69,7 +69,8 @@ impl Score {
         if self.0.abs() > Self::TABLE_WIN { Some((Self::WIN - self.0.abs()).unsigned_abs()) } else { None }
     }
 
-    /// The same result, counted from `plies` later in the game (or earlier, if negative).
+    /// A win or loss with its distance counted from `plies` later in the game (or earlier, if negative). The transposition
+    /// table counts from the node, and the search from the root.
     #[inline(always)]
     pub(crate) const fn seen_later(self, plies: i32) -> Self {
         if self.is_decisive() { Self(self.0 + self.0.signum() * plies) } else { self }

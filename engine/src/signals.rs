@@ -1,10 +1,10 @@
-//! Orders to a running search from other threads.
+//! Stop and ponder-hit signals to a running search.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-/// A handle on one search. Clones share their state, and an order given before the search starts still counts.
+/// A handle on one search. Clones share their state, and a signal given before the search starts still counts.
 #[derive(Clone, Default)]
 pub struct Signals {
     state: Arc<State>,
@@ -31,8 +31,8 @@ impl Signals {
         Self { state: Arc::new(State { pondering: Mutex::new(true), ..State::default() }), watch: None }
     }
 
-    /// For a host in which no other thread can give orders: the search calls `watch` on its own thread whenever it looks
-    /// for them. `watch` must not ask [`is_stopped`](Self::is_stopped).
+    /// For a host with one thread, such as WebAssembly: the search calls `watch` whenever it polls for signals, and
+    /// `watch` can give them. It must not call [`is_stopped`](Self::is_stopped).
     pub fn watched_by(self, watch: impl Fn(&Self) + Send + Sync + 'static) -> Self {
         Self { watch: Some(Arc::new(watch)), ..self }
     }

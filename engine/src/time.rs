@@ -1,4 +1,4 @@
-//! How long to think.
+//! Time management: how long to think about a move.
 
 use std::time::Duration;
 
@@ -11,19 +11,19 @@ use crate::{Clock, Limits, Signals};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
     /// No iteration begins after this, scaled by how hard the choice is.
-    target: Duration,
+    optimum: Duration,
     /// The search stops here, wherever it is.
-    most: Duration,
+    maximum: Duration,
 }
 
 impl Budget {
-    /// Forced moves cost nothing, so the choices left are fewer than the moves left.
+    /// A guess at how many more moves will need thought. Forced moves take no time, so they do not count.
     fn choices_left(position: &Position) -> u32 {
         10 + position.occupied().count() / 2
     }
 
-    /// Every move pays the overhead, and a game that outlasts this guess is lost on time, so it is a long one.
-    fn most_moves_left(position: &Position) -> u32 {
+    /// A high guess at the moves left. Each one pays the overhead, so a game that outlasts the guess is lost on time.
+    fn max_moves_left(position: &Position) -> u32 {
         60 + position.occupied().count()
     }
 
@@ -34,18 +34,19 @@ impl Budget {
         let later = clock.increment.saturating_sub(clock.overhead).saturating_mul(choices - 1);
         let share = budget.saturating_add(later) / choices;
         // Part of the clock always stays, for a machine that stalls.
-        let most = share.saturating_mul(4).min(if choices == 1 { budget / 5 * 4 } else { budget / 2 });
-        Self { target: (share / 4 * 3).min(most), most }
+        let maximum = share.saturating_mul(4).min(if choices == 1 { budget / 5 * 4 } else { budget / 2 });
+        Self { optimum: (share / 4 * 3).min(maximum), maximum }
     }
 
     /// What is left for thinking once the overhead of the moves to come is set aside.
     fn spare_time(clock: &Clock, position: &Position, period: u32, choices: u32) -> Duration {
-        let moves = Self::most_moves_left(position).min(period);
+        let moves = Self::max_moves_left(position).min(period);
         let usable = clock.remaining.saturating_sub(clock.overhead);
         let owed = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
         let spare = usable.saturating_sub(owed);
         let is_refill_in_reach = moves == period && owed / 5 * 4 <= usable;
-        // Where the overhead eats the clock whatever we do, thinking for less than it costs only a few moves.
+        // If the overhead alone would use up the clock, moving instantly only delays the loss by a few moves. So a move
+        // still gets half the overhead to think.
         if is_refill_in_reach { spare } else { spare.max((clock.overhead / 2).min(usable / 60) * choices) }
     }
 }
@@ -55,7 +56,7 @@ impl Budget {
 pub(crate) struct Stability {
     /// Iterations in a row with the same best move.
     pub same_best: u32,
-    /// The best move's part of all nodes, from 0 to 1.
+    /// The best move's share of all nodes, from 0 to 1.
     pub best_effort: f64,
     /// What the score lost since the last iteration, in hundredths of a man.
     pub score_drop: i32,
@@ -75,8 +76,8 @@ pub(crate) struct Timer<'a> {
     started: Instant,
     /// When our own time began to run: at the start, or at the ponder hit.
     on_our_time: Option<Instant>,
-    target: Option<Duration>,
-    most: Option<Duration>,
+    optimum: Option<Duration>,
+    maximum: Option<Duration>,
 }
 
 impl<'a> Timer<'a> {
@@ -91,8 +92,8 @@ impl<'a> Timer<'a> {
             signals,
             started,
             on_our_time: (!signals.is_pondering()).then_some(started),
-            target: budget.map(|budget| budget.target),
-            most: fixed.into_iter().chain(budget.map(|budget| budget.most)).min(),
+            optimum: budget.map(|budget| budget.optimum),
+            maximum: fixed.into_iter().chain(budget.map(|budget| budget.maximum)).min(),
         }
     }
 
@@ -101,14 +102,14 @@ impl<'a> Timer<'a> {
     }
 
     pub fn is_out_of_time(&mut self) -> bool {
-        self.own_time_spent().zip(self.most).is_some_and(|(spent, most)| spent >= most)
+        self.own_time_spent().zip(self.maximum).is_some_and(|(spent, maximum)| spent >= maximum)
     }
 
-    /// Time spent pondering counts towards the target, since that thinking is done.
-    pub fn has_thought_enough(&mut self, stability: Stability) -> bool {
-        self.target.is_some_and(|target| {
+    /// Time spent pondering counts towards the optimum, since that thinking is done.
+    pub fn is_past_optimum(&mut self, stability: Stability) -> bool {
+        self.optimum.is_some_and(|optimum| {
             self.own_time_spent().is_some()
-                && self.elapsed().as_secs_f64() >= target.as_secs_f64() * stability.time_factor()
+                && self.elapsed().as_secs_f64() >= optimum.as_secs_f64() * stability.time_factor()
         })
     }
 
@@ -116,8 +117,8 @@ impl<'a> Timer<'a> {
         if self.on_our_time.is_none() && !self.signals.is_pondering() {
             self.on_our_time = Some(Instant::now());
             // A search that has had its share on the opponent's time gets none of ours.
-            if self.target.into_iter().chain(self.most).any(|share| self.elapsed() >= share) {
-                self.most = Some(Duration::ZERO);
+            if self.optimum.into_iter().chain(self.maximum).any(|share| self.elapsed() >= share) {
+                self.maximum = Some(Duration::ZERO);
             }
         }
         self.on_our_time.map(|since| since.elapsed())
@@ -140,7 +141,7 @@ mod tests {
                 for moves_to_go in [None, Some(0), Some(1), Some(2), Some(75), Some(u32::MAX)] {
                     let clock = clock(remaining, increment, moves_to_go);
                     let budget = Budget::from_clock(&clock, &Position::START);
-                    assert!(budget.target <= budget.most && budget.most <= clock.remaining / 5 * 4, "{clock:?}");
+                    assert!(budget.optimum <= budget.maximum && budget.maximum <= clock.remaining / 5 * 4, "{clock:?}");
                 }
             }
         }
@@ -166,13 +167,13 @@ mod tests {
 
     #[test]
     fn a_large_overhead_leaves_a_fair_share() {
-        let target = Budget::from_clock(&remote(9000, 0, None), &Position::START).target;
-        assert!((100..300).contains(&target.as_millis()), "{target:?}");
+        let optimum = Budget::from_clock(&remote(9000, 0, None), &Position::START).optimum;
+        assert!((100..300).contains(&optimum.as_millis()), "{optimum:?}");
     }
 
     #[test]
     fn an_overhead_that_every_move_really_costs_loses_no_game() {
-        let (usual, longest) = (|budget: Budget| budget.target, |budget: Budget| budget.most);
+        let (usual, longest) = (|budget: Budget| budget.optimum, |budget: Budget| budget.maximum);
         assert_eq!(moves_in_time(remote(60_000, 0, None), 100, usual), 100);
         assert_eq!(moves_in_time(remote(180_000, 0, None), 120, usual), 120);
         // Nine seconds pay for 30 moves with no thinking at all.
@@ -199,8 +200,8 @@ mod tests {
 
     #[test]
     fn an_increment_or_a_near_refill_buys_time() {
-        let target = |clock| Budget::from_clock(&clock, &Position::START).target;
-        assert!(target(clock(60_000, 1000, None)) > target(clock(60_000, 0, None)));
-        assert!(target(clock(60_000, 0, Some(3))) > 5 * target(clock(60_000, 0, None)));
+        let optimum = |clock| Budget::from_clock(&clock, &Position::START).optimum;
+        assert!(optimum(clock(60_000, 1000, None)) > optimum(clock(60_000, 0, None)));
+        assert!(optimum(clock(60_000, 0, Some(3))) > 5 * optimum(clock(60_000, 0, None)));
     }
 }

@@ -45,61 +45,63 @@ macro_rules! tunables {
 
 // Margins are in hundredths of a man, and reductions in hundredths of a ply.
 tunables! {
-    /// Half the width of the first window at the root.
+    /// Half the width of the first aspiration window.
     aspiration_window = 5 in 2..=40;
 
-    /// The network's own [`Calibration`], unless these are set.
+    /// Setting these replaces the network's own [`Calibration`].
     calibration_per_man = 10 in 0..=30;
     calibration_per_piece = 21 in 0..=40;
 
-    /// How far an estimate may be off, and how much further for each piece that a middle game lacks.
-    estimate_margin = 78 in 30..=200;
-    estimate_margin_per_piece = 5 in 0..=15;
+    /// How far the lazy evaluation may be off, and how much further for each piece below 24 on the board.
+    lazy_eval_margin = 78 in 30..=200;
+    lazy_eval_margin_per_piece = 5 in 0..=15;
 
-    /// The deepest node that a high evaluation alone may settle.
+    /// The greatest depth for reverse futility pruning.
     futility_depth = 4 in 0..=8;
     futility_margin = 0 in -40..=120;
     futility_margin_per_ply = 20 in 5..=100;
 
-    /// The deepest node that a low evaluation may send straight to quiescence.
+    /// The greatest depth for razoring.
     razor_depth = 3 in 0..=8;
     razor_margin = 140 in 80..=300;
 
+    /// The least depth for `ProbCut`.
     probcut_depth = 6 in 2..=8;
     probcut_margin = 5 in 0..=60;
     probcut_margin_per_ply = 3 in 1..=20;
     /// The shallow search's depth, in percent of the node's.
     probcut_share = 50 in 20..=70;
 
+    /// The least depth for a singular extension.
     singular_depth = 8 in 4..=16;
     singular_margin = 30 in 5..=80;
 
     reduction_base = 78 in 0..=200;
-    /// Multiplies the logarithms of the depth and of the move's rank.
+    /// Multiplies the logarithms of the depth and of the move's place in the order.
     reduction_growth = 48 in 10..=100;
     reduction_on_pv = 94 in 0..=200;
-    /// What the best possible history takes off.
+    /// Subtracted in full for the highest history score, and in proportion for others.
     reduction_by_history = 185 in 0..=500;
-    /// What standing a man or more below alpha adds.
+    /// Added in full when the lazy evaluation is a man below alpha, and in proportion when it is less.
     reduction_by_deficit = 56 in 0..=200;
 
-    /// What a threat against the side to move takes off.
+    /// Subtracted when the opponent threatens to capture.
     reduction_under_threat = 60 in 0..=200;
-    /// What making the opponent capture takes off.
-    reduction_for_offer = 35 in 0..=200;
-    /// What it adds that the table has no move for the node.
-    reduction_without_hint = 55 in 0..=200;
+    /// Subtracted for a move that forces the opponent to capture.
+    reduction_for_sacrifice = 35 in 0..=200;
+    /// Added when the node has no TT move.
+    reduction_without_tt_move = 55 in 0..=200;
 
-    /// The most plies that a stored upper bound may lack and still settle a node, and its margin for each.
-    shortfall_depth = 3 in 0..=8;
-    shortfall_margin = 12 in 2..=40;
+    /// A TT upper bound from a search up to this many plies shallower still cuts off, with this margin for each ply.
+    tt_fail_low_depth = 3 in 0..=8;
+    tt_fail_low_margin = 12 in 2..=40;
 
     history_bonus_per_ply = 210 in 40..=800;
     history_bonus_limit = 1750 in 400..=4000;
 
-    /// How far below alpha a quiet position may stand and still be searched for a shot.
+    /// How far below alpha the stand-pat score may be for qsearch to try sacrifices.
     sacrifice_margin = 1000 in 0..=1000;
-    /// How far below alpha it may stand and still be searched for an even exchange.
+    /// How far below alpha it may be for qsearch to try even exchanges.
     exchange_margin = 50 in 10..=200;
 }
 
@@ -118,13 +120,13 @@ impl Tuning {
         Calibration { per_man: self.calibration_per_man, per_piece: self.calibration_per_piece }
     }
 
-    /// [`ALL`](Self::ALL), with the values here as their defaults.
+    /// Every constant, with its present value as its default.
     pub fn tunables(mut self) -> Vec<Tunable> {
         Self::ALL.iter().zip(self.values_mut()).map(|(&tunable, &mut default)| Tunable { default, ..tunable }).collect()
     }
 
     pub fn set(&mut self, name: &str, value: i32) -> Result<(), TuningError> {
-        let found = Self::ALL.iter().zip(self.values_mut()).find(|(tunable, _)| tunable.name == Self::renamed(name));
+        let found = Self::ALL.iter().zip(self.values_mut()).find(|(tunable, _)| tunable.name == name);
         let (&tunable, slot) = found.ok_or_else(|| TuningError::Unknown(name.to_owned()))?;
         if !(tunable.min..=tunable.max).contains(&value) {
             return Err(TuningError::OutOfRange { tunable, value });

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Context;
 use damier_arena::stats::Tally;
 use damier_board::{Side, Variant};
-use damier_play::dxp::{self, Notice, Series, Terms};
+use damier_play::dxp::{self, GameSettings, Notice, Series};
 use damier_play::hub::HubEngine;
 use damier_protocol::dxp::{DEFAULT_PORT, TimeControl};
 
@@ -63,12 +63,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     for (name, value) in &args.param {
         anyhow::ensure!(engine.set(name, value)?, "there is no parameter {name}");
     }
-    let terms = Terms { move_time: args.move_time, series: args.proposal.series(engine.variant)? };
+    let settings = GameSettings { move_time: args.move_time, series: args.proposal.series(engine.variant)? };
     show_faults(&mut engine);
     engine.player.engine().warm_up();
     if let Some(peer) = &args.connect {
         let stream = TcpStream::connect(&*addresses(peer)?).with_context(|| format!("cannot connect to {peer}"))?;
-        return play(stream, &mut engine, &terms).map(|()| ExitCode::SUCCESS);
+        return play(stream, &mut engine, &settings).map(|()| ExitCode::SUCCESS);
     }
     let addresses = addresses(args.listen.as_deref().unwrap_or_default())?;
     let listener = TcpListener::bind(&*addresses).with_context(|| format!("cannot listen on {}", addresses[0]))?;
@@ -78,18 +78,18 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
             accepted => accepted.context("cannot accept a connection")?.0,
         };
-        match play(stream, &mut engine, &terms) {
-            outcome if terms.series.is_some() => return outcome.map(|()| ExitCode::SUCCESS),
+        match play(stream, &mut engine, &settings) {
+            outcome if settings.series.is_some() => return outcome.map(|()| ExitCode::SUCCESS),
             Err(error) => show(Notice::Fault(error.to_string())),
             Ok(()) => {}
         }
     }
 }
 
-fn play(stream: TcpStream, engine: &mut HubEngine, terms: &Terms) -> anyhow::Result<()> {
+fn play(stream: TcpStream, engine: &mut HubEngine, settings: &GameSettings) -> anyhow::Result<()> {
     show(format_args!("connected to {}", stream.peer_addr().context("the connection failed")?));
     let (mut tally, mut unfinished) = (Tally::default(), 0);
-    let ending = dxp::converse(stream, engine, terms, &mut |notice| {
+    let ending = dxp::play_games(stream, engine, settings, &mut |notice| {
         match notice {
             Notice::Ended { points: Some(points), .. } => tally.add(points),
             Notice::Ended { .. } => unfinished += 1,
@@ -100,7 +100,7 @@ fn play(stream: TcpStream, engine: &mut HubEngine, terms: &Terms) -> anyhow::Res
     show_faults(engine);
     show(format_args!("{tally}, {unfinished} unfinished"));
     ending?;
-    let (games, proposed) = (tally.games() + unfinished, terms.series.as_ref().map_or(0, |series| series.games));
+    let (games, proposed) = (tally.games() + unfinished, settings.series.as_ref().map_or(0, |series| series.games));
     anyhow::ensure!(games >= proposed.into(), "the peer left after {games} of {proposed} games");
     Ok(())
 }

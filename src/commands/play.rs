@@ -81,7 +81,7 @@ impl<W: Write> TerminalGame<'_, W> {
             write!(self.out, "your move> ")?;
             self.out.flush()?;
             let Some(line) = read_line(input)? else { break };
-            if self.obey(&line)?.is_break() {
+            if self.execute(&line)?.is_break() {
                 break;
             }
         }
@@ -91,15 +91,15 @@ impl<W: Write> TerminalGame<'_, W> {
         Ok(writeln!(self.out, "{} points", ending.points)?)
     }
 
-    fn obey(&mut self, line: &str) -> anyhow::Result<ControlFlow<()>> {
+    fn execute(&mut self, line: &str) -> anyhow::Result<ControlFlow<()>> {
         let position = *self.contest.game().position();
         let changed = match line.to_lowercase().as_str() {
             "quit" | "exit" | "q" => return Ok(Break(())),
-            "" | "help" | "?" => return self.say(HELP),
-            "moves" => return self.say(&self.legal_moves()),
+            "" | "help" | "?" => return self.print(HELP),
+            "moves" => return self.print(&self.legal_moves()),
             "hint" => {
                 let hint = level::hint(&mut self.computer, self.contest.game()).context("the search found no move")?;
-                return self.say(&format!("Try {}.", position.pdn_move(hint)));
+                return self.print(&format!("Try {}.", position.pdn_move(hint)));
             }
             "undo" => self.contest.take_back(),
             "resign" => self.contest.resign(),
@@ -107,11 +107,11 @@ impl<W: Write> TerminalGame<'_, W> {
         };
         match changed {
             Ok(()) => self.advance().map(Continue),
-            Err(cause) => self.say(&cause.to_string()),
+            Err(cause) => self.print(&cause.to_string()),
         }
     }
 
-    fn say(&mut self, text: &str) -> anyhow::Result<ControlFlow<()>> {
+    fn print(&mut self, text: &str) -> anyhow::Result<ControlFlow<()>> {
         Ok(Continue(writeln!(self.out, "{text}")?))
     }
 

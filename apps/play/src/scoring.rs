@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::level::Level;
 
-/// The house limit: a game that is still going after this many moves each is a draw.
+/// Our own rule, in addition to the game's: a game that is still going after this many moves each is a draw.
 pub const MOVE_LIMIT: usize = 120;
 
 /// Why a game ended.
@@ -215,7 +215,7 @@ impl Contest {
         }
     }
 
-    /// The rules come before the house limit, so that a win on the last move is a win.
+    /// The game's rules come before [`MOVE_LIMIT`], so that a win on the last move is a win.
     fn result(&self) -> Option<(Outcome, Reason)> {
         let Some(ending) = self.game.ending() else {
             let resigned = self.resigned.then_some((Outcome::Win(self.player.opponent()), Reason::Resigned));

@@ -1,13 +1,13 @@
-//! The book as a file.
+//! The book's file format.
 //!
-//! Inside the envelope all is numbers, seven bits to a byte, lowest first, with the top bit set where more follow.
-//! Version 2 begins with the name of its variant and a line feed; the normal game's books are version 1, which has no
-//! name. Entries stand in the order of their positions' codes, and each holds:
+//! After the common header of our files come the name of the variant and a line feed. Version 1 has no name, and is
+//! the normal game's. All the rest is unsigned LEB128 numbers.
+//! Entries stand in the order of their positions' codes, and each holds:
 //!
 //! 1. its position's code, less that of the entry before;
 //! 2. its ply;
 //! 3. twice the number of its moves, plus 1 if they have game counts;
-//! 4. for each legal move, ordered by origin, target and victims: its score (0, -1, 1, -2 as 0, 1, 2, 3), and then
+//! 4. for each legal move, ordered by origin, target and victims: its score in zigzag encoding, and then
 //!    perhaps its wins, draws, losses and unfinished games.
 //!
 //! A code is the whole position, so no two collide, and the format depends neither on hash keys nor on bit layouts.
@@ -18,9 +18,8 @@ use damier_system::sealed::{Format, SealError};
 use super::{BookMove, Entry, GameCounts};
 
 const FORMAT: Format = Format { name: "book", magic: *b"DMR-BOOK", version: 2 };
-const NORMAL_FORMAT: Format = Format { version: 1, ..FORMAT };
 
-/// What a square holds, by its digit in a code.
+/// The piece that each digit of a position's code stands for.
 const DIGITS: [Option<Piece>; 5] = [
     None,
     Some(Piece { side: Side::White, rank: Rank::Man }),
@@ -51,13 +50,13 @@ impl Contents {
             variant = str::from_utf8(name).ok()?.parse().ok()?;
         }
         let (mut codes, mut offsets) = (Vec::<u128>::new(), Vec::new());
-        let mut numbers = Numbers(bytes);
+        let mut numbers = Leb128Reader(bytes);
         while !numbers.0.is_empty() {
             let step = numbers.read::<u128>().filter(|&step| step > 0)?;
             codes.push(codes.last().unwrap_or(&0).checked_add(step)?);
             offsets.push(bytes.len() - numbers.0.len());
-            let (_, count, has_games) = numbers.heading()?;
-            (0..count).try_for_each(|_| numbers.assessment(has_games).map(drop))?;
+            let (_, count, has_games) = numbers.entry_header()?;
+            (0..count).try_for_each(|_| numbers.score_and_games(has_games).map(drop))?;
         }
         Some(Self { variant, bytes: bytes.to_vec(), codes, offsets })
     }
@@ -81,11 +80,11 @@ impl Contents {
 
     pub fn entry(&self, position: &Position) -> Option<Entry> {
         let index = self.find(position)?;
-        let mut numbers = Numbers(&self.bytes[self.offsets[index]..]);
+        let mut numbers = Leb128Reader(&self.bytes[self.offsets[index]..]);
         let mut legal = position.legal_moves();
         legal.sort_by_cached_key(|&mv| file_order(mv));
-        let (ply, _, has_games) = numbers.heading().filter(|&(_, count, _)| count == legal.len())?;
-        let listed = |&mv| numbers.assessment(has_games).map(|(score, games)| BookMove { mv, score, games });
+        let (ply, _, has_games) = numbers.entry_header().filter(|&(_, count, _)| count == legal.len())?;
+        let listed = |&mv| numbers.score_and_games(has_games).map(|(score, games)| BookMove { mv, score, games });
         Some(Entry { ply, moves: legal.iter().map(listed).collect::<Option<_>>()? })
     }
 }
@@ -109,9 +108,6 @@ pub fn seal(variant: Variant, entries: impl IntoIterator<Item = (Position, Entry
             }
         }
         previous = code;
-    }
-    if variant == Variant::Normal {
-        return NORMAL_FORMAT.seal(&bytes);
     }
     FORMAT.seal(&[format!("{variant}\n").into_bytes(), bytes].concat())
 }
@@ -146,20 +142,20 @@ fn write(bytes: &mut Vec<u8>, number: impl Into<u128>) {
 }
 
 /// The bytes that are still to be read.
-struct Numbers<'a>(&'a [u8]);
+struct Leb128Reader<'a>(&'a [u8]);
 
-impl Numbers<'_> {
+impl Leb128Reader<'_> {
     /// The ply, the number of moves, and whether they have game counts.
-    fn heading(&mut self) -> Option<(u8, usize, bool)> {
+    fn entry_header(&mut self) -> Option<(u8, usize, bool)> {
         let (ply, shape) = (self.read()?, self.read::<usize>()?);
         Some((ply, shape / 2, shape % 2 == 1))
     }
 
-    fn assessment(&mut self, has_games: bool) -> Option<(i16, GameCounts)> {
-        let folded: u16 = self.read()?;
+    fn score_and_games(&mut self, has_games: bool) -> Option<(i16, GameCounts)> {
+        let zigzag: u16 = self.read()?;
         let mut count = || if has_games { self.read() } else { Some(0) };
         let games = GameCounts { wins: count()?, draws: count()?, losses: count()?, unfinished: count()? };
-        Some(((folded >> 1) as i16 ^ -((folded & 1) as i16), games))
+        Some(((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16), games))
     }
 
     fn read<T: TryFrom<u128>>(&mut self) -> Option<T> {
@@ -191,7 +187,7 @@ mod tests {
     #[test]
     fn nonsense_in_a_sound_envelope_is_refused() {
         for contents in [&[1][..], &[0, 0, 0], &[1, 0, 0xfe, 0xff, 0xff, 0x7f], &[0xff; 40]] {
-            assert_eq!(Contents::open(&NORMAL_FORMAT.seal(contents)).err(), Some(SealError::Damaged));
+            assert_eq!(Contents::open(&FORMAT.seal(&[b"normal\n", contents].concat())).err(), Some(SealError::Damaged));
         }
     }
 }

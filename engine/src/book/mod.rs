@@ -129,18 +129,18 @@ impl Book {
         self.0.positions().filter_map(|position| Some((position, self.entry(&position)?)))
     }
 
-    /// Whether the book has looked into the position after a move. Only such a move is played, since any other has
-    /// had less thought than a game gives it. A king's quiet move never counts: its worth depends on the draw counts.
+    /// Whether the position after a move is in the book. Only such a move is played, since any other was searched
+    /// less deeply than it would be in a game. A king's quiet move never counts: its worth depends on the draw counts.
     pub fn goes_on_after(&self, position: &Position, mv: Move) -> bool {
         !position.is_reversible(mv) && self.0.contains(&position.play_unchecked(mv))
     }
 
-    /// The moves among which the engine draws lots, best first. There are none where it leaves the book.
+    /// The moves from which the engine picks at random, best first. There are none where it leaves the book.
     pub fn candidates(&self, position: &Position, variety: Variety) -> Vec<BookMove> {
         let Some(Entry { ply, mut moves }) = self.entry(position) else { return Vec::new() };
         let margin = if ply < variety.plies { variety.margin } else { 0 };
-        let least = moves.first().map_or(0, |best| best.score.saturating_sub(margin.into()));
-        moves.retain(|listed| listed.score >= least && self.goes_on_after(position, listed.mv));
+        let min_score = moves.first().map_or(0, |best| best.score.saturating_sub(margin.into()));
+        moves.retain(|listed| listed.score >= min_score && self.goes_on_after(position, listed.mv));
         moves
     }
 

@@ -1,6 +1,6 @@
 //! The engine as a player. Hub, DXP, the levels, the library and the command line all get their moves here.
 
-mod exchange;
+mod see;
 mod skill;
 
 use std::sync::Arc;

@@ -8,7 +8,7 @@ use damier_board::{Game, Position};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::exchange::material_after;
+use super::see::material_after;
 use crate::{Engine, Limits, Line, Report, Signals};
 
 /// A strength from 1 to 20, which is the full engine.

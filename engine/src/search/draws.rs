@@ -6,15 +6,15 @@ use damier_board::{DrawCounters, Game, Move, Position, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::node::Node;
-use super::{PLIES, Searcher};
+use super::{PLY_CAPACITY, Searcher};
 use crate::Score;
 
-/// Fills `keys` with the game's positions that can recur, leaves room for a line, and returns the root's index.
+/// Fills `keys` with the game's positions that can recur, leaves room for the search's own, and returns the root's index.
 pub(super) fn load_history<R: Ruleset>(keys: &mut Vec<u64>, game: &Game) -> usize {
     let root_index = counters_to_play_on(game).king_plies() as usize;
     keys.clear();
     keys.extend(game.positions()[game.moves().len() - root_index..].iter().map(R::hash));
-    keys.resize(root_index + PLIES, 0);
+    keys.resize(root_index + PLY_CAPACITY, 0);
     root_index
 }
 
@@ -25,7 +25,7 @@ pub(super) fn counters_to_play_on(game: &Game) -> DrawCounters {
 }
 
 impl<R: Ruleset> Node<R> {
-    /// No count runs without a king.
+    /// The draw counters after a move. None of them runs without a king on the board.
     #[inline(always)]
     pub fn counters_after(&self, mv: Move, after: &Position) -> DrawCounters {
         let has_kings = (self.position.kings() | after.kings()).any();
@@ -35,7 +35,7 @@ impl<R: Ruleset> Node<R> {
     /// The key in the transposition table. Near a draw by count, the same position with another count is worth
     /// something else, so it gets another key.
     #[inline(always)]
-    pub fn table_key(&self) -> u64 {
+    pub fn tt_key(&self) -> u64 {
         const KING_PLIES_THAT_MATTER: u32 = 20;
         let key = R::hash(&self.position);
         if self.position.kings().is_empty() {
@@ -50,9 +50,9 @@ impl<R: Ruleset> Node<R> {
         key ^ u64::from(counts).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 
-    /// Shrinks an evaluation as only kings move, so that the side ahead makes progress in time.
+    /// Shrinks an evaluation for each ply in which only kings have moved, so that the side ahead makes progress in time.
     #[inline(always)]
-    pub fn fade(&self, evaluation: Score) -> Score {
+    pub fn scale_by_king_plies(&self, evaluation: Score) -> Score {
         const PLIES_TO_NOTHING: i32 = 128;
         if self.position.kings().is_empty() {
             return evaluation;
@@ -70,13 +70,14 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         }
         self.thread.keys[self.root_index + node.ply()] = R::hash(&node.position);
         if R::is_drawn(node.counters) {
-            return Break(if node.has_move() { Score::DRAW } else { node.final_score() });
+            return Break(if node.has_move() { Score::DRAW } else { node.terminal_score() });
         }
         if node.counters.king_plies() >= 4 && self.is_repetition(node) { Break(Score::DRAW) } else { Continue(()) }
     }
 
     /// A position that recurs within the search can be repeated again, so that is a draw already. One from the game
-    /// is a draw only when it stands for the third time. Where no rule says so, going round in circles is worth no more.
+    /// is a draw only when it occurs for the third time. A variant with no repetition rule is treated alike, since
+    /// repeating gains nothing there either.
     fn is_repetition(&self, node: &Node<R>) -> bool {
         let here = self.root_index + node.ply();
         let mut seen_in_game = false;

@@ -1,5 +1,5 @@
-//! What a quiet position is worth to the search: the network's word corrected for strong play, or a bound that spares
-//! asking the network.
+//! The static evaluation as the search uses it: the calibrated NNUE score, or a lazy evaluation that avoids running the
+//! network where the material alone puts the score far outside the window.
 
 use damier_board::{Position, Ruleset, Side};
 use damier_system::cpu::Cpu;
@@ -9,21 +9,22 @@ use super::node::{Node, Window};
 use crate::Score;
 use crate::network::Anchor;
 
-/// The number of pieces below which estimates grow unsure.
+/// The number of pieces below which the lazy evaluation needs a wider margin.
 const MIDDLE_GAME: i32 = 24;
 const UNKNOWN: i16 = i16::MIN;
 
-/// What the evaluations so far tell of a node.
+/// What a node knows from the evaluations on the path to it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Appraisal {
-    /// The node's own.
+pub(super) struct EvalState {
+    /// The node's own evaluation, or [`UNKNOWN`].
     evaluation: i16,
-    /// What the last one on the way here gave White beyond its material.
+    /// The last evaluation on the path, less its material, for White.
     positional: i16,
+    /// The accumulator from which a flat network updates this node's.
     anchor: Anchor,
 }
 
-impl Appraisal {
+impl EvalState {
     pub const NONE: Self = Self { evaluation: UNKNOWN, positional: UNKNOWN, anchor: Anchor::NONE };
 
     #[inline(always)]
@@ -33,19 +34,20 @@ impl Appraisal {
 }
 
 impl<R: Ruleset> Node<R> {
-    /// The last evaluation on the way here, adjusted for the men taken since. Kings are worth too much or too little.
+    /// The last evaluation on the path, adjusted for the men captured since. Gives none when there are kings, whose
+    /// value varies too much for a count of material.
     #[inline(always)]
-    pub fn estimate(&self) -> Option<Score> {
-        let positional = self.appraisal.positional;
+    pub fn lazy_eval(&self) -> Option<Score> {
+        let positional = self.eval_state.positional;
         (positional != UNKNOWN && self.position.kings().is_empty() && self.trusts_material())
             .then(|| Score::new(for_turn(&self.position, positional.into()) + material(&self.position)))
     }
 
     #[inline(always)]
-    fn note_evaluation(&mut self, evaluation: Score) {
+    fn set_evaluation(&mut self, evaluation: Score) {
         let positional = for_turn(&self.position, evaluation.hundredths() - material(&self.position));
-        self.appraisal.positional = if self.position.kings().is_empty() { positional as i16 } else { UNKNOWN };
-        self.appraisal.evaluation = evaluation.hundredths() as i16;
+        self.eval_state.positional = if self.position.kings().is_empty() { positional as i16 } else { UNKNOWN };
+        self.eval_state.evaluation = evaluation.hundredths() as i16;
     }
 }
 
@@ -61,33 +63,33 @@ fn material(position: &Position) -> i32 {
 }
 
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
-    /// The evaluation, or a bound outside the window if the estimate is far outside it. Half of all leaves come after
-    /// a man was given for nothing.
+    /// The evaluation, or only a bound if the lazy evaluation is far outside the window. That is common, since half of
+    /// all leaves come after a man was given away.
     #[inline(always)]
     pub(super) fn static_eval(&mut self, node: &mut Node<R>, window: Window) -> Score {
         self.evals += 1;
         self.eval_plies += node.ply() as u64;
-        if node.appraisal.evaluation != UNKNOWN {
-            return Score::new(node.appraisal.evaluation.into());
+        if node.eval_state.evaluation != UNKNOWN {
+            return Score::new(node.eval_state.evaluation.into());
         }
-        if let Some(estimate) = node.estimate() {
-            let missing = (MIDDLE_GAME - node.position.occupied().count() as i32).max(0);
-            let doubt = self.tuning.estimate_margin + self.tuning.estimate_margin_per_piece * missing;
-            if estimate - doubt >= window.beta {
-                return estimate - doubt;
+        if let Some(lazy_eval) = node.lazy_eval() {
+            let missing_pieces = (MIDDLE_GAME - node.position.occupied().count() as i32).max(0);
+            let margin = self.tuning.lazy_eval_margin + self.tuning.lazy_eval_margin_per_piece * missing_pieces;
+            if lazy_eval - margin >= window.beta {
+                return lazy_eval - margin;
             }
-            if estimate + doubt <= window.alpha {
-                return estimate + doubt;
+            if lazy_eval + margin <= window.alpha {
+                return lazy_eval + margin;
             }
         }
         let evaluation = self.evaluate(node);
-        node.note_evaluation(evaluation);
+        node.set_evaluation(evaluation);
         evaluation
     }
 
-    /// For rare callers, which need no copy of the evaluation of their own.
+    /// The evaluation for rare callers, kept out of line so that the network's code is not inlined into each.
     #[cold]
-    pub(super) fn evaluate_apart(&mut self, mut node: Node<R>) -> Score {
+    pub(super) fn evaluate_cold(&mut self, mut node: Node<R>) -> Score {
         self.cpu.run(
             #[inline(always)]
             || self.evaluate(&mut node),
@@ -96,7 +98,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     #[inline(always)]
     fn evaluate(&mut self, node: &mut Node<R>) -> Score {
-        let learned = self.thread.evaluator.evaluate_below(self.cpu, &node.position, &mut node.appraisal.anchor);
-        node.fade(self.tuning.calibration().apply(&node.position, learned))
+        let raw = self.thread.evaluator.evaluate_below(self.cpu, &node.position, &mut node.eval_state.anchor);
+        node.scale_by_king_plies(self.tuning.calibration().apply(&node.position, raw))
     }
 }

@@ -1,4 +1,5 @@
-//! How often each move has been best in circumstances like the present ones.
+//! The history heuristic: how often each move has been best, by itself, after the last moves, and among the same
+//! neighbouring pieces.
 
 use damier_board::{Bitboard, Direction, Move, Position, Ruleset};
 
@@ -6,10 +7,10 @@ use super::node::Node;
 
 /// A move in one byte: its target, and whether a man came from the left or right, a king flew, or it captured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct MoveSlot(u8);
+pub(super) struct MoveIndex(u8);
 
-impl MoveSlot {
-    /// A ghost square's slot.
+impl MoveIndex {
+    /// No move has this index, since bit 63 is not a square.
     pub const NONE: Self = Self(63);
 
     #[inline(always)]
@@ -21,7 +22,8 @@ impl MoveSlot {
     }
 }
 
-/// For each square, those within two diagonal steps: they decide whether a piece that arrives can be taken, and back.
+/// For each square, those within two diagonal steps: they decide whether a piece that arrives can be captured,
+/// and whether its side can then recapture.
 static SURROUNDINGS: [u64; 64] = {
     const fn spread(set: u64) -> u64 {
         let (mut wider, mut turn) = (set, 0);
@@ -39,35 +41,35 @@ static SURROUNDINGS: [u64; 64] = {
     surroundings
 };
 
-const SLOTS: usize = 256;
+const MOVE_INDICES: usize = 256;
 const PATTERN_BITS: u32 = 15;
 const LIMIT: i32 = 8192;
 
-type BySlot = [i16; SLOTS];
+type ByMove = [i16; MOVE_INDICES];
 
-/// The counters of one side.
+/// The history tables of one side.
 #[derive(bytemuck::Zeroable)]
-struct Counters {
-    plain: BySlot,
-    /// After each last choice of the opponent.
-    replies: [BySlot; SLOTS],
-    /// After each last choice of our own.
-    follow_ups: [BySlot; SLOTS],
+struct Tables {
+    main: ByMove,
+    /// By the opponent's last quiet move, and then the move.
+    counter_moves: [ByMove; MOVE_INDICES],
+    /// By our own last quiet move, and then the move.
+    follow_ups: [ByMove; MOVE_INDICES],
     /// By the move and the pieces around its target.
     patterns: [i16; 1 << PATTERN_BITS],
 }
 
-pub(super) struct History(Box<[Counters; 2]>);
+pub(super) struct History(Box<[Tables; 2]>);
 
-/// The counters that bear on one node's moves.
-pub(super) struct Context<'a> {
+/// The parts of the tables that score one node's moves.
+pub(super) struct NodeHistory<'a> {
     position: Position,
-    rows: [&'a BySlot; 3],
+    rows: [&'a ByMove; 3],
     patterns: &'a [i16; 1 << PATTERN_BITS],
 }
 
 impl History {
-    pub const MAX_MERIT: i32 = 5 * LIMIT;
+    pub const MAX_SCORE: i32 = 5 * LIMIT;
 
     pub fn new() -> Self {
         Self(bytemuck::zeroed_box())
@@ -78,53 +80,53 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn at(&self, node: &Node<impl Ruleset>) -> Context<'_> {
-        let (side, [theirs, ours]) = (&self.0[node.position.turn() as usize], last_choices(node));
-        let rows = [&side.plain, &side.replies[theirs], &side.follow_ups[ours]];
-        Context { position: node.position, rows, patterns: &side.patterns }
+    pub fn at(&self, node: &Node<impl Ruleset>) -> NodeHistory<'_> {
+        let (side, [theirs, ours]) = (&self.0[node.position.turn() as usize], last_move_indices(node));
+        let rows = [&side.main, &side.counter_moves[theirs], &side.follow_ups[ours]];
+        NodeHistory { position: node.position, rows, patterns: &side.patterns }
     }
 
-    /// Rewards the best move, and marks down the others that were tried.
+    /// Gives the best move a bonus, and the others that were tried a malus.
     #[inline(always)]
-    pub fn learn(&mut self, node: &Node<impl Ruleset>, best: Move, tried: impl Iterator<Item = Move>, bonus: i32) {
-        let (side, [theirs, ours]) = (&mut self.0[node.position.turn() as usize], last_choices(node));
+    pub fn update(&mut self, node: &Node<impl Ruleset>, best: Move, tried: impl Iterator<Item = Move>, bonus: i32) {
+        let (side, [theirs, ours]) = (&mut self.0[node.position.turn() as usize], last_move_indices(node));
         for mv in tried {
             let change = if mv == best { bonus } else { -bonus };
-            let (slot, pattern) = slot_and_pattern(&node.position, mv);
-            let (reply, follow_up) = (&mut side.replies[theirs][slot], &mut side.follow_ups[ours][slot]);
-            for count in [&mut side.plain[slot], reply, follow_up, &mut side.patterns[pattern]] {
-                // The nearer a count is to its limit, the less it moves that way.
+            let (index, pattern) = move_and_pattern_index(&node.position, mv);
+            let (counter_move, follow_up) = (&mut side.counter_moves[theirs][index], &mut side.follow_ups[ours][index]);
+            for count in [&mut side.main[index], counter_move, follow_up, &mut side.patterns[pattern]] {
+                // History gravity: the nearer a count is to its limit, the less it moves that way.
                 *count += (change - i32::from(*count) * bonus / LIMIT) as i16;
             }
         }
     }
 }
 
-impl Context<'_> {
-    /// Within [`History::MAX_MERIT`] of zero.
+impl NodeHistory<'_> {
+    /// Within [`History::MAX_SCORE`] of zero.
     #[inline(always)]
-    pub fn merit(&self, mv: Move) -> i32 {
-        let (slot, pattern) = slot_and_pattern(&self.position, mv);
-        let [plain, reply, follow_up] = self.rows;
-        i32::from(plain[slot])
-            + i32::from(reply[slot])
-            + i32::from(follow_up[slot])
+    pub fn history_score(&self, mv: Move) -> i32 {
+        let (index, pattern) = move_and_pattern_index(&self.position, mv);
+        let [main, counter_move, follow_up] = self.rows;
+        i32::from(main[index])
+            + i32::from(counter_move[index])
+            + i32::from(follow_up[index])
             + 2 * i32::from(self.patterns[pattern])
     }
 }
 
-/// The opponent's, then our own.
+/// The index of the opponent's last quiet move, then that of our own.
 #[inline(always)]
-fn last_choices(node: &Node<impl Ruleset>) -> [usize; 2] {
+fn last_move_indices(node: &Node<impl Ruleset>) -> [usize; 2] {
     let turn = node.position.turn() as usize;
-    [usize::from(node.choices[turn ^ 1].0), usize::from(node.choices[turn].0)]
+    [usize::from(node.last_quiet_moves[turn ^ 1].0), usize::from(node.last_quiet_moves[turn].0)]
 }
 
 #[inline(always)]
-fn slot_and_pattern(position: &Position, mv: Move) -> (usize, usize) {
-    let slot = MoveSlot::of(position, mv).0;
+fn move_and_pattern_index(position: &Position, mv: Move) -> (usize, usize) {
+    let index = MoveIndex::of(position, mv).0;
     let near = SURROUNDINGS[mv.target().index()];
-    let pattern = (position.own().bits() & near ^ u64::from(slot)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    let pattern = (position.own().bits() & near ^ u64::from(index)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         ^ (position.enemy().bits() & near).wrapping_mul(0xC2B2_AE3D_27D4_EB4F);
-    (slot.into(), (pattern >> (64 - PATTERN_BITS)) as usize)
+    (index.into(), (pattern >> (64 - PATTERN_BITS)) as usize)
 }

@@ -1,19 +1,22 @@
 //! The search: iterative deepening and principal variation search. Threads share only the transposition table.
+//!
+//! Start with `pvs`, which lists the steps of a node.
 
 mod depth;
 mod draws;
-mod endings;
 mod eval;
 mod history;
 mod iterate;
-mod leaves;
+mod move_picker;
 mod moves;
 mod node;
-mod ordering;
 mod pruning;
-mod quiescence;
+mod pvs;
+mod qsearch;
+mod qsearch_cache;
+mod reductions;
 mod root;
-mod visit;
+mod tablebases;
 
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -23,27 +26,27 @@ use damier_system::cpu::Cpu;
 
 pub(crate) use self::depth::Depth;
 use self::history::History;
-pub(crate) use self::iterate::{help, lead};
-use self::leaves::Leaves;
+pub(crate) use self::iterate::{helper_search, main_search};
 use self::node::Node;
+use self::qsearch_cache::QsearchCache;
 use crate::endgame::Tablebases;
 use crate::network::{Evaluator, Network};
 use crate::time::Timer;
-use crate::transposition::TableView;
+use crate::tt::TtView;
 use crate::tuning::Tuning;
 use crate::{Limits, Signals};
 
 /// No line is followed further than this.
 const MAX_PLY: usize = 127;
-/// Room for every ply, as forced captures can run on past the last.
-const PLIES: usize = 256;
+/// The size of the arrays that are indexed by ply. Forced captures can run on past [`MAX_PLY`].
+const PLY_CAPACITY: usize = 256;
 
 /// What all the threads of one search have in common.
 pub(crate) struct Shared<'a> {
     game: &'a Game,
     limits: &'a Limits,
     signals: &'a Signals,
-    table: TableView<'a>,
+    tt: TtView<'a>,
     tables: &'a Tablebases,
     tuning: Tuning,
     nodes: AtomicU64,
@@ -55,20 +58,11 @@ impl<'a> Shared<'a> {
         game: &'a Game,
         limits: &'a Limits,
         signals: &'a Signals,
-        table: TableView<'a>,
+        tt: TtView<'a>,
         tables: &'a Tablebases,
         tuning: Tuning,
     ) -> Self {
-        Self {
-            game,
-            limits,
-            signals,
-            table,
-            tables,
-            tuning,
-            nodes: AtomicU64::new(0),
-            finished: AtomicBool::new(false),
-        }
+        Self { game, limits, signals, tt, tables, tuning, nodes: AtomicU64::new(0), finished: AtomicBool::new(false) }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -81,23 +75,23 @@ impl<'a> Shared<'a> {
 pub(crate) struct ThreadData {
     pub evaluator: Evaluator,
     history: History,
-    leaves: Leaves,
-    /// The best line from each ply, without its forced captures.
-    lines: Box<[Vec<Move>; PLIES]>,
+    qsearch_cache: QsearchCache,
+    /// The principal variation from each ply, without its forced captures.
+    pv: Box<[Vec<Move>; PLY_CAPACITY]>,
     /// The keys of the game's positions that can recur, then those of the line being searched.
     keys: Vec<u64>,
-    /// If wanted, the position at each look at the limits.
+    /// If set, it collects the current position each time the limits are polled. Self-play starts games from those.
     pub samples: Option<Vec<Position>>,
 }
 
 impl ThreadData {
     pub fn new(network: &Network) -> Self {
-        let lines = Box::new(std::array::from_fn(|_| Vec::new()));
+        let pv = Box::new(std::array::from_fn(|_| Vec::new()));
         Self {
             evaluator: Evaluator::new(network),
             history: History::new(),
-            leaves: Leaves::new(),
-            lines,
+            qsearch_cache: QsearchCache::new(),
+            pv,
             keys: Vec::new(),
             samples: None,
         }
@@ -109,7 +103,7 @@ impl ThreadData {
 
     pub fn clear(&mut self) {
         self.history.clear();
-        self.leaves.clear();
+        self.qsearch_cache.clear();
     }
 }
 
@@ -118,16 +112,16 @@ struct Searcher<'a, C, R> {
     cpu: C,
     ruleset: PhantomData<R>,
     shared: &'a Shared<'a>,
-    // Copies from `shared`, to spare the hot path a pointer.
-    table: TableView<'a>,
+    // Copies from `shared`, to save the hot path an indirection.
+    tt: TtView<'a>,
     tuning: Tuning,
     thread: &'a mut ThreadData,
-    /// Only the leading thread watches the limits.
+    /// Only the main thread watches the limits.
     timer: Option<Timer<'a>>,
     /// Where the root's key stands in `thread.keys`.
     root_index: usize,
     /// Positions with at most this many pieces are looked up; none if the tables settle the root.
-    probed_pieces: u32,
+    tb_pieces: u32,
     /// The iteration under way.
     root_depth: Depth,
     nodes: u64,
@@ -137,16 +131,17 @@ struct Searcher<'a, C, R> {
     /// The nodes of all threads at which the search stops.
     node_limit: u64,
     /// The value of `nodes` at which the quiescence search under way has used its budget.
-    quiescence_limit: u64,
+    qsearch_limit: u64,
+    /// The number of evaluations and the sum of their plies, for the mean depth.
     evals: u64,
     eval_plies: u64,
-    /// Once this is set, every score returned is meaningless and nothing may be remembered.
+    /// Once this is set, every score returned is meaningless and nothing may be stored.
     stopped: bool,
 }
 
 impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
     const POLL_INTERVAL: u64 = 1024;
-    /// The first iteration is allowed this much whatever the limits say, so that the move is not blind.
+    /// The first iteration is allowed this much whatever the limits say, so that no move is played without a search.
     const GRACE_NODES: u64 = 4096;
 
     fn new(cpu: C, shared: &'a Shared<'a>, thread: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
@@ -155,32 +150,32 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
             cpu,
             ruleset: PhantomData,
             shared,
-            table: shared.table,
+            tt: shared.tt,
             tuning: shared.tuning,
             thread,
             timer,
             root_index,
-            probed_pieces: endings::probed_pieces(shared.tables, shared.game),
+            tb_pieces: tablebases::tb_pieces(shared.tables, shared.game),
             root_depth: Depth::HORIZON,
             nodes: 0,
             nodes_shared: 0,
             next_poll: 0,
             node_limit: shared.limits.nodes.unwrap_or(u64::MAX),
-            quiescence_limit: u64::MAX,
+            qsearch_limit: u64::MAX,
             evals: 0,
             eval_plies: 0,
             stopped: false,
         }
     }
 
-    /// Counts a node and begins its line.
+    /// Counts a node and clears its PV.
     #[inline(always)]
-    fn enter(&mut self, node: &Node<R>) {
+    fn enter_node(&mut self, node: &Node<R>) {
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll(&node.position);
         }
-        self.thread.lines[node.ply()].clear();
+        self.thread.pv[node.ply()].clear();
     }
 
     #[cold]
@@ -206,16 +201,16 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
         self.shared.nodes.fetch_add(new, Relaxed) + new
     }
 
-    /// Counts the positions between a node and its child, which are played through and not entered.
+    /// Counts the forced captures between a node and its child, which are played through without being searched.
     #[inline(always)]
-    fn pass_to(&mut self, node: &Node<R>, child: &Node<R>) {
+    fn count_forced_captures(&mut self, node: &Node<R>, child: &Node<R>) {
         self.nodes += (child.ply() - node.ply() - 1) as u64;
     }
 
-    /// Makes `mv`, followed by the line of the child it leads to, the best line from `ply`.
+    /// Makes `mv`, followed by the line of the child it leads to, the PV from `ply`.
     #[inline(never)]
-    fn extend_line(&mut self, ply: usize, mv: Move, child_ply: usize) {
-        if let [line, .., rest] = &mut self.thread.lines[ply..=child_ply] {
+    fn update_pv(&mut self, ply: usize, mv: Move, child_ply: usize) {
+        if let [line, .., rest] = &mut self.thread.pv[ply..=child_ply] {
             line.clear();
             line.push(mv);
             line.extend_from_slice(rest);

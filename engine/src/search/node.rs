@@ -7,17 +7,17 @@ use std::ops::Neg;
 use damier_board::{Captures, DrawCounters, Game, Move, Position, Ruleset};
 
 use super::draws;
-use super::eval::Appraisal;
-use super::history::MoveSlot;
+use super::eval::EvalState;
+use super::history::MoveIndex;
 use crate::Score;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node<R> {
     pub position: Position,
     pub counters: DrawCounters,
-    /// Each side's last free choice. Captures are skipped, as they are mostly forced.
-    pub choices: [MoveSlot; 2],
-    pub appraisal: Appraisal,
+    /// Each side's last quiet move. Captures are skipped, as they are mostly forced.
+    pub last_quiet_moves: [MoveIndex; 2],
+    pub eval_state: EvalState,
     pub must_capture: bool,
     /// Whether forced captures lie between this node and its parent.
     pub ends_exchange: bool,
@@ -30,8 +30,8 @@ impl<R: Ruleset> Node<R> {
         Self {
             position: *game.position(),
             counters: draws::counters_to_play_on(game),
-            choices: [MoveSlot::NONE; 2],
-            appraisal: Appraisal::NONE,
+            last_quiet_moves: [MoveIndex::NONE; 2],
+            eval_state: EvalState::NONE,
             must_capture: game.position().has_capture(),
             ends_exchange: false,
             ply: 0,
@@ -42,22 +42,22 @@ impl<R: Ruleset> Node<R> {
     /// The node after the move and the captures that it forces, so either side may be to move there.
     #[inline(always)]
     pub fn child(&self, mv: Move) -> Self {
-        let mut child = self.child_beyond_horizon(mv);
+        let mut child = self.qsearch_child(mv);
         if !self.must_capture {
-            child.choices[self.position.turn() as usize] = MoveSlot::of(&self.position, mv);
+            child.last_quiet_moves[self.position.turn() as usize] = MoveIndex::of(&self.position, mv);
         }
         child
     }
 
-    /// Beyond the horizon no move is ordered, so the choices are left stale.
+    /// As [`child`](Self::child), without updating the last quiet moves: qsearch does not order by history.
     #[inline(always)]
-    pub fn child_beyond_horizon(&self, mv: Move) -> Self {
+    pub fn qsearch_child(&self, mv: Move) -> Self {
         let mut position = R::play_unchecked(&self.position, mv);
         let counters = self.counters_after(mv, &position);
         let mut ply = self.ply + 1;
         let must_capture = play_forced_captures::<R>(&mut position, |_| ply += 1);
-        let (appraisal, ends_exchange) = (self.appraisal.inherited(), ply > self.ply + 1);
-        Self { position, counters, appraisal, must_capture, ends_exchange, ply, ..*self }
+        let (eval_state, ends_exchange) = (self.eval_state.inherited(), ply > self.ply + 1);
+        Self { position, counters, eval_state, must_capture, ends_exchange, ply, ..*self }
     }
 
     /// The distance from the root.
@@ -66,15 +66,15 @@ impl<R: Ruleset> Node<R> {
         self.ply.into()
     }
 
-    /// Turns a score or a window for this node's side into one for the other node's, or back.
+    /// Negates a score or a window if `other` has the other side to move. That converts it in either direction.
     #[inline(always)]
-    pub fn facing<T: Copy + Neg<Output = T>>(&self, other: &Self, value: T) -> T {
+    pub fn flip_for<T: Copy + Neg<Output = T>>(&self, other: &Self, value: T) -> T {
         select_unpredictable((self.ply ^ other.ply) & 1 == 0, value, -value)
     }
 
     /// Whether the move that led here made the opponent capture.
     #[inline(always)]
-    pub fn follows_offer(&self) -> bool {
+    pub fn follows_sacrifice(&self) -> bool {
         self.must_capture | self.ends_exchange
     }
 
@@ -85,12 +85,12 @@ impl<R: Ruleset> Node<R> {
 
     /// The score if the side to move has no move here.
     #[inline(always)]
-    pub fn final_score(&self) -> Score {
+    pub fn terminal_score(&self) -> Score {
         let win = Score::win_in(self.ply());
         if R::winner_without_move(&self.position) == self.position.turn() { win } else { -win }
     }
 
-    /// Estimates, futility, razoring, threats and sacrifices all take it that losing a piece is bad.
+    /// False in Losing. Lazy evaluation, futility, razoring and qsearch all assume that losing a piece is bad.
     #[inline(always)]
     pub fn trusts_material(&self) -> bool {
         R::variant(&self.position).material_is_asset()
@@ -103,8 +103,8 @@ impl<R: Ruleset> Node<R> {
     }
 }
 
-/// Plays captures for as long as they leave no choice, and tells whether one is still due. It stops at a king, with
-/// which the draw rules need a look at every position.
+/// Plays captures for as long as they leave no choice, and tells whether one is still due. It stops once there is a
+/// king, since the draw rules must then see every position.
 #[inline(always)]
 pub(super) fn play_forced_captures<R: Ruleset>(position: &mut Position, mut played: impl FnMut(Move)) -> bool {
     while position.kings().is_empty() {
@@ -130,15 +130,15 @@ pub(super) struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: Score::new(-Score::INFINITE.hundredths()), beta: Score::INFINITE };
 
-    /// The narrowest window, which asks only whether a score is above `alpha`.
+    /// The null window, which asks only whether a score is above `alpha`.
     #[inline(always)]
     pub fn above(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
 
-    /// Whether an exact score can lie inside, which makes the node part of a principal variation.
+    /// Whether an exact score can lie inside, which makes the node a PV node.
     #[inline(always)]
-    pub fn is_open(self) -> bool {
+    pub fn is_pv(self) -> bool {
         self.beta - self.alpha > 1
     }
 

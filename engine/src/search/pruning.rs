@@ -1,5 +1,5 @@
-//! Settling a node without searching its moves in full. There is no null move: men cannot retreat, so having to move
-//! is often a burden, and a pass proves nothing.
+//! Forward pruning: reverse futility, razoring and `ProbCut`. There is no null move: men cannot retreat, so zugzwang is
+//! common and a pass proves nothing.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -7,80 +7,86 @@ use damier_board::Ruleset;
 use damier_system::cpu::Cpu;
 
 use super::node::{Node, Window};
-use super::visit::{Purpose, Task};
+use super::pvs::SearchParams;
 use super::{Depth, Searcher};
 use crate::Score;
-use crate::transposition::Entry;
+use crate::tt::TtEntry;
 
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
-    /// Where a static evaluation must be exact. Only next to the horizon will a bound do, or estimates would grow stale.
+    /// The window outside which a lazy evaluation is good enough. Deeper nodes always get the full one, since the lazy
+    /// evaluations below them start from it.
     #[inline(always)]
-    pub(super) fn window_of_interest(&self, task: Task) -> Window {
-        let Window { alpha, beta } = task.window;
-        let margin = self.futility_margin(task);
-        if task.depth > Depth::ONE { Window::FULL } else { Window { alpha: alpha - margin, beta: beta + margin } }
+    pub(super) fn lazy_eval_window(&self, params: SearchParams) -> Window {
+        let Window { alpha, beta } = params.window;
+        let margin = self.futility_margin(params);
+        if params.depth > Depth::ONE { Window::FULL } else { Window { alpha: alpha - margin, beta: beta + margin } }
     }
 
-    /// Continues with the node's table entry, which a shallow search may have renewed. A node has a static evaluation unless
+    /// If nothing prunes the node, continues with its TT entry, which `ProbCut` may have renewed. `eval` is `None` when
     /// a capture is due.
     #[inline(always)]
     pub(super) fn prune(
         &mut self,
         node: &mut Node<R>,
         key: u64,
-        task: Task,
-        entry: Option<Entry>,
+        params: SearchParams,
+        entry: Option<TtEntry>,
         eval: Option<Score>,
-    ) -> ControlFlow<Score, Option<Entry>> {
-        if task.window.is_open() || task.purpose != Purpose::Score || task.window.beta.is_decisive() {
+    ) -> ControlFlow<Score, Option<TtEntry>> {
+        if params.window.is_pv()
+            || params.excluded_move.is_some()
+            || params.is_probcut
+            || params.window.beta.is_decisive()
+        {
             return Continue(entry);
         }
         if let Some(eval) = eval
-            && task.depth.plies() <= self.tuning.futility_depth.max(self.tuning.razor_depth)
+            && params.depth.plies() <= self.tuning.futility_depth.max(self.tuning.razor_depth)
             && node.trusts_material()
             && !node.is_threatened()
         {
-            self.reverse_futility(node, task, eval)?;
-            self.razor(node, task, eval)?;
+            self.reverse_futility(node, params, eval)?;
+            self.razor(node, params, eval)?;
         }
-        // Without an entry, the shallow search is worth its cost for the move that it finds.
-        let is_unpromising = entry.is_some() && eval.is_some_and(|eval| eval < task.window.beta);
-        if task.depth.plies() < self.tuning.probcut_depth || is_unpromising {
+        // Without an entry, ProbCut is always tried: it doubles as internal iterative deepening.
+        let is_unpromising = entry.is_some() && eval.is_some_and(|eval| eval < params.window.beta);
+        if params.depth.plies() < self.tuning.probcut_depth || is_unpromising {
             return Continue(entry);
         }
-        self.try_probcut(node, task)?;
-        Continue(self.table.probe(key))
+        self.try_probcut(node, params)?;
+        Continue(self.tt.probe(key))
     }
 
-    /// Near the horizon, a side that is well ahead and under no threat stays ahead.
+    /// Near the horizon, a side that is well ahead and under no threat is assumed to fail high.
     #[inline(always)]
-    fn reverse_futility(&self, node: &Node<R>, task: Task, eval: Score) -> ControlFlow<Score> {
-        let assured = eval - self.futility_margin(task);
-        let is_futile = task.depth.plies() <= self.tuning.futility_depth && assured >= task.window.beta;
+    fn reverse_futility(&self, node: &Node<R>, params: SearchParams, eval: Score) -> ControlFlow<Score> {
+        let assured = eval - self.futility_margin(params);
+        let is_futile = params.depth.plies() <= self.tuning.futility_depth && assured >= params.window.beta;
         if is_futile && node.has_move() { Break(assured) } else { Continue(()) }
     }
 
     #[inline(always)]
-    fn futility_margin(&self, task: Task) -> i32 {
-        self.tuning.futility_margin + self.tuning.futility_margin_per_ply * task.depth.plies()
+    fn futility_margin(&self, params: SearchParams) -> i32 {
+        self.tuning.futility_margin + self.tuning.futility_margin_per_ply * params.depth.plies()
     }
 
-    /// Near the horizon, a side that is more than a man behind has only its sacrifices to hope for.
+    /// Near the horizon, a side that is more than a man behind can only be saved by a shot, which qsearch
+    /// looks for.
     #[inline(always)]
-    fn razor(&mut self, node: &mut Node<R>, task: Task, eval: Score) -> ControlFlow<Score> {
-        if task.depth.plies() > self.tuning.razor_depth || eval + self.tuning.razor_margin > task.window.alpha {
+    fn razor(&mut self, node: &mut Node<R>, params: SearchParams, eval: Score) -> ControlFlow<Score> {
+        if params.depth.plies() > self.tuning.razor_depth || eval + self.tuning.razor_margin > params.window.alpha {
             return Continue(());
         }
-        Break(self.start_quiescence(node, task.window))
+        Break(self.start_qsearch(node, params.window))
     }
 
-    /// A much shallower search that beats beta by a margin stands in for the full one.
+    /// A much shallower search that beats beta by a margin is trusted in place of the full one.
     #[inline(always)]
-    fn try_probcut(&mut self, node: &mut Node<R>, task: Task) -> ControlFlow<Score> {
-        let margin = self.tuning.probcut_margin + self.tuning.probcut_margin_per_ply * task.depth.plies();
-        let window = Window::above(task.window.alpha + margin);
-        let depth = Depth::new(task.depth.plies() * self.tuning.probcut_share / 100).max(Depth::ONE);
-        let score = self.perform(node, Task { window, depth, purpose: Purpose::Trial });
+    fn try_probcut(&mut self, node: &mut Node<R>, params: SearchParams) -> ControlFlow<Score> {
+        let margin = self.tuning.probcut_margin + self.tuning.probcut_margin_per_ply * params.depth.plies();
+        let window = Window::above(params.window.alpha + margin);
+        let depth = Depth::new(params.depth.plies() * self.tuning.probcut_share / 100).max(Depth::ONE);
+        let score = self.search_node(node, SearchParams { is_probcut: true, ..SearchParams::new(window, depth) });
         if score < window.beta { Continue(()) } else { Break(if score.is_win() { score } else { score - margin }) }
     }
 }

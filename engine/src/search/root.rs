@@ -4,7 +4,7 @@ use damier_board::{Move, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::node::{Node, Window, play_forced_captures};
-use super::visit::{Purpose, Task};
+use super::pvs::SearchParams;
 use super::{Depth, Searcher};
 use crate::{Line, Score};
 
@@ -23,8 +23,8 @@ impl RootMove {
 }
 
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
-    /// Brings the best of `moves` to the front, in windows that widen around its last score until one holds it.
-    pub(super) fn find_best(&mut self, root: &Node<R>, moves: &mut [RootMove]) {
+    /// Brings the best of `moves` to the front, with aspiration windows that widen until one contains its score.
+    pub(super) fn aspiration_search(&mut self, root: &Node<R>, moves: &mut [RootMove]) {
         const FIRST_NARROW_DEPTH: Depth = Depth::new(4);
         const WIDEST_MARGIN: i32 = 500;
         let mut margin = self.tuning.aspiration_window;
@@ -48,28 +48,34 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     /// A move that beats alpha goes to the front at once, so an unfinished iteration still counts.
     fn search_root(&mut self, root: &Node<R>, moves: &mut [RootMove], mut window: Window) -> Score {
-        self.enter(root);
-        let task = Task { window, depth: self.root_depth, purpose: Purpose::Score };
+        self.enter_node(root);
+        let params = SearchParams::new(window, self.root_depth);
         let mut best = -Score::INFINITE;
-        for rank in 0..moves.len() {
-            let (mv, nodes_before) = (moves[rank].mv, self.nodes);
+        for index in 0..moves.len() {
+            let (mv, nodes_before) = (moves[index].mv, self.nodes);
             let mut child = root.child(mv);
-            let reduction = (rank > 0).then(|| {
-                self.reduction(root, task, mv, rank, self.reduction_at(root, task) + self.reduction_of(&child, 0))
+            let reduction = (index > 0).then(|| {
+                self.reduction(
+                    root,
+                    params,
+                    mv,
+                    index,
+                    self.node_reduction(root, params) + self.move_reduction(&child, 0),
+                )
             });
-            let score = self.search_move(root, &mut child, window, task.depth - 1, reduction);
-            moves[rank].nodes += self.nodes - nodes_before;
+            let score = self.search_move(root, &mut child, window, params.depth - 1, reduction);
+            moves[index].nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
             }
             best = best.max(score);
             if score > window.alpha {
-                self.extend_line(0, mv, child.ply());
-                // Past beta the search has no line beyond the move, so an earlier one is worth keeping.
-                let earlier = moves[rank].line.take().filter(|_| score >= window.beta);
-                let line = earlier.map_or_else(|| with_forced_captures(root, &self.thread.lines[0]), |line| line.moves);
-                moves[rank].line = Some(Line { score, moves: line });
-                moves[..=rank].rotate_right(1);
+                self.update_pv(0, mv, child.ply());
+                // A fail high leaves no PV beyond the move itself, so the move's earlier line is kept.
+                let earlier = moves[index].line.take().filter(|_| score >= window.beta);
+                let line = earlier.map_or_else(|| with_forced_captures(root, &self.thread.pv[0]), |line| line.moves);
+                moves[index].line = Some(Line { score, moves: line });
+                moves[..=index].rotate_right(1);
                 if score >= window.beta {
                     break;
                 }
@@ -80,7 +86,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     }
 }
 
-/// Every move of a line that was noted by its choices.
+/// Puts back the forced captures that the search plays through and leaves out of its PV.
 fn with_forced_captures<R: Ruleset>(root: &Node<R>, choices: &[Move]) -> Vec<Move> {
     let (mut position, mut line) = (root.position, Vec::with_capacity(2 * choices.len()));
     for &mv in choices {

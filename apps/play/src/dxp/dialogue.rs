@@ -34,7 +34,7 @@ pub struct Dialogue<'a> {
     rules: Rules,
     /// The games to propose, if the engine is the initiator.
     series: Option<&'a Series>,
-    tell: &'a mut dyn FnMut(Notice),
+    notify: &'a mut dyn FnMut(Notice),
 }
 
 impl<'a> Dialogue<'a> {
@@ -43,9 +43,9 @@ impl<'a> Dialogue<'a> {
         variant: Variant,
         rules: Rules,
         series: Option<&'a Series>,
-        tell: &'a mut dyn FnMut(Notice),
+        notify: &'a mut dyn FnMut(Notice),
     ) -> Self {
-        Self { phase: Phase::BetweenGames, link, games: 0, revision: 0, variant, rules, series, tell }
+        Self { phase: Phase::BetweenGames, link, games: 0, revision: 0, variant, rules, series, notify }
     }
 
     pub fn is_initiator(&self) -> bool {
@@ -65,22 +65,22 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    pub fn hear(&mut self, message: Result<Message, DxpError>) -> Result<(), SessionError> {
+    pub fn receive(&mut self, message: Result<Message, DxpError>) -> Result<(), SessionError> {
         match message {
-            Ok(Message::GameRequest(request)) => self.hear_request(&request)?,
-            Ok(Message::GameAccept { name, answer }) => self.hear_answer(&name, answer)?,
-            Ok(Message::Move(stated)) => self.hear_move(&stated)?,
-            Ok(Message::GameEnd { reason, stop }) => self.hear_end(reason, stop)?,
-            Ok(Message::Chat(text)) => (self.tell)(Notice::Chat(printable(&text))),
-            Ok(Message::BackRequest { number, turn }) => self.hear_back_request(number, turn)?,
+            Ok(Message::GameRequest(request)) => self.on_game_request(&request)?,
+            Ok(Message::GameAccept { name, answer }) => self.on_game_answer(&name, answer)?,
+            Ok(Message::Move(stated)) => self.on_move(&stated)?,
+            Ok(Message::GameEnd { reason, stop }) => self.on_game_end(reason, stop)?,
+            Ok(Message::Chat(text)) => (self.notify)(Notice::Chat(printable(&text))),
+            Ok(Message::BackRequest { number, turn }) => self.on_back_request(number, turn)?,
             Ok(Message::BackAccept(_)) => self.fault("an answer to a take-back that was not asked for"),
-            Err(error) => self.hear_malformed(&error)?,
+            Err(error) => self.on_malformed(&error)?,
         }
         Ok(())
     }
 
     /// Takes the engine's turn: with a move, or without one if the game is over.
-    pub fn say(&mut self, mv: Option<Move>) -> io::Result<()> {
+    pub fn send_move(&mut self, mv: Option<Move>) -> io::Result<()> {
         let Phase::Playing(timed) = &mut self.phase else { return Ok(()) };
         if let Some((mv, took)) = mv.and_then(|mv| Some((mv, timed.play(mv).ok()?))) {
             return self.link.send(&Message::Move(MoveMessage::new(mv, took)));
@@ -90,7 +90,7 @@ impl<'a> Dialogue<'a> {
     }
 
     /// The connection has ended, which is a fault unless it was between games.
-    pub fn hang_up(&mut self, ending: io::Result<()>) -> Result<(), SessionError> {
+    pub fn on_disconnect(&mut self, ending: io::Result<()>) -> Result<(), SessionError> {
         let (outcome, was_busy) = match &self.phase {
             Phase::Playing(timed) => (timed.outcome(), timed.outcome().is_none()),
             Phase::Proposed(_) => (None, true),
@@ -109,7 +109,7 @@ impl<'a> Dialogue<'a> {
         self.enter(Phase::BetweenGames);
     }
 
-    fn hear_request(&mut self, request: &GameRequest) -> io::Result<()> {
+    fn on_game_request(&mut self, request: &GameRequest) -> io::Result<()> {
         // A request in place of an acknowledgement shows just as well that the last game is over.
         if self.is_initiator() || !matches!(self.phase, Phase::BetweenGames | Phase::Ending) {
             self.fault("a game request while a game is in progress or proposed");
@@ -120,7 +120,7 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    fn hear_answer(&mut self, name: &str, answer: Answer) -> Result<(), SessionError> {
+    fn on_game_answer(&mut self, name: &str, answer: Answer) -> Result<(), SessionError> {
         match (&self.phase, answer) {
             (Phase::Proposed(request), Answer::Accepted) => {
                 self.begin(&request.clone(), name, request.follower.opponent());
@@ -131,7 +131,7 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    fn hear_move(&mut self, stated: &MoveMessage) -> io::Result<()> {
+    fn on_move(&mut self, stated: &MoveMessage) -> io::Result<()> {
         let timed = match &mut self.phase {
             Phase::Playing(timed) => timed,
             // The move crossed the engine's end of the game.
@@ -143,17 +143,17 @@ impl<'a> Dialogue<'a> {
         };
         let position = *timed.game().position();
         if timed.is_own_turn() {
-            return self.break_off(format!("{} is out of turn", stated.notation()));
+            return self.abort_game(format!("{} is out of turn", stated.notation()));
         }
         if stated.legal_in(&position).and_then(|mv| timed.play(mv).ok()).is_none() {
-            return self.break_off(why_illegal(stated, &position));
+            return self.abort_game(why_illegal(stated, &position));
         }
         self.revision += 1;
         self.link.mark_read();
         Ok(())
     }
 
-    fn hear_end(&mut self, reason: Reason, stop: bool) -> io::Result<()> {
+    fn on_game_end(&mut self, reason: Reason, stop: bool) -> io::Result<()> {
         let next = if stop { Phase::Finished } else { Phase::BetweenGames };
         match &self.phase {
             Phase::Playing(timed) => {
@@ -167,20 +167,20 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    fn hear_back_request(&mut self, number: u32, turn: Side) -> io::Result<()> {
+    fn on_back_request(&mut self, number: u32, turn: Side) -> io::Result<()> {
         let undone = if let Phase::Playing(timed) = &mut self.phase { timed.go_back(number, turn) } else { None };
         let Some(plies) = undone else {
             self.fault(&format!("a take-back to {turn}'s move {number}, which is not in the game"));
             return self.link.send(&Message::BackAccept(BackAnswer::Declined));
         };
         self.revision += 1;
-        (self.tell)(Notice::TookBack { plies });
+        (self.notify)(Notice::TookBack { plies });
         self.link.send(&Message::BackAccept(BackAnswer::Accepted))
     }
 
-    fn hear_malformed(&mut self, error: &DxpError) -> io::Result<()> {
+    fn on_malformed(&mut self, error: &DxpError) -> io::Result<()> {
         if matches!((error, &self.phase), (DxpError::Move(_), Phase::Playing(_))) {
-            return self.break_off(error.to_string());
+            return self.abort_game(error.to_string());
         }
         self.fault(&error.to_string());
         match error {
@@ -200,10 +200,10 @@ impl<'a> Dialogue<'a> {
         let is_initial = request.start == Position::START;
         let start = if is_initial { self.variant.start() } else { request.start.with_variant(self.variant) };
         self.enter(Phase::Playing(TimedGame::new(Game::with_rules(start, self.rules), side, request.clock)));
-        (self.tell)(Notice::Began { opponent: printable(opponent), side });
+        (self.notify)(Notice::Began { opponent: printable(opponent), side });
     }
 
-    fn break_off(&mut self, cause: String) -> io::Result<()> {
+    fn abort_game(&mut self, cause: String) -> io::Result<()> {
         self.link.send(&Message::Chat(cause.clone()))?;
         self.end_game(None, cause)
     }
@@ -220,7 +220,7 @@ impl<'a> Dialogue<'a> {
     fn close_game(&mut self, outcome: Option<Outcome>, cause: String, next: Phase) {
         if let Phase::Playing(timed) = &self.phase {
             let points = outcome.map(|outcome| outcome.points(timed.side()));
-            (self.tell)(Notice::Ended { points, cause, plies: timed.game().moves().len() });
+            (self.notify)(Notice::Ended { points, cause, plies: timed.game().moves().len() });
         }
         self.enter(next);
     }
@@ -235,7 +235,7 @@ impl<'a> Dialogue<'a> {
     }
 
     fn fault(&mut self, cause: &str) {
-        (self.tell)(Notice::Fault(cause.to_owned()));
+        (self.notify)(Notice::Fault(cause.to_owned()));
     }
 }
 

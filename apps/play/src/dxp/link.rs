@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use damier_protocol::dxp::{self, DxpError, Message, Receiver};
 
 /// pydraughts takes each read for one message, so it loses one that comes close after another.
-const GAP: Duration = Duration::from_millis(110);
-/// A peer that reads nothing for so long, with every buffer on the way full, is gone.
-const WRITE_PATIENCE: Duration = Duration::from_secs(10);
+const MESSAGE_GAP: Duration = Duration::from_millis(110);
+/// A peer is taken to be gone when a write to it blocks for this long.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_WAITING: usize = 64;
 
 pub enum Input {
@@ -29,13 +29,13 @@ pub struct Inputs {
 
 pub struct Link {
     stream: TcpStream,
-    free_from: Instant,
+    next_send_at: Instant,
 }
 
 impl Link {
     pub fn open(stream: TcpStream) -> io::Result<(Self, Inputs)> {
         stream.set_nodelay(true)?;
-        stream.set_write_timeout(Some(WRITE_PATIENCE))?;
+        stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
         let (sender, queue) = mpsc::sync_channel(MAX_WAITING);
         let (messages, reader) = (Receiver::new(stream.try_clone()?), sender.clone());
         std::thread::Builder::new().spawn(move || {
@@ -44,28 +44,28 @@ impl Link {
             // Nobody is left to tell if the dialogue ended first.
             let _ = reader.send(Input::Closed(ending));
         })?;
-        Ok((Self { stream, free_from: Instant::now() }, Inputs { sender, queue }))
+        Ok((Self { stream, next_send_at: Instant::now() }, Inputs { sender, queue }))
     }
 
     pub fn send(&mut self, message: &Message) -> io::Result<()> {
         if matches!(message, Message::Move(_) | Message::GameEnd { .. }) {
-            std::thread::sleep(self.free_from.saturating_duration_since(Instant::now()));
+            std::thread::sleep(self.next_send_at.saturating_duration_since(Instant::now()));
         }
         dxp::send(&mut self.stream, message)?;
         if matches!(message, Message::GameAccept { .. } | Message::BackAccept(_) | Message::Chat(_)) {
-            self.free_from = Instant::now() + GAP;
+            self.next_send_at = Instant::now() + MESSAGE_GAP;
         }
         Ok(())
     }
 
     /// When the next move may be sent.
-    pub fn free_from(&self) -> Instant {
-        self.free_from
+    pub fn next_send_at(&self) -> Instant {
+        self.next_send_at
     }
 
     /// The peer has shown that it read all that was sent, so no gap is needed.
     pub fn mark_read(&mut self) {
-        self.free_from = Instant::now();
+        self.next_send_at = Instant::now();
     }
 }
 

@@ -20,10 +20,10 @@ use link::{Input, Inputs, Link};
 pub use notice::Notice;
 
 /// An initiator goes on after this long without an acknowledgement, which GWD by default does not send.
-const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(5);
+const ACKNOWLEDGEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, Default)]
-pub struct Terms {
+pub struct GameSettings {
     /// The most time for one move, whatever the clock would allow.
     pub move_time: Option<Duration>,
     /// The games to propose. Without them the engine follows.
@@ -56,19 +56,19 @@ impl From<io::Error> for SessionError {
 }
 
 /// Plays games on a connection until either side has had enough.
-pub fn converse(
+pub fn play_games(
     stream: TcpStream,
     engine: &mut HubEngine,
-    terms: &Terms,
-    tell: &mut dyn FnMut(Notice),
+    settings: &GameSettings,
+    notify: &mut dyn FnMut(Notice),
 ) -> Result<(), SessionError> {
     let (link, inputs) = Link::open(stream)?;
-    let dialogue = Dialogue::new(link, engine.variant, engine.rules, terms.series.as_ref(), tell);
-    let mut session = Session { dialogue, inputs, move_time: terms.move_time, games_searched: 0 };
+    let dialogue = Dialogue::new(link, engine.variant, engine.rules, settings.series.as_ref(), notify);
+    let mut session = Session { dialogue, inputs, move_time: settings.move_time, games_searched: 0 };
     while !matches!(session.dialogue.phase, Phase::Finished) {
         match session.step(engine) {
             Err(SessionError::Link(cause)) if !matches!(session.dialogue.phase, Phase::Finished) => {
-                session.dialogue.hang_up(Err(cause))?;
+                session.dialogue.on_disconnect(Err(cause))?;
             }
             outcome => outcome?,
         }
@@ -87,13 +87,15 @@ impl Session<'_> {
     fn step(&mut self, engine: &mut HubEngine) -> Result<(), SessionError> {
         match &self.dialogue.phase {
             Phase::BetweenGames if self.dialogue.is_initiator() => Ok(self.dialogue.propose()?),
-            Phase::Ending if self.dialogue.is_initiator() => self.listen(ACKNOWLEDGEMENT_PATIENCE),
-            Phase::Playing(timed) if timed.is_own_turn() && timed.outcome().is_some() => Ok(self.dialogue.say(None)?),
+            Phase::Ending if self.dialogue.is_initiator() => self.listen(ACKNOWLEDGEMENT_TIMEOUT),
+            Phase::Playing(timed) if timed.is_own_turn() && timed.outcome().is_some() => {
+                Ok(self.dialogue.send_move(None)?)
+            }
             Phase::Playing(timed) if timed.is_own_turn() => {
                 let (game, limits, revision) =
                     (timed.game().clone(), timed.limits(self.move_time), self.dialogue.revision);
                 let mv = self.think(engine, &game, limits, GoMode::Think)?;
-                if self.dialogue.revision == revision { Ok(self.dialogue.say(mv)?) } else { Ok(()) }
+                if self.dialogue.revision == revision { Ok(self.dialogue.send_move(mv)?) } else { Ok(()) }
             }
             Phase::Playing(timed) if engine.ponder => {
                 let (game, revision) = (timed.game().clone(), self.dialogue.revision);
@@ -104,12 +106,12 @@ impl Session<'_> {
         }
     }
 
-    fn listen(&mut self, patience: Duration) -> Result<(), SessionError> {
-        let Ok(input) = self.inputs.queue.recv_timeout(patience) else {
+    fn listen(&mut self, timeout: Duration) -> Result<(), SessionError> {
+        let Ok(input) = self.inputs.queue.recv_timeout(timeout) else {
             self.dialogue.stop_waiting();
             return Ok(());
         };
-        attend(&mut self.dialogue, input)
+        handle_input(&mut self.dialogue, input)
     }
 
     /// Searches while the dialogue goes on, until the search ends or a message makes it useless.
@@ -124,17 +126,17 @@ impl Session<'_> {
         if std::mem::replace(&mut self.games_searched, dialogue.games) != dialogue.games {
             engine.player.new_game();
         }
-        let (signals, revision, free_from) = (Signals::default(), dialogue.revision, dialogue.link.free_from());
+        let (signals, revision, next_send_at) = (Signals::default(), dialogue.revision, dialogue.link.next_send_at());
         std::thread::scope(|scope| {
             let search = scope.spawn(|| {
                 let report = engine.go(mode, game, limits, &signals, &mut |_| {});
                 // Waiting here lets the dialogue hear of an end of the game before the move is sent.
-                std::thread::sleep(free_from.saturating_duration_since(Instant::now()));
+                std::thread::sleep(next_send_at.saturating_duration_since(Instant::now()));
                 sender.send(Input::SearchEnded).ok().and(report.best_move())
             });
             let mut outcome = Ok(());
             for input in queue.iter().take_while(|input| !matches!(input, Input::SearchEnded)) {
-                outcome = outcome.and_then(|()| attend(dialogue, input));
+                outcome = outcome.and_then(|()| handle_input(dialogue, input));
                 if outcome.is_err() || dialogue.revision != revision {
                     signals.stop();
                 }
@@ -144,11 +146,11 @@ impl Session<'_> {
     }
 }
 
-fn attend(dialogue: &mut Dialogue, input: Input) -> Result<(), SessionError> {
+fn handle_input(dialogue: &mut Dialogue, input: Input) -> Result<(), SessionError> {
     match input {
         _ if matches!(dialogue.phase, Phase::Finished) => Ok(()),
-        Input::Message(message) => dialogue.hear(message),
-        Input::Closed(ending) => dialogue.hang_up(ending),
+        Input::Message(message) => dialogue.receive(message),
+        Input::Closed(ending) => dialogue.on_disconnect(ending),
         Input::SearchEnded => Ok(()),
     }
 }

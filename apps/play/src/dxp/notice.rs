@@ -1,4 +1,4 @@
-//! What there is to tell the person who watches.
+//! The events of a DXP connection, for the terminal.
 
 use std::fmt;
 

@@ -10,7 +10,7 @@ use damier_protocol::hub::{Dialect, Frame, FrameReader, Reply};
 
 use super::output::Output;
 
-/// Beyond this no more is read. A search that waits for a line to end it is then stopped, since none could reach it.
+/// No more input is read while this much is queued. An infinite search is then stopped, since no `stop` could reach it.
 const MAX_WAITING_BYTES: usize = 4 << 20;
 
 /// How long searches may go on after the end of input, so that a short script piped in gets its results.
@@ -26,21 +26,21 @@ struct State {
     dialect: Dialect,
     waiting: VecDeque<Frame>,
     waiting_bytes: usize,
-    search: Option<Search>,
+    search: Option<RunningSearch>,
     is_closed: bool,
 }
 
-pub struct Search {
+pub struct RunningSearch {
     signals: Signals,
     /// Only a line from the client can end it.
-    is_endless: bool,
+    is_infinite: bool,
     /// A later `go` is waiting, and so any `ponder-hit` is meant for that one.
-    has_successor: bool,
+    has_next_go: bool,
 }
 
-impl Search {
-    pub fn new(signals: &Signals, is_endless: bool) -> Self {
-        Self { signals: signals.clone(), is_endless, has_successor: false }
+impl RunningSearch {
+    pub fn new(signals: &Signals, is_infinite: bool) -> Self {
+        Self { signals: signals.clone(), is_infinite, has_next_go: false }
     }
 }
 
@@ -73,12 +73,12 @@ impl Inbox {
             self.changed.notify_all();
         }
         let frame = state.waiting.pop_front()?;
-        state.waiting_bytes -= weight(&frame);
+        state.waiting_bytes -= memory_of(&frame);
         Some(frame)
     }
 
     /// Runs a search under the control of the lines that follow its `go`, whether they have arrived yet or not.
-    pub fn during<T>(&self, search: Search, output: &Output<impl Write>, run: impl FnOnce() -> T) -> T {
+    pub fn run_search<T>(&self, search: RunningSearch, output: &Output<impl Write>, run: impl FnOnce() -> T) -> T {
         {
             let mut state = self.lock();
             state.search = Some(search);
@@ -102,15 +102,15 @@ impl State {
     fn receive(&mut self, frame: Frame, output: &Output<impl Write>) {
         match (&mut self.search, self.dialect.command_word(&frame.text)) {
             (Some(_), "ping") => return output.send(&Reply::Pong),
-            (Some(search), "ponder-hit") if !search.has_successor => return search.signals.ponder_hit(),
-            // These stay in line too, since they end every search that was asked for before them.
+            (Some(search), "ponder-hit") if !search.has_next_go => return search.signals.ponder_hit(),
+            // These stay in the queue too, since they end every search that was asked for before them.
             (Some(search), "stop" | "quit") => search.signals.stop(),
-            (Some(search), "go") => search.has_successor = true,
+            (Some(search), "go") => search.has_next_go = true,
             _ => {}
         }
-        self.waiting_bytes += weight(&frame);
+        self.waiting_bytes += memory_of(&frame);
         self.waiting.push_back(frame);
-        if let Some(search) = self.search.as_ref().filter(|search| search.is_endless && self.is_full()) {
+        if let Some(search) = self.search.as_ref().filter(|search| search.is_infinite && self.is_full()) {
             search.signals.stop();
         }
     }
@@ -120,6 +120,6 @@ impl State {
     }
 }
 
-fn weight(frame: &Frame) -> usize {
+fn memory_of(frame: &Frame) -> usize {
     size_of::<Frame>() + frame.text.capacity()
 }

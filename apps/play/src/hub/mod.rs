@@ -25,14 +25,14 @@ pub use session::Session;
 pub fn speak(engine: HubEngine, dialect: Dialect) -> io::Result<()> {
     let inbox = Arc::new(Inbox::new(dialect));
     let output = Arc::new(Output::new(io::stdout(), dialect, pipe::has_backlog));
-    let mut session = Session::sharing(engine, dialect, Arc::clone(&inbox), Arc::clone(&output));
+    let mut session = Session::with_inbox(engine, dialect, Arc::clone(&inbox), Arc::clone(&output));
     let reader = (Arc::clone(&inbox), Arc::clone(&output));
     // It is never joined, since nothing can interrupt its read.
     std::thread::Builder::new().spawn(move || reader.0.fill(BufReader::new(io::stdin()), &reader.1))?;
     while !output.has_failed()
         && let Some(line) = inbox.next().filter(|line| dialect.command_word(&line.text) != "quit")
     {
-        session.obey(&line.text);
+        session.execute(&line.text);
     }
     output.check()
 }

@@ -18,13 +18,13 @@ pub struct Output<W> {
 struct State<W> {
     out: W,
     failure: Option<io::Error>,
-    /// The client let a wait for it run out, and has not caught up since.
-    is_unread: bool,
+    /// The last wait for the client to read timed out, so the next line does not wait again.
+    is_client_behind: bool,
 }
 
 impl<W: Write> Output<W> {
     pub fn new(out: W, dialect: Dialect, has_backlog: fn() -> bool) -> Self {
-        Self { state: Mutex::new(State { out, failure: None, is_unread: false }), dialect, has_backlog }
+        Self { state: Mutex::new(State { out, failure: None, is_client_behind: false }), dialect, has_backlog }
     }
 
     pub fn send(&self, reply: &Reply) {
@@ -35,17 +35,17 @@ impl<W: Write> Output<W> {
         }
     }
 
-    /// Sends the line that a client is waiting for, once it has read those before it or `patience` has run out.
+    /// Sends the line that a client is waiting for, once it has read those before it or `timeout` has run out.
     /// py-draughts overlooks a line that it reads together with another, until one more arrives.
-    pub fn send_apart(&self, reply: &Reply, patience: Duration) {
-        const PROMPT: Duration = Duration::from_micros(200);
-        let (start, patience) = (Instant::now(), if self.lock().is_unread { Duration::ZERO } else { patience });
+    pub fn send_when_read(&self, reply: &Reply, timeout: Duration) {
+        const POLL_INTERVAL: Duration = Duration::from_micros(200);
+        let (start, timeout) = (Instant::now(), if self.lock().is_client_behind { Duration::ZERO } else { timeout });
         let mut has_backlog = (self.has_backlog)();
-        while has_backlog && start.elapsed() < patience {
-            std::thread::sleep((start.elapsed() / 4).min(PROMPT));
+        while has_backlog && start.elapsed() < timeout {
+            std::thread::sleep((start.elapsed() / 4).min(POLL_INTERVAL));
             has_backlog = (self.has_backlog)();
         }
-        self.lock().is_unread = has_backlog;
+        self.lock().is_client_behind = has_backlog;
         self.send(reply);
     }
 

@@ -31,79 +31,79 @@ pub enum ParameterError {
     Tuning(#[from] TuningError),
 }
 
-type Applied = Result<(), ParameterError>;
+type SetResult = Result<(), ParameterError>;
 
 struct Parameter {
     name: &'static str,
     default: &'static str,
-    effect: Effect,
+    setter: Setter,
 }
 
-/// An effect that fails changes nothing.
-enum Effect {
-    /// The values to declare, and a setter that gives the declared name of its value, or none for an unknown one.
+/// A parameter's type, with the function that sets it. One that fails changes nothing.
+enum Setter {
+    /// One of a list of names. The second function sets it, and returns the name as it is declared, or `None` if unknown.
     Choice(fn() -> Vec<&'static str>, fn(&mut HubEngine, &str) -> Option<&'static str>),
     Switch(fn(&mut HubEngine, bool)),
     Number(RangeInclusive<u32>, fn(&mut HubEngine, u32)),
     /// A number that the system may be unable to grant.
     Resource(RangeInclusive<u32>, fn(&mut HubEngine, u32) -> Result<(), EngineError>),
     /// The default, or an empty value, stands for no path.
-    Path(fn(&mut HubEngine, Option<&Path>) -> Applied),
+    Path(fn(&mut HubEngine, Option<&Path>) -> SetResult),
 }
 
 /// Scan's eight come first, with its names. Its 256 MiB table would take too long to set up, so ours is smaller.
 static PARAMETERS: &[Parameter] = &[
-    Parameter { name: "variant", default: "normal", effect: Effect::Choice(variant_names, set_variant) },
-    Parameter { name: "book", default: "true", effect: Effect::Switch(|hub, on| hub.player.options.use_book = on) },
+    Parameter { name: "variant", default: "normal", setter: Setter::Choice(variant_names, set_variant) },
+    Parameter { name: "book", default: "true", setter: Setter::Switch(|hub, on| hub.player.options.use_book = on) },
     Parameter {
         name: "book-ply",
         default: "4",
-        effect: Effect::Number(0..=20, |hub, plies| hub.player.options.book_variety.plies = plies as u8),
+        setter: Setter::Number(0..=20, |hub, plies| hub.player.options.book_variety.plies = plies as u8),
     },
     Parameter {
         name: "book-margin",
         default: "4",
-        effect: Effect::Number(0..=100, |hub, margin| hub.player.options.book_variety.margin = margin as u8),
+        setter: Setter::Number(0..=100, |hub, margin| hub.player.options.book_variety.margin = margin as u8),
     },
-    Parameter { name: "ponder", default: "false", effect: Effect::Switch(|hub, on| hub.ponder = on) },
+    Parameter { name: "ponder", default: "false", setter: Setter::Switch(|hub, on| hub.ponder = on) },
     Parameter {
         name: "threads",
         default: "1",
-        effect: Effect::Resource(1..=*Config::THREADS.end() as u32, |hub, threads| {
+        setter: Setter::Resource(1..=*Config::THREADS.end() as u32, |hub, threads| {
             hub.player.set_threads(threads as usize)
         }),
     },
     Parameter {
         name: "tt-size",
         default: "22",
-        effect: Effect::Resource(16..=*Config::TT_SIZES.end(), |hub, size| hub.player.set_tt_size(size)),
+        setter: Setter::Resource(16..=*Config::TT_SIZES.end(), |hub, size| hub.player.set_tt_size(size)),
     },
-    Parameter { name: "bb-size", default: "7", effect: Effect::Number(0..=7, set_table_pieces) },
-    Parameter { name: "bb-dir", default: "auto", effect: Effect::Path(set_table_dir) },
-    Parameter { name: "book-file", default: "built-in", effect: Effect::Path(set_book) },
-    Parameter { name: "network", default: "built-in", effect: Effect::Path(set_network) },
+    Parameter { name: "bb-size", default: "7", setter: Setter::Number(0..=7, set_table_pieces) },
+    Parameter { name: "bb-dir", default: "auto", setter: Setter::Path(set_table_dir) },
+    Parameter { name: "book-file", default: "built-in", setter: Setter::Path(set_book) },
+    Parameter { name: "network", default: "built-in", setter: Setter::Path(set_network) },
     Parameter {
         name: "lines",
         default: "1",
-        effect: Effect::Number(1..=128, |hub, lines| hub.multi_pv = lines as usize),
+        setter: Setter::Number(1..=128, |hub, lines| hub.multi_pv = lines as usize),
     },
     Parameter {
         name: "skill",
         default: "20",
-        effect: Effect::Number(*Skill::RANGE.start() as u32..=*Skill::RANGE.end() as u32, |hub, skill| {
+        setter: Setter::Number(*Skill::RANGE.start() as u32..=*Skill::RANGE.end() as u32, |hub, skill| {
             hub.player.options.skill = Skill::new(skill as u8).unwrap_or_default();
         }),
     },
-    Parameter { name: "long-diagonal", default: "false", effect: Effect::Switch(set_long_diagonal) },
+    Parameter { name: "long-diagonal", default: "false", setter: Setter::Switch(set_long_diagonal) },
     Parameter {
         name: "draw-rules",
         default: "fmjd",
-        effect: Effect::Choice(|| DrawRules::ALL.iter().map(|rules| rules.name()).collect(), set_draw_rules),
+        setter: Setter::Choice(|| DrawRules::ALL.iter().map(|rules| rules.name()).collect(), set_draw_rules),
     },
     Parameter {
         name: "move-overhead",
         default: "5",
-        effect: Effect::Number(0..=10_000, |hub, millis| {
+        setter: Setter::Number(0..=10_000, |hub, millis| {
             hub.player.options.move_overhead = Duration::from_millis(millis.into());
         }),
     },
@@ -133,7 +133,7 @@ fn set_table_pieces(hub: &mut HubEngine, pieces: u32) {
     hub.reopen_tables();
 }
 
-fn set_table_dir(hub: &mut HubEngine, dir: Option<&Path>) -> Applied {
+fn set_table_dir(hub: &mut HubEngine, dir: Option<&Path>) -> SetResult {
     let source = TableSource::Installed.or_directory(dir)?;
     if source != hub.table_source {
         hub.table_source = source;
@@ -142,12 +142,12 @@ fn set_table_dir(hub: &mut HubEngine, dir: Option<&Path>) -> Applied {
     Ok(())
 }
 
-fn set_book(hub: &mut HubEngine, path: Option<&Path>) -> Applied {
+fn set_book(hub: &mut HubEngine, path: Option<&Path>) -> SetResult {
     hub.player.set_book(path.map(Book::load).transpose()?);
     Ok(())
 }
 
-fn set_network(hub: &mut HubEngine, path: Option<&Path>) -> Applied {
+fn set_network(hub: &mut HubEngine, path: Option<&Path>) -> SetResult {
     hub.player.set_network(path.map(Network::load).transpose()?.map(Arc::new));
     Ok(())
 }
@@ -171,11 +171,11 @@ impl HubEngine {
         let Some(index) = PARAMETERS.iter().position(|parameter| parameter.name == name) else { return Ok(false) };
         let parameter = &PARAMETERS[index];
         // Some clients repeat their settings before every move, which must not cost the transposition table.
-        let may_change = match parameter.effect {
+        let may_change = match parameter.setter {
             // The file may have been written again.
-            Effect::Path(_) => value != parameter.default,
+            Setter::Path(_) => value != parameter.default,
             // Frysk! is declared as Frisian.
-            Effect::Choice(..) => true,
+            Setter::Choice(..) => true,
             _ => false,
         };
         if value != self.values[index] || may_change {
@@ -184,7 +184,7 @@ impl HubEngine {
         Ok(true)
     }
 
-    pub(super) fn set_defaults(&mut self) -> Applied {
+    pub(super) fn set_defaults(&mut self) -> SetResult {
         let values = PARAMETERS.iter().map(|parameter| parameter.apply(self, parameter.default));
         self.values = values.collect::<Result<_, _>>()?;
         Ok(())
@@ -193,36 +193,36 @@ impl HubEngine {
 
 impl Parameter {
     fn kind(&self) -> ParamKind {
-        match &self.effect {
-            Effect::Choice(names, _) => ParamKind::Enum(names().into_iter().map(str::to_owned).collect()),
-            Effect::Switch(_) => ParamKind::Bool,
-            Effect::Number(range, _) | Effect::Resource(range, _) => {
+        match &self.setter {
+            Setter::Choice(names, _) => ParamKind::Enum(names().into_iter().map(str::to_owned).collect()),
+            Setter::Switch(_) => ParamKind::Bool,
+            Setter::Number(range, _) | Setter::Resource(range, _) => {
                 ParamKind::Int { min: Some((*range.start()).into()), max: Some((*range.end()).into()) }
             }
-            Effect::Path(_) => ParamKind::Text,
+            Setter::Path(_) => ParamKind::Text,
         }
     }
 
     /// Returns the value as it is to be declared.
     fn apply(&self, hub: &mut HubEngine, value: &str) -> Result<String, ParameterError> {
         let value = value.trim();
-        match &self.effect {
-            Effect::Choice(names, set) => {
+        match &self.setter {
+            Setter::Choice(names, set) => {
                 let unknown = || refusal(self.name, &format!("one of {}", names().join(", ")), value);
                 return set(hub, value).map(str::to_owned).ok_or_else(unknown);
             }
-            Effect::Switch(set) => {
+            Setter::Switch(set) => {
                 let on = value.to_ascii_lowercase().parse().map_err(|_| refusal(self.name, "true or false", value))?;
                 set(hub, on);
                 return Ok(on.to_string());
             }
-            Effect::Number(range, set) => set(hub, self.number(range, value)?),
-            Effect::Resource(range, set) => set(hub, self.number(range, value)?)?,
-            Effect::Path(set) if value.is_empty() || value == self.default => {
+            Setter::Number(range, set) => set(hub, self.number(range, value)?),
+            Setter::Resource(range, set) => set(hub, self.number(range, value)?)?,
+            Setter::Path(set) if value.is_empty() || value == self.default => {
                 set(hub, None)?;
                 return Ok(self.default.to_owned());
             }
-            Effect::Path(set) => set(hub, Some(Path::new(value)))?,
+            Setter::Path(set) => set(hub, Some(Path::new(value)))?,
         }
         Ok(value.to_owned())
     }

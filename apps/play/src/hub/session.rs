@@ -8,12 +8,12 @@ use damier_board::Game;
 use damier_engine::{Clock, Report, Signals};
 use damier_protocol::hub::{Command, Dialect, GoMode, HubError, Identity, MAX_LINE_BYTES, Reply, SearchLimits};
 
-use super::inbox::{Inbox, Search};
+use super::inbox::{Inbox, RunningSearch};
 use super::output::Output;
 use super::{HubEngine, translate};
 
-/// How long a client may take to read the lines before the one that it waits for.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// How long `wait`, `ready` and `done` are held back for the client to read the lines before them.
+const READ_TIMEOUT: Duration = Duration::from_millis(200);
 /// The seconds for a move whose only limit was unreadable, where the client would otherwise wait for ever.
 const FALLBACK_MOVE_TIME: f64 = 0.1;
 
@@ -23,11 +23,11 @@ pub struct Session<W> {
     inbox: Arc<Inbox>,
     output: Arc<Output<W>>,
     watch: Option<fn(&Signals)>,
-    /// There is none after a `pos` that was refused.
+    /// It is `None` after a `pos` that was refused.
     game: Option<Game>,
     level: SearchLimits,
     was_level_refused: bool,
-    /// Until then, no tables are opened: the client may be about to choose others.
+    /// Set by the first `init` or `go`. No tables are opened before that, since the client may still choose others.
     is_initialised: bool,
 }
 
@@ -35,10 +35,10 @@ impl<W: Write> Session<W> {
     /// For a host with one thread, which hands in the lines of Hub 2 itself. See [`Signals::watched_by`] for `watch`.
     pub fn new(engine: HubEngine, out: W, watch: fn(&Signals)) -> Self {
         let (inbox, output) = (Inbox::new(Dialect::Hub2), Output::new(out, Dialect::Hub2, || false));
-        Self { watch: Some(watch), ..Self::sharing(engine, Dialect::Hub2, Arc::new(inbox), Arc::new(output)) }
+        Self { watch: Some(watch), ..Self::with_inbox(engine, Dialect::Hub2, Arc::new(inbox), Arc::new(output)) }
     }
 
-    pub(super) fn sharing(engine: HubEngine, dialect: Dialect, inbox: Arc<Inbox>, output: Arc<Output<W>>) -> Self {
+    pub(super) fn with_inbox(engine: HubEngine, dialect: Dialect, inbox: Arc<Inbox>, output: Arc<Output<W>>) -> Self {
         Self {
             engine,
             dialect,
@@ -53,25 +53,25 @@ impl<W: Write> Session<W> {
     }
 
     /// Carries out a line. For `go` it returns after `done`, and `quit` is left to the caller.
-    pub fn obey(&mut self, line: &str) {
+    pub fn execute(&mut self, line: &str) {
         let word = self.dialect.command_word(line);
         if line.len() > MAX_LINE_BYTES {
             return self.refuse(word, &format!("the line is longer than {MAX_LINE_BYTES} bytes"));
         }
-        match self.dialect.read_command(line, self.engine.variant).map(|command| self.carry_out(command)) {
+        match self.dialect.read_command(line, self.engine.variant).map(|command| self.dispatch(command)) {
             Ok(Ok(())) | Err(HubError::Blank) => {}
             Ok(Err(cause)) => self.refuse(word, &cause),
             Err(error) => self.refuse(word, &error.to_string()),
         }
     }
 
-    fn carry_out(&mut self, command: Command) -> Result<(), String> {
+    fn dispatch(&mut self, command: Command) -> Result<(), String> {
         match command {
             Command::Hub => self.greet(),
             Command::Init => {
                 self.prepare();
                 self.engine.player.engine().warm_up();
-                self.output.send_apart(&Reply::Ready, PATIENCE);
+                self.output.send_when_read(&Reply::Ready, READ_TIMEOUT);
             }
             Command::SetParam { name, value } => {
                 self.engine.set(&name, &value).map_err(|error| error.to_string())?;
@@ -97,21 +97,21 @@ impl<W: Write> Session<W> {
         Ok(())
     }
 
-    /// Names the cause, and sees to it that the command's failure misleads nobody.
+    /// Sends the cause as an `error`. A refused `pos` drops the position, and a refused `go` still gets its `done`.
     fn refuse(&mut self, word: &str, cause: &str) {
-        self.complain(cause);
+        self.send_error(cause);
         match word {
             "pos" => self.game = None,
             "level" => self.was_level_refused = true,
             "go" => {
                 self.take_level();
-                self.output.send_apart(&Reply::Done { best: None, ponder: None }, PATIENCE);
+                self.output.send_when_read(&Reply::Done { best: None, ponder: None }, READ_TIMEOUT);
             }
             _ => {}
         }
     }
 
-    fn complain(&self, cause: &str) {
+    fn send_error(&self, cause: &str) {
         const MAX_CHARACTERS: usize = 500;
         self.output.send(&Reply::Error(format!("{cause:.MAX_CHARACTERS$}")));
     }
@@ -120,12 +120,12 @@ impl<W: Write> Session<W> {
         let [name, version, author] = ["damier", env!("CARGO_PKG_VERSION"), "The damier authors"].map(str::to_owned);
         self.output.send(&Reply::Id(Identity { name, version, author }));
         self.engine.declarations().for_each(|param| self.output.send(&Reply::Param(param)));
-        self.output.send_apart(&Reply::Wait, PATIENCE);
+        self.output.send_when_read(&Reply::Wait, READ_TIMEOUT);
     }
 
     fn prepare(&mut self) {
         self.is_initialised = true;
-        self.engine.prepare().iter().for_each(|fault| self.complain(fault));
+        self.engine.prepare().iter().for_each(|fault| self.send_error(fault));
     }
 
     fn go(&mut self, mode: GoMode) -> Result<(), String> {
@@ -135,22 +135,23 @@ impl<W: Write> Session<W> {
         let signals = if mode == GoMode::Ponder { Signals::pondering() } else { Signals::new() };
         let signals = self.watch.into_iter().fold(signals, Signals::watched_by);
         let limits = translate::limits(&level);
-        let search = Search::new(&signals, mode == GoMode::Ponder || !level.is_limited());
-        let patience = limits.clock.map_or(PATIENCE, patience_on);
+        let search = RunningSearch::new(&signals, mode == GoMode::Ponder || !level.is_limited());
+        let timeout = limits.clock.map_or(READ_TIMEOUT, read_timeout_on);
 
-        let (output, mut told) = (&*self.output, Report::default());
-        let mut tell = |report: &Report| {
-            if (report.nodes, &report.lines) != (told.nodes, &told.lines) {
+        let (output, mut last_sent) = (&*self.output, Report::default());
+        let mut send_info = |report: &Report| {
+            if (report.nodes, &report.lines) != (last_sent.nodes, &last_sent.lines) {
                 translate::infos(report).for_each(|info| output.send(&info));
-                told.clone_from(report);
+                last_sent.clone_from(report);
             }
             if output.has_failed() {
                 signals.stop();
             }
         };
-        let report = self.inbox.during(search, output, || self.engine.go(mode, game, limits, &signals, &mut tell));
-        tell(&report);
-        output.send_apart(&translate::done(&report), patience);
+        let report =
+            self.inbox.run_search(search, output, || self.engine.go(mode, game, limits, &signals, &mut send_info));
+        send_info(&report);
+        output.send_when_read(&translate::done(&report), timeout);
         Ok(())
     }
 
@@ -172,8 +173,8 @@ fn current<'a>(game: &'a mut Option<Game>, engine: &HubEngine) -> Result<&'a mut
 }
 
 /// On a busy machine even the shortest wait gives the processor away, which a low clock cannot afford.
-fn patience_on(clock: Clock) -> Duration {
-    PATIENCE.min(clock.remaining.saturating_sub(Duration::from_secs(1)) / 50)
+fn read_timeout_on(clock: Clock) -> Duration {
+    READ_TIMEOUT.min(clock.remaining.saturating_sub(Duration::from_secs(1)) / 50)
 }
 
 #[cfg(test)]
@@ -185,7 +186,7 @@ mod tests {
         let mut out = Vec::new();
         let mut session = Session::new(HubEngine::new().unwrap(), &mut out, Signals::stop);
         for line in ["go analyze", "go ponder", "ping"] {
-            session.obey(line);
+            session.execute(line);
         }
         drop(session);
         let said = String::from_utf8(out).unwrap();

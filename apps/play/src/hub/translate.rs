@@ -1,4 +1,4 @@
-//! Between the protocol's terms and the engine's.
+//! Conversions between Hub's messages and the engine's types.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use damier_board::{Game, Position, Rules, Variant};
 use damier_engine::{Clock, Limits, Report};
 use damier_protocol::hub::{Info, Reply, SearchLimits};
 
-/// The game of a `pos`, or the reason that it is none.
+/// The game of a `pos`, or the reason for which it is refused.
 pub fn game(start: Position, moves: &[String], rules: Rules) -> Result<Game, String> {
     let mut game = Game::with_rules(start, rules);
     game.play_all(moves).map(|()| game).map_err(|error| error.to_string())

@@ -1,52 +1,52 @@
-//! One thread's memory of recent results at the horizon. They are too cheap to be worth a trip to the transposition
-//! table, so this table is small enough to stay in the processor's cache.
+//! One thread's cache of qsearch results. They are too cheap to be worth a slow access to the transposition table, so
+//! this cache is small enough to stay in the processor's. One of 1 MiB makes the search no faster.
 
 use super::node::Window;
 use crate::Score;
 
 const SLOTS: usize = 1 << 13;
 
-/// The score is known to lie within `low..=high`.
+/// The upper half of a key, and what its search found: the score is known to lie within `low..=high`.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(align(8))]
-struct Leaf {
+struct Bounds {
     check: u32,
     low: i16,
     high: i16,
 }
 
-impl Leaf {
+impl Bounds {
     const UNKNOWN: Self = Self { check: 0, low: i16::MIN, high: i16::MAX };
 }
 
-pub(super) struct Leaves(Box<[Leaf; SLOTS]>);
+pub(super) struct QsearchCache(Box<[Bounds; SLOTS]>);
 
-impl Leaves {
+impl QsearchCache {
     pub fn new() -> Self {
-        let mut leaves = Self(bytemuck::zeroed_box());
-        leaves.clear();
-        leaves
+        let mut cache = Self(bytemuck::zeroed_box());
+        cache.clear();
+        cache
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(Leaf::UNKNOWN);
+        self.0.fill(Bounds::UNKNOWN);
     }
 
     /// A bound outside the window, if one is known.
     #[inline(always)]
     #[expect(clippy::needless_bitwise_bool, reason = "one branch, as none of the three could be predicted")]
     pub fn probe(&self, key: u64, window: Window) -> Option<Score> {
-        let leaf = self.0[key as usize % SLOTS];
-        let (low, high) = (Score::new(leaf.low.into()), Score::new(leaf.high.into()));
-        let settles = (leaf.check == (key >> 32) as u32) & ((low >= window.beta) | (high <= window.alpha));
-        settles.then_some(if low >= window.beta { low } else { high })
+        let bounds = self.0[key as usize % SLOTS];
+        let (low, high) = (Score::new(bounds.low.into()), Score::new(bounds.high.into()));
+        let is_cutoff = (bounds.check == (key >> 32) as u32) & ((low >= window.beta) | (high <= window.alpha));
+        is_cutoff.then_some(if low >= window.beta { low } else { high })
     }
 
     /// Wins and losses are left out, as they count plies from the root.
     #[inline(always)]
     pub fn store(&mut self, key: u64, window: Window, score: Score) {
         if !score.is_decisive() {
-            self.0[key as usize % SLOTS] = Leaf {
+            self.0[key as usize % SLOTS] = Bounds {
                 check: (key >> 32) as u32,
                 low: if score > window.alpha { score.hundredths() as i16 } else { i16::MIN },
                 high: if score < window.beta { score.hundredths() as i16 } else { i16::MAX },
@@ -63,10 +63,10 @@ mod tests {
     fn a_bound_settles_only_the_windows_on_its_side() {
         let (key, above) = (7 << 40 | 5, |alpha| Window::above(Score::new(alpha)));
         let answers = |window: Window, score: Score| {
-            let mut leaves = Leaves::new();
-            leaves.store(key, window, score);
-            assert_eq!(leaves.probe(key ^ 1 << 50, window), None);
-            [19, 20].map(|alpha| leaves.probe(key, above(alpha)).map(Score::hundredths))
+            let mut cache = QsearchCache::new();
+            cache.store(key, window, score);
+            assert_eq!(cache.probe(key ^ 1 << 50, window), None);
+            [19, 20].map(|alpha| cache.probe(key, above(alpha)).map(Score::hundredths))
         };
         assert_eq!(answers(above(0), Score::new(20)), [Some(20), None]);
         assert_eq!(answers(above(50), Score::new(20)), [None, Some(20)]);

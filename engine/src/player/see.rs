@@ -1,4 +1,4 @@
-//! A static exchange evaluation: the captures that follow at once, and nothing behind them.
+//! Static exchange evaluation (SEE): the captures that follow at once, and nothing behind them.
 
 use damier_board::{Move, Position};
 

@@ -19,12 +19,12 @@ pub(crate) enum Bound {
     Exact = 3,
 }
 
-/// Twelve bits that pick a move out of a position's list. No move has the value 0 unless its victims happen to fold
-/// to it, and two moves rarely share one; either only costs a hint.
+/// A move in 12 bits: its origin and target, mixed with a hash of the captured pieces. Rarely, two legal moves share a
+/// value, or a capture has that of [`NONE`](Self::NONE); that only affects move ordering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MoveHint(u16);
+pub(crate) struct TtMove(u16);
 
-impl MoveHint {
+impl TtMove {
     pub const NONE: Self = Self(0);
 
     #[inline(always)]
@@ -36,9 +36,9 @@ impl MoveHint {
 
 /// From the lowest bit: score 16, move 12, depth 7, bound 2, age 4, and 23 bits of the key. All zero is no entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry(u64);
+pub(crate) struct TtEntry(u64);
 
-impl Entry {
+impl TtEntry {
     const CHECK_SHIFT: u32 = 41;
     const AGES: u64 = 16;
 
@@ -49,8 +49,8 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn hint(self) -> MoveHint {
-        MoveHint((self.0 >> 16) as u16 & 0xFFF)
+    pub fn tt_move(self) -> TtMove {
+        TtMove((self.0 >> 16) as u16 & 0xFFF)
     }
 
     #[inline(always)]
@@ -80,22 +80,22 @@ impl Entry {
     }
 }
 
-/// A search's result at one node.
+/// What is stored of a node's search.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Finding {
+pub(crate) struct TtData {
     pub score: Score,
     pub bound: Bound,
     pub depth: Depth,
-    pub hint: MoveHint,
+    pub tt_move: TtMove,
 }
 
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     memory: SharedWords,
     age: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Hub sizes a table in entries of 16 bytes. Ours take 8, so the same memory holds twice as many.
     pub fn new(size_log2: u32) -> io::Result<Self> {
         let words = 2usize.checked_shl(size_log2).ok_or(io::ErrorKind::OutOfMemory)?;
@@ -107,21 +107,21 @@ impl Table {
         self.age = 0;
     }
 
-    /// Makes the entries so far the first to be replaced.
-    pub fn begin_search(&mut self) -> TableView<'_> {
-        self.age = (self.age + 1) % Entry::AGES;
-        TableView { buckets: self.memory.words().as_chunks().0, age: self.age }
+    /// Starts a new generation, so that older entries are the first to be replaced.
+    pub fn begin_search(&mut self) -> TtView<'_> {
+        self.age = (self.age + 1) % TtEntry::AGES;
+        TtView { buckets: self.memory.words().as_chunks().0, age: self.age }
     }
 }
 
 /// The table as the threads of one search hold it.
 #[derive(Clone, Copy)]
-pub(crate) struct TableView<'a> {
+pub(crate) struct TtView<'a> {
     buckets: &'a [[AtomicU64; BUCKET]],
     age: u64,
 }
 
-impl TableView<'_> {
+impl TtView<'_> {
     #[inline(always)]
     fn bucket(&self, key: u64) -> &[AtomicU64; BUCKET] {
         &self.buckets[key as usize & (self.buckets.len() - 1)]
@@ -133,46 +133,46 @@ impl TableView<'_> {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
+    pub fn probe(&self, key: u64) -> Option<TtEntry> {
         // No early exit: which slot matches is unpredictable, and conditional moves cost less than a wrong branch.
         let mut found = 0;
         for slot in self.bucket(key) {
-            let entry = Entry(slot.load(Relaxed));
+            let entry = TtEntry(slot.load(Relaxed));
             found = std::hint::select_unpredictable(entry.is_for(key), entry.0, found);
         }
-        (found != 0).then_some(Entry(found))
+        (found != 0).then_some(TtEntry(found))
     }
 
     /// Replaces the position's own entry, or else the one whose depth and age make it worth least.
     #[inline(always)]
-    pub fn store(&self, key: u64, ply: usize, finding: Finding) {
+    pub fn store(&self, key: u64, ply: usize, data: TtData) {
         const KEPT_IF_DEEPER_BY: i32 = 4;
         let bucket = self.bucket(key);
-        let mut least = i32::MAX;
+        let mut lowest = i32::MAX;
         for (place, slot) in (0..).zip(bucket) {
-            let entry = Entry(slot.load(Relaxed));
+            let entry = TtEntry(slot.load(Relaxed));
             let worth = entry.depth().plies() - 4 * entry.searches_ago(self.age);
             let worth = std::hint::select_unpredictable(entry.is_for(key), -1000, worth);
-            least = least.min(worth * BUCKET as i32 + place);
+            lowest = lowest.min(worth * BUCKET as i32 + place);
         }
-        let slot = &bucket[least as usize % BUCKET];
-        let old = Entry(slot.load(Relaxed));
-        let mut hint = finding.hint;
+        let slot = &bucket[lowest as usize % BUCKET];
+        let old = TtEntry(slot.load(Relaxed));
+        let mut tt_move = data.tt_move;
         if old.is_for(key) {
             let is_current = old.searches_ago(self.age) == 0;
-            if is_current && finding.bound != Bound::Exact && old.depth() >= finding.depth + KEPT_IF_DEEPER_BY {
+            if is_current && data.bound != Bound::Exact && old.depth() >= data.depth + KEPT_IF_DEEPER_BY {
                 return;
             }
-            if hint == MoveHint::NONE {
-                hint = old.hint();
+            if tt_move == TtMove::NONE {
+                tt_move = old.tt_move();
             }
         }
-        let word = u64::from(finding.score.seen_later(ply as i32).hundredths() as u16)
-            | u64::from(hint.0) << 16
-            | (finding.depth.plies().clamp(0, 0x7F) as u64) << 28
-            | (finding.bound as u64) << 35
+        let word = u64::from(data.score.seen_later(ply as i32).hundredths() as u16)
+            | u64::from(tt_move.0) << 16
+            | (data.depth.plies().clamp(0, 0x7F) as u64) << 28
+            | (data.bound as u64) << 35
             | self.age << 37
-            | key >> Entry::CHECK_SHIFT << Entry::CHECK_SHIFT;
+            | key >> TtEntry::CHECK_SHIFT << TtEntry::CHECK_SHIFT;
         slot.store(word, Relaxed);
     }
 }
@@ -183,35 +183,35 @@ mod tests {
 
     use super::*;
 
-    fn finding(score: Score, depth: i32) -> Finding {
-        Finding {
+    fn data(score: Score, depth: i32) -> TtData {
+        TtData {
             score,
             bound: Bound::Lower,
             depth: Depth::new(depth),
-            hint: MoveHint::of::<NormalGame>(Position::START.legal_moves()[0]),
+            tt_move: TtMove::of::<NormalGame>(Position::START.legal_moves()[0]),
         }
     }
 
     #[test]
     fn a_loss_keeps_its_distance_from_the_node() {
-        let mut table = Table::new(10).unwrap();
-        let (view, key) = (table.begin_search(), Position::START.key().bits());
-        let stored = finding(-Score::win_in(9), 99);
+        let mut tt = TranspositionTable::new(10).unwrap();
+        let (view, key) = (tt.begin_search(), Position::START.key().bits());
+        let stored = data(-Score::win_in(9), 99);
         view.store(key, 6, stored);
         let entry = view.probe(key).unwrap();
-        assert_eq!((entry.score(2), entry.depth().plies(), entry.hint()), (-Score::win_in(5), 99, stored.hint));
+        assert_eq!((entry.score(2), entry.depth().plies(), entry.tt_move()), (-Score::win_in(5), 99, stored.tt_move));
         assert!(entry.is_lower_bound() && !entry.is_upper_bound());
         assert_eq!(view.probe(key ^ 1 << 63), None);
-        table.clear();
-        assert_eq!(table.begin_search().probe(key), None);
+        tt.clear();
+        assert_eq!(tt.begin_search().probe(key), None);
     }
 
     #[test]
     fn a_full_bucket_drops_its_shallowest_entry() {
-        let mut table = Table::new(10).unwrap();
-        let view = table.begin_search();
+        let mut tt = TranspositionTable::new(10).unwrap();
+        let view = tt.begin_search();
         for (check, depth) in [(1, 5), (2, 3), (3, 7), (4, 6), (5, 1)] {
-            view.store(check << 50, 0, finding(Score::DRAW, depth));
+            view.store(check << 50, 0, data(Score::DRAW, depth));
         }
         assert_eq!([1, 2, 3, 4, 5].map(|check| view.probe(check << 50).is_some()), [true, false, true, true, true]);
     }

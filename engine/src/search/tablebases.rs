@@ -1,7 +1,8 @@
 //! The endgame tables inside the search.
 //!
-//! Below the root, a probe settles a node. If the root itself is in the tables, they grade its moves instead, and a
-//! search without probes chooses among the best: it finds quick finishes, and sets problems in drawn positions.
+//! Below the root, a probe settles a node. If the root itself is in the tables, they rank its moves instead, and a
+//! search without probes chooses among the best: it finds quick wins, and in a drawn position the move that
+//! gives the opponent most chances to go wrong.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -17,17 +18,17 @@ use crate::endgame::{Ending, Prober, Tablebases, Wait, Wdl};
 use crate::{Limits, Line, Score};
 
 /// The most pieces with which a position of this game can be in the tables.
-pub(super) fn probed_pieces(tables: &Tablebases, game: &Game) -> u32 {
+pub(super) fn tb_pieces(tables: &Tablebases, game: &Game) -> u32 {
     tables.max_pieces_in(game.variant())
 }
 
 /// How long the root may wait for table files to be checked; `None` if the search is not timed.
-fn patience(limits: &Limits) -> Option<Duration> {
+fn max_wait(limits: &Limits) -> Option<Duration> {
     let on_the_clock = limits.clock.map(|clock| clock.remaining.saturating_sub(clock.overhead) / 100);
     limits.move_time.map(|time| time / 4).into_iter().chain(on_the_clock).min()
 }
 
-/// Only a search that is not timed waits for every file, as it must be reproducible.
+/// A timed search does not wait for a table file to be checked. Any other does, as it must be reproducible.
 #[inline(always)]
 fn prober<'a>(tables: &'a Tablebases, limits: &Limits) -> Prober<'a> {
     Prober { tables, wait: if limits.move_time.is_some() || limits.clock.is_some() { Wait::No } else { Wait::Yes } }
@@ -36,8 +37,8 @@ fn prober<'a>(tables: &'a Tablebases, limits: &Limits) -> Prober<'a> {
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// Called at every node below the root, quiescence included, where the side to move has no capture.
     #[inline(always)]
-    pub(super) fn probe_tables(&mut self, node: &Node<R>) -> ControlFlow<Score> {
-        if node.position.occupied().count() > self.probed_pieces {
+    pub(super) fn tb_probe(&mut self, node: &Node<R>) -> ControlFlow<Score> {
+        if node.position.occupied().count() > self.tb_pieces {
             return Continue(());
         }
         let prober = prober(self.shared.tables, self.shared.limits);
@@ -45,7 +46,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         Break(match (ending.outcome, ending.without_counts) {
             (Wdl::Win, _) => Score::table_win_in(node.ply()),
             (Wdl::Loss, _) if node.has_move() => -Score::table_win_in(node.ply()),
-            (Wdl::Loss, _) => node.final_score(),
+            (Wdl::Loss, _) => node.terminal_score(),
             // Referees count in different ways, so a draw that needs a count is a little less safe.
             (Wdl::Draw, Wdl::Win) => Score::DRAW + 1,
             (Wdl::Draw, Wdl::Draw) => Score::DRAW,
@@ -54,38 +55,39 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     }
 
     /// Puts the moves that the tables like best in front.
-    pub(super) fn consult_tables(&mut self, root: &Node<R>, moves: &mut [RootMove]) -> Guide {
+    pub(super) fn rank_root_moves(&mut self, root: &Node<R>, moves: &mut [RootMove]) -> TbRoot {
         let (tables, limits) = (self.shared.tables, self.shared.limits);
-        let consult = || Guide::new(prober(tables, limits), self.shared.game, root, moves);
-        let mut guide = consult();
-        if let Some(patience) = patience(limits)
-            && !guide.knows_the_root()
-            && root.position.occupied().count() <= self.probed_pieces
+        let probe = || TbRoot::new(prober(tables, limits), self.shared.game, root, moves);
+        let mut tb_root = probe();
+        if let Some(max_wait) = max_wait(limits)
+            && !tb_root.knows_the_root()
+            && root.position.occupied().count() <= self.tb_pieces
         {
-            tables.wait_for_files(patience);
-            guide = consult();
+            tables.wait_for_files(max_wait);
+            tb_root = probe();
         }
-        if guide.knows_the_root() {
-            self.probed_pieces = 0;
-            guide.sort(moves);
+        if tb_root.knows_the_root() {
+            self.tb_pieces = 0;
+            tb_root.sort(moves);
         }
-        guide
+        tb_root
     }
 }
 
-/// How good a root move is known to be. The search's score only orders moves of one grade.
+/// How good a root move is known to be. The search's score only orders moves of equal rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Grade {
+pub(super) struct TbRank {
     outcome: Wdl,
     /// Among draws: the result by lidraughts' counts, which are the more lenient, and then by none.
     by_other_counts: [Wdl; 2],
     /// A win that the search has seen to its end.
     finish: Option<Score>,
+    /// Higher for a shorter distance in a win, and for a longer one in a loss.
     progress: i32,
 }
 
 #[derive(Clone, Copy)]
-struct KnownMove {
+struct TbMove {
     mv: Move,
     ending: Ending,
     on_lidraughts: Wdl,
@@ -98,52 +100,54 @@ fn counters_on_lidraughts(game: &Game) -> DrawCounters {
     plies.fold(start, |counters, (positions, &mv)| counters.advanced(&positions[0], mv, &positions[1]))
 }
 
-/// What the tables say of the root's moves; nothing, unless they know them all.
-pub(super) struct Guide {
-    moves: Vec<KnownMove>,
-    /// Once a position has recurred, only the tables' distance is sure to lead past a third time.
-    may_leave_the_path: bool,
+/// The root moves as the tables rank them. It is empty unless the tables know every one.
+pub(super) struct TbRoot {
+    moves: Vec<TbMove>,
+    /// Whether the search may prefer a quicker win to the tables' shortest distance. It may not once a position has
+    /// recurred, since only following the tables is sure to avoid a threefold repetition.
+    may_deviate: bool,
 }
 
-impl Guide {
+impl TbRoot {
     fn new(prober: Prober, game: &Game, root: &Node<impl Ruleset>, moves: &[RootMove]) -> Self {
-        if root.position.occupied().count() > probed_pieces(prober.tables, game) {
-            return Self { moves: Vec::new(), may_leave_the_path: false };
+        if root.position.occupied().count() > tb_pieces(prober.tables, game) {
+            return Self { moves: Vec::new(), may_deviate: false };
         }
         let lenient = counters_on_lidraughts(game);
         let look_up = |&RootMove { mv, .. }| {
             let ending = prober.ending_after(&root.position, root.counters, mv)?;
             let needs_a_count = ending.outcome != ending.without_counts;
             let on_lidraughts = needs_a_count.then(|| prober.ending_after(&root.position, lenient, mv)).flatten();
-            Some(KnownMove { mv, ending, on_lidraughts: on_lidraughts.unwrap_or(ending).outcome })
+            Some(TbMove { mv, ending, on_lidraughts: on_lidraughts.unwrap_or(ending).outcome })
         };
-        // Every move is looked up, so that all their files are asked for.
+        // Every move is looked up, so that all the table files that they need start loading.
         let known: Vec<_> = moves.iter().filter_map(look_up).collect();
         let can_recur = &game.keys()[game.moves().len() - root.counters.king_plies() as usize..];
         let has_recurred = (0..can_recur.len()).any(|ply| can_recur[..ply].contains(&can_recur[ply]));
-        Self { moves: if known.len() == moves.len() { known } else { Vec::new() }, may_leave_the_path: !has_recurred }
+        Self { moves: if known.len() == moves.len() { known } else { Vec::new() }, may_deviate: !has_recurred }
     }
 
     fn knows_the_root(&self) -> bool {
         !self.moves.is_empty()
     }
 
-    fn known(&self, mv: Move) -> Option<KnownMove> {
+    fn known(&self, mv: Move) -> Option<TbMove> {
         self.moves.iter().copied().find(|known| known.mv == mv)
     }
 
-    pub fn grade(&self, root_move: &RootMove) -> Option<Grade> {
-        // A man's move that comes this soon anyway says nothing of how long the game will last.
-        const TELLING_DISTANCE: i32 = 4;
-        let KnownMove { ending, on_lidraughts, .. } = self.known(root_move.mv)?;
+    pub fn rank(&self, root_move: &RootMove) -> Option<TbRank> {
+        // A short distance to the next zeroing move says nothing of how long a lost game will last, so such
+        // distances rank alike and the search chooses.
+        const MIN_RANKED_DISTANCE: i32 = 4;
+        let TbMove { ending, on_lidraughts, .. } = self.known(root_move.mv)?;
         let (outcome, progress) = ending.merit();
         let may_finish = self.may_finish_sooner(root_move.mv);
-        Some(Grade {
+        Some(TbRank {
             outcome,
             by_other_counts: [on_lidraughts, ending.without_counts],
             finish: root_move.score().filter(|score| may_finish && score.is_win() && score.plies_to_end().is_some()),
             progress: if outcome == Wdl::Loss && !ending.to_the_end {
-                progress.max(TELLING_DISTANCE)
+                progress.max(MIN_RANKED_DISTANCE)
             } else {
                 progress
             },
@@ -152,24 +156,23 @@ impl Guide {
 
     /// Whether the move wins, and the tables do not say how soon the game then ends.
     fn may_finish_sooner(&self, mv: Move) -> bool {
-        self.may_leave_the_path
-            && self.known(mv).is_some_and(|known| known.ending.outcome == Wdl::Win && !self.is_exact())
+        self.may_deviate && self.known(mv).is_some_and(|known| known.ending.outcome == Wdl::Win && !self.is_exact())
     }
 
     /// Whether the best move's distance is to the end of the game, so that no search can better it.
     fn is_exact(&self) -> bool {
-        self.moves.iter().any(|KnownMove { ending, .. }| ending.outcome == Wdl::Win && ending.to_the_end)
+        self.moves.iter().any(|TbMove { ending, .. }| ending.outcome == Wdl::Win && ending.to_the_end)
     }
 
     pub fn sort(&self, moves: &mut [RootMove]) {
         if self.knows_the_root() {
-            moves.sort_by_key(|root_move| Reverse(self.grade(root_move)));
+            moves.sort_by_key(|root_move| Reverse(self.rank(root_move)));
         }
     }
 
     /// How many of the sorted moves are as good as the first.
-    pub fn equals(&self, moves: &[RootMove]) -> usize {
-        moves.iter().take_while(|root_move| self.grade(root_move) == self.grade(&moves[0])).count()
+    pub fn equally_ranked(&self, moves: &[RootMove]) -> usize {
+        moves.iter().take_while(|root_move| self.rank(root_move) == self.rank(&moves[0])).count()
     }
 
     /// How many of the sorted moves could still turn out to win sooner than those before them.
@@ -177,14 +180,14 @@ impl Guide {
         moves.iter().take_while(|root_move| self.may_finish_sooner(root_move.mv)).count()
     }
 
-    /// The result is certain, so the choice among equals is worth only a little work.
+    /// With the root in the tables the result is certain, so choosing among equal moves gets few nodes.
     pub fn has_seen_enough(&self, limits: &Limits, nodes: u64) -> bool {
         self.knows_the_root() && nodes >= if limits.playing { 50_000 } else { 2_000_000 }
     }
 
     /// Replaces the search's estimate by the tables' result.
     pub fn correct(&self, line: &mut Line) {
-        let Some(KnownMove { ending, .. }) = self.known(line.moves[0]) else { return };
+        let Some(TbMove { ending, .. }) = self.known(line.moves[0]) else { return };
         let for_the_winner = |found: Score| match found.plies_to_end() {
             _ if ending.to_the_end => Score::win_in(ending.plies as usize),
             Some(_) if found.is_win() => found,

@@ -1,0 +1,136 @@
+//! Quiescence search (qsearch): captures, answers to threats and sacrifices, until the position can be evaluated.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use damier_board::{Captures, Move, MoveList, Position, Ruleset};
+use damier_system::cpu::Cpu;
+
+use super::node::{Node, Window};
+use super::{Depth, Searcher};
+use crate::Score;
+
+impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
+    #[inline(always)]
+    pub(super) fn cached_qsearch(&mut self, node: &mut Node<R>, window: Window) -> Score {
+        // After a king's quiet move the score depends on repetitions and draw counts, so it is not cached.
+        let key = (node.counters.king_plies() == 0).then(|| node.tt_key());
+        if let Some(score) = key.and_then(|key| self.thread.qsearch_cache.probe(key, window)) {
+            self.enter_node(node);
+            return score;
+        }
+        let score = self.start_qsearch(node, window);
+        if let Some(key) = key.filter(|_| !self.stopped) {
+            self.thread.qsearch_cache.store(key, window, score);
+        }
+        score
+    }
+
+    /// Among many kings, captures and threats branch almost without end. So all that follows one node at the horizon
+    /// shares a budget, past which no threat is answered and only the first capture is followed.
+    #[inline(always)]
+    pub(super) fn start_qsearch(&mut self, node: &mut Node<R>, window: Window) -> Score {
+        const BUDGET: u64 = 1000;
+        let outer_limit = self.qsearch_limit;
+        self.qsearch_limit = outer_limit.min(self.nodes + BUDGET);
+        let score = self.qsearch(node, window, !node.ends_exchange);
+        self.qsearch_limit = outer_limit;
+        score
+    }
+
+    #[inline(always)]
+    fn qsearch(&mut self, node: &mut Node<R>, window: Window, answers_threat: bool) -> Score {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let (Break(score) | Continue(score)) = self.qsearch_steps(node, window, answers_threat);
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn qsearch_steps(&mut self, node: &mut Node<R>, window: Window, answers_threat: bool) -> ControlFlow<Score, Score> {
+        self.enter_node(node);
+        self.apply_draw_rules(node)?;
+        self.stop_at_max_ply(node)?;
+        let mut moves = MoveList::new();
+        let mut stand_pat = -Score::INFINITE;
+        if node.must_capture {
+            R::captures_into(&node.position, &mut moves);
+        } else {
+            if !node.has_move() {
+                return Break(node.terminal_score());
+            }
+            self.tb_probe(node)?;
+            if !node.trusts_material() {
+                return Break(self.static_eval(node, window));
+            }
+            // A threat is answered by a one-ply search. Answering none, or going on for more plies, plays worse.
+            let is_threatened = node.is_threatened();
+            if is_threatened && answers_threat && self.may_extend(node) && self.nodes < self.qsearch_limit {
+                return Break(self.search(node, window, Depth::ONE));
+            }
+            stand_pat = self.static_eval(node, window);
+            if stand_pat >= window.beta || is_threatened || stand_pat + self.tuning.sacrifice_margin <= window.alpha {
+                return Break(stand_pat);
+            }
+            let needs_gain = stand_pat + self.tuning.exchange_margin <= window.alpha;
+            add_sacrifices::<R>(&node.position, needs_gain, &mut moves);
+        }
+        Continue(self.qsearch_moves(node, window, &moves, stand_pat))
+    }
+
+    /// The best score among the moves, or `stand_pat` if none beats it.
+    #[inline(always)]
+    fn qsearch_moves(&mut self, node: &Node<R>, mut window: Window, moves: &[Move], stand_pat: Score) -> Score {
+        let mut best = stand_pat;
+        for &mv in moves {
+            window.alpha = window.alpha.max(best);
+            let mut child = node.qsearch_child(mv);
+            self.count_forced_captures(node, &child);
+            let child_window = node.flip_for(&child, window);
+            let score = self.qsearch(&mut child, child_window, false);
+            let score = node.flip_for(&child, score);
+            best = best.max(score);
+            if score >= window.beta || self.stopped {
+                break;
+            }
+            if score > window.alpha {
+                self.update_pv(node.ply(), mv, child.ply());
+            }
+            if self.nodes >= self.qsearch_limit {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// Adds the moves that force the opponent to capture, after which we capture in turn: exchanges and the simplest
+/// shots. With `needs_gain`, even exchanges are left out. With kings on the board there are too many such moves to try.
+#[inline(always)]
+fn add_sacrifices<R: Ruleset>(position: &Position, needs_gain: bool, moves: &mut MoveList) {
+    if position.kings().any() {
+        return;
+    }
+    position.for_each_offer(
+        #[inline(always)]
+        |mv| {
+            let offered = R::play_unchecked(position, mv);
+            let Captures::One(reply) = R::count_captures(&offered) else { return };
+            let taken = R::play_unchecked(&offered, reply);
+            if R::has_capture(&taken) && !(needs_gain && is_even_exchange::<R>(&taken, reply)) {
+                moves.push(mv);
+            }
+        },
+    );
+}
+
+/// Whether the one way to take back after `reply` gains nothing, and ends the captures.
+#[inline(always)]
+fn is_even_exchange<R: Ruleset>(position: &Position, reply: Move) -> bool {
+    let Captures::One(back) = R::count_captures(position) else { return false };
+    R::victims(back).count() <= R::victims(reply).count()
+        && !position.crowns(back)
+        && !R::has_capture(&R::play_unchecked(position, back))
+}
