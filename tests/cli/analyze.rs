@@ -2,23 +2,26 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{self, run};
+use crate::common::{self, run_frozen};
 
 const TRAP: &str = "32-28 18-23 37-32";
 
 fn analysis(args: &[&str]) -> Value {
-    serde_json::from_str(&run(&[&["analyze", "--json"], args].concat()).succeeded().stdout).unwrap()
+    serde_json::from_str(&run_frozen(&[&["analyze", "--json"], args].concat()).succeeded().stdout).unwrap()
 }
 
 #[test]
 fn the_lines_are_in_players_notation_and_the_best_move_in_hubs() {
-    let shown = run(&["analyze", "--moves", TRAP, "--depth", "8", "--lines", "2"]).succeeded();
+    let shown = run_frozen(&["analyze", "--moves", TRAP, "--depth", "8", "--lines", "2"]).succeeded();
     for part in ["to move: Black", "win draw loss", "2... 23-29 3. ", "shot: 23-29 gives"] {
         assert!(shown.stdout.contains(part), "no {part:?} in {}", shown.stdout);
     }
     assert_eq!(shown.last_line(), "best 23-29");
-    assert_eq!(run(&["analyze", "--fen", "W:W35:B6,18,19,30", "--time", "0.01"]).last_line(), "best 35x22x18x19x30");
-    assert_eq!(run(&["analyze", "--fen", "B:W21:B"]).succeeded().last_line(), "best none");
+    assert_eq!(
+        run_frozen(&["analyze", "--fen", "W:W35:B6,18,19,30", "--time", "0.01"]).last_line(),
+        "best 35x22x18x19x30"
+    );
+    assert_eq!(run_frozen(&["analyze", "--fen", "B:W21:B"]).succeeded().last_line(), "best none");
 }
 
 /// Pruning depends on what was searched before, so the two scores are close rather than equal.
@@ -50,7 +53,7 @@ fn each_line_scores_close_to_a_search_of_its_move_alone() {
 #[test]
 fn a_winning_line_goes_to_the_end_of_its_captures() {
     let fen = "W:W11,23,28,33,38,41,50:B10,13,20,27,34,36,45";
-    let shown = run(&["analyze", "--fen", fen, "--nodes", "300000", "--lines", "1"]).succeeded().stdout;
+    let shown = run_frozen(&["analyze", "--fen", fen, "--nodes", "300000", "--lines", "1"]).succeeded().stdout;
     let line = shown.lines().rfind(|line| line.contains('%')).unwrap();
     assert!(line.contains("1. 28-22 27x29") && line.contains(" 7. "), "{line}");
 }
@@ -73,7 +76,7 @@ fn the_tables_give_their_verdict() {
     );
     let drawn = analysis(&["--fen", "W:WK47:BK5", "--depth", "4"]);
     assert_eq!([&drawn["table"], &drawn["lines"][0]["draw"]], [&json!("draw"), &json!(1.0)]);
-    assert!(run(&["analyze", "--fen", "W:WK47:BK5", "--depth", "1"]).stdout.contains("tables: draw for White"));
+    assert!(run_frozen(&["analyze", "--fen", "W:WK47:BK5", "--depth", "1"]).stdout.contains("tables: draw for White"));
 }
 
 #[test]
@@ -91,7 +94,7 @@ fn a_position_is_found_by_its_game_and_move() {
     let continued = analysis(&[&pdn[..], &["--game", "2", "--move", "2", "--moves", "37-32"]].concat());
     assert_eq!([&continued["best"], &continued["played"]], [&json!("23-29"), &Value::Null]);
 
-    let refused = |more: &[&str], cause| run(&[&["analyze"], &pdn[..], more].concat()).refused_with(cause);
+    let refused = |more: &[&str], cause| run_frozen(&[&["analyze"], &pdn[..], more].concat()).refused_with(cause);
     refused(&[], ":1: game 1: move 1 of White: 31-22 is illegal");
     refused(&["--game", "3"], "there is no game 3");
     refused(&["--game", "2", "--move", "3b"], "there is no move 3 of Black");

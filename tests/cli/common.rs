@@ -2,6 +2,9 @@
 
 use std::process::Command;
 
+/// A small network that never changes, for tests whose thresholds a new built-in network could cross.
+pub const FROZEN_NETWORK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1.net");
+
 /// The binary, kept away from the tables and games of whoever runs the tests.
 pub fn damier() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_damier"));
@@ -42,4 +45,10 @@ impl Run {
 
 pub fn run(args: &[&str]) -> Run {
     Run::of(damier().args(args))
+}
+
+/// As [`run`], with [`FROZEN_NETWORK`] unless the arguments name a variant.
+pub fn run_frozen(args: &[&str]) -> Run {
+    let network = (!args.contains(&"--variant")).then_some(["--network", FROZEN_NETWORK]);
+    Run::of(damier().args(args).args(network.iter().flatten()))
 }

@@ -12,6 +12,7 @@ mod files;
 mod hub;
 mod learning;
 mod matches;
+mod one_engine;
 mod pdn;
 mod perft;
 mod play;

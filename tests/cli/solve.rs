@@ -3,7 +3,7 @@
 use damier_board::{Game, Position, Side, Variant};
 use serde_json::Value;
 
-use crate::common::run;
+use crate::common::run_frozen;
 
 /// Its third move has a dual. It is A16 of `PWCP_2.pdn`, at github.com/wiegerw/pdn.
 const COOKED: (&str, &str) =
@@ -16,7 +16,7 @@ const BUSTED: (&str, &str) = (
 const SOUND: &str = "W:W9,13,22,23,46,49,50:B25,32,33,37,39,40,41";
 
 fn solved(args: &[&str]) -> Value {
-    serde_json::from_str(&run(&[&["solve", "--json", "--nodes", "30000"], args].concat()).stdout).unwrap()
+    serde_json::from_str(&run_frozen(&[&["solve", "--json", "--nodes", "30000"], args].concat()).stdout).unwrap()
 }
 
 fn moves(branch: &Value) -> Vec<&str> {
@@ -25,7 +25,7 @@ fn moves(branch: &Value) -> Vec<&str> {
 
 #[test]
 fn a_run_of_sacrifices_is_found_and_proved() {
-    let shown = run(&["solve", "--fen", SOUND, "--nodes", "10000"]).succeeded();
+    let shown = run_frozen(&["solve", "--fen", SOUND, "--nodes", "10000"]).succeeded();
     assert!(shown.stdout.contains("solution: 1. 49-44 40x49 2. 50-44 "), "{}", shown.stdout);
     assert!(shown.stdout.contains("the win is proved, and that no other move wins is estimated"), "{}", shown.stdout);
     assert_eq!(shown.last_line(), "1 sound, 0 unsound, 0 unsolved");
@@ -65,7 +65,7 @@ fn a_file_is_counted_in_any_language() {
     let black_begins = "[Result \"2-0\"] [FEN \"B:W8,25,30:B7,15,18\"] 7-12 8x17 *";
     std::fs::write(&file, format!("[Event \"A16\"] [FEN \"{fen}\"] {solution} * [FEN \"{SOUND}\"] * {black_begins}"))
         .unwrap();
-    let shown = run(&["solve", file.path().to_str().unwrap(), "--nodes", "30000", "--language", "nl"]);
+    let shown = run_frozen(&["solve", file.path().to_str().unwrap(), "--nodes", "30000", "--language", "nl"]);
     for part in ["#1 A16", "bijoplossing: 3. 9-4 ", "(Wit wint, bewezen)", "oplossing: 1... "] {
         assert!(shown.stdout.contains(part), "no {part:?} in {}", shown.stdout);
     }

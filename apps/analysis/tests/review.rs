@@ -1,4 +1,4 @@
-//! Reviews of short games whose verdicts any network must reach.
+//! Reviews of short games.
 
 mod common;
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use damier_board::{Move, Position};
 use damier_engine::book::{Book, Variety};
+use damier_system::sealed::HEADER_BYTES;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -22,7 +23,7 @@ fn opening(variety: Variety, random: &mut impl Rng) -> Vec<Move> {
 fn it_is_large_and_its_file_is_small() {
     let (book, file) = (Book::built_in(), include_bytes!("../../src/book/built-in.book"));
     assert!(book.len() >= 20_000 && file.len() <= 1 << 20, "{} positions in {} bytes", book.len(), file.len());
-    assert!(Book::file_of(book.variant(), book.entries()) == file);
+    assert!(Book::file_of(book.variant(), book.entries()).ends_with(&file[HEADER_BYTES..]));
 }
 
 #[test]

@@ -6,14 +6,17 @@ use std::time::Duration;
 
 use damier_board::{Game, Position, Variant};
 use damier_engine::endgame::Tablebases;
+use damier_engine::network::Network;
 use damier_engine::{Config, Engine, EngineError, Limits, Report, Score, Signals, bench};
 use damier_system::cpu::InstructionSet;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+/// With a network that never changes, so that a new built-in one crosses no threshold of these tests.
 fn engine(threads: usize) -> Engine {
-    Config { threads, tt_size_log2: 16, ..Config::default() }.engine().unwrap()
+    let network = Network::from_bytes(include_bytes!("../../../tests/data/format-1.net")).unwrap();
+    Config { network: Some(network.into()), threads, tt_size_log2: 16, ..Config::default() }.engine().unwrap()
 }
 
 fn game(fen: &str, moves: &str) -> Game {
@@ -35,6 +38,7 @@ fn assert_lines_are_legal(position: &Position, report: &Report) {
 #[test]
 fn one_thread_gives_the_same_answer_every_time_and_at_every_cpu_level() {
     let mut engine = engine(1);
+    engine.set_network(None);
     for position in bench::positions() {
         for limits in [Limits::to_depth(9), Limits::to_nodes(20_000)] {
             let answers = [InstructionSet::best(), InstructionSet::PORTABLE, InstructionSet::best()].map(|level| {

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use damier_board::{Game, Move, Side, Variant};
 use damier_engine::Config;
+use damier_engine::network::Network;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -9,8 +10,10 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::scoring::Contest;
 
+/// With a network that never changes, so that a new built-in one crosses no threshold of these tests.
 fn computer() -> Player {
-    Player::new(Config::default().sized_for(1)).unwrap()
+    let network = Network::from_bytes(include_bytes!("../../../../tests/data/format-1.net")).unwrap();
+    Player::new(Config { network: Some(network.into()), ..Config::default() }.sized_for(1)).unwrap()
 }
 
 /// A game between a seeded random mover, as White, and a level.
