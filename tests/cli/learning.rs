@@ -1,10 +1,14 @@
 //! `damier selfplay`, `train`, `train loop` and `tune`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use damier_engine::network::{Body, Network, Weights};
 
 use crate::common::{Run, damier};
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
 
 fn run_in(dir: &Path, command: &str) -> Run {
     Run::of(damier().current_dir(dir).args(command.split(' ')))
@@ -72,7 +76,6 @@ fn a_network_gains_stages_or_depth_and_keeps_them() {
 #[test]
 fn a_loop_and_a_tuning_of_format_1_go_on_where_they_stood() {
     let dir = tempfile::tempdir().unwrap();
-    let stored = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
     let files = [("format-1.loop", "loop.state"), ("format-1.net", "generation-001.net"), ("format-1.tuning", "spsa")];
     for (name, copy) in files {
         std::fs::copy(stored(name), dir.path().join(copy)).unwrap();
@@ -109,11 +112,24 @@ fn bad_input_names_its_cause() {
 fn a_checkpoint_of_format_1_goes_on_after_its_first_epoch() {
     let dir = tempfile::tempdir().unwrap();
     for (name, copy) in [("format-1.games", "games"), ("format-1.checkpoint", "n.checkpoint")] {
-        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name), dir.path().join(copy))
-            .unwrap();
+        std::fs::copy(stored(name), dir.path().join(copy)).unwrap();
     }
     let resumed = run_in(dir.path(), "train games --out n --width 128 --epochs 3").succeeded();
     assert!(resumed.stdout.starts_with("epoch 2: "), "{}", resumed.stdout);
+}
+
+/// The stored file has two games, played with the network of format 1.
+#[test]
+fn a_self_play_file_of_format_2_recognises_its_network_and_goes_on() {
+    let dir = tempfile::tempdir().unwrap();
+    for (name, copy) in [("format-2.games", "games"), ("format-1.net", "net")] {
+        std::fs::copy(stored(name), dir.path().join(copy)).unwrap();
+    }
+    let run =
+        |games: u64| run_in(dir.path(), &format!("selfplay --out games --network net --nodes 20 --games {games}"));
+    assert!(run(2).succeeded().last_line().starts_with("0 games"));
+    let more = run(3).succeeded();
+    assert!(more.last_line().starts_with("1 games") && more.stderr.is_empty(), "{}", more.stderr);
 }
 
 #[test]

@@ -41,6 +41,19 @@ pub enum NetworkError {
     Variant { found: Variant, wanted: Variant },
 }
 
+/// The CRC-32 and the length of a whole network file. Stored runs name their network by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileChecksum {
+    pub crc: u32,
+    pub length: u64,
+}
+
+impl FileChecksum {
+    fn of(file: &[u8]) -> Self {
+        Self { crc: crc32fast::hash(file), length: file.len() as u64 }
+    }
+}
+
 impl Weights {
     fn decode(header: Header, mut rest: &[u8]) -> Result<Self, NetworkError> {
         let Header { variant, width, staged, is_deep, calibration, has_contempt } = header;
@@ -102,7 +115,13 @@ impl Network {
             let (width, rest) = opened.contents.split_first_chunk().ok_or(NetworkError::Shape)?;
             (Header::implied(u32::from_le_bytes(*width) as usize, opened.version == 2), rest)
         };
-        Self::new(Weights::decode(header, rest)?)
+        Ok(Self { source: Some(FileChecksum::of(bytes)), ..Self::new(Weights::decode(header, rest)?)? })
+    }
+
+    /// The checksum of the file that the network was read from, or else of the file that it would be written as. The
+    /// two differ for a file in an older layout, and a stored run must still recognise that file.
+    pub fn checksum(&self) -> FileChecksum {
+        self.source.unwrap_or_else(|| FileChecksum::of(&self.to_bytes()))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

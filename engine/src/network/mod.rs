@@ -17,7 +17,7 @@ pub use calibration::Calibration;
 use damier_board::Variant;
 use deep::Deep;
 pub use evaluator::Evaluator;
-pub use file::NetworkError;
+pub use file::{FileChecksum, NetworkError};
 pub(crate) use flat::Anchor;
 use flat::Flat;
 pub use head::Head;
@@ -135,6 +135,8 @@ enum Layout {
 #[derive(Debug)]
 pub struct Network {
     weights: Weights,
+    /// `None` if the network was not read from a file.
+    source: Option<FileChecksum>,
     /// Made by the first evaluator, since a deep one takes time and memory.
     layout: OnceLock<Layout>,
 }
@@ -143,7 +145,7 @@ impl Network {
     /// Checks that the weights have the right shape, and that none is too large for the arithmetic.
     pub fn new(weights: Weights) -> Result<Self, NetworkError> {
         weights.check()?;
-        Ok(Self { weights, layout: OnceLock::new() })
+        Ok(Self { weights, source: None, layout: OnceLock::new() })
     }
 
     pub fn variant(&self) -> Variant {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use damier_arena::Shard;
 use damier_arena::stats::{Decision, Pentanomial, Sprt};
 use damier_engine::network::Network;
+use damier_system::file::write_whole;
 use damier_system::sealed::Format;
 use serde::{Deserialize, Serialize};
 
@@ -89,8 +90,10 @@ impl Course {
         let state_path = self.dir.join("loop.state");
         let mut saved = self.begin(&state_path)?;
         loop {
-            let network = Network::load_for(&self.file(saved.champion, "net"), self.start.variant())?;
-            network.save(&self.best_network())?;
+            let (champion, best) = (self.file(saved.champion, "net"), self.best_network());
+            let network = Network::load_for(&champion, self.start.variant())?;
+            // A copy keeps the file's checksum, by which other runs may have recorded `best.net`.
+            write_whole(&best, &std::fs::read(&champion).in_file(&champion)?).in_file(&best)?;
             if saved.completed >= last {
                 return Ok(());
             }

@@ -56,7 +56,7 @@ pub struct Summary {
 impl Plan {
     fn provenance(&self) -> Provenance {
         let (network, table_pieces) =
-            (crc32fast::hash(&self.player.network.to_bytes()), self.player.tables.max_pieces_in(self.player.variant()));
+            (self.player.network.checksum().crc, self.player.tables.max_pieces_in(self.player.variant()));
         Provenance { nodes: self.nodes, network, table_pieces, branches: self.branches }
     }
 }

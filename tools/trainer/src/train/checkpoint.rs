@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crc32fast::Hasher;
-use damier_engine::network::Network;
+use damier_engine::network::{FileChecksum, Network, Weights};
 use damier_system::file::write_whole;
 use damier_system::sealed::Format;
 
-use super::flat::FlatModel;
 use super::model::Model;
 use super::optimiser::AdamW;
 use super::{Dataset, Loss, Recipe};
@@ -17,16 +16,39 @@ use crate::error::InFile;
 use crate::{TrainerError, state};
 
 const FORMAT: Format = Format { name: "training checkpoint", magic: *b"DMR-CKPT", version: 1 };
-/// The normal game's network in the first release, which was flat and staged.
-const FORMER: (u32, u64) = (2_419_437_410, 1_257_764);
-const FORMER_WIDTH: usize = 256;
+/// Stands for the normal game's material-only network in fingerprints: the checksum of its file in format 1.
+const MATERIAL: FileChecksum = FileChecksum { crc: 778_112_822, length: 63_012 };
 
-/// Of the recipe, the data and the starting network, which is given by its CRC-32 and its length.
-fn fingerprint(recipe: &Recipe, data: &Dataset, (checksum, length): (u32, u64)) -> u32 {
+/// The kind and width of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    /// Otherwise it is flat and staged.
+    pub is_deep: bool,
+    pub width: usize,
+}
+
+/// The normal game's built-in networks of earlier releases. A run begun `--from built-in` can go on without its
+/// starting network, since the checkpoint holds every weight.
+const FORMER_BUILT_INS: [(FileChecksum, Shape); 2] = [
+    (FileChecksum { crc: 2_419_437_410, length: 1_257_764 }, Shape { is_deep: false, width: 256 }),
+    (FileChecksum { crc: 990_960_157, length: 4_630_975 }, Shape { is_deep: true, width: 128 }),
+];
+
+/// Identifies a run by its settings, its data and its starting network.
+fn fingerprint(recipe: &Recipe, data: &Dataset, start: FileChecksum) -> u32 {
     let mut hasher = Hasher::new();
     hasher.update(&serde_json::to_vec(&(recipe, data.training.count, data.training.mean())).unwrap_or_default());
-    hasher.combine(&Hasher::new_with_initial_len(checksum, length));
+    hasher.combine(&Hasher::new_with_initial_len(start.crc, start.length));
     hasher.finalize()
+}
+
+/// The shape of the model, if `found` is the fingerprint of this same command under an earlier built-in network.
+fn former_shape(recipe: &Recipe, data: &Dataset, found: u32) -> Option<Shape> {
+    let is_from_built_in = Arc::ptr_eq(&recipe.from, &Network::built_in());
+    FORMER_BUILT_INS.into_iter().filter(|_| is_from_built_in).find_map(|(file, shape)| {
+        let width = recipe.width.max(shape.width);
+        (found == fingerprint(&Recipe { width, ..recipe.clone() }, data, file)).then_some(Shape { width, ..shape })
+    })
 }
 
 /// The place of a run's checkpoint, and what an interrupted run left there.
@@ -34,8 +56,8 @@ pub(super) struct Checkpoint {
     path: PathBuf,
     fingerprint: u32,
     floats: Option<Vec<f32>>,
-    /// The model that a run began with, if that was an earlier release's built-in network.
-    pub former: Option<FlatModel>,
+    /// The shape of the stored model, if the run began from an earlier release's built-in network.
+    pub former: Option<Shape>,
 }
 
 /// All that a run has learned.
@@ -48,20 +70,17 @@ pub(super) struct State<M> {
 impl Checkpoint {
     /// One from another run is refused rather than overwritten.
     pub fn open(path: PathBuf, recipe: &Recipe, data: &Dataset) -> Result<Self, TrainerError> {
-        let network = recipe.from.to_bytes();
-        let own = fingerprint(recipe, data, (crc32fast::hash(&network), network.len() as u64));
+        let start = if *recipe.from.weights() == Weights::material() { MATERIAL } else { recipe.from.checksum() };
+        let own = fingerprint(recipe, data, start);
         let Some(contents) = state::read(&FORMAT, &path)? else {
             return Ok(Self { path, fingerprint: own, floats: None, former: None });
         };
         let words = contents.as_chunks().0;
         let found = words.first().copied().map(u32::from_le_bytes);
-        // A run `--from built-in` outlasts the release that began it, as the checkpoint holds all that it has learned.
-        let width = recipe.width.max(FORMER_WIDTH);
-        let is_former = Arc::ptr_eq(&recipe.from, &Network::built_in())
-            && found == Some(fingerprint(&Recipe { width, ..recipe.clone() }, data, FORMER));
-        let fingerprint = found.filter(|&found| found == own || is_former).ok_or_else(|| foreign(&path))?;
+        let former = found.and_then(|found| former_shape(recipe, data, found));
+        let fingerprint = found.filter(|&found| found == own || former.is_some()).ok_or_else(|| foreign(&path))?;
         let floats = Some(words[1..].iter().copied().map(f32::from_le_bytes).collect());
-        Ok(Self { path, fingerprint, floats, former: is_former.then(|| FlatModel::zeros(width, true)) })
+        Ok(Self { path, fingerprint, floats, former })
     }
 
     /// Where the run stood, or else its start with this model.
@@ -103,9 +122,10 @@ mod tests {
     use super::*;
     use crate::data::Labelling;
     use crate::train::SlowGames;
+    use crate::train::flat::FlatModel;
 
     #[test]
-    fn a_run_from_the_built_in_network_of_the_first_release_resumes_as_a_flat_one() {
+    fn a_run_from_the_built_in_network_of_an_earlier_release_resumes_in_that_shape() {
         let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/format-1.games");
         let data = Dataset::open(&[games], Labelling::default(), None).unwrap();
         let recipe = |width, seed| Recipe {
@@ -120,16 +140,19 @@ mod tests {
         };
         let dir = tempfile::tempdir().unwrap();
         let (path, losses) = (dir.path().join("checkpoint"), vec![Loss { training: 0.5, validation: 0.25 }]);
-        let (fingerprint, model) = (fingerprint(&recipe(256, 1), &data, FORMER), FlatModel::zeros(256, true));
-        let begun = Checkpoint { path: path.clone(), fingerprint, floats: None, former: None };
-        begun.save(&State { optimiser: AdamW::new(&model), model, losses: losses.clone() }).unwrap();
-        for _ in 0..2 {
-            let mut checkpoint = Checkpoint::open(path.clone(), &recipe(128, 1), &data).unwrap();
-            let former = checkpoint.former.take().unwrap();
-            let state = checkpoint.resume(former).unwrap();
-            assert_eq!(state.losses, losses);
-            checkpoint.save(&state).unwrap();
+        for (file, shape) in FORMER_BUILT_INS {
+            let (fingerprint, model) =
+                (fingerprint(&recipe(shape.width, 1), &data, file), FlatModel::zeros(128, false));
+            let begun = Checkpoint { path: path.clone(), fingerprint, floats: None, former: None };
+            begun.save(&State { optimiser: AdamW::new(&model), model: model.clone(), losses: losses.clone() }).unwrap();
+            for _ in 0..2 {
+                let mut checkpoint = Checkpoint::open(path.clone(), &recipe(128, 1), &data).unwrap();
+                assert_eq!(checkpoint.former, Some(shape));
+                let state = checkpoint.resume(model.clone()).unwrap();
+                assert_eq!(state.losses, losses);
+                checkpoint.save(&state).unwrap();
+            }
+            assert!(Checkpoint::open(path.clone(), &recipe(128, 2), &data).is_err());
         }
-        assert!(Checkpoint::open(path, &recipe(128, 2), &data).is_err());
     }
 }

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::calibration::SlowGames;
-use self::checkpoint::Checkpoint;
+use self::checkpoint::{Checkpoint, Shape};
 pub use self::dataset::Dataset;
 use self::dataset::Entropy;
 use self::deep::DeepModel;
@@ -96,8 +96,9 @@ pub fn run(
     let mut checkpoint = Checkpoint::open(with_suffix(out, ".checkpoint"), recipe, data)?;
     let (Weights { body, head, .. }, width) = (recipe.from.weights(), recipe.width);
     let (job, random) = (Job { recipe, data, out, stop, report }, &mut random_for(recipe.seed, 0));
-    let (body, head) = match (checkpoint.former.take(), body) {
-        (Some(model), _) => job.fit(model, &mut checkpoint),
+    let (body, head) = match (checkpoint.former, body) {
+        (Some(Shape { is_deep: true, width }), _) => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
+        (Some(Shape { width, .. }), _) => job.fit(FlatModel::zeros(width, true), &mut checkpoint),
         (_, Body::Deep(known)) => job.fit(DeepModel::starting_from(known, head, width, random), &mut checkpoint),
         (_, Body::Flat(_)) if recipe.deep => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
         (_, Body::Flat(known)) => {
