@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use damier_engine::network::{Body, Network, Weights};
+use damier_engine::network::{Body, Network};
 
 use crate::common::{Run, damier};
 
@@ -168,17 +168,4 @@ fn each_variant_learns_and_what_it_stores_is_refused_by_another() {
     }
     run("train killer/generation-001.games losing/generation-001.games --out m")
         .refused_with("losing draughts, not killer");
-}
-
-#[test]
-fn contempt_is_taught_beside_what_a_network_knows() {
-    let dir = tempfile::tempdir().unwrap();
-    let plain = Weights { contempt: None, ..Network::built_in().weights().clone() };
-    Network::new(plain.clone()).unwrap().save(&dir.path().join("plain")).unwrap();
-    let command = "train contempt --network plain --opponent plain --out taught --games 150 --nodes 60";
-    assert_eq!(run_in(dir.path(), command).succeeded().last_line(), "wrote taught from 150 games");
-    let mut taught = Network::load(&dir.path().join("taught")).unwrap().weights().clone();
-    let biases = taught.contempt.take().unwrap().map(|head| head.direct.iter().map(|row| row[0]).sum::<i32>());
-    assert!(biases[0] > biases[1], "{biases:?}");
-    assert_eq!(taught, plain);
 }

@@ -1,4 +1,4 @@
-//! Network files. Inside the envelope, all little-endian: a [`Header`], the body, the head, and any heads for contempt. A
+//! Network files. Inside the envelope, all little-endian: a [`Header`], the body and the head. A
 //! flat body is its inputs and its biases (2 bytes each). A deep one is its values (2 bytes each) and its corrections'
 //! steps and counts (1 byte each). A head is its outputs (2 bytes each) and its direct weights (4 bytes each).
 //! Versions 1 (one stage) and 2 (staged) are flat, and have only the width (4 bytes) for a
@@ -74,8 +74,10 @@ impl Weights {
             Ok::<_, NetworkError>(Head { outputs, direct })
         };
         let head = next_head()?;
-        let contempt = if has_contempt { Some([next_head()?, next_head()?]) } else { None };
-        if rest.is_empty() { Ok(Self { variant, calibration, body, head, contempt }) } else { Err(NetworkError::Shape) }
+        if has_contempt {
+            let _skipped = [next_head()?, next_head()?];
+        }
+        if rest.is_empty() { Ok(Self { variant, calibration, body, head }) } else { Err(NetworkError::Shape) }
     }
 
     fn encode(&self, header: &[u8]) -> Vec<u8> {
@@ -89,10 +91,8 @@ impl Weights {
                 bytes.extend(corrections.steps.iter().chain(bytemuck::cast_slice(&corrections.counts)));
             }
         }
-        for head in self.heads() {
-            bytes.extend(head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
-            bytes.extend(head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
-        }
+        bytes.extend(self.head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         bytes
     }
 }

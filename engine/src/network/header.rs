@@ -16,6 +16,7 @@ pub(super) struct Header {
     pub staged: bool,
     pub is_deep: bool,
     pub calibration: Calibration,
+    /// Two more heads follow the network's own. Earlier releases used them for contempt, and reading skips them.
     pub has_contempt: bool,
 }
 
@@ -35,12 +36,12 @@ impl Header {
     }
 
     pub fn of(weights: &Weights) -> Self {
-        let Weights { variant, calibration, ref body, ref contempt, .. } = *weights;
+        let Weights { variant, calibration, ref body, .. } = *weights;
         let (staged, is_deep) = match body {
             Body::Flat(flat) => (flat.staged, false),
             Body::Deep(_) => (true, true),
         };
-        Self { variant, width: body.width(), staged, is_deep, calibration, has_contempt: contempt.is_some() }
+        Self { variant, width: body.width(), staged, is_deep, calibration, has_contempt: false }
     }
 
     /// Also returns what follows it.
@@ -77,9 +78,6 @@ impl fmt::Display for Header {
         writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}")?;
         if self.is_deep {
             writeln!(f, "windows 4x4")?;
-        }
-        if self.has_contempt {
-            writeln!(f, "contempt heads")?;
         }
         writeln!(f)
     }

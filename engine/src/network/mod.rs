@@ -42,8 +42,6 @@ pub struct Weights {
     pub calibration: Calibration,
     pub body: Body,
     pub head: Head,
-    /// The heads that foretell a game against a weaker opponent: with the stronger side to move, and with the weaker.
-    pub contempt: Option<[Head; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +83,6 @@ impl Weights {
             calibration: if variant == Variant::Normal { Calibration::IMPLIED } else { Calibration::NONE },
             head: Head { outputs: vec![0; OUTPUTS * body.units()], direct: vec![[0, man, 3 * man]; OUTPUTS] },
             body,
-            contempt: None,
         }
     }
 
@@ -100,11 +97,7 @@ impl Weights {
             Body::Flat(flat) => flat.check()?,
             Body::Deep(deep) => deep.check()?,
         }
-        self.heads().try_for_each(|head| head.check(self.body.units()))
-    }
-
-    fn heads(&self) -> impl Iterator<Item = &Head> {
-        std::iter::once(&self.head).chain(self.contempt.iter().flatten())
+        self.head.check(self.body.units())
     }
 }
 

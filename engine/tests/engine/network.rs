@@ -138,19 +138,27 @@ fn a_file_of_format_2_keeps_its_meaning() {
     );
 }
 
+/// The two heads for contempt, which earlier releases wrote after the network's own, are laid out here by hand.
 #[test]
 fn a_deep_file_with_contempt_keeps_its_meaning() {
-    let plain = scrambled_deep(128, 12);
-    let contempt = [1, -1].map(|bias| Head { direct: vec![[bias, 2, 3]; OUTPUTS], ..plain.head.clone() });
-    let weights = Weights { contempt: Some(contempt), ..plain };
-    let bytes = Network::new(weights.clone()).unwrap().to_bytes();
-    assert_eq!(crc32fast::hash(&bytes), 473_817);
+    let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
+    let weights = scrambled_deep(128, 12);
+    let plain = Network::new(weights.clone()).unwrap().to_bytes();
+    let (header, rest) =
+        plain[HEADER_BYTES..].split_at(plain[HEADER_BYTES..].windows(2).position(|two| two == b"\n\n").unwrap());
+    let mut contents = [header, b"\ncontempt heads", rest].concat();
+    for bias in [1, -1] {
+        contents.extend(weights.head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
+        contents.extend([bias, 2, 3].repeat(OUTPUTS).into_iter().flat_map(i32::to_le_bytes));
+    }
+    let bytes = format.seal(&contents);
     let network = Arc::new(Network::from_bytes(&bytes).unwrap());
+    assert_eq!([crc32fast::hash(&bytes), network.checksum().crc], [473_817; 2]);
     assert_eq!(network.weights(), &weights);
+    assert!(network.to_bytes() == plain);
     let scores = ["W:W31-50:B1-20", "B:W24,29,32,36,38,45:B9,13,15,17,21", "W:WK2,35,36:B6,15,25,K46"]
         .map(|fen| from_scratch(&network, &fen.parse().unwrap()).hundredths());
     assert_eq!(scores, [-138, -25, -352]);
-    let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
     let short = format.seal(&bytes[HEADER_BYTES..bytes.len() - 1]);
     assert!(matches!(Network::from_bytes(&short), Err(NetworkError::Shape)));
 }

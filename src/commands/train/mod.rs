@@ -1,6 +1,5 @@
 //! `damier train`.
 
-mod contempt;
 mod repeat;
 
 use std::io::{self, Write};
@@ -39,8 +38,6 @@ pub struct Args {
 enum Command {
     /// Repeat self-play, training, a test against the best network so far, and promotion
     Loop(repeat::Args),
-    /// Teach a finished network to play for a win against weaker opponents, for Hub's `contempt`
-    Contempt(contempt::Args),
 }
 
 #[derive(clap::Args)]
@@ -105,7 +102,6 @@ impl Fit {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
         Some(Command::Loop(args)) => repeat::run(args),
-        Some(Command::Contempt(args)) => contempt::run(args),
         None => fit(args),
     }
 }

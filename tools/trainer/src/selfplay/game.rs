@@ -41,8 +41,8 @@ struct Turn {
 }
 
 /// A game under way.
-pub(super) struct Playout {
-    pub game: Game,
+struct Playout {
+    game: Game,
     turns: Vec<Turn>,
     conditions: &'static Conditions,
     take_backs: u32,
@@ -78,7 +78,7 @@ pub(super) fn play(engine: &mut Engine, plan: &Plan, random: &mut impl Rng) -> G
 }
 
 /// From half to one and a half times as many, so that two games which meet soon part again.
-pub(super) fn varied(nodes: u64, random: &mut impl Rng) -> u64 {
+fn varied(nodes: u64, random: &mut impl Rng) -> u64 {
     nodes - nodes / 2 + random.random_range(0..=nodes)
 }
 
@@ -104,13 +104,8 @@ fn branch(engine: &mut Engine, game: &Game, nodes: u64, random: &mut impl Rng) -
 }
 
 impl Playout {
-    pub fn new(game: Game, conditions: &'static Conditions) -> Self {
+    fn new(game: Game, conditions: &'static Conditions) -> Self {
         Self { game, turns: Vec::new(), conditions, take_backs: 0 }
-    }
-
-    /// Plays the engine's choice, and takes nothing back.
-    pub fn play_first_thought(&mut self, engine: &mut Engine, nodes: u64) {
-        self.advance(Turn { ply: choose(engine, &self.game, nodes), is_second_thought: false });
     }
 
     fn advance(&mut self, turn: Turn) {
@@ -118,12 +113,12 @@ impl Playout {
         self.game.play(turn.ply.mv).expect("the move comes from the position's own list");
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
+    fn outcome(&self) -> Option<Outcome> {
         let scores = self.turns.iter().map(|turn| turn.ply.score.map(Score::hundredths));
         Some(Referee { conditions: self.conditions, adjudicator: None }.judge(&self.game, &scores)?.outcome)
     }
 
-    pub fn record(&self) -> GameRecord {
+    fn record(&self) -> GameRecord {
         let white_points = self.outcome().unwrap_or(Outcome::Draw).points(Side::White) as u8;
         let plies = self.turns.iter().map(|turn| turn.ply).collect();
         GameRecord { start: *self.game.start(), plies, white_points, branches: Vec::new() }
@@ -160,7 +155,7 @@ fn regretted(turns: &[Turn], score: Score) -> Option<usize> {
 }
 
 /// Gives up after some tries, since a poor network may find nothing level.
-pub(super) fn playable_start(engine: &mut Engine, variant: Variant, nodes: u64, random: &mut impl Rng) -> Game {
+fn playable_start(engine: &mut Engine, variant: Variant, nodes: u64, random: &mut impl Rng) -> Game {
     const TRIES: usize = 50;
     let mut starts = std::iter::repeat_with(|| Game::new(random_start(variant, random))).take(TRIES);
     starts

@@ -3,7 +3,6 @@
 
 mod game;
 mod opening;
-pub(crate) mod uneven;
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;

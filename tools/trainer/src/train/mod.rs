@@ -2,7 +2,6 @@
 
 mod calibration;
 mod checkpoint;
-pub mod contempt;
 mod dataset;
 mod deep;
 mod flat;
@@ -105,8 +104,7 @@ pub fn run(
             job.fit(FlatModel::starting_from(known, head, width, recipe.staged, random), &mut checkpoint)
         }
     }?;
-    // The starting network's contempt was for another body.
-    let weights = Weights { body, head, contempt: None, ..*recipe.from.weights() };
+    let weights = Weights { body, head, ..*recipe.from.weights() };
     let calibration = recipe.slow_games.calibrate(&Network::new(weights.clone())?);
     Network::new(Weights { calibration, ..weights })?.save(out)?;
     checkpoint.discard()
@@ -144,7 +142,7 @@ impl Job<'_> {
                     total_loss += share_among(&state.model, &mut workers, runs, true);
                     (done, learned) = (done + 1, learned + M::RUN * runs.len());
                     let rate = recipe.learning_rate * schedule(done, steps);
-                    state.optimiser.step(&mut state.model, 0, &mut workers, rate, done);
+                    state.optimiser.step(&mut state.model, &mut workers, rate, done);
                     let shares = runs.chunks(runs.len().div_ceil(workers.len())).len();
                     workers[..shares].iter().for_each(|worker| state.model.learn_sparse(worker, rate));
                     report(Progress::Step { done, steps });

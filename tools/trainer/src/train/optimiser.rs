@@ -23,14 +23,13 @@ impl AdamW {
         Self { mean: vec![0.0; model.values().len()], square: vec![0.0; model.values().len()] }
     }
 
-    /// Takes the workers' gradients, leaving zeros. The first `frozen` parameters stay as they are. Steps count from 1.
-    pub fn step<M: Model>(&mut self, model: &mut M, frozen: usize, workers: &mut [M::Worker], rate: f32, step: u64) {
+    /// Takes the workers' gradients, leaving zeros. Steps count from 1.
+    pub fn step<M: Model>(&mut self, model: &mut M, workers: &mut [M::Worker], rate: f32, step: u64) {
         let unbiased = (1.0 - MEMORY.powf(step as f32)).sqrt() / (1.0 - MOMENTUM.powf(step as f32));
-        let paces: Vec<_> = (frozen..self.mean.len()).step_by(PART).map(|value| model.pace(value)).collect();
-        let mut gradients: Vec<_> =
-            workers.iter_mut().map(|worker| worker.as_mut()[frozen..].chunks_mut(PART)).collect();
-        let moments = self.mean[frozen..].chunks_mut(PART).zip(self.square[frozen..].chunks_mut(PART));
-        let parts = model.values_mut()[frozen..].chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
+        let paces: Vec<_> = (0..self.mean.len()).step_by(PART).map(|value| model.pace(value)).collect();
+        let mut gradients: Vec<_> = workers.iter_mut().map(|worker| worker.as_mut().chunks_mut(PART)).collect();
+        let moments = self.mean.chunks_mut(PART).zip(self.square.chunks_mut(PART));
+        let parts = model.values_mut().chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
             let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
             Part { weights, means, squares, gradients }
         });

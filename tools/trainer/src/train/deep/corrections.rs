@@ -15,7 +15,6 @@ const POWER: f32 = 0.4;
 const BITS_PER_UNIT: f64 = 70_000.0;
 const FLOATS_PER_LINE: usize = 16;
 
-#[derive(Clone, Debug)]
 pub(super) struct CorrectionModel {
     width: usize,
     /// A row for each table and filling. Then each row's evidence: the sum of its gradients' mean squares so far.

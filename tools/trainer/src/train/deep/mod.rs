@@ -24,7 +24,6 @@ const PACE: f32 = 6.0;
 const INPUT_PACE: f32 = PACE / 4.0;
 const CORRECTION_PACE: f32 = 10.0;
 
-#[derive(Clone, Debug)]
 pub(super) struct DeepModel {
     width: usize,
     values: Vec<f32>,

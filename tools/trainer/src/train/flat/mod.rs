@@ -50,7 +50,7 @@ impl FlatModel {
     }
 
     /// Units that `known` lacks are all zero. If it has one stage, each stage begins as that one.
-    pub fn copy_of(known: &Flat, head: &Head, width: usize, staged: bool) -> Self {
+    fn copy_of(known: &Flat, head: &Head, width: usize, staged: bool) -> Self {
         let mut model = Self::zeros(width, staged);
         let [inputs, outputs, direct] = model.parts_mut();
         let known_stages = known.inputs.chunks(FEATURES * known.width).zip(known.biases.chunks(known.width));
