@@ -2,7 +2,7 @@
 //! flat body is its inputs and its biases (2 bytes each). A deep one is its values (2 bytes each) and its corrections'
 //! steps and counts (1 byte each). A head is its outputs (2 bytes each) and its direct weights (4 bytes each).
 //! Versions 1 (one stage) and 2 (staged) are flat, and have only the width (4 bytes) for a
-//! header. A network is written in the oldest version that can hold it.
+//! header. They are read, but no longer written.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -80,8 +80,8 @@ impl Weights {
         if rest.is_empty() { Ok(Self { variant, calibration, body, head }) } else { Err(NetworkError::Shape) }
     }
 
-    fn encode(&self, header: &[u8]) -> Vec<u8> {
-        let mut bytes = header.to_vec();
+    fn encode(&self) -> Vec<u8> {
+        let mut bytes = Header::of(self).to_string().into_bytes();
         match &self.body {
             Body::Flat(flat) => {
                 bytes.extend(flat.inputs.iter().chain(&flat.biases).flat_map(|weight| weight.to_le_bytes()));
@@ -125,12 +125,7 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let header @ Header { width, staged, .. } = Header::of(&self.weights);
-        if header != Header::implied(width, staged) {
-            return FORMAT.seal(&self.weights.encode(header.to_string().as_bytes()));
-        }
-        let format = Format { version: if staged { 2 } else { 1 }, ..FORMAT };
-        format.seal(&self.weights.encode(&(width as u32).to_le_bytes()))
+        FORMAT.seal(&self.weights.encode())
     }
 
     /// An error names the file.

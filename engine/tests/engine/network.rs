@@ -7,7 +7,9 @@ use damier_engine::Score;
 use damier_engine::network::deep::{self, Corrections, Deep};
 use damier_engine::network::flat::{Flat, MAX_INPUT_WEIGHT};
 use damier_engine::network::inputs::{FEATURES, OUTPUTS, STAGES};
-use damier_engine::network::{Body, Calibration, Evaluator, Head, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights};
+use damier_engine::network::{
+    Body, Calibration, Evaluator, FileChecksum, Head, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights,
+};
 use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::sealed::{Format, HEADER_BYTES};
 use damier_system::with_cpu;
@@ -102,11 +104,19 @@ fn scores_are_in_men() {
     assert!((-1.8..-0.6).contains(&score("B:W31-50:B1-17,19,20")));
 }
 
+/// Stored runs know the network by the checksum of the file that it came from.
+fn assert_is_rewritten_in_format_3(network: &Network, file: &[u8]) {
+    let written = network.to_bytes();
+    assert!(written.starts_with(b"DMR-NET\n\x03"));
+    assert_eq!(Network::from_bytes(&written).unwrap().weights(), network.weights());
+    assert_eq!(network.checksum(), FileChecksum { crc: crc32fast::hash(file), length: file.len() as u64 });
+}
+
 #[test]
 fn a_file_of_format_1_keeps_its_meaning() {
     let bytes = include_bytes!("../../../tests/data/format-1.net");
     let network = Arc::new(Network::from_bytes(bytes).unwrap());
-    assert_eq!(network.to_bytes(), bytes);
+    assert_is_rewritten_in_format_3(&network, bytes);
     let scores: Vec<_> = ["W:W31-50:B1-20", "B:W24,29,32,36,38,45:B9,13,15,17,21", "W:WK2,35,36:B6,15,25,K46"]
         .map(|fen| from_scratch(&network, &fen.parse().unwrap()).hundredths())
         .into();
@@ -126,7 +136,7 @@ fn a_file_of_format_2_keeps_its_meaning() {
     let format = Format { name: "network", magic: *b"DMR-NET\n", version: 2 };
     let bytes = format.seal(&[width, &inputs.repeat(12), &biases, outputs].concat());
     let network = Arc::new(Network::from_bytes(&bytes).unwrap());
-    assert_eq!(network.to_bytes(), bytes);
+    assert_is_rewritten_in_format_3(&network, &bytes);
     let level = (2..=20).step_by(2).map(|men| format!("W:W{}-50:B1-{men}", 51 - men));
     let kings = ["WK30:B", "W30:BK25,", "WK30:BK25,"].into_iter();
     let kings = kings.flat_map(|start| [3, 6, 9, 15].map(|men| format!("W:{start}1-{men}")));
