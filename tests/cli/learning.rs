@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use damier_engine::network::{Body, Network};
+use damier_system::sealed::Format;
 
 use crate::common::{Run, damier};
 
@@ -84,6 +85,16 @@ fn a_loop_and_a_tuning_of_format_1_go_on_where_they_stood() {
     assert_eq!(std::fs::read(dir.path().join("best.net")).unwrap(), std::fs::read(stored("format-1.net")).unwrap());
     let tuned = run_in(dir.path(), "tune --state spsa --only reduction_base --pairs 10").succeeded().stdout;
     assert!(tuned.starts_with("reduction_base = 14.6 ") && tuned.ends_with("10 pairs\n"), "{tuned}");
+}
+
+#[test]
+fn a_constant_has_its_old_name_only_in_a_stored_tuning_state() {
+    let dir = tempfile::tempdir().unwrap();
+    let format = Format { name: "tuning state", magic: *b"DMR-SPSA", version: 1 };
+    std::fs::write(dir.path().join("s"), format.seal(br#"{"pairs":3,"values":{"standing_margin":17.5}}"#)).unwrap();
+    let tuned = run_in(dir.path(), "tune --state s --only futility_margin --pairs 3").succeeded().stdout;
+    assert!(tuned.starts_with("futility_margin = 17.5 "), "{tuned}");
+    run_in(dir.path(), "tune --state s --only standing_margin").refused_with("no constant named standing_margin");
 }
 
 #[test]

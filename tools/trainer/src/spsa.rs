@@ -22,6 +22,8 @@ const FORMAT: Format = Format { name: "tuning state", magic: *b"DMR-SPSA", versi
 const PAIRS_PER_SAVE: u64 = 50;
 /// A nudge, as a part of the constant's range.
 const NUDGE: f64 = 1.0 / 6.0;
+/// The prefixes of constants that have been renamed, as (old, new). A stored state may still have the old names.
+const RENAMED_PREFIXES: &[(&str, &str)] = &[("standing_", "futility_")];
 
 pub struct Plan {
     pub player: Player,
@@ -56,7 +58,7 @@ impl Plan {
         if self.names.is_empty() {
             return Ok(all);
         }
-        let find = |name: &String| all.iter().find(|tunable| tunable.name == Tuning::renamed(name)).copied();
+        let find = |name: &String| all.iter().find(|tunable| tunable.name == name).copied();
         self.names.iter().map(|name| find(name).ok_or_else(|| TuningError::Unknown(name.clone()))).collect()
     }
 
@@ -107,7 +109,7 @@ impl Plan {
             let found = saved.variant.as_deref().unwrap_or(Variant::Normal.name());
             return Err(TrainerError::file(path, format_args!("it is for {found} draughts, not {wanted}")));
         }
-        let values = saved.values.iter().map(|(name, &value)| (Tuning::renamed(name), value)).collect();
+        let values = saved.values.iter().map(|(name, &value)| (current_name(name), value)).collect();
         Ok(Estimates { values, ..saved })
     }
 
@@ -120,6 +122,11 @@ impl Plan {
         }
         estimates.pairs += 1;
     }
+}
+
+fn current_name(stored: &str) -> String {
+    let renamed = RENAMED_PREFIXES.iter().find_map(|(old, new)| Some(format!("{new}{}", stored.strip_prefix(old)?)));
+    renamed.unwrap_or_else(|| stored.to_owned())
 }
 
 /// Sets the engines on opposite sides of the estimates, and returns the first one's nudges.
