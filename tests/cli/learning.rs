@@ -44,8 +44,11 @@ fn the_loop_learns_from_nothing_and_resumes() {
 #[test]
 fn tuning_moves_the_chosen_constants_and_resumes() {
     let dir = tempfile::tempdir().unwrap();
+    std::fs::copy(stored("format-1.net"), dir.path().join("n")).unwrap();
     let tune = |pairs| {
-        let command = format!("tune --state s --nodes 200 --only reduction_base --rate 1 --threads 1 --pairs {pairs}");
+        let command = format!(
+            "tune --state s --network n --nodes 200 --only reduction_base --rate 1 --threads 1 --pairs {pairs}"
+        );
         run_in(dir.path(), &command).succeeded().stdout
     };
     let runs = [tune(5), tune(5), tune(10), tune(15)];

@@ -30,6 +30,11 @@ fn positions() -> Vec<Position> {
     positions
 }
 
+/// A small trained network that never changes, unlike the built-in one.
+fn frozen() -> Arc<Network> {
+    Arc::new(Network::from_bytes(include_bytes!("../../../tests/data/format-1.net")).unwrap())
+}
+
 /// The built-in network, and one of each kind with weights as large as a file may hold.
 fn networks() -> [Arc<Network>; 3] {
     let (mut random, width) = (ChaCha8Rng::seed_from_u64(2), 384);
@@ -98,7 +103,7 @@ fn colours_are_symmetric() {
 
 #[test]
 fn scores_are_in_men() {
-    let score = |fen: &str| from_scratch(&Network::built_in(), &fen.parse().unwrap()).men();
+    let score = |fen: &str| from_scratch(&frozen(), &fen.parse().unwrap()).men();
     assert!(score("W:W31-50:B1-20").abs() < 0.2);
     assert!((0.6..1.8).contains(&score("W:W31-50:B1-17,19,20")));
     assert!((-1.8..-0.6).contains(&score("B:W31-50:B1-17,19,20")));
@@ -176,7 +181,7 @@ fn a_deep_file_with_contempt_keeps_its_meaning() {
 #[test]
 fn a_damaged_file_is_refused_by_name() {
     let dir = tempfile::tempdir().unwrap();
-    let (path, sound) = (dir.path().join("other.net"), Network::built_in().to_bytes());
+    let (path, sound) = (dir.path().join("other.net"), frozen().to_bytes());
     let mut flipped = sound.clone();
     flipped[5000] ^= 1;
     for (bytes, cause) in

@@ -18,7 +18,8 @@ use damier_trainer::train::{self, Dataset, Loss, Progress, Recipe, SlowGames};
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/format-1.games");
 
 fn play(path: &Path, games: u64, shard: &str) -> selfplay::Progress {
-    let player = Player { network: Network::built_in(), tables: Arc::new(Tablebases::built_in()) };
+    let network = Arc::new(Network::from_bytes(include_bytes!("../../../tests/data/format-1.net")).unwrap());
+    let player = Player { network, tables: Arc::new(Tablebases::built_in()) };
     let plan = Plan { games, seed: 7, nodes: 20, branches: 2, shard: shard.parse().unwrap(), player };
     selfplay::run(&plan, path, &AtomicBool::new(false), &|_| {}).unwrap().progress
 }

@@ -92,7 +92,8 @@ mod tests {
 
     #[test]
     fn the_calibration_behind_the_labels_is_found_again() {
-        let (network, wanted) = (Network::built_in(), Calibration { per_man: 20, per_piece: 9 });
+        let network = Network::from_bytes(include_bytes!("../../../../tests/data/format-1.net")).unwrap();
+        let wanted = Calibration { per_man: 20, per_piece: 9 };
         let mut evaluator = Evaluator::new(&network);
         let children =
             |position: Position| position.legal_moves().to_vec().into_iter().map(move |mv| position.play_unchecked(mv));
@@ -105,7 +106,7 @@ mod tests {
             target: expected_share(wanted.apply(&position, evaluator.evaluate(Portable, &position)), 50),
         };
         let games = SlowGames(positions.step_by(3).map(sample).collect());
-        let found = games.calibrate(&Network::new(network.weights().clone()).unwrap());
+        let found = games.calibrate(&network);
         assert!((found.per_man - 20).abs() <= 2 && (found.per_piece - 9).abs() <= 2, "{found:?}");
     }
 }
