@@ -1,4 +1,4 @@
-//! The search and the evaluation, on the tuned and on the portable path.
+//! The speed of the search and the evaluation, with the CPU's best instruction set and with the portable one.
 
 use std::hint::black_box;
 
@@ -31,7 +31,7 @@ fn search(criterion: &mut Criterion) {
     }
 }
 
-/// The positions `depth` plies on, in the order in which a search would meet them.
+/// Collects the positions `depth` plies further on, in the order in which a search would meet them.
 fn leaves(position: &Position, depth: u32, found: &mut Vec<Position>) {
     if depth == 0 {
         return found.push(*position);

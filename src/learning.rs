@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use damier_engine::endgame::{MAX_PIECES, TableSource};
 use damier_engine::network::Network;
-use damier_trainer::duel::Player;
+use damier_trainer::duel::EngineSetup;
 
 use crate::flags::{self, VariantFlag};
 use crate::paths::{self, PathArg};
@@ -18,7 +18,7 @@ pub struct Threads {
 }
 
 impl Threads {
-    /// Sizes the pool on which the rest of the command runs.
+    /// Starts the global rayon pool, on which the rest of the command runs.
     pub fn start(&self) -> anyhow::Result<()> {
         Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_else(flags::all_cores)).build_global()?)
     }
@@ -32,15 +32,15 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn player(&self, network: Arc<Network>) -> anyhow::Result<Player> {
+    pub fn setup(&self, network: Arc<Network>) -> anyhow::Result<EngineSetup> {
         let source = TableSource::BuiltIn.or_directory(self.tables.as_deref())?;
-        // Other tables would give other games for the same seed, so a fault is not passed over.
-        Ok(Player { network, tables: source.open_strictly(MAX_PIECES, warn_of_table)? })
+        // A damaged table is an error here, since playing without it would give other games for the same seed.
+        Ok(EngineSetup { network, tables: source.open_strictly(MAX_PIECES, warn_of_table)? })
     }
 }
 
 #[derive(clap::Args)]
-pub struct Contestant {
+pub struct EngineSetupFlags {
     #[command(flatten)]
     variant: VariantFlag,
     #[command(flatten)]
@@ -49,10 +49,10 @@ pub struct Contestant {
     tables: Tables,
 }
 
-impl Contestant {
-    pub fn player(&self) -> anyhow::Result<Player> {
+impl EngineSetupFlags {
+    pub fn setup(&self) -> anyhow::Result<EngineSetup> {
         let chosen = self.network.config(Some(self.variant.get()))?.network;
-        self.tables.player(chosen.unwrap_or_else(|| Network::built_in_for(self.variant.get())))
+        self.tables.setup(chosen.unwrap_or_else(|| Network::built_in_for(self.variant.get())))
     }
 }
 

@@ -12,7 +12,7 @@ use damier_engine::book::{Book, BookMove, Variety};
 use damier_engine::{Score, Signals};
 use damier_pdn::{self as pdn, MoveNumber};
 use damier_system::file;
-use damier_trainer::book::{Builder, Plan, Seeds};
+use damier_trainer::book::{BookConfig, Builder, SeedGames};
 
 use super::pdn::source::Source;
 use crate::encoding::EncodingFlag;
@@ -46,10 +46,10 @@ struct Build {
     /// Replace the book, instead of going on from it
     #[arg(long)]
     fresh: bool,
-    /// The size to reach
+    /// The number of positions to reach
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_POSITIONS))]
     positions: usize,
-    /// The least nodes to search in each position
+    /// The soft node limit of each position's search: no iteration begins after this many
     #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     #[command(flatten)]
@@ -66,7 +66,7 @@ struct Build {
     variant: VariantFlag,
     #[command(flatten)]
     network: NetworkFlag,
-    /// Positions to search side by side; the book does not depend on it
+    /// Positions to search in parallel; the book does not depend on it
     #[arg(long, value_name = "N", default_value_t = flags::all_cores(), value_parser = flags::thread_count())]
     threads: usize,
 }
@@ -94,16 +94,16 @@ fn build(args: &Build) -> anyhow::Result<()> {
     let root = args.root.position(args.variant.get())?;
     anyhow::ensure!(root.has_move(), "{} has no move in {root}", root.turn());
     let engine = args.network.config(Some(root.variant()))?;
-    let begun =
+    let existing =
         if args.fresh || !args.book.exists() { Book::default() } else { Book::load_for(&args.book, root.variant())? };
-    let plan = Plan { root, positions: args.positions, nodes: args.nodes, threads: args.threads, engine };
-    let mut builder = Builder::new(plan, &begun, read_games(args, &root)?)?;
+    let config = BookConfig { root, positions: args.positions, nodes: args.nodes, threads: args.threads, engine };
+    let mut builder = Builder::new(config, &existing, read_games(args, &root)?)?;
 
     let signals = Signals::new();
     let interrupt = signals.clone();
     terminal::on_interrupt(move || interrupt.stop())?;
-    let bar = terminal::progress_bar(args.positions as u64, "positions").with_position(begun.len() as u64);
-    // The first batch is saved at once, so that a path that cannot be written costs no long build.
+    let bar = terminal::progress_bar(args.positions as u64, "positions").with_position(existing.len() as u64);
+    // The first batch is saved at once, so that an unwritable path fails before a long build.
     let mut next_save = Instant::now();
     while builder.grow(&signals, &|| bar.inc(1)) {
         if Instant::now() >= next_save {
@@ -124,8 +124,8 @@ fn save(builder: &Builder, path: &Path) -> anyhow::Result<()> {
     file::write_whole(path, &builder.file()).with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn read_games(args: &Build, root: &Position) -> anyhow::Result<Seeds> {
-    let (mut seeds, mut bad, mut elsewhere) = (Seeds::default(), 0_u64, 0_u64);
+fn read_games(args: &Build, root: &Position) -> anyhow::Result<SeedGames> {
+    let (mut seeds, mut bad, mut elsewhere) = (SeedGames::default(), 0_u64, 0_u64);
     for path in &args.games {
         let mut source = Source::new(path, args.encoding.get())?.assuming(root.variant());
         while let Some(entry) = source.next_entry()? {

@@ -20,10 +20,10 @@ pub struct Args {
     /// Games, over all shards together
     #[arg(long, default_value_t = 10_000, value_parser = learning::count())]
     games: u64,
-    /// No iteration begins after this many nodes
+    /// The soft node limit of a move: no iteration begins after this many
     #[arg(long, default_value_t = DEFAULT_NODES, value_parser = learning::count())]
     nodes: u64,
-    /// Tries for each game at a short line from a position inside a search's tree
+    /// Attempts in each game at a short side line from a position inside a search tree
     #[arg(long, default_value_t = 0)]
     branches: u8,
     /// Another seed gives other games
@@ -33,18 +33,18 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]
-    contestant: learning::Contestant,
+    engine: learning::EngineSetupFlags,
     #[command(flatten)]
     threads: learning::Threads,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.threads.start()?;
-    let player = args.contestant.player()?;
+    let setup = args.engine.setup()?;
     let Args { games, seed, nodes, branches, shard, .. } = *args;
-    let plan = selfplay::Plan { games, seed, nodes, branches, shard, player };
+    let config = selfplay::SelfPlayConfig { games, seed, nodes, branches, shard, setup };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "games"));
-    let selfplay::Summary { progress: tally, differences } = selfplay::run(&plan, &args.out, &stop, &|progress| {
+    let selfplay::Summary { progress: tally, differences } = selfplay::run(&config, &args.out, &stop, &|progress| {
         bar.set_length(progress.games_due);
         bar.set_position(progress.games);
     })?;

@@ -31,13 +31,13 @@ fn games_become_a_network_that_plays() {
 fn the_loop_learns_from_nothing_and_resumes() {
     let dir = tempfile::tempdir().unwrap();
     // With more threads the games reach their file in another order each time.
-    let course = "train loop --dir run --games 1000 --nodes 20 --width 128 --epochs 10 --test-pairs 40 --test-nodes 100 \
+    let command = "train loop --dir run --games 1000 --nodes 20 --width 128 --epochs 10 --test-pairs 40 --test-nodes 100 \
                   --threads 1";
-    let first = run_in(dir.path(), &format!("{course} --generations 1")).succeeded();
+    let first = run_in(dir.path(), &format!("{command} --generations 1")).succeeded();
     assert!(first.stdout.starts_with("generation 1: ") && first.stdout.contains(", promoted"), "{}", first.stdout);
     let read = |name: &str| std::fs::read(dir.path().join("run").join(name)).unwrap();
     assert_eq!(read("best.net"), read("generation-001.net"));
-    let second = run_in(dir.path(), &format!("{course} --generations 2")).succeeded();
+    let second = run_in(dir.path(), &format!("{command} --generations 2")).succeeded();
     assert!(second.stdout.starts_with("generation 2: "), "{}", second.stdout);
 }
 

@@ -6,7 +6,8 @@ use damier_board::Variant;
 
 use super::{Network, Weights};
 
-/// The file for each set of rules.
+/// The embedded file of each variant. A build with the `fetched` feature, for the browser, embeds none and gets them at
+/// run time.
 #[cfg(not(feature = "fetched"))]
 const FILES: &[(Variant, &[u8])] = &[
     (Variant::Normal, include_bytes!("../../data/damier.net")),
@@ -20,20 +21,22 @@ const FILES: &[(Variant, &[u8])] = &[];
 
 type PerVariant = [OnceLock<Arc<Network>>; Variant::ALL.len()];
 
+/// The networks that were supplied at run time.
 static FETCHED: PerVariant = [const { OnceLock::new() }; Variant::ALL.len()];
 
 impl Network {
-    /// The normal game's.
+    /// The built-in network of the normal game.
     pub fn built_in() -> Arc<Self> {
         Self::built_in_for(Variant::Normal)
     }
 
-    /// A count of material stands in for a network that has not been fetched.
+    /// The built-in network of a variant. Where none is embedded and none has been supplied yet, it only counts
+    /// material.
     #[expect(clippy::missing_panics_doc, reason = "a test loads each of these files")]
     pub fn built_in_for(variant: Variant) -> Arc<Self> {
         static LOADED: PerVariant = [const { OnceLock::new() }; Variant::ALL.len()];
         let variant = variant.plays_like();
-        let load = || match FILES.iter().find(|(owner, _)| *owner == variant) {
+        let load = || match FILES.iter().find(|(own, _)| *own == variant) {
             Some((_, file)) => Self::from_bytes(file),
             None => Self::new(Weights::material_for(variant)),
         };
@@ -41,7 +44,7 @@ impl Network {
         Arc::clone(FETCHED[variant as usize].get().unwrap_or_else(loaded))
     }
 
-    /// Makes this the built-in network of its variant. The first one given stays.
+    /// Makes this the built-in network of its variant. Only the first call for a variant has an effect.
     #[cfg(feature = "fetched")]
     pub fn build_in(self) {
         FETCHED[self.variant() as usize].get_or_init(|| Arc::new(self));

@@ -1,22 +1,24 @@
-//! What the search adds to a network's score.
+//! The adjustment that the search applies to a network's score.
 
 use damier_board::Position;
 
 use crate::Score;
 
-/// A network learns from fast games. In slower ones an extra man may count for more, and a small edge may win more
-/// often on a full board than on an emptier one.
+/// Adjusts a network, which is trained on very fast games, to slower ones. In those an extra man may be worth more, and
+/// a small advantage may win more often on a full board than on an emptier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Calibration {
-    /// What an extra man is worth beyond the network's opinion, outside the ending.
+    /// The bonus for each piece of material lead, in hundredths of a man. It fades out between 20 and 10 pieces on the
+    /// board.
     pub per_man: i32,
-    /// The thousandths by which each piece on the board stretches a small edge.
+    /// How much a small advantage is scaled up for each piece on the board above 24, and down for each below, in
+    /// thousandths.
     pub per_piece: i32,
 }
 
 impl Calibration {
     pub const NONE: Self = Self { per_man: 0, per_piece: 0 };
-    /// That of every network whose file has none.
+    /// The calibration of a network whose file does not state one.
     pub const IMPLIED: Self = Self { per_man: 10, per_piece: 21 };
     pub const MAX: Self = Self { per_man: 30, per_piece: 40 };
 
@@ -25,15 +27,16 @@ impl Calibration {
     }
 
     #[inline(always)]
-    pub fn apply(self, position: &Position, learned: Score) -> Score {
-        const SMALL_EDGE: i32 = 45;
-        const ENDING: i32 = 10;
-        const UNSTRETCHED: i32 = 24;
+    pub fn apply(self, position: &Position, network_score: Score) -> Score {
+        const SMALL_ADVANTAGE: i32 = 45;
+        const ENDGAME_PIECES: i32 = 10;
+        const UNSCALED_PIECES: i32 = 24;
         let (own, enemy) = (position.own().count() as i32, position.enemy().count() as i32);
-        let for_men = (own - enemy) * self.per_man * (own + enemy - ENDING).clamp(0, ENDING) / ENDING;
-        let score = learned.hundredths() + for_men;
-        let stretch = (own + enemy - UNSTRETCHED) * self.per_piece;
+        let material_bonus =
+            (own - enemy) * self.per_man * (own + enemy - ENDGAME_PIECES).clamp(0, ENDGAME_PIECES) / ENDGAME_PIECES;
+        let score = network_score.hundredths() + material_bonus;
+        let scale = (own + enemy - UNSCALED_PIECES) * self.per_piece;
         let limit = Score::MAX_EVALUATION.hundredths();
-        Score::new((score + score.clamp(-SMALL_EDGE, SMALL_EDGE) * stretch / 1000).clamp(-limit, limit))
+        Score::new((score + score.clamp(-SMALL_ADVANTAGE, SMALL_ADVANTAGE) * scale / 1000).clamp(-limit, limit))
     }
 }

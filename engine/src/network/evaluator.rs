@@ -1,4 +1,4 @@
-//! One thread's evaluation: a body's activations and the material, weighted by the head.
+//! The forward pass: from a position to its score.
 
 use std::sync::Arc;
 
@@ -6,36 +6,41 @@ use damier_board::Position;
 use damier_system::cpu::Cpu;
 
 use super::flat::{self, Accumulators, Anchor};
-use super::inputs::{self, DIRECT};
+use super::inputs::{self, DIRECT_INPUTS};
 use super::{Block, Head, LOGIT_SCALE, Layout, Network, SCORE_PER_LOGIT, deep};
 use crate::Score;
 
-/// A body, with the output weights of the head as its arithmetic needs them.
+/// What a thread needs to evaluate one kind of body, with the output weights in the layout that its SIMD code reads.
 #[derive(Debug)]
-enum Stack {
-    Flat { stages: Arc<flat::Stages>, accumulators: Box<Accumulators>, outputs: Vec<[Block; 2]> },
-    Deep { layers: Arc<deep::Layers>, units: usize, outputs: Vec<i16> },
+enum BodyState {
+    Flat { stacks: Arc<flat::LayerStacks>, accumulators: Box<Accumulators>, output_weights: Vec<[Block; 2]> },
+    Deep { layers: Arc<deep::Layers>, units: usize, output_weights: Vec<i16> },
 }
 
+/// Evaluates positions with one network. Each thread needs its own, since it holds the accumulators.
 #[derive(Debug)]
 pub struct Evaluator {
-    stack: Stack,
-    direct: Vec<[i32; DIRECT]>,
+    body: BodyState,
+    direct: Vec<[i32; DIRECT_INPUTS]>,
 }
 
 impl Evaluator {
     pub fn new(network: &Network) -> Self {
-        let Head { outputs, direct } = network.weights.head.clone();
-        let stack = match network.layout() {
-            Layout::Flat(stages) => {
-                let accumulators = Box::new(Accumulators::new(stages));
-                Stack::Flat { stages: Arc::clone(stages), accumulators, outputs: flat::outputs(&outputs).collect() }
+        let Head { output_weights, direct } = network.weights.head.clone();
+        let body = match network.layout() {
+            Layout::Flat(stacks) => {
+                let accumulators = Box::new(Accumulators::new(stacks));
+                BodyState::Flat {
+                    stacks: Arc::clone(stacks),
+                    accumulators,
+                    output_weights: flat::output_weights(&output_weights).collect(),
+                }
             }
             Layout::Deep(layers) => {
-                Stack::Deep { layers: Arc::clone(layers), units: network.weights.body.units(), outputs }
+                BodyState::Deep { layers: Arc::clone(layers), units: network.weights.body.units(), output_weights }
             }
         };
-        Self { stack, direct }
+        Self { body, direct }
     }
 
     /// The score for the side to move. It means little while that side has a capture to make.
@@ -44,24 +49,25 @@ impl Evaluator {
         self.evaluate_below(cpu, position, &mut { Anchor::NONE })
     }
 
-    /// The same score, which a flat body gives for less work if the anchor's position is a move or two before this
-    /// one. This one becomes the anchor.
+    /// The same score as [`evaluate`](Self::evaluate). A flat body updates it incrementally from the accumulator that
+    /// `anchor` names, which is cheap if that position is a move or two earlier. `anchor` is then set to this position.
     #[inline(always)]
     pub(crate) fn evaluate_below<C: Cpu>(&mut self, cpu: C, position: &Position, anchor: &mut Anchor) -> Score {
         let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
-        let output = inputs::output(own, enemy, kings);
-        let sum = match &mut self.stack {
-            Stack::Flat { stages, accumulators, outputs } => {
-                let stage = inputs::stage(output, stages.len() > 1);
-                let outputs = &outputs[output * stages[stage].len()..];
-                accumulators.propagate(cpu, position, anchor, (stage, &stages[stage]), outputs) / flat::INPUT_SCALE
+        let bucket = inputs::output_bucket(own, enemy, kings);
+        let sum = match &mut self.body {
+            BodyState::Flat { stacks, accumulators, output_weights } => {
+                let stack = inputs::layer_stack(bucket, stacks.len() > 1);
+                let output_weights = &output_weights[bucket * stacks[stack].len()..];
+                accumulators.propagate(cpu, position, anchor, (stack, &stacks[stack]), output_weights)
+                    / flat::INPUT_SCALE
             }
-            Stack::Deep { layers, units, outputs } => cpu.run(
+            BodyState::Deep { layers, units, output_weights } => cpu.run(
                 #[inline(always)]
-                || layers.propagate(cpu, position, output, &outputs[output * *units..]),
+                || layers.propagate(cpu, position, bucket, &output_weights[bucket * *units..]),
             ),
         };
-        let direct = self.direct[output].iter().zip(inputs::direct(own, enemy, kings));
+        let direct = self.direct[bucket].iter().zip(inputs::direct(own, enemy, kings));
         let logit = i64::from(sum) + direct.map(|(&weight, input)| i64::from(weight) * i64::from(input)).sum::<i64>();
         let limit = i64::from(Score::MAX_EVALUATION.hundredths());
         Score::new((logit * i64::from(SCORE_PER_LOGIT) / i64::from(LOGIT_SCALE)).clamp(-limit, limit) as i32)
@@ -74,7 +80,8 @@ mod tests {
 
     use super::*;
 
-    /// Two moves at each ply, down lines that outrun the levels and cross stages.
+    /// Compares incremental and fresh evaluations along lines that are long enough to wrap the ring of accumulators and
+    /// to change layer stack.
     fn walk(evaluator: &mut Evaluator, fresh: &mut Evaluator, position: &Position, mut anchor: Anchor, depth: usize) {
         assert_eq!(evaluator.evaluate_below(Portable, position, &mut anchor), fresh.evaluate(Portable, position));
         let width = if depth == 0 { 0 } else { 1 + usize::from(depth.is_multiple_of(6)) };

@@ -1,8 +1,10 @@
-//! Network files. Inside the envelope, all little-endian: a [`Header`], the body and the head. A
-//! flat body is its inputs and its biases (2 bytes each). A deep one is its values (2 bytes each) and its corrections'
-//! steps and counts (1 byte each). A head is its outputs (2 bytes each) and its direct weights (4 bytes each).
-//! Versions 1 (one stage) and 2 (staged) are flat, and have only the width (4 bytes) for a
-//! header. They are read, but no longer written.
+//! Network files. The checksummed envelope of [`damier_system::sealed`] holds these parts, all little-endian:
+//!
+//! 1. A [`Header`] of text. Formats 1 (flat, one layer stack) and 2 (flat, staged) have only the width (4 bytes) here.
+//!    They are read, but no longer written.
+//! 2. The body. A flat one is its input weights and its biases (2 bytes each). A deep one is its values (2 bytes each),
+//!    and then its residuals' steps and counts (1 byte each).
+//! 3. The head: its output weights (2 bytes each) and its direct weights (4 bytes each).
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,10 +14,10 @@ use damier_board::Variant;
 use damier_system::file::{read_limited, write_whole};
 use damier_system::sealed::{Format, SealError};
 
-use super::deep::{self, Corrections, Deep};
+use super::deep::{self, Deep, Residuals};
 use super::flat::Flat;
 use super::header::Header;
-use super::inputs::{DIRECT, FEATURES, OUTPUTS, stages};
+use super::inputs::{DIRECT_INPUTS, FEATURES, OUTPUT_BUCKETS, stack_count};
 use super::{BLOCK, Body, Head, MAX_WIDTH, Network, Weights};
 
 const FORMAT: Format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
@@ -60,18 +62,18 @@ impl Weights {
         Self::check_width(width)?;
         let body = if is_deep {
             let values = take(&mut rest, deep::lengths(width).iter().sum(), i16::from_le_bytes)?;
-            let steps = take(&mut rest, Corrections::STEPS, u8::from_le_bytes)?;
-            let counts = take(&mut rest, Corrections::rows_for(&steps) * width, i8::from_le_bytes)?;
-            Body::Deep(Deep { width, values, corrections: Corrections { steps, counts } })
+            let steps = take(&mut rest, Residuals::COUNT, u8::from_le_bytes)?;
+            let counts = take(&mut rest, Residuals::rows_for(&steps) * width, i8::from_le_bytes)?;
+            Body::Deep(Deep { width, values, residuals: Residuals { steps, counts } })
         } else {
-            let inputs = take(&mut rest, stages(staged) * FEATURES * width, i16::from_le_bytes)?;
-            let biases = take(&mut rest, stages(staged) * width, i16::from_le_bytes)?;
+            let inputs = take(&mut rest, stack_count(staged) * FEATURES * width, i16::from_le_bytes)?;
+            let biases = take(&mut rest, stack_count(staged) * width, i16::from_le_bytes)?;
             Body::Flat(Flat { width, staged, inputs, biases })
         };
         let mut next_head = || {
-            let outputs = take(&mut rest, OUTPUTS * body.units(), i16::from_le_bytes)?;
-            let direct = take(&mut rest, DIRECT * OUTPUTS, i32::from_le_bytes)?.as_chunks().0.to_vec();
-            Ok::<_, NetworkError>(Head { outputs, direct })
+            let output_weights = take(&mut rest, OUTPUT_BUCKETS * body.units(), i16::from_le_bytes)?;
+            let direct = take(&mut rest, DIRECT_INPUTS * OUTPUT_BUCKETS, i32::from_le_bytes)?.as_chunks().0.to_vec();
+            Ok::<_, NetworkError>(Head { output_weights, direct })
         };
         let head = next_head()?;
         if has_contempt {
@@ -86,12 +88,12 @@ impl Weights {
             Body::Flat(flat) => {
                 bytes.extend(flat.inputs.iter().chain(&flat.biases).flat_map(|weight| weight.to_le_bytes()));
             }
-            Body::Deep(Deep { values, corrections, .. }) => {
+            Body::Deep(Deep { values, residuals, .. }) => {
                 bytes.extend(values.iter().flat_map(|weight| weight.to_le_bytes()));
-                bytes.extend(corrections.steps.iter().chain(bytemuck::cast_slice(&corrections.counts)));
+                bytes.extend(residuals.steps.iter().chain(bytemuck::cast_slice(&residuals.counts)));
             }
         }
-        bytes.extend(self.head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.head.output_weights.iter().flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(self.head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         bytes
     }
@@ -113,7 +115,7 @@ impl Network {
             Header::read(opened.contents)?
         } else {
             let (width, rest) = opened.contents.split_first_chunk().ok_or(NetworkError::Shape)?;
-            (Header::implied(u32::from_le_bytes(*width) as usize, opened.version == 2), rest)
+            (Header::with_defaults(u32::from_le_bytes(*width) as usize, opened.version == 2), rest)
         };
         Ok(Self { source: Some(FileChecksum::of(bytes)), ..Self::new(Weights::decode(header, rest)?)? })
     }
@@ -128,7 +130,7 @@ impl Network {
         FORMAT.seal(&self.weights.encode())
     }
 
-    /// An error names the file.
+    /// Reads a network file. An error includes the path.
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         let load = || Self::from_bytes(&read_limited(path, MAX_FILE_BYTES)?);
         load().map_err(|cause| cause.in_file(path))

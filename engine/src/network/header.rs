@@ -1,12 +1,12 @@
-//! The head of a network file: lines of a name and a value, and then an empty line. A new shape adds a name, which
-//! leaves earlier files as they are, and which an earlier release refuses.
+//! The text header of a network file: lines of a key and a value, ended by an empty line. A new architecture adds a
+//! key, so existing files stay valid, and a release that does not know the key refuses the file.
 
 use std::fmt;
 use std::str::FromStr;
 
 use damier_board::Variant;
 
-use super::inputs::{STAGES, stages};
+use super::inputs::{LAYER_STACKS, stack_count};
 use super::{Body, Calibration, NetworkError, Weights};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +23,8 @@ pub(super) struct Header {
 impl Header {
     const MAX_BYTES: usize = 4096;
 
-    /// What holds of a file that says no more than its shape.
-    pub fn implied(width: usize, staged: bool) -> Self {
+    /// The header of a flat network whose file states nothing else, as in formats 1 and 2.
+    pub fn with_defaults(width: usize, staged: bool) -> Self {
         Self {
             variant: Variant::Normal,
             width,
@@ -44,23 +44,23 @@ impl Header {
         Self { variant, width: body.width(), staged, is_deep, calibration, has_contempt: false }
     }
 
-    /// Also returns what follows it.
+    /// Parses the header at the start of `contents`, and returns it with the bytes that follow it.
     pub fn read(contents: &[u8]) -> Result<(Self, &[u8]), NetworkError> {
         let end = contents.windows(2).take(Self::MAX_BYTES).position(|pair| pair == b"\n\n");
         let (text, rest) = contents.split_at(end.ok_or(NetworkError::Shape)?);
-        let mut header = Self::implied(0, false);
+        let mut header = Self::with_defaults(0, false);
         for line in String::from_utf8_lossy(text).lines() {
-            header.take(line).ok_or_else(|| NetworkError::Header(line.to_owned()))?;
+            header.read_line(line).ok_or_else(|| NetworkError::Header(line.to_owned()))?;
         }
         Ok((header, &rest[2..]))
     }
 
-    fn take(&mut self, line: &str) -> Option<()> {
+    fn read_line(&mut self, line: &str) -> Option<()> {
         let (name, value) = line.split_once(' ')?;
         match name {
             "variant" => self.variant = Variant::from_str(value).ok()?.plays_like(),
             "width" => self.width = value.parse().ok()?,
-            "stages" => self.staged = value.parse().ok().filter(|count| [1, STAGES].contains(count))? > 1,
+            "stages" => self.staged = value.parse().ok().filter(|count| [1, LAYER_STACKS].contains(count))? > 1,
             "calibration-per-man" => self.calibration.per_man = value.parse().ok()?,
             "calibration-per-piece" => self.calibration.per_piece = value.parse().ok()?,
             "windows" if value == "4x4" => self.is_deep = true,
@@ -74,7 +74,7 @@ impl Header {
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Calibration { per_man, per_piece } = self.calibration;
-        writeln!(f, "variant {}\nwidth {}\nstages {}", self.variant, self.width, stages(self.staged))?;
+        writeln!(f, "variant {}\nwidth {}\nstages {}", self.variant, self.width, stack_count(self.staged))?;
         writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}")?;
         if self.is_deep {
             writeln!(f, "windows 4x4")?;

@@ -1,5 +1,9 @@
-//! The evaluation: a small integer network. Its body is [`Deep`] or [`Flat`], and turns a position into activations.
-//! Its [`Head`] weighs those into a logit.
+//! The evaluation: an NNUE, a small neural network in integer arithmetic.
+//!
+//! Its body turns a position into activations, and is one of two kinds. [`Deep`], which the normal game uses, looks up
+//! local patterns of men and has two layers. [`Flat`], which the variants use, is the classic NNUE with one
+//! incrementally updated layer. Its [`Head`], the output layer, turns the activations into the logit of the expected
+//! result. Both choose their weights by the material: see [`inputs`].
 
 mod built_in;
 mod calibration;
@@ -21,21 +25,21 @@ pub use file::{FileChecksum, NetworkError};
 pub(crate) use flat::Anchor;
 use flat::Flat;
 pub use head::Head;
-use inputs::OUTPUTS;
+use inputs::OUTPUT_BUCKETS;
 
-/// An output weight's value for 1.
+/// The quantisation scale of the output weights: the integer that stands for 1.0.
 pub const OUTPUT_SCALE: i32 = 128;
-/// What a logit of 1 sums to.
+/// The integer that stands for a logit of 1.0 in the output layer's sum.
 pub const LOGIT_SCALE: i32 = flat::INPUT_SCALE * OUTPUT_SCALE;
 /// The score of a logit of 1: a side with this score expects 73% of the points.
 pub const SCORE_PER_LOGIT: i32 = 50;
-/// An activation times a weight of this size still fits 16 bits.
+/// The largest output weight for which its product with a clipped accumulator value fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
-/// A width is a multiple of this: as many units as eight AVX2 registers hold.
+/// The number of units that are computed together, which fill eight AVX2 registers. Every width is a multiple of it.
 pub const BLOCK: usize = 128;
 pub const MAX_WIDTH: usize = 4096;
 
-/// A network as it is trained and stored.
+/// A network's quantised parameters, in the order in which a file stores them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     pub variant: Variant,
@@ -51,7 +55,8 @@ pub enum Body {
 }
 
 impl Body {
-    /// The units of the first layer, in each view if there are two.
+    /// The number of units in the feature transformer, which is the first layer. A flat body has this many for each
+    /// perspective.
     pub fn width(&self) -> usize {
         match self {
             Self::Flat(flat) => flat.width,
@@ -59,29 +64,32 @@ impl Body {
         }
     }
 
-    /// The activations that a head weighs.
+    /// The number of activations that the body passes to the head.
     fn units(&self) -> usize {
         match self {
             Self::Flat(flat) => 2 * flat.width,
-            Self::Deep(deep) => deep.width + deep::SECOND,
+            Self::Deep(deep) => deep.width + deep::SECOND_WIDTH,
         }
     }
 }
 
 impl Weights {
-    /// The normal game's.
+    /// [`material_for`](Self::material_for) the normal game.
     pub fn material() -> Self {
         Self::material_for(Variant::Normal)
     }
 
-    /// A network that counts material and nothing else, with a king worth three men: where learning starts.
+    /// A network that only counts material, with a king worth three men. Training from nothing starts with it.
     pub fn material_for(variant: Variant) -> Self {
         let man = LOGIT_SCALE * if variant.material_is_asset() { 100 } else { -100 } / SCORE_PER_LOGIT;
         let body = Body::Flat(Flat::zeros(BLOCK, false));
         Self {
             variant: variant.plays_like(),
             calibration: if variant == Variant::Normal { Calibration::IMPLIED } else { Calibration::NONE },
-            head: Head { outputs: vec![0; OUTPUTS * body.units()], direct: vec![[0, man, 3 * man]; OUTPUTS] },
+            head: Head {
+                output_weights: vec![0; OUTPUT_BUCKETS * body.units()],
+                direct: vec![[0, man, 3 * man]; OUTPUT_BUCKETS],
+            },
             body,
         }
     }
@@ -105,6 +113,7 @@ fn check_range<'a>(weights: impl IntoIterator<Item = &'a i16>, limit: i16) -> Re
     if weights.into_iter().all(|weight| (-limit..=limit).contains(weight)) { Ok(()) } else { Err(NetworkError::Range) }
 }
 
+/// One value for each of [`BLOCK`] units, aligned for SIMD.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 struct Block([i16; BLOCK]);
@@ -117,20 +126,20 @@ impl Block {
     }
 }
 
-/// A body laid out for evaluation.
+/// A body's weights, rearranged for fast evaluation.
 #[derive(Debug)]
 enum Layout {
-    Flat(Arc<flat::Stages>),
+    Flat(Arc<flat::LayerStacks>),
     Deep(Arc<deep::Layers>),
 }
 
-/// Weights that are sound, for threads to share.
+/// A network whose weights have been validated. Search threads share it, and each has an [`Evaluator`] of its own.
 #[derive(Debug)]
 pub struct Network {
     weights: Weights,
     /// `None` if the network was not read from a file.
     source: Option<FileChecksum>,
-    /// Made by the first evaluator, since a deep one takes time and memory.
+    /// Built when the first evaluator needs it, since expanding a deep body takes time and memory.
     layout: OnceLock<Layout>,
 }
 
@@ -145,7 +154,7 @@ impl Network {
         self.weights.variant
     }
 
-    /// Whether it has learned the rules of this variant.
+    /// Whether the network was trained for this variant, or for one with the same rules.
     pub fn serves(&self, variant: Variant) -> bool {
         self.variant() == variant.plays_like()
     }
@@ -156,7 +165,7 @@ impl Network {
 
     fn layout(&self) -> &Layout {
         self.layout.get_or_init(|| match &self.weights.body {
-            Body::Flat(flat) => Layout::Flat(flat.stages()),
+            Body::Flat(flat) => Layout::Flat(flat.layer_stacks()),
             Body::Deep(deep) => Layout::Deep(Arc::new(deep::Layers::new(deep))),
         })
     }

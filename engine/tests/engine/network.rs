@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use damier_board::{Position, Variant};
 use damier_engine::Score;
-use damier_engine::network::deep::{self, Corrections, Deep};
+use damier_engine::network::deep::{self, Deep, Residuals};
 use damier_engine::network::flat::{Flat, MAX_INPUT_WEIGHT};
-use damier_engine::network::inputs::{FEATURES, OUTPUTS, STAGES};
+use damier_engine::network::inputs::{FEATURES, LAYER_STACKS, OUTPUT_BUCKETS};
 use damier_engine::network::{
     Body, Calibration, Evaluator, FileChecksum, Head, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights,
 };
@@ -39,12 +39,13 @@ fn frozen() -> Arc<Network> {
 fn networks() -> [Arc<Network>; 3] {
     let (mut random, width) = (ChaCha8Rng::seed_from_u64(2), 384);
     let mut fill = |count: usize, limit: i16| (0..count).map(|_| random.random_range(-limit..=limit)).collect();
-    let (inputs, biases) = (fill(STAGES * FEATURES * width, MAX_INPUT_WEIGHT), fill(STAGES * width, MAX_INPUT_WEIGHT));
+    let (inputs, biases) =
+        (fill(LAYER_STACKS * FEATURES * width, MAX_INPUT_WEIGHT), fill(LAYER_STACKS * width, MAX_INPUT_WEIGHT));
     let flat = Weights {
         body: Body::Flat(Flat { width, staged: true, inputs, biases }),
         head: Head {
-            outputs: fill(2 * OUTPUTS * width, MAX_OUTPUT_WEIGHT),
-            direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUTS],
+            output_weights: fill(2 * OUTPUT_BUCKETS * width, MAX_OUTPUT_WEIGHT),
+            direct: vec![[i32::MAX / 50, -12_345, i32::MIN / 99]; OUTPUT_BUCKETS],
         },
         ..Weights::material()
     };
@@ -52,7 +53,7 @@ fn networks() -> [Arc<Network>; 3] {
     [Network::built_in(), flat, deep]
 }
 
-/// Each weight is within its limit over `damping`.
+/// A deep network of pseudo-random weights, each at most its limit divided by `damping`.
 fn scrambled_deep(width: usize, damping: i16) -> Weights {
     let mut place = 0u32;
     let mut fill = |count: usize, limit: i16| -> Vec<i16> {
@@ -64,12 +65,15 @@ fn scrambled_deep(width: usize, damping: i16) -> Weights {
     };
     let values = deep::lengths(width).into_iter().zip(deep::SCALES);
     let values = values.flat_map(|(count, (_, limit))| fill(count, limit / damping)).collect();
-    let steps: Vec<_> = (0..Corrections::STEPS).map(|row| if row % 27 == 0 { (row % 7) as u8 } else { 0 }).collect();
-    let counts = fill(Corrections::rows_for(&steps) * width, 127 / damping).iter().map(|&count| count as i8).collect();
+    let steps: Vec<_> = (0..Residuals::COUNT).map(|row| if row % 27 == 0 { (row % 7) as u8 } else { 0 }).collect();
+    let counts = fill(Residuals::rows_for(&steps) * width, 127 / damping).iter().map(|&count| count as i8).collect();
     let plain = Weights::material();
     Weights {
-        body: Body::Deep(Deep { width, values, corrections: Corrections { steps, counts } }),
-        head: Head { outputs: fill(OUTPUTS * (width + deep::SECOND), MAX_OUTPUT_WEIGHT), ..plain.head },
+        body: Body::Deep(Deep { width, values, residuals: Residuals { steps, counts } }),
+        head: Head {
+            output_weights: fill(OUTPUT_BUCKETS * (width + deep::SECOND_WIDTH), MAX_OUTPUT_WEIGHT),
+            ..plain.head
+        },
         ..plain
     }
 }
@@ -128,18 +132,19 @@ fn a_file_of_format_1_keeps_its_meaning() {
     assert_eq!(scores, [5, -86, -90]);
 }
 
-/// The file is that of format 1 with each stage's biases raised by a different amount, laid out here by hand.
+/// The file is built here byte by byte: the network of format 1 copied to each layer stack, with the biases of each
+/// raised by a different amount.
 #[test]
 fn a_file_of_format_2_keeps_its_meaning() {
     let single = &include_bytes!("../../../tests/data/format-1.net")[HEADER_BYTES..];
     let (width, rest) = single.split_at(4);
     let (inputs, rest) = rest.split_at(200 * 128 * 2);
-    let (biases, outputs) = rest.split_at(128 * 2);
+    let (biases, output_weights) = rest.split_at(128 * 2);
     let raised =
         |by: i16| biases.chunks(2).flat_map(move |two| (i16::from_le_bytes([two[0], two[1]]) + by).to_le_bytes());
-    let biases: Vec<_> = (0..12).flat_map(|stage| raised(20 * stage)).collect();
+    let biases: Vec<_> = (0..12).flat_map(|stack| raised(20 * stack)).collect();
     let format = Format { name: "network", magic: *b"DMR-NET\n", version: 2 };
-    let bytes = format.seal(&[width, &inputs.repeat(12), &biases, outputs].concat());
+    let bytes = format.seal(&[width, &inputs.repeat(12), &biases, output_weights].concat());
     let network = Arc::new(Network::from_bytes(&bytes).unwrap());
     assert_is_rewritten_in_format_3(&network, &bytes);
     let level = (2..=20).step_by(2).map(|men| format!("W:W{}-50:B1-{men}", 51 - men));
@@ -153,7 +158,8 @@ fn a_file_of_format_2_keeps_its_meaning() {
     );
 }
 
-/// The two heads for contempt, which earlier releases wrote after the network's own, are laid out here by hand.
+/// Earlier releases wrote two heads for contempt after the network's own. The test appends them, and the checksum shows
+/// that the result is such a release's file.
 #[test]
 fn a_deep_file_with_contempt_keeps_its_meaning() {
     let format = Format { name: "network", magic: *b"DMR-NET\n", version: 3 };
@@ -163,8 +169,8 @@ fn a_deep_file_with_contempt_keeps_its_meaning() {
         plain[HEADER_BYTES..].split_at(plain[HEADER_BYTES..].windows(2).position(|two| two == b"\n\n").unwrap());
     let mut contents = [header, b"\ncontempt heads", rest].concat();
     for bias in [1, -1] {
-        contents.extend(weights.head.outputs.iter().flat_map(|weight| weight.to_le_bytes()));
-        contents.extend([bias, 2, 3].repeat(OUTPUTS).into_iter().flat_map(i32::to_le_bytes));
+        contents.extend(weights.head.output_weights.iter().flat_map(|weight| weight.to_le_bytes()));
+        contents.extend([bias, 2, 3].repeat(OUTPUT_BUCKETS).into_iter().flat_map(i32::to_le_bytes));
     }
     let bytes = format.seal(&contents);
     let network = Arc::new(Network::from_bytes(&bytes).unwrap());
@@ -210,12 +216,12 @@ fn weights_that_could_overflow_or_do_not_fit_are_refused() {
         Network::new(weights).unwrap_err()
     };
     assert!(matches!(changed(|weights| flat(weights).inputs[7] = i16::MIN), NetworkError::Range));
-    assert!(matches!(changed(|weights| weights.head.outputs[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
+    assert!(matches!(changed(|weights| weights.head.output_weights[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
     assert!(matches!(changed(|weights| flat(weights).width = 100), NetworkError::Width(100)));
     assert!(matches!(changed(|weights| flat(weights).staged = true), NetworkError::Shape));
     assert!(matches!(changed(|weights| flat(weights).width = 256), NetworkError::Shape));
     assert!(matches!(changed(|weights| *deep(weights).values.last_mut().unwrap() = 128), NetworkError::Range));
-    assert!(matches!(changed(|weights| deep(weights).corrections.steps[1] = 1), NetworkError::Shape));
+    assert!(matches!(changed(|weights| deep(weights).residuals.steps[1] = 1), NetworkError::Shape));
     assert!(matches!(changed(|weights| deep(weights).width = 256), NetworkError::Shape));
 }
 

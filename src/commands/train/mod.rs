@@ -1,6 +1,6 @@
 //! `damier train`.
 
-mod repeat;
+mod generations;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -10,7 +10,7 @@ use anyhow::Context;
 use damier_board::Variant;
 use damier_engine::network::{BLOCK, Body, Network, Weights};
 use damier_trainer::data::Labelling;
-use damier_trainer::train::{self, Dataset, Progress, Recipe, SlowGames};
+use damier_trainer::train::{self, Dataset, Progress, SlowGames, TrainConfig};
 
 use crate::flags::VariantFlag;
 use crate::paths::{self, PathArg};
@@ -31,17 +31,17 @@ pub struct Args {
     #[arg(long, value_name = "FILE", value_parser = paths::input())]
     calibrate_on: Option<PathArg>,
     #[command(flatten)]
-    fit: Fit,
+    training: TrainFlags,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
     /// Repeat self-play, training, a test against the best network so far, and promotion
-    Loop(repeat::Args),
+    Loop(generations::Args),
 }
 
 #[derive(clap::Args)]
-struct Fit {
+struct TrainFlags {
     /// The network to go on from: a file, or `built-in` [default: one that only counts material]
     #[arg(long, value_name = "FILE", value_parser = paths::input())]
     from: Option<PathArg>,
@@ -50,7 +50,7 @@ struct Fit {
     /// Units of the first layer: a multiple of 128, and no fewer than the starting network has [default: 128, or 256 for a flat network of the normal game]
     #[arg(long)]
     width: Option<usize>,
-    /// Give a flat network a hidden layer for each stage of the game. It needs far more data
+    /// Give a flat network 12 layer stacks, one for each stage of the game. It needs far more data
     #[arg(long)]
     staged: bool,
     /// Train a deep network, as the normal game has. If the starting one is flat, it begins with random weights
@@ -59,24 +59,24 @@ struct Fit {
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     epochs: u32,
-    /// At the start; it falls linearly to nothing
+    /// The learning rate at the start; it decays linearly to zero
     #[arg(long, default_value_t = 0.004, value_parser = learning::fraction)]
     learning_rate: f32,
-    /// The part of a label that comes from the game's later scores rather than the position's own
+    /// The weight in a label of the game's later scores, against the position's own (TD lambda)
     #[arg(long, default_value_t = Labelling::default().lookahead, value_parser = learning::fraction)]
     lookahead: f32,
-    /// The part of a label that comes straight from the game's result
+    /// The weight in a label of the game's result
     #[arg(long, default_value_t = Labelling::default().result_weight, value_parser = learning::fraction)]
     result_weight: f32,
-    /// Another seed gives other weights and another order, and in a loop other games
+    /// The random seed of the initial weights and the order of the data, and in a loop of the games
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
     threads: learning::Threads,
 }
 
-impl Fit {
-    fn recipe(&self, variant: Variant) -> anyhow::Result<Recipe> {
+impl TrainFlags {
+    fn config(&self, variant: Variant) -> anyhow::Result<TrainConfig> {
         let from = match &self.from {
             None => Arc::new(Network::new(Weights::material_for(variant))?),
             Some(path) if path.as_os_str() == "built-in" => Network::built_in_for(variant),
@@ -88,10 +88,10 @@ impl Fit {
             Body::Flat(flat) => flat.width.max(if variant == Variant::Normal { 2 * BLOCK } else { BLOCK }),
         });
         let Self { staged, deep, epochs, learning_rate, seed, .. } = *self;
-        let recipe =
-            Recipe { width, staged, deep, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
-        recipe.check()?;
-        Ok(recipe)
+        let config =
+            TrainConfig { width, staged, deep, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
+        config.check()?;
+        Ok(config)
     }
 
     fn labelling(&self) -> Labelling {
@@ -101,27 +101,27 @@ impl Fit {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
-        Some(Command::Loop(args)) => repeat::run(args),
-        None => fit(args),
+        Some(Command::Loop(args)) => generations::run(args),
+        None => train_once(args),
     }
 }
 
-fn fit(args: &Args) -> anyhow::Result<ExitCode> {
+fn train_once(args: &Args) -> anyhow::Result<ExitCode> {
     let out = args.out.as_deref().context("--out is missing")?;
-    args.fit.width.map(Weights::check_width).transpose()?;
-    args.fit.threads.start()?;
-    let data = Dataset::open(&args.data, args.fit.labelling(), args.fit.variant.variant)?;
+    args.training.width.map(Weights::check_width).transpose()?;
+    args.training.threads.start()?;
+    let data = Dataset::open(&args.data, args.training.labelling(), args.training.variant.variant)?;
     let slow_games = SlowGames::load(args.calibrate_on.as_slice(), data.variant())?;
-    let recipe = Recipe { slow_games, ..args.fit.recipe(data.variant())? };
+    let config = TrainConfig { slow_games, ..args.training.config(data.variant())? };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "steps"));
-    train::run(&recipe, &data, out, &stop, &|progress| match progress {
+    train::run(&config, &data, out, &stop, &|progress| match progress {
         Progress::Step { done, steps } => {
             bar.set_length(steps);
             bar.set_position(done);
         }
         Progress::Epoch { number, loss } => {
             let line = format!("epoch {number}: loss {:.6}, held out {:.6}", loss.training, loss.validation);
-            // A reader that has left is no reason to lose the training; the last line reports it.
+            // A closed pipe must not abort the training. Writing the last line reports the error.
             let _ = bar.suspend(|| writeln!(io::stdout(), "{line}"));
         }
     })?;

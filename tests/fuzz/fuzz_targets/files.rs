@@ -1,4 +1,4 @@
-//! The binary formats, each of which is known by its first bytes.
+//! Fuzzes the readers of the binary formats. The magic bytes at the start of the input select the format.
 #![no_main]
 
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use damier_engine::network::Network;
 use damier_engine::{Config, Limits};
 use damier_fuzz::{resealed, resealed_on_disk};
 use damier_selfplay::{Labelling, Reader};
-use damier_trainer::duel::Player;
-use damier_trainer::spsa::Plan;
+use damier_trainer::duel::EngineSetup;
+use damier_trainer::spsa::Tuner;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| match file.first_chunk() {
     Some(b"DMR-BOOK") => book(file),
@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| match file.first_chunk() {
     _ => {}
 });
 
-/// It offers only legal moves, and its lines end.
+/// A book that opens offers only legal moves, and its lines are finite.
 fn book(file: &[u8]) {
     let Ok(book) = Book::from_bytes(&resealed(file)) else { return };
     for (position, _) in book.entries() {
@@ -37,7 +37,7 @@ fn book(file: &[u8]) {
     }
 }
 
-/// They can be labelled for training.
+/// Self-play games that can be read can also be labelled for training.
 fn games(file: &[u8]) {
     let sealed = resealed_on_disk(file);
     for batch in Reader::open(sealed.path()).unwrap().map_while(Result::ok) {
@@ -51,7 +51,7 @@ fn games(file: &[u8]) {
     }
 }
 
-/// It can be probed anywhere, and unpacked.
+/// An endgame table that opens can be probed at any index, and decompressed.
 fn table(file: &[u8]) {
     let sealed = resealed_on_disk(file);
     // SAFETY: nothing else knows of this file.
@@ -65,7 +65,7 @@ fn table(file: &[u8]) {
     }
 }
 
-/// It gives its games and every report.
+/// A match state that opens gives its games and every kind of report.
 fn match_state(file: &[u8]) {
     let sealed = resealed_on_disk(file);
     let files = Files { pdn: Some("/dev/null".into()), ..Files::default() };
@@ -74,7 +74,7 @@ fn match_state(file: &[u8]) {
     }
 }
 
-/// It evaluates with no overflow, and is written as itself.
+/// A network that opens evaluates without overflow, and survives being written and read again.
 fn network(file: &[u8]) {
     let Ok(network) = Network::from_bytes(&resealed(file)) else { return };
     let (written, start) = (network.to_bytes(), network.variant().start());
@@ -85,13 +85,13 @@ fn network(file: &[u8]) {
     engine.evaluate(&start.play_unchecked(start.legal_moves()[0]));
 }
 
-/// Each constant stays within its range.
+/// A tuning state that opens keeps each constant within its range.
 fn tuning_state(file: &[u8]) {
     let sealed = resealed_on_disk(file);
-    let player = Player { network: Network::built_in(), tables: Arc::new(Tablebases::none()) };
-    let plan = Plan { player, pairs: 0, limits: Limits::default(), names: Vec::new(), rate: 0.1, seed: 1 };
-    let Ok(estimates) = plan.run(sealed.path(), &AtomicBool::new(false), &|_| {}) else { return };
-    for tunable in plan.tunables().unwrap() {
+    let setup = EngineSetup { network: Network::built_in(), tables: Arc::new(Tablebases::none()) };
+    let tuner = Tuner { setup, pairs: 0, limits: Limits::default(), names: Vec::new(), rate: 0.1, seed: 1 };
+    let Ok(estimates) = tuner.run(sealed.path(), &AtomicBool::new(false), &|_| {}) else { return };
+    for tunable in tuner.tunables().unwrap() {
         assert!((f64::from(tunable.min)..=f64::from(tunable.max)).contains(&estimates.of(&tunable)));
     }
 }

@@ -5,9 +5,9 @@
 //! number of branches (1) and a line of play for each. Version 1 has no JSON and no branches, and is the normal game's.
 //!
 //! A line of play is its first position in Hub's 51 letters, White's points out of 2 (1), its number of plies (2) and
-//! its plies. A ply is a move (2) and a score (2, or -32768 for none). A move is, from the lowest bit: the origin's
-//! and the target's number (6 bits each), its place among the legal moves with those ends, in the order of their
-//! victims' bitboards (3), and whether it was played at random (1).
+//! its plies. A ply is a move (2) and a score (2, or -32768 for none). A move is, from the lowest bit: the numbers of
+//! its origin and its target (6 bits each), its index among the legal moves between those two squares, sorted by the
+//! bitboard of their captured pieces (3), and whether it was played at random (1).
 
 use damier_board::{Move, MoveList, Position, Square, Variant};
 use damier_engine::Score;
@@ -17,14 +17,15 @@ use crate::Provenance;
 
 const NO_SCORE: i16 = i16::MIN;
 const AT_RANDOM: u16 = 1 << 15;
-const TWINS: usize = 8;
+/// The number of captures with the same origin and target that a move's 3 index bits can tell apart.
+const MAX_MOVES_BETWEEN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ply {
     pub mv: Move,
     /// The search's score for the side that moves. A forced move has none.
     pub score: Option<Score>,
-    /// The move is not the search's, so what follows says nothing of this position.
+    /// The move was not chosen by the search, so later scores and the result must not go into this position's label.
     pub at_random: bool,
 }
 
@@ -34,32 +35,33 @@ pub struct GameRecord {
     pub plies: Vec<Ply>,
     /// 2 for a win, 1 for a draw, 0 for a loss.
     pub white_points: u8,
-    /// Short lines from positions that the game's searches visited. They have no branches themselves.
+    /// Short side lines, each from a position inside one of the game's search trees. They have no branches themselves.
     pub branches: Vec<GameRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
     pub seed: u64,
-    /// The number of the first game among those of the seed. The others follow it.
+    /// The first game's number within the run of this seed. The other games have the numbers that follow.
     pub first_game: u64,
+    /// The scale of the scores: a side with this score expects 73% of the points.
     pub score_per_logit: u16,
     pub variant: Variant,
-    /// Version 1 did not record it.
+    /// `None` in a file of version 1, which did not record it.
     pub provenance: Option<Provenance>,
     pub games: Vec<GameRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Heading {
+struct BatchHeader {
     variant: String,
     provenance: Option<Provenance>,
 }
 
 fn moves_between(position: &Position, origin: Square, target: Square) -> MoveList {
-    let mut twins = position.moves_along(&[origin, target]);
-    twins.sort_unstable_by_key(|mv| mv.victims().bits());
-    twins
+    let mut moves = position.moves_along(&[origin, target]);
+    moves.sort_unstable_by_key(|mv| mv.victims().bits());
+    moves
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
@@ -89,8 +91,9 @@ impl GameRecord {
         let mut position = self.start;
         for ply in &self.plies {
             let (origin, target) = (ply.mv.origin(), ply.mv.target());
-            let twin = moves_between(&position, origin, target).iter().take(TWINS).position(|&mv| mv == ply.mv)?;
-            let code = (origin.number() | target.number() << 6 | (twin as u32) << 12) as u16;
+            let index =
+                moves_between(&position, origin, target).iter().take(MAX_MOVES_BETWEEN).position(|&mv| mv == ply.mv)?;
+            let code = (origin.number() | target.number() << 6 | (index as u32) << 12) as u16;
             bytes.extend((if ply.at_random { code | AT_RANDOM } else { code }).to_le_bytes());
             bytes.extend(ply.score.map_or(NO_SCORE, |score| score.hundredths() as i16).to_le_bytes());
             position = position.play_unchecked(ply.mv);
@@ -105,7 +108,8 @@ impl GameRecord {
         let plies = (0..u16::from_le_bytes(take(bytes)?)).map(|_| {
             let (code, score) = (u16::from_le_bytes(take(bytes)?), i16::from_le_bytes(take(bytes)?));
             let square = |shift: u32| Square::from_number(u32::from(code >> shift & 0x3F));
-            let mv = *moves_between(&position, square(0)?, square(6)?).get(usize::from(code >> 12) % TWINS)?;
+            let mv =
+                *moves_between(&position, square(0)?, square(6)?).get(usize::from(code >> 12) % MAX_MOVES_BETWEEN)?;
             position = position.play_unchecked(mv);
             let score = (score != NO_SCORE).then(|| Score::new(score.into()));
             Some(Ply { mv, score, at_random: code & AT_RANDOM != 0 })
@@ -118,10 +122,10 @@ impl Batch {
     pub(crate) fn encode(&self) -> Vec<u8> {
         let numbers =
             [&self.seed.to_le_bytes()[..], &self.first_game.to_le_bytes(), &self.score_per_logit.to_le_bytes()];
-        let heading = Heading { variant: self.variant.to_string(), provenance: self.provenance };
-        let heading = serde_json::to_vec(&heading).unwrap_or_default();
+        let header = BatchHeader { variant: self.variant.to_string(), provenance: self.provenance };
+        let header = serde_json::to_vec(&header).unwrap_or_default();
         let games = self.games.iter().filter_map(GameRecord::encode).flatten();
-        numbers.concat().into_iter().chain(heading).chain(*b"\n").chain(games).collect()
+        numbers.concat().into_iter().chain(header).chain(*b"\n").chain(games).collect()
     }
 
     pub(crate) fn decode(mut bytes: &[u8], version: u32) -> Option<Self> {
@@ -130,8 +134,8 @@ impl Batch {
         let (mut variant, mut provenance, mut games) = (Variant::Normal, None, Vec::new());
         if version > 1 {
             let line = bytes.split_off(..=bytes.iter().position(|&byte| byte == b'\n')?)?;
-            let heading: Heading = serde_json::from_slice(line).ok()?;
-            (variant, provenance) = (heading.variant.parse().ok()?, heading.provenance);
+            let header: BatchHeader = serde_json::from_slice(line).ok()?;
+            (variant, provenance) = (header.variant.parse().ok()?, header.provenance);
         }
         while !bytes.is_empty() {
             games.push(GameRecord::decode(&mut bytes, variant, version)?);

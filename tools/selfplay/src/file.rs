@@ -1,4 +1,5 @@
-//! Data files: sealed batches, one after the other. Joining files with `cat` gives a valid file.
+//! Self-play files: batches of games, one after the other, each in a checksummed envelope of its own. Joining files
+//! with `cat` gives a valid file.
 
 use std::fmt::Display;
 use std::fs::{File, TryLockError};
@@ -11,7 +12,7 @@ use damier_system::sealed::{Format, HEADER_BYTES, SealError};
 use crate::Batch;
 
 const FORMAT: Format = Format { name: "training data", magic: *b"DMR-DATA", version: 2 };
-/// Far more than a batch of the longest games takes.
+/// The largest batch that is accepted. A batch of the longest games is far smaller.
 const MAX_BATCH_BYTES: u64 = 4 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -27,8 +28,8 @@ impl DataError {
     }
 }
 
-/// Gives a file's batches in order. A kill can leave a last batch that is cut short; that one is no fault, and is
-/// left out.
+/// Reads a file's batches in order. A killed writer can leave the last batch incomplete, so that is skipped without an
+/// error.
 pub struct Reader {
     file: BufReader<File>,
     path: PathBuf,
@@ -37,7 +38,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// A pipe is copied to a temporary file, so that it can be read more than once.
+    /// Opens a file. A pipe is first copied to a temporary file, so that it can be read more than once.
     pub fn open(path: &Path) -> Result<Self, DataError> {
         let open = || {
             let mut file = File::open(path)?;
@@ -55,23 +56,23 @@ impl Reader {
         Self { file: BufReader::new(file), path: path.to_owned(), offset: 0, variant: None }
     }
 
-    /// Refuses the games of any other variant.
-    pub fn expect(&mut self, variant: Variant) {
+    /// Makes it an error to read a batch of any other variant.
+    pub fn require_variant(&mut self, variant: Variant) {
         self.variant = Some(variant.plays_like());
     }
 
-    /// Where the next batch begins.
+    /// The byte offset of the next batch.
     pub fn offset(&self) -> u64 {
         self.offset
     }
 
-    /// The batch that an earlier pass found at this offset.
+    /// Reads the batch at an [`offset`](Self::offset) that was noted in an earlier pass.
     pub fn read_at(&mut self, offset: u64) -> Result<Batch, DataError> {
-        self.offset = self.file.seek(SeekFrom::Start(offset)).map_err(|cause| self.fault(cause))?;
-        self.read()?.ok_or_else(|| self.fault(SealError::Cut))
+        self.offset = self.file.seek(SeekFrom::Start(offset)).map_err(|cause| self.error(cause))?;
+        self.read()?.ok_or_else(|| self.error(SealError::Cut))
     }
 
-    fn fault(&self, cause: impl Display) -> DataError {
+    fn error(&self, cause: impl Display) -> DataError {
         DataError::new(&self.path, format_args!("at byte {}: {cause}", self.offset))
     }
 
@@ -84,20 +85,21 @@ impl Reader {
         self.read_more(HEADER_BYTES as u64, &mut sealed)?;
         match FORMAT.contents_length(&sealed) {
             Ok(length) if length <= MAX_BATCH_BYTES => self.read_more(length, &mut sealed)?,
-            Ok(_) => return Err(self.fault(SealError::Damaged)),
+            Ok(_) => return Err(self.error(SealError::Damaged)),
             Err(SealError::Cut) => return Ok(None),
-            Err(cause) => return Err(self.fault(cause)),
+            Err(cause) => return Err(self.error(cause)),
         };
         let batch = match FORMAT.open(&sealed) {
             Ok(opened) => Batch::decode(opened.contents, opened.version),
-            // More batches inside the supposed last one mean that its length is wrong, not that it was cut.
+            // A batch that runs past the end of the file is only incomplete if no other batch begins inside it. If one
+            // does, its length field is damaged.
             Err(SealError::Cut) if !sealed[1..].windows(8).any(|bytes| bytes == FORMAT.magic) => return Ok(None),
             Err(SealError::Cut) => None,
-            Err(cause) => return Err(self.fault(cause)),
+            Err(cause) => return Err(self.error(cause)),
         };
-        let batch = batch.ok_or_else(|| self.fault(SealError::Damaged))?;
+        let batch = batch.ok_or_else(|| self.error(SealError::Damaged))?;
         if let Some(wanted) = self.variant.filter(|&wanted| wanted != batch.variant) {
-            return Err(self.fault(format_args!("the games are of {} draughts, not {wanted}", batch.variant)));
+            return Err(self.error(format_args!("the games are of {} draughts, not {wanted}", batch.variant)));
         }
         self.offset += sealed.len() as u64;
         Ok(Some(batch))
@@ -112,7 +114,7 @@ impl Iterator for Reader {
     }
 }
 
-/// The only writer of a data file.
+/// Appends batches to a self-play file, which it keeps locked against other writers.
 pub struct Appender {
     file: File,
     path: PathBuf,
@@ -121,17 +123,18 @@ pub struct Appender {
 impl Appender {
     /// Opens or creates a file of this variant's games, and calls `visit` with each batch that it already has.
     pub fn open(path: &Path, variant: Variant, mut visit: impl FnMut(Batch)) -> Result<Self, DataError> {
-        let fault = |cause: io::Error| DataError::new(path, cause);
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(fault)?;
-        // Some network file systems have no locks, and shards on a cluster must still run there.
+        let error = |cause: io::Error| DataError::new(path, cause);
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(error)?;
+        // Only a lock held by another process is an error. Some network file systems have no locks, and a cluster's
+        // shards must still run there.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(DataError::new(path, "another process is writing to it: give each its own file"));
         }
         let mut reader = Reader::of(file, path);
-        reader.expect(variant);
+        reader.require_variant(variant);
         reader.try_for_each(|batch| batch.map(&mut visit))?;
         let (whole, mut file) = (reader.offset, reader.file.into_inner());
-        file.set_len(whole).and_then(|()| file.seek(SeekFrom::Start(whole))).map_err(fault)?;
+        file.set_len(whole).and_then(|()| file.seek(SeekFrom::Start(whole))).map_err(error)?;
         Ok(Self { file, path: path.to_owned() })
     }
 

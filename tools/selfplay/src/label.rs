@@ -1,4 +1,4 @@
-//! From games to labelled quiet positions.
+//! Turns games into quiet positions with training labels.
 
 use damier_board::{Bitboard, Position, Side};
 use damier_engine::Score;
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::GameRecord;
 
-/// A quiet position and the share of the points that its side to move can expect.
+/// A quiet position with its label, `target`: the share of the points, from 0 to 1, that the side to move can expect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub white: Bitboard,
@@ -17,20 +17,20 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The pieces alone, as a position of the normal game.
+    /// The sample as a position of the normal game, since a sample does not record its variant.
     #[expect(clippy::missing_panics_doc, reason = "a sample is made from a position")]
     pub fn position(&self) -> Position {
         Position::new(self.turn, self.white, self.black, self.kings).expect("the pieces of a position")
     }
 }
 
-/// How a position's label is mixed from what its game shows.
+/// How a position's label is mixed from its own score, the game's later scores and the game's result.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Labelling {
-    /// The part of a label that comes from the next choice's label rather than from the position's own score: the
-    /// lambda of temporal-difference learning. Later scores know more, and are far less noisy than the result.
+    /// The lambda of temporal-difference learning: the weight of the next searched position's label, against the
+    /// position's own score. Later scores are better informed than its own, and far less noisy than the result.
     pub lookahead: f32,
-    /// The part that comes straight from the game's result.
+    /// The weight of the game's result in the final label.
     pub result_weight: f32,
 }
 
@@ -46,11 +46,13 @@ pub fn expected_share(score: Score, score_per_logit: u16) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-/// Deep in a run of king moves, the scores tell of the 25-move rule more than of the position.
+/// Positions after this many reversible plies in a row are skipped, since their scores reflect the 25-move rule more
+/// than the position.
 const MAX_KING_PLIES: u32 = 8;
 
 impl GameRecord {
-    /// Each ply's position, and whether it is one to learn from: a choice, no capture due, and no long shuffle.
+    /// Each ply's position, and whether to train on it: the move was searched, is no capture, and does not follow a
+    /// long run of king moves.
     fn replay(&self) -> impl Iterator<Item = (Position, bool)> {
         let (mut position, mut king_plies) = (self.start, 0);
         self.plies.iter().map(move |ply| {
@@ -69,24 +71,24 @@ impl GameRecord {
     /// Appends the game's samples, the last one first, and then those of its branches.
     pub fn label(&self, labelling: Labelling, score_per_logit: u16, samples: &mut Vec<Sample>) {
         let for_side = |side: Side, share: f32| if side == Side::White { share } else { 1.0 - share };
-        // Both are White's share of the points.
+        // `result` and `td_target` are both White's share of the points. A random move or a proven score resets them.
         let mut result = f32::from(self.white_points) / 2.0;
-        let mut outlook = result;
+        let mut td_target = result;
         let positions: Vec<_> = self.replay().collect();
         for (ply, &(position, is_kept)) in self.plies.iter().zip(&positions).rev() {
             let Some(score) = ply.score else { continue };
             let own = for_side(position.turn(), expected_share(score, score_per_logit));
             if ply.at_random || score.is_decisive() {
-                (outlook, result) = (own, own);
+                (td_target, result) = (own, own);
             }
-            outlook = own + labelling.lookahead * (outlook - own);
+            td_target = own + labelling.lookahead * (td_target - own);
             if is_kept {
                 samples.push(Sample {
                     white: position.pieces(Side::White),
                     black: position.pieces(Side::Black),
                     kings: position.kings(),
                     turn: position.turn(),
-                    target: for_side(position.turn(), outlook + labelling.result_weight * (result - outlook)),
+                    target: for_side(position.turn(), td_target + labelling.result_weight * (result - td_target)),
                 });
             }
         }

@@ -1,5 +1,5 @@
-//! Internal to the `damier` binary, with no stable interface: self-play games with a score at each choice, in files
-//! that grow batch by batch, and the labelled positions that they give.
+//! Internal to the `damier` binary, with no stable interface: the file format of self-play games, and how their
+//! positions are labelled for training.
 
 mod batch;
 mod file;

@@ -1,4 +1,4 @@
-//! What a batch's games depend on, beside their seed and variant.
+//! The settings with which a batch was played. With the seed and the variant, they determine its games.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,13 +7,13 @@ pub struct Provenance {
     pub nodes: u64,
     /// The CRC-32 of the network's file.
     pub network: u32,
-    /// The most pieces in the endgame tables.
+    /// The number of pieces in the largest endgame tables.
     pub table_pieces: u32,
     pub branches: u8,
 }
 
 impl Provenance {
-    /// How these games were played, where that differs from `wanted`.
+    /// Describes each setting that differs from `wanted`, for a message to the user.
     pub fn differences(&self, wanted: &Self) -> Vec<String> {
         let number =
             |flag: &str, found: u64, wanted: u64| (found != wanted).then(|| format!("{flag} {found}, not {wanted}"));

@@ -1,4 +1,4 @@
-//! Quick games between two set-ups of the engine, inside this process.
+//! Fast games between two engines inside this process, for tuning and for testing a new network.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -12,28 +12,28 @@ use damier_engine::{Config, Engine, Limits};
 
 use crate::TrainerError;
 
-/// A network, which says which game is played, and endgame tables.
+/// What an engine plays with: a network, which also determines the variant, and endgame tables.
 #[derive(Clone)]
-pub struct Player {
+pub struct EngineSetup {
     pub network: Arc<Network>,
     pub tables: Arc<Tablebases>,
 }
 
-impl Player {
+impl EngineSetup {
     pub fn variant(&self) -> Variant {
         self.network.variant()
     }
 
-    /// An engine for searches of about this many nodes.
+    /// A new engine, with a transposition table sized for searches of about this many nodes.
     pub(crate) fn engine(&self, nodes: u64) -> Result<Engine, TrainerError> {
         let Self { network, tables } = self.clone();
         Ok(Config { network: Some(network), tables, ..Config::default() }.sized_for(nodes).engine()?)
     }
 }
 
-/// Hands out jobs in order to the threads of the current rayon pool, each with a worker of its own, until the jobs
-/// run out or one fails.
-pub(crate) fn share_out<Job, Worker>(
+/// Runs jobs in order on the threads of the current rayon pool, until they run out or one fails. Each thread makes one
+/// worker, such as an engine, and reuses it for all its jobs.
+pub(crate) fn run_jobs<Job, Worker>(
     jobs: impl Iterator<Item = Job> + Send,
     new_worker: impl Fn() -> Result<Worker, TrainerError> + Sync,
     work: impl Fn(&mut Worker, Job) -> Result<(), TrainerError> + Sync,
@@ -47,16 +47,16 @@ pub(crate) fn share_out<Job, Worker>(
     rayon::broadcast(|_| serve().inspect_err(|_| failed.store(true, Relaxed))).into_iter().collect()
 }
 
-/// Ends a game whose result is no longer in doubt.
-pub(crate) static FAST: LazyLock<Conditions> = LazyLock::new(|| Conditions {
+/// Adjudication that ends a game as soon as its result is no longer in doubt.
+pub(crate) static EARLY_ADJUDICATION: LazyLock<Conditions> = LazyLock::new(|| Conditions {
     resign: Some(ResignRule { score: 220, moves: 2 }),
-    // With more pieces, a level game still has play in it.
+    // With more than ten pieces, a game with a level score can still be won.
     draw: Some(DrawRule { score: 3, moves: 5, after: 0, most_pieces: Some(10) }),
     max_king_plies: Some(20),
     ..Conditions::default()
 });
 
-/// The first engine's points from one opening, with White and then with Black: 0 to 4.
+/// Plays one opening with both colours, and returns the first engine's points, from 0 to 4.
 pub(crate) fn play_pair(engines: &mut [Engine; 2], opening: Position, limits: &Limits) -> u32 {
     Side::BOTH.into_iter().map(|first_plays| play_game(engines, first_plays, opening, limits).points(first_plays)).sum()
 }
@@ -64,7 +64,10 @@ pub(crate) fn play_pair(engines: &mut [Engine; 2], opening: Position, limits: &L
 fn play_game(engines: &mut [Engine; 2], first_plays: Side, opening: Position, limits: &Limits) -> Outcome {
     engines.iter_mut().for_each(Engine::new_game);
     let tables = Arc::clone(engines[0].tables());
-    let referee = Referee { conditions: &FAST, adjudicator: Some(&move |game| by_tables(game, &tables)) };
+    let referee = Referee {
+        conditions: &EARLY_ADJUDICATION,
+        adjudicator: Some(&move |game| adjudicate_by_tables(game, &tables)),
+    };
     let (mut game, mut scores) = (Game::new(opening), Vec::new());
     loop {
         if let Some(ruling) = referee.judge(&game, &scores.iter().copied()) {
@@ -76,33 +79,34 @@ fn play_game(engines: &mut [Engine; 2], first_plays: Side, opening: Position, li
     }
 }
 
-/// Endings that only the user's own tables know are played on, since the network has to judge them for other users.
-fn by_tables(game: &Game, tables: &Tablebases) -> Option<Outcome> {
+/// Adjudicates only the endings of the built-in tables. Larger ones are played out even if the user's tables know them,
+/// since the network must handle them for those who lack such tables.
+fn adjudicate_by_tables(game: &Game, tables: &Tablebases) -> Option<Outcome> {
     tables.adjudicate(game).filter(|_| game.position().occupied().count() <= BUILT_IN_PIECES)
 }
 
-/// A test of one player against another at a fixed number of nodes a move.
-pub struct Trial {
+/// A match between two setups at a fixed number of nodes a move, which an SPRT may end early.
+pub struct SprtMatch {
     pub sprt: Sprt,
-    pub most_pairs: u64,
+    pub max_pairs: u64,
     pub nodes: u64,
     pub seed: u64,
 }
 
-impl Trial {
-    /// The challenger's results, once the SPRT has decided or the pairs are used up.
+impl SprtMatch {
+    /// Plays until the SPRT decides or `max_pairs` are played, and returns the challenger's results.
     pub fn run(
         &self,
-        challenger: &Player,
-        champion: &Player,
+        challenger: &EngineSetup,
+        champion: &EngineSetup,
         stop: &AtomicBool,
         report: &(dyn Fn(&Pentanomial) + Sync),
     ) -> Result<Pentanomial, TrainerError> {
         let test = Mutex::new(SprtDriver::new(self.sprt));
         let so_far = || test.lock().unwrap_or_else(PoisonError::into_inner);
         let limits = Limits { playing: true, ..Limits::to_nodes(self.nodes) };
-        share_out(
-            (0..self.most_pairs).take_while(|_| !stop.load(Relaxed) && so_far().decision().is_none()),
+        run_jobs(
+            (0..self.max_pairs).take_while(|_| !stop.load(Relaxed) && so_far().decision().is_none()),
             || Ok([challenger.engine(self.nodes)?, champion.engine(self.nodes)?]),
             |engines, pair| {
                 let points = play_pair(engines, openings::generate(champion.variant(), self.seed, pair), &limits);

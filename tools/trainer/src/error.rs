@@ -1,4 +1,4 @@
-//! What can go wrong while learning.
+//! The errors of self-play, training and tuning.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub enum TrainerError {
     TooLittleData(usize),
     #[error("a network of width {from} cannot be narrowed to {to}")]
     Narrowing { from: usize, to: usize },
-    #[error("a deep network has a width of at most {most}, not {0}", most = damier_engine::network::deep::MAX_WIDTH)]
+    #[error("a deep network has a width of at most {max}, not {0}", max = damier_engine::network::deep::MAX_WIDTH)]
     TooWideForDeep(usize),
     #[error("interrupted: run the same command to go on")]
     Interrupted,

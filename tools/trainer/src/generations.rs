@@ -1,4 +1,5 @@
-//! The learning loop: play, train, test against the best network so far, promote. Every step resumes.
+//! The training loop. Each generation plays games with the champion (the best network so far), trains a challenger on
+//! them, and promotes it if it wins a match. Every step can resume after an interruption.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,30 +13,32 @@ use damier_system::sealed::Format;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Labelling;
-use crate::duel::{Player, Trial};
+use crate::duel::{EngineSetup, SprtMatch};
 use crate::error::InFile;
-use crate::train::{Dataset, Recipe, SlowGames};
+use crate::train::{Dataset, SlowGames, TrainConfig};
 use crate::{TrainerError, selfplay, state, train};
 
 const FORMAT: Format = Format { name: "learning loop", magic: *b"DMR-LOOP", version: 1 };
-/// The calibration is fitted to one game for this many, with [`SLOWER_BY`] times the nodes.
+/// For every this many self-play games, one slow game is played with [`SLOWER_BY`] times the nodes. The calibration is
+/// fitted to the slow games.
 const GAMES_PER_SLOW_GAME: u64 = 100;
 const SLOWER_BY: u64 = 8;
 
-pub struct Course {
+/// The settings of `damier train loop`.
+pub struct TrainingLoop {
     pub dir: PathBuf,
-    /// The first champion. A directory that already has one keeps it.
-    pub start: Player,
-    /// The games of the first generation. Each later one plays half as many again, up to `most_games`.
+    /// The first champion. It is ignored, apart from its tables and variant, if the directory already holds a loop.
+    pub start: EngineSetup,
+    /// The number of games in the first generation. Each later one plays 1.5 times as many, up to `max_games`.
     pub first_games: u64,
-    pub most_games: u64,
+    pub max_games: u64,
     pub nodes: u64,
     pub branches: u8,
     /// How many of the latest generations' games a network learns from.
     pub window: u32,
     pub labelling: Labelling,
-    /// Each generation goes on from the champion, whatever `from` says.
-    pub recipe: Recipe,
+    /// The training settings. Their `from` is ignored: each generation starts from the champion.
+    pub training: TrainConfig,
     pub sprt: Sprt,
     pub test_pairs: u64,
     pub test_nodes: u64,
@@ -52,12 +55,12 @@ pub enum Progress {
 pub struct Generation {
     pub number: u32,
     pub positions: usize,
-    /// Against the champion.
+    /// The challenger's results against the champion.
     pub results: Pentanomial,
     pub promoted: bool,
 }
 
-/// The one file that says where the loop stands; the others are all found from it.
+/// The contents of `loop.state`. The names of all the loop's other files follow from these numbers.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct LoopState {
     completed: u32,
@@ -65,7 +68,7 @@ struct LoopState {
     champion: u32,
 }
 
-impl Course {
+impl TrainingLoop {
     /// Whether the loop may write a file of this name in its directory.
     pub fn writes(name: &str) -> bool {
         name.starts_with("generation-") || ["best.net", "loop.state"].contains(&name)
@@ -98,7 +101,7 @@ impl Course {
                 return Ok(());
             }
             let generation =
-                self.breed(saved.completed + 1, &Player { network, ..self.start.clone() }, stop, report)?;
+                self.run_generation(saved.completed + 1, &EngineSetup { network, ..self.start.clone() }, stop, report)?;
             saved.completed = generation.number;
             if generation.promoted {
                 saved.champion = generation.number;
@@ -118,26 +121,27 @@ impl Course {
         Ok(LoopState::default())
     }
 
-    fn breed(
+    fn run_generation(
         &self,
         number: u32,
-        champion: &Player,
+        champion: &EngineSetup,
         stop: &AtomicBool,
         report: &(dyn Fn(Progress) + Sync),
     ) -> Result<Generation, TrainerError> {
-        let seed = self.recipe.seed.wrapping_mul(1 << 20).wrapping_add(number.into());
-        let games = (1..number).fold(self.first_games, |games, _| (games + games / 2).min(self.most_games));
+        let seed = self.training.seed.wrapping_mul(1 << 20).wrapping_add(number.into());
+        let games = (1..number).fold(self.first_games, |games, _| (games + games / 2).min(self.max_games));
         let Self { nodes, branches, .. } = *self;
-        let fast = selfplay::Plan { games, seed, nodes, branches, shard: Shard::WHOLE, player: champion.clone() };
-        let slow = selfplay::Plan {
+        let fast =
+            selfplay::SelfPlayConfig { games, seed, nodes, branches, shard: Shard::WHOLE, setup: champion.clone() };
+        let slow = selfplay::SelfPlayConfig {
             games: games.div_ceil(GAMES_PER_SLOW_GAME),
             nodes: nodes * SLOWER_BY,
             branches: 0,
             seed: !seed,
             ..fast.clone()
         };
-        for (plan, kind) in [(fast, "games"), (slow, "slow")] {
-            selfplay::run(&plan, &self.file(number, kind), stop, &|progress| report(Progress::Playing(progress)))?;
+        for (config, kind) in [(fast, "games"), (slow, "slow")] {
+            selfplay::run(&config, &self.file(number, kind), stop, &|progress| report(Progress::Playing(progress)))?;
         }
         if stop.load(Relaxed) {
             return Err(TrainerError::Interrupted);
@@ -149,18 +153,19 @@ impl Course {
         if !out.exists() {
             let slow: Vec<_> = recent("slow").filter(|path| path.exists()).collect();
             let slow_games = SlowGames::load(&slow, champion.variant())?;
-            let mut recipe = Recipe { seed, from: Arc::clone(&champion.network), slow_games, ..self.recipe.clone() };
-            // The loop may have begun with an earlier release's built-in network, which was wider.
-            if !recipe.deep {
-                recipe.width = recipe.width.max(recipe.from.weights().body.width());
+            let mut config =
+                TrainConfig { seed, from: Arc::clone(&champion.network), slow_games, ..self.training.clone() };
+            // A stored loop may have a champion that is wider than today's default, and a network cannot be narrowed.
+            if !config.deep {
+                config.width = config.width.max(config.from.weights().body.width());
             }
-            train::run(&recipe, &data, &out, stop, &|progress| report(Progress::Training(progress)))?;
+            train::run(&config, &data, &out, stop, &|progress| report(Progress::Training(progress)))?;
         }
 
-        let challenger = Player { network: Arc::new(Network::load(&out)?), ..champion.clone() };
-        let trial = Trial { sprt: self.sprt, most_pairs: self.test_pairs, nodes: self.test_nodes, seed };
-        let results = trial.run(&challenger, champion, stop, &|results| report(Progress::Testing(*results)))?;
-        // A test that runs out of games undecided goes to the side that its evidence leans to.
+        let challenger = EngineSetup { network: Arc::new(Network::load(&out)?), ..champion.clone() };
+        let test = SprtMatch { sprt: self.sprt, max_pairs: self.test_pairs, nodes: self.test_nodes, seed };
+        let results = test.run(&challenger, champion, stop, &|results| report(Progress::Testing(*results)))?;
+        // If the match ends undecided, the sign of the log-likelihood ratio decides.
         let promoted =
             self.sprt.decide(&results).map_or(self.sprt.llr(&results) > 0.0, |decision| decision == Decision::Stronger);
         Ok(Generation { number, positions: data.positions(), results, promoted })

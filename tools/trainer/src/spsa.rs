@@ -1,5 +1,6 @@
-//! Tuning the search's constants together, by simultaneous perturbation stochastic approximation (SPSA): two engines
-//! with opposite nudges to every constant play a pair of games, and the constants move towards the winner's.
+//! Tunes the search's constants together, by simultaneous perturbation stochastic approximation (SPSA). Two engines,
+//! with every constant perturbed in opposite directions, play a pair of games, and the constants move towards the
+//! winner's.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,33 +15,36 @@ use damier_system::sealed::Format;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::duel::{Player, play_pair, share_out};
-use crate::selfplay::random_for;
+use crate::duel::{EngineSetup, play_pair, run_jobs};
+use crate::selfplay::seeded_rng;
 use crate::{TrainerError, state};
 
 const FORMAT: Format = Format { name: "tuning state", magic: *b"DMR-SPSA", version: 1 };
 const PAIRS_PER_SAVE: u64 = 50;
-/// A nudge, as a part of the constant's range.
-const NUDGE: f64 = 1.0 / 6.0;
+/// The size of a perturbation, as a fraction of the constant's range.
+const PERTURBATION: f64 = 1.0 / 6.0;
 /// The prefixes of constants that have been renamed, as (old, new). A stored state may still have the old names.
 const RENAMED_PREFIXES: &[(&str, &str)] = &[("standing_", "futility_")];
 
-pub struct Plan {
-    pub player: Player,
+/// The settings of `damier tune`.
+pub struct Tuner {
+    pub setup: EngineSetup,
     pub pairs: u64,
     pub limits: Limits,
     /// The constants to tune; all of them if this is empty.
     pub names: Vec<String>,
-    /// The part of a nudge that a constant moves for each game won, at the start. It falls to a quarter of that.
+    /// The learning rate at the start: the fraction of its perturbation by which a constant moves for each game won. It
+    /// falls to a quarter of that by the last pair.
     pub rate: f64,
     pub seed: u64,
 }
 
+/// The contents of the state file: the pairs played so far, and the current value of each constant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimates {
     pub pairs: u64,
     pub values: BTreeMap<String, f64>,
-    /// None is the normal game, which leaves its files as they always were.
+    /// `None` is the normal game, for which the file has no such key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     variant: Option<String>,
 }
@@ -52,9 +56,9 @@ impl Estimates {
     }
 }
 
-impl Plan {
+impl Tuner {
     pub fn tunables(&self) -> Result<Vec<Tunable>, TuningError> {
-        let all = Tuning::default().with_calibration(self.player.network.weights().calibration).tunables();
+        let all = Tuning::default().with_calibration(self.setup.network.weights().calibration).tunables();
         if self.names.is_empty() {
             return Ok(all);
         }
@@ -76,16 +80,16 @@ impl Plan {
         let due = (saved.pairs..self.pairs).take_while(|_| !stop.load(Relaxed));
         let estimates = Mutex::new(saved);
         let current = || estimates.lock().unwrap_or_else(PoisonError::into_inner);
-        let new_engine = || self.player.engine(self.limits.nodes.unwrap_or(TYPICAL_NODES));
-        share_out(
+        let new_engine = || self.setup.engine(self.limits.nodes.unwrap_or(TYPICAL_NODES));
+        run_jobs(
             due,
             || Ok([new_engine()?, new_engine()?]),
             |engines, pair| {
-                let nudges = nudge(engines, &tunables, &current(), &mut random_for(self.seed, pair))?;
+                let perturbations = perturb(engines, &tunables, &current(), &mut seeded_rng(self.seed, pair))?;
                 let points =
-                    play_pair(engines, openings::generate(self.player.variant(), self.seed, pair), &self.limits);
+                    play_pair(engines, openings::generate(self.setup.variant(), self.seed, pair), &self.limits);
                 let mut estimates = current();
-                self.learn(&mut estimates, &tunables, &nudges, points);
+                self.update(&mut estimates, &tunables, &perturbations, points);
                 report(estimates.pairs);
                 if estimates.pairs.is_multiple_of(PAIRS_PER_SAVE) {
                     state::save(&FORMAT, path, &*estimates)
@@ -100,7 +104,7 @@ impl Plan {
     }
 
     fn resume(&self, path: &Path) -> Result<Estimates, TrainerError> {
-        let wanted = self.player.variant();
+        let wanted = self.setup.variant();
         let variant = (wanted != Variant::Normal).then(|| wanted.to_string());
         let Some(saved) = state::load::<Estimates>(&FORMAT, path)? else {
             return Ok(Estimates { variant, ..Estimates::default() });
@@ -113,11 +117,11 @@ impl Plan {
         Ok(Estimates { values, ..saved })
     }
 
-    fn learn(&self, estimates: &mut Estimates, tunables: &[Tunable], nudges: &[f64], points: u32) {
+    fn update(&self, estimates: &mut Estimates, tunables: &[Tunable], perturbations: &[f64], points: u32) {
         let lead = f64::from(points) - 2.0;
         let rate = self.rate / (1.0 + 3.0 * estimates.pairs as f64 / self.pairs as f64);
-        for (tunable, nudge) in tunables.iter().zip(nudges) {
-            let value = estimates.of(tunable) + rate * nudge * lead;
+        for (tunable, perturbation) in tunables.iter().zip(perturbations) {
+            let value = estimates.of(tunable) + rate * perturbation * lead;
             estimates.values.insert(tunable.name.to_owned(), value);
         }
         estimates.pairs += 1;
@@ -129,21 +133,24 @@ fn current_name(stored: &str) -> String {
     renamed.unwrap_or_else(|| stored.to_owned())
 }
 
-/// Sets the engines on opposite sides of the estimates, and returns the first one's nudges.
-fn nudge(
+/// Perturbs each constant in a random direction for the first engine and in the opposite one for the second. Returns
+/// the first engine's perturbations.
+fn perturb(
     engines: &mut [Engine; 2],
     tunables: &[Tunable],
     estimates: &Estimates,
     random: &mut impl Rng,
 ) -> Result<Vec<f64>, TuningError> {
-    let mut nudge_one = |tunable: &Tunable| {
-        let nudge = NUDGE * f64::from(tunable.max - tunable.min) * if random.random() { 1.0 } else { -1.0 };
-        for (engine, offset) in engines.iter_mut().zip([nudge, -nudge]) {
-            // Rounding at random lets a constant with a small range feel its fractions.
+    let mut perturb_one = |tunable: &Tunable| {
+        let perturbation =
+            PERTURBATION * f64::from(tunable.max - tunable.min) * if random.random() { 1.0 } else { -1.0 };
+        for (engine, offset) in engines.iter_mut().zip([perturbation, -perturbation]) {
+            // With stochastic rounding, the fractional part of an estimate affects play, which matters for a constant
+            // with a small range.
             let value = (estimates.of(tunable) + offset + random.random::<f64>()).floor() as i32;
             engine.set_tunable(tunable.name, value.clamp(tunable.min, tunable.max))?;
         }
-        Ok(nudge)
+        Ok(perturbation)
     };
-    tunables.iter().map(&mut nudge_one).collect()
+    tunables.iter().map(&mut perturb_one).collect()
 }

@@ -1,4 +1,5 @@
-//! Small states that let a long job resume: JSON in the project's envelope.
+//! The state files from which a long job resumes. `load` and `save` keep JSON in the checksummed envelope of
+//! [`damier_system::sealed`].
 
 use std::io::ErrorKind;
 use std::path::Path;

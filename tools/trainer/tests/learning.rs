@@ -11,17 +11,17 @@ use damier_engine::endgame::Tablebases;
 use damier_engine::network::{Network, Weights};
 use damier_trainer::TrainerError;
 use damier_trainer::data::{Appender, Batch, GameRecord, Labelling, Ply, Reader};
-use damier_trainer::duel::Player;
-use damier_trainer::selfplay::{self, Plan};
-use damier_trainer::train::{self, Dataset, Loss, Progress, Recipe, SlowGames};
+use damier_trainer::duel::EngineSetup;
+use damier_trainer::selfplay::{self, SelfPlayConfig};
+use damier_trainer::train::{self, Dataset, Loss, Progress, SlowGames, TrainConfig};
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/format-1.games");
 
 fn play(path: &Path, games: u64, shard: &str) -> selfplay::Progress {
     let network = Arc::new(Network::from_bytes(include_bytes!("../../../tests/data/format-1.net")).unwrap());
-    let player = Player { network, tables: Arc::new(Tablebases::built_in()) };
-    let plan = Plan { games, seed: 7, nodes: 20, branches: 2, shard: shard.parse().unwrap(), player };
-    selfplay::run(&plan, path, &AtomicBool::new(false), &|_| {}).unwrap().progress
+    let setup = EngineSetup { network, tables: Arc::new(Tablebases::built_in()) };
+    let config = SelfPlayConfig { games, seed: 7, nodes: 20, branches: 2, shard: shard.parse().unwrap(), setup };
+    selfplay::run(&config, path, &AtomicBool::new(false), &|_| {}).unwrap().progress
 }
 
 fn batches(path: &Path) -> Vec<Batch> {
@@ -121,7 +121,7 @@ fn train_and_resume(deep: bool) {
     play(&file("games"), 300, "1/1");
     let data = Dataset::open(&[file("games")], Labelling::default(), None).unwrap();
     let from = Arc::new(Network::new(Weights::material()).unwrap());
-    let recipe = Recipe {
+    let config = TrainConfig {
         width: 128,
         staged: false,
         deep,
@@ -131,9 +131,9 @@ fn train_and_resume(deep: bool) {
         from,
         slow_games: SlowGames::default(),
     };
-    let fit = |recipe: &Recipe, out: &str, stop_after: u32| {
+    let fit = |config: &TrainConfig, out: &str, stop_after: u32| {
         let (stop, losses) = (AtomicBool::new(false), std::cell::RefCell::new(Vec::<Loss>::new()));
-        let outcome = train::run(recipe, &data, &file(out), &stop, &|progress| {
+        let outcome = train::run(config, &data, &file(out), &stop, &|progress| {
             if let Progress::Epoch { number, loss } = progress {
                 losses.borrow_mut().push(loss);
                 stop.store(number == stop_after, Relaxed);
@@ -141,14 +141,14 @@ fn train_and_resume(deep: bool) {
         });
         outcome.map(|()| losses.into_inner())
     };
-    let losses = fit(&recipe, "whole.net", 0).unwrap();
+    let losses = fit(&config, "whole.net", 0).unwrap();
     assert!(losses[5].training < 0.9 * losses[0].training, "{losses:?}");
 
-    assert!(matches!(fit(&recipe, "resumed.net", 2), Err(TrainerError::Interrupted)));
+    assert!(matches!(fit(&config, "resumed.net", 2), Err(TrainerError::Interrupted)));
     assert!(!file("resumed.net").exists());
-    let other = fit(&Recipe { seed: 2, ..recipe.clone() }, "resumed.net", 0).unwrap_err();
+    let other = fit(&TrainConfig { seed: 2, ..config.clone() }, "resumed.net", 0).unwrap_err();
     assert!(other.to_string().contains("other data or settings"));
-    assert_eq!(fit(&recipe, "resumed.net", 0).unwrap(), losses[2..]);
+    assert_eq!(fit(&config, "resumed.net", 0).unwrap(), losses[2..]);
     assert_eq!(fs::read(file("resumed.net")).unwrap(), fs::read(file("whole.net")).unwrap());
 }
 

@@ -1,4 +1,5 @@
-//! The first layer's activations in AVX2. Multiplying all of them as bytes is faster than finding the active ones.
+//! The step from the first layer to the second, in AVX2. A dense product of bytes is faster here than finding the
+//! nonzero activations.
 
 use std::arch::x86_64::{
     __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_max_epi16,
@@ -10,17 +11,17 @@ use std::array::from_fn;
 use bytemuck::{cast, cast_ref};
 use damier_system::cpu::Avx2;
 
-use super::layers::{INPUT_SHIFT, Links, SecondSums};
-use super::{ONE, SECOND};
+use super::layers::{INPUT_SHIFT, SecondSums, SecondWeights};
+use super::{ONE, SECOND_WIDTH};
 use crate::network::{BLOCK, Block};
 
-/// For each four units of the first layer, and in them for each unit of the second, the four weights.
-pub(super) type Fours = [[[i8; 4]; SECOND]; BLOCK / 4];
+/// The second layer's weights, as `[group of four first-layer units][second-layer unit][unit in the group]`.
+pub(super) type Quads = [[[i8; 4]; SECOND_WIDTH]; BLOCK / 4];
 
-pub(super) fn fours(weight: impl Fn(usize, usize) -> i16) -> Fours {
-    // Packing two registers into one swaps the middle quarters of the result.
+pub(super) fn quads(weight: impl Fn(usize, usize) -> i16) -> Quads {
+    // `packus` swaps the two middle quarters of its result, so the weights are permuted to match.
     let packed = |place: usize| place - place % 32 + [0, 16, 8, 24][place / 8 % 4] + place % 8;
-    from_fn(|four| from_fn(|to| from_fn(|unit| weight(packed(4 * four + unit), to) as i8)))
+    from_fn(|quad| from_fn(|to| from_fn(|unit| weight(packed(4 * quad + unit), to) as i8)))
 }
 
 #[inline(always)]
@@ -29,7 +30,7 @@ pub(super) fn activate_first(
     _: Avx2,
     sums: &Block,
     weights: &[i16; BLOCK],
-    links: &Links,
+    second_weights: &SecondWeights,
     second: &mut SecondSums,
 ) -> i32 {
     let (sums, weights): (&[__m256i; 8], [__m256i; 8]) = (cast_ref(sums), cast(*weights));
@@ -46,16 +47,16 @@ pub(super) fn activate_first(
         for lane in 0..4 {
             bytes[lane] = _mm256_packus_epi16(inputs[2 * lane], inputs[2 * lane + 1]);
         }
-        // From memory, a broadcast costs only a load.
+        // `black_box` forces the bytes into memory, from where a broadcast costs only a load.
         let eights: &[[i32; 2]; BLOCK / 8] = cast_ref(std::hint::black_box(&bytes));
         let mut sums: [__m256i; 4] = cast(*second);
-        for (fours, rows) in eights.iter().zip(links.by_fours.as_chunks::<2>().0) {
-            let (fours, rows): (_, [[__m256i; 4]; 2]) =
-                ([_mm256_set1_epi32(fours[0]), _mm256_set1_epi32(fours[1])], cast(*rows));
+        for (quads, rows) in eights.iter().zip(second_weights.by_quads.as_chunks::<2>().0) {
+            let (quads, rows): (_, [[__m256i; 4]; 2]) =
+                ([_mm256_set1_epi32(quads[0]), _mm256_set1_epi32(quads[1])], cast(*rows));
             for lane in 0..4 {
                 let halves = _mm256_add_epi16(
-                    _mm256_maddubs_epi16(fours[0], rows[0][lane]),
-                    _mm256_maddubs_epi16(fours[1], rows[1][lane]),
+                    _mm256_maddubs_epi16(quads[0], rows[0][lane]),
+                    _mm256_maddubs_epi16(quads[1], rows[1][lane]),
                 );
                 sums[lane] = _mm256_add_epi32(sums[lane], _mm256_madd_epi16(halves, _mm256_set1_epi16(1)));
             }

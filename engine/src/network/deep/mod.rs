@@ -1,45 +1,51 @@
-//! A body of two layers, which sees the men in local patterns.
+//! A body of two layers, whose input features are local patterns of men.
 //!
-//! The side to move looks through overlapping [`windows`], and each way to fill one has a row of weights. The clipped
-//! squares of those rows' sum are the first layer; where there are kings, a row for each piece joins that sum. It
-//! feeds a small second layer, which the stage chooses. The head weighs both layers.
+//! The board, from the perspective of the side to move, is covered by overlapping [`windows`]. The men in a window give
+//! a pattern index, which selects a row of weights. The feature transformer sums those rows, and in positions with
+//! kings also a row for each piece. It is computed afresh for each position. Its activations (squared clipped `ReLU`)
+//! feed a small second layer, of which there is one for each layer stack. The head reads the activations of both
+//! layers.
+//!
+//! Wider layers and more windows lower the loss by only a few percent, for a slower search and a larger file.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod corrections;
-mod first;
 mod layers;
 mod portable;
+mod residuals;
+mod transformer;
 pub mod windows;
 
-pub use corrections::Corrections;
 pub(super) use layers::Layers;
+pub use residuals::Residuals;
 
-use super::inputs::{FEATURES, FIRST_STAGE_WITH_KINGS, OUTPUTS, STAGES};
+use super::inputs::{FEATURES, FIRST_STACK_WITH_KINGS, LAYER_STACKS, OUTPUT_BUCKETS};
 use super::{NetworkError, check_range};
 use windows::TABLES;
 
-/// The units of the second layer.
-pub const SECOND: usize = 32;
-/// A layer's sum for an activation of 1, and so the first layer's weight for 1.
+/// The number of units in the second layer. Twice as many do not lower the loss.
+pub const SECOND_WIDTH: usize = 32;
+/// The quantisation scale of both layers' sums and of the feature transformer's weights: the integer that stands for
+/// 1.0.
 pub const ONE: i16 = 128;
-/// The second layer's weights are bytes.
+/// The quantisation scale of the second layer's weights, which must fit a byte.
 const SECOND_WEIGHT_SCALE: i16 = 64;
-/// The rows take 26 MiB for each block of units.
+/// The widest deep body. The expanded pattern rows take 26 MiB for each 128 units.
 pub const MAX_WIDTH: usize = 512;
 
-/// The weights of each matrix of [`split`]: their value for 1, and their limit.
+/// For each matrix of [`split`], its quantisation scale and its largest allowed weight.
 pub const SCALES: [(i16, i16); 3] = [(ONE, 255), (ONE, 512), (SECOND_WEIGHT_SCALE, 127)];
 
+/// The number of weights in each matrix of [`split`].
 pub fn lengths(width: usize) -> [usize; 3] {
-    [TABLES * windows::INPUTS * width, piece_row(STAGES, 0) * width, STAGES * (width + 1) * SECOND]
+    [TABLES * windows::INPUTS * width, piece_row(LAYER_STACKS, 0) * width, LAYER_STACKS * (width + 1) * SECOND_WIDTH]
 }
 
-/// A body's values, as the rows of three matrices:
+/// Splits a body's values into three matrices, each stored row by row:
 ///
-/// 1. for each table, the row of each of its [`windows::inputs`];
-/// 2. the first layer's bias for each output, and then the rows of [`piece_row`];
-/// 3. for each stage, the row from each unit to the second layer, and then that layer's bias.
+/// 1. For each pattern table, one row for each of its [`windows::inputs`].
+/// 2. The feature transformer's bias for each output bucket, and then the rows that [`piece_row`] numbers.
+/// 3. For each layer stack, the weights from each first-layer unit to the second layer, and then that layer's bias.
 #[inline(always)]
 pub fn split<T>(mut values: &[T], width: usize) -> [&[T]; 3] {
     lengths(width).map(|length| values.split_off(..length).unwrap_or_default())
@@ -50,24 +56,25 @@ pub fn split_mut<T>(mut values: &mut [T], width: usize) -> [&mut [T]; 3] {
     lengths(width).map(|length| values.split_off_mut(..length).unwrap_or_default())
 }
 
-/// The row of a feature in a stage with kings.
+/// The row, in the second matrix of [`split`], of a piece-square feature in a layer stack with kings.
 #[inline(always)]
-pub fn piece_row(stage: usize, feature: usize) -> usize {
-    OUTPUTS + (stage - FIRST_STAGE_WITH_KINGS) * FEATURES + feature
+pub fn piece_row(stack: usize, feature: usize) -> usize {
+    OUTPUT_BUCKETS + (stack - FIRST_STACK_WITH_KINGS) * FEATURES + feature
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deep {
-    /// The units of the first layer.
+    /// The number of units in the feature transformer.
     pub width: usize,
+    /// The three matrices of [`split`].
     pub values: Vec<i16>,
-    pub corrections: Corrections,
+    pub residuals: Residuals,
 }
 
 impl Deep {
     pub(super) fn check(&self) -> Result<(), NetworkError> {
-        let Self { width, ref values, ref corrections } = *self;
-        if width > MAX_WIDTH || values.len() != lengths(width).iter().sum() || !corrections.has_width(width) {
+        let Self { width, ref values, ref residuals } = *self;
+        if width > MAX_WIDTH || values.len() != lengths(width).iter().sum() || !residuals.has_width(width) {
             return Err(NetworkError::Shape);
         }
         split(values, width).into_iter().zip(SCALES).try_for_each(|(matrix, (_, limit))| check_range(matrix, limit))

@@ -1,23 +1,23 @@
-//! A deep body's activations in the 128-bit vectors that every machine of a target has. Most of the first layer's units
-//! are inactive, and are skipped.
+//! A deep body's activations in 128-bit vectors (SSE2, NEON or WebAssembly SIMD), which need no CPU detection. Most
+//! first-layer activations are zero, so the product with the second layer skips them.
 
 use std::array::from_fn;
 
 use bytemuck::{cast, cast_ref};
 use wide::{i16x8, i32x4, i32x8};
 
-use super::layers::{INPUT_SHIFT, Links, SUM_SHIFT, SecondSums};
-use super::{ONE, SECOND};
+use super::layers::{INPUT_SHIFT, SUM_SHIFT, SecondSums, SecondWeights};
+use super::{ONE, SECOND_WIDTH};
 use crate::network::{BLOCK, Block};
 
-/// For each two units of the first layer, and in them for each unit of the second, the two weights.
-pub(super) type Pairs = [[[i16; 2]; SECOND]; BLOCK / 2];
+/// The second layer's weights, as `[pair of first-layer units][second-layer unit][unit in the pair]`.
+pub(super) type Pairs = [[[i16; 2]; SECOND_WIDTH]; BLOCK / 2];
 
 pub(super) fn pairs(weight: impl Fn(usize, usize) -> i16) -> Pairs {
     from_fn(|pair| from_fn(|to| from_fn(|unit| weight(2 * pair + unit, to))))
 }
 
-/// Replaces the sums by their clipped squares, and weighs those.
+/// Clips and squares the sums in place, and returns their dot product with `weights`.
 #[inline(always)]
 fn activate(sums: &mut [i16x8], weights: &[i16]) -> i32 {
     let mut totals = i32x4::splat(0);
@@ -30,21 +30,27 @@ fn activate(sums: &mut [i16x8], weights: &[i16]) -> i32 {
 }
 
 #[inline(always)]
-pub(super) fn activate_first(sums: &Block, weights: &[i16; BLOCK], links: &Links, second: &mut SecondSums) -> i32 {
+pub(super) fn activate_first(
+    sums: &Block,
+    weights: &[i16; BLOCK],
+    second_weights: &SecondWeights,
+    second: &mut SecondSums,
+) -> i32 {
     let mut activations: [i16x8; BLOCK / 8] = cast(*sums);
     let total = activate(&mut activations, weights);
     for activations in &mut activations {
         *activations = (*activations + i16x8::splat(1 << (INPUT_SHIFT - 1))) >> INPUT_SHIFT;
     }
     let (pairs, mut active) = (cast_ref::<_, [i32; BLOCK / 2]>(&activations), 0);
-    for (place, &four) in cast_ref::<_, [i32x4; BLOCK / 8]>(&activations).iter().enumerate() {
-        active |= u64::from((-four).to_bitmask()) << (4 * place);
+    for (place, &quad) in cast_ref::<_, [i32x4; BLOCK / 8]>(&activations).iter().enumerate() {
+        active |= u64::from((-quad).to_bitmask()) << (4 * place);
     }
-    let mut sums: [i32x4; SECOND / 4] = cast(*second);
+    let mut sums: [i32x4; SECOND_WIDTH / 4] = cast(*second);
     while active != 0 {
         let pair = active.trailing_zeros() as usize;
-        let (inputs, row): (i16x8, [i16x8; SECOND / 4]) = (cast(i32x4::splat(pairs[pair])), cast(links.by_pairs[pair]));
-        for lane in 0..SECOND / 4 {
+        let (inputs, row): (i16x8, [i16x8; SECOND_WIDTH / 4]) =
+            (cast(i32x4::splat(pairs[pair])), cast(second_weights.by_pairs[pair]));
+        for lane in 0..SECOND_WIDTH / 4 {
             sums[lane] += inputs.dot(row[lane]);
         }
         active &= active - 1;
@@ -54,9 +60,9 @@ pub(super) fn activate_first(sums: &Block, weights: &[i16; BLOCK], links: &Links
 }
 
 #[inline(always)]
-pub(super) fn activate_second(sums: SecondSums, weights: &[i16; SECOND]) -> i32 {
-    let mut narrow = [i16x8::splat(0); SECOND / 8];
-    for (narrow, sums) in narrow.iter_mut().zip(cast::<_, [i32x8; SECOND / 8]>(sums)) {
+pub(super) fn activate_second(sums: SecondSums, weights: &[i16; SECOND_WIDTH]) -> i32 {
+    let mut narrow = [i16x8::splat(0); SECOND_WIDTH / 8];
+    for (narrow, sums) in narrow.iter_mut().zip(cast::<_, [i32x8; SECOND_WIDTH / 8]>(sums)) {
         *narrow = i16x8::from_i32x8_saturate(sums >> SUM_SHIFT);
     }
     activate(&mut narrow, weights)

@@ -1,36 +1,38 @@
-//! One thread's accumulators. Each position is reached by its difference from an earlier one, so nodes that are never
-//! evaluated cost nothing.
+//! One thread's accumulators, updated lazily. An accumulator is computed only when its position is evaluated, from the
+//! difference between that position's bitboards and an earlier one's. Nodes that are never evaluated cost nothing.
 
 use std::hint::select_unpredictable;
 
 use damier_board::{Position, Side};
 use damier_system::cpu::Cpu;
 
-use super::{Slice, portable};
+use super::{BlockWeights, portable};
 use crate::network::Block;
-use crate::network::inputs::STAGES;
+use crate::network::inputs::LAYER_STACKS;
 
-/// The accumulators of one stage. A longer line uses the first ones again, which only makes its differences larger.
-const LEVELS: usize = 16;
+/// The number of accumulators for each layer stack, used as a ring. A longer line overwrites the oldest. That is safe,
+/// since each accumulator records its position: a later update from it only has more changes.
+const RING_SIZE: usize = 16;
 
-/// In White's view, the slot of a row to add and the slot of a row to take away. A ghost's row of zeros stands in for
-/// a missing one.
+/// The slot of a feature to add and the slot of one to remove, from White's perspective. If there is only one of the
+/// two, the other is a padding slot, whose row is zero.
 pub(super) type Change = [u8; 2];
 
-/// The way from an earlier position to this one's output.
+/// One incremental update of an accumulator, and the output weights to apply to the result.
 #[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
-    /// Where the earlier position's sums begin, and where this one's go.
+pub(super) struct Update<'a> {
+    /// The index of the earlier position's first block of sums. `to` is the same for the new position.
     pub from: usize,
     pub to: usize,
     pub changes: &'a [Change],
-    /// For each block of units.
-    pub outputs: &'a [[Block; 2]],
-    /// The view of the side to move.
+    /// The output bucket's weights, for each block of units.
+    pub output_weights: &'a [[Block; 2]],
+    /// The perspective of the side to move: 0 for White, 1 for Black.
     pub turn: usize,
 }
 
-/// Names the accumulator of the last position evaluated on the way to a node.
+/// The index of the accumulator from which a node's own is updated: that of its nearest evaluated ancestor. The search
+/// passes it from parent to child.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Anchor(u8);
 
@@ -40,28 +42,31 @@ impl Anchor {
 
 #[derive(Debug)]
 pub(in crate::network) struct Accumulators {
-    /// For each stage and level, and in it for each block of units, White's view and Black's.
+    /// The sums, as `[accumulator][block of units][White's perspective, Black's]`. Each layer stack has [`RING_SIZE`]
+    /// accumulators in a row.
     sums: Vec<[Block; 2]>,
     /// The position that each accumulator stands for.
     pieces: Box<[Pieces; 256]>,
-    /// Each stage's last accumulator, for a position whose anchor is in another stage.
-    latest: [u8; STAGES],
-    /// Room for the changes of one evaluation.
+    /// The accumulator that each layer stack wrote last. An update starts from it if the anchor belongs to another
+    /// stack.
+    latest: [u8; LAYER_STACKS],
+    /// A scratch buffer for the changes of one update.
     changes: [Change; 64],
 }
 
 impl Accumulators {
-    pub fn new(stages: &[Vec<Slice>]) -> Self {
-        let levels = stages.iter().flat_map(|slices| std::iter::repeat_n(slices, LEVELS));
+    pub fn new(stacks: &[Vec<BlockWeights>]) -> Self {
+        let rings = stacks.iter().flat_map(|blocks| std::iter::repeat_n(blocks, RING_SIZE));
         Self {
-            sums: levels.flatten().map(|slice| [slice.bias; 2]).collect(),
+            sums: rings.flatten().map(|block_weights| [block_weights.bias; 2]).collect(),
             pieces: Box::new([Pieces::default(); 256]),
-            latest: std::array::from_fn(|stage| (stage * LEVELS) as u8),
+            latest: std::array::from_fn(|stack| (stack * RING_SIZE) as u8),
             changes: [Change::default(); 64],
         }
     }
 
-    /// The position's activations in its stage, weighted by `outputs`. It becomes the anchor.
+    /// Updates an accumulator to this position and points `anchor` at it. Returns the dot product of its activations
+    /// with `output_weights`.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is only the portable level"))]
     pub fn propagate(
@@ -69,36 +74,38 @@ impl Accumulators {
         cpu: impl Cpu,
         position: &Position,
         anchor: &mut Anchor,
-        (stage, slices): (usize, &[Slice]),
-        outputs: &[[Block; 2]],
+        (stack, blocks): (usize, &[BlockWeights]),
+        output_weights: &[[Block; 2]],
     ) -> i32 {
-        let above = usize::from(anchor.0);
-        let from = usize::from(select_unpredictable(above / LEVELS == stage, anchor.0, self.latest[stage]));
-        let to = stage * LEVELS + (above + 1) % LEVELS;
-        (anchor.0, self.latest[stage]) = (to as u8, to as u8);
+        let parent = usize::from(anchor.0);
+        let from = usize::from(select_unpredictable(parent / RING_SIZE == stack, anchor.0, self.latest[stack]));
+        let to = stack * RING_SIZE + (parent + 1) % RING_SIZE;
+        (anchor.0, self.latest[stack]) = (to as u8, to as u8);
         let now = Pieces::of(position);
         let changes = now.changes_since(self.pieces[from], &mut self.changes);
         self.pieces[to] = now;
-        let (blocks, turn) = (slices.len(), position.turn() as usize);
-        let step = Step { from: from * blocks, to: to * blocks, changes, outputs, turn };
+        let (block_count, turn) = (blocks.len(), position.turn() as usize);
+        let update = Update { from: from * block_count, to: to * block_count, changes, output_weights, turn };
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = cpu.avx2() {
-            return super::avx2::propagate(avx2, slices, &mut self.sums, step);
+            return super::avx2::propagate(avx2, blocks, &mut self.sums, update);
         }
-        portable::propagate(slices, &mut self.sums, step)
+        portable::propagate(blocks, &mut self.sums, update)
     }
 }
 
+/// A position's pieces, as bitboards whose bits at a square give the kind of the piece there in slot order.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pieces {
     occupied: u64,
     black: u64,
-    /// White's kings and Black's men.
+    /// White's kings and Black's men, which are the odd-numbered kinds in slot order.
     odd: u64,
 }
 
 impl Pieces {
-    /// The slot, in White's view, of the piece on the first of `squares`; a ghost's if there is none.
+    /// The slot, from White's perspective, of the piece on the lowest bit of `squares`. It is a padding slot if
+    /// `squares` is empty.
     #[inline(always)]
     fn first_slot(self, squares: u64) -> u8 {
         let index = (squares | 1 << 63).trailing_zeros();

@@ -1,8 +1,8 @@
-//! A body of one hidden layer, updated from one position to the next.
+//! The classic NNUE body: a feature transformer over piece-square features, updated incrementally.
 //!
-//! Each side views the board from its own end. A view sums one row of weights for each piece into an accumulator,
-//! whose clipped squares are the activations: those of the side to move first. In a staged body the material chooses
-//! the rows, so it knows more and costs no more arithmetic.
+//! There is an accumulator for each side's perspective, which sums one row of weights for each piece. The activations
+//! are its values clipped and squared, with those of the side to move first. A staged body has a feature transformer
+//! for each layer stack, so it can learn more with no more arithmetic for a position.
 
 mod accumulators;
 #[cfg(target_arch = "x86_64")]
@@ -17,67 +17,70 @@ pub(crate) use accumulators::Anchor;
 use super::inputs::{self, FEATURE_SLOTS, FEATURES};
 use super::{BLOCK, Block, NetworkError, check_range};
 
-/// An accumulator's value for an activation of 1.
+/// The quantisation scale of the accumulators and their weights: the integer that stands for 1.0.
 pub const INPUT_SCALE: i32 = 255;
-/// Fifty pieces and a bias of this size still fit an accumulator's 16 bits.
+/// The largest weight for which the sum of fifty pieces and a bias fits an accumulator's 16 bits.
 pub const MAX_INPUT_WEIGHT: i16 = 640;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flat {
-    /// The units of one view.
+    /// The number of units for one perspective.
     pub width: usize,
-    /// Whether there is a hidden layer for each of [`inputs::STAGES`], or one for all.
+    /// Whether each of the [`inputs::LAYER_STACKS`] has a feature transformer of its own. Otherwise one serves all
+    /// positions.
     pub staged: bool,
-    /// For each stage, and in it for each of [`FEATURES`], a row of `width`.
+    /// The feature transformer's weights, as `[layer stack][feature][unit]`.
     pub inputs: Vec<i16>,
-    /// For each stage, a row.
+    /// Its biases, as `[layer stack][unit]`.
     pub biases: Vec<i16>,
 }
 
-/// The hidden layer's weights for one block of units.
+/// The feature transformer's weights for one block of units.
 #[derive(Debug)]
-pub(super) struct Slice {
-    /// By slot, as in [`inputs::slot_in_view`]. The slots of ghost squares are zero.
+pub(super) struct BlockWeights {
+    /// One row for each slot, as in [`inputs::slot_in_perspective`]. The rows of padding slots are zero.
     inputs: [Block; FEATURE_SLOTS],
     bias: Block,
 }
 
-/// For each stage, its blocks of units.
-pub(super) type Stages = [Vec<Slice>];
+/// The feature transformer, as `[layer stack][block of units]`.
+pub(super) type LayerStacks = [Vec<BlockWeights>];
 
 impl Flat {
     pub fn zeros(width: usize, staged: bool) -> Self {
-        let units = inputs::stages(staged) * width;
+        let units = inputs::stack_count(staged) * width;
         Self { width, staged, inputs: vec![0; FEATURES * units], biases: vec![0; units] }
     }
 
     pub(super) fn check(&self) -> Result<(), NetworkError> {
-        let units = inputs::stages(self.staged) * self.width;
+        let units = inputs::stack_count(self.staged) * self.width;
         if [self.inputs.len(), self.biases.len()] != [FEATURES * units, units] {
             return Err(NetworkError::Shape);
         }
         check_range(self.inputs.iter().chain(&self.biases), MAX_INPUT_WEIGHT)
     }
 
-    pub(super) fn stages(&self) -> Arc<Stages> {
+    pub(super) fn layer_stacks(&self) -> Arc<LayerStacks> {
         let row =
             |values: &[i16], row: usize, block: usize| Block::from_slice(&values[row * self.width + block * BLOCK..]);
-        let slice = |stage: usize, block: usize| Slice {
+        let block_weights = |stack: usize, block: usize| BlockWeights {
             inputs: std::array::from_fn(|slot| {
                 let feature = inputs::feature_in_slot(slot);
-                feature.map_or(Block::ZERO, |feature| row(&self.inputs, stage * FEATURES + feature, block))
+                feature.map_or(Block::ZERO, |feature| row(&self.inputs, stack * FEATURES + feature, block))
             }),
-            bias: row(&self.biases, stage, block),
+            bias: row(&self.biases, stack, block),
         };
-        let stage = |stage| (0..self.width / BLOCK).map(|block| slice(stage, block)).collect();
-        (0..inputs::stages(self.staged)).map(stage).collect()
+        let stack = |stack| (0..self.width / BLOCK).map(|block| block_weights(stack, block)).collect();
+        (0..inputs::stack_count(self.staged)).map(stack).collect()
     }
 }
 
-/// For each output, and in it for each block of units, the weights of both views.
-pub(super) fn outputs(weights: &[i16]) -> impl Iterator<Item = [Block; 2]> {
-    let width = weights.len() / (2 * inputs::OUTPUTS);
+/// Rearranges a head's output weights as `[output bucket][block of units][side to move, opponent]`.
+pub(super) fn output_weights(weights: &[i16]) -> impl Iterator<Item = [Block; 2]> {
+    let width = weights.len() / (2 * inputs::OUTPUT_BUCKETS);
     weights.chunks(2 * width).flat_map(move |rows| {
-        (0..width).step_by(BLOCK).map(move |unit| [0, width].map(|view| Block::from_slice(&rows[view + unit..])))
+        (0..width)
+            .step_by(BLOCK)
+            .map(move |unit| [0, width].map(|perspective| Block::from_slice(&rows[perspective + unit..])))
     })
 }

@@ -1,4 +1,4 @@
-//! Scores the moves of many positions side by side.
+//! Scores the moves of many positions in parallel.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,7 +8,7 @@ use damier_engine::{Engine, EngineError, Limits, Signals};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Leaf, Plan};
+use super::{BookConfig, Leaf};
 
 pub struct Workers {
     pool: ThreadPool,
@@ -18,14 +18,14 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn new(plan: &Plan) -> Result<Self, EngineError> {
-        let new_engine = |_| plan.engine.sized_for(plan.nodes).engine().map(Mutex::new);
-        let engines = (0..plan.threads).map(new_engine).collect::<Result<_, EngineError>>()?;
-        let pool = ThreadPoolBuilder::new().num_threads(plan.threads).build().map_err(EngineError::Threads)?;
-        Ok(Self { pool, engines, nodes: plan.nodes })
+    pub fn new(config: &BookConfig) -> Result<Self, EngineError> {
+        let new_engine = |_| config.engine.sized_for(config.nodes).engine().map(Mutex::new);
+        let engines = (0..config.threads).map(new_engine).collect::<Result<_, EngineError>>()?;
+        let pool = ThreadPoolBuilder::new().num_threads(config.threads).build().map_err(EngineError::Threads)?;
+        Ok(Self { pool, engines, nodes: config.nodes })
     }
 
-    /// Hands over an entry for each leaf whose search was not stopped.
+    /// Searches each leaf and calls `keep` with its entry, unless the search was stopped.
     pub fn expand(&self, leaves: &[Leaf], signals: &Signals, keep: &(dyn Fn(Position, Entry) + Sync)) {
         self.pool.install(|| {
             leaves.par_iter().with_max_len(1).for_each(|&(position, ply)| {
@@ -41,7 +41,8 @@ impl Workers {
     fn score_moves(&self, engine: &mut Engine, position: Position, signals: &Signals) -> Option<Vec<BookMove>> {
         engine.new_game();
         let (mut unscored, mut scored) = (position.legal_moves().to_vec(), Vec::new());
-        // One search does it, unless the endgame tables keep it from the moves that they know to be worse.
+        // One `MultiPV` search usually scores every move. In the endgame tables it leaves out the moves with a worse
+        // result, so those need another.
         while !unscored.is_empty() && !signals.is_stopped() {
             let (multi_pv, search_moves) = (unscored.len(), unscored.clone());
             let limits = Limits { soft_nodes: Some(self.nodes), multi_pv, search_moves, ..Limits::default() };

@@ -1,4 +1,4 @@
-//! Walks through the book. None follows a king's quiet move, so there are no cycles.
+//! Traversals of the book's graph of positions. None follows a king's quiet move, so they meet no cycles.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
@@ -9,15 +9,16 @@ use damier_engine::book::{BookMove, Entry, Variety};
 
 use super::{Entries, Leaf};
 
-/// A line that concedes this many hundredths of a man is expanded one ply less deep.
-const PLY_PRICE: u32 = 3;
+/// The cost of one ply, in hundredths of a man: a line that loses this much against the best is expanded one ply less
+/// deep.
+const PLY_COST: u32 = 3;
 
-/// The position after a move, if the book may go on there.
+/// The position after a move, or `None` for a reversible move, at which book lines end.
 pub fn follow(position: &Position, mv: Move) -> Option<Position> {
     (!position.is_reversible(mv)).then(|| position.play_unchecked(mv))
 }
 
-/// Gives each move that leads to an entry the score of the best reply there.
+/// Backs up scores by negamax: a move that leads to a book position gets the negated score of the best reply there.
 pub fn back_up(entries: &Entries) {
     let positions: Vec<_> = entries.iter().map(|item| *item.key()).collect();
     let mut values = HashMap::with_capacity(positions.len());
@@ -30,7 +31,7 @@ fn value(entries: &Entries, position: Position, values: &mut HashMap<Position, i
     if let Some(&known) = values.get(&position) {
         return Some(known);
     }
-    // No entry stays locked while others are visited.
+    // The moves are taken out of the map, since holding its lock during the recursion could deadlock.
     let mut moves = std::mem::take(&mut entries.get_mut(&position)?.moves);
     for listed in &mut moves {
         if let Some(reply) = follow(&position, listed.mv).and_then(|next| value(entries, next, values)) {
@@ -46,11 +47,11 @@ fn value(entries: &Entries, position: Position, values: &mut HashMap<Position, i
 
 /// The `count` unexpanded positions that are cheapest to reach, by Dijkstra's algorithm.
 pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<Leaf> {
-    // The key settles ties, so that the order of an entry's moves plays no part.
+    // Ties are broken by Zobrist key, so that the result does not depend on the order of an entry's moves.
     let (mut queue, mut reached) = (BinaryHeap::from([Reverse((0, 0_u8, root.key().bits(), 0))]), vec![root]);
     let (mut visited, mut leaves) = (HashSet::new(), Vec::new());
     while leaves.len() < count
-        && let Some(Reverse((price, ply, _, index))) = queue.pop()
+        && let Some(Reverse((cost, ply, _, index))) = queue.pop()
     {
         let position = reached[index];
         if !visited.insert(position) || !position.has_move() {
@@ -62,8 +63,8 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<L
         };
         for listed in &entry.moves {
             if let Some(next) = follow(&position, listed.mv) {
-                let price = price + PLY_PRICE + conceded(&entry, listed, ply);
-                queue.push(Reverse((price, ply.saturating_add(1), next.key().bits(), reached.len())));
+                let cost = cost + PLY_COST + move_cost(&entry, listed, ply);
+                queue.push(Reverse((cost, ply.saturating_add(1), next.key().bits(), reached.len())));
                 reached.push(next);
             }
         }
@@ -71,15 +72,16 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<L
     leaves
 }
 
-/// A move concedes nothing if it will be met anyway: the seeds have it, or the engine's varied choice may fall on it.
-fn conceded(entry: &Entry, listed: &BookMove, ply: u8) -> u32 {
+/// How far a move's score is below the best one. It counts as 0 for a move that will be played anyway: one from the
+/// seed games, or one that the engine may pick at random with its default [`Variety`].
+fn move_cost(entry: &Entry, listed: &BookMove, ply: u8) -> u32 {
     let loss = entry.moves.iter().map(|best| best.score).max().map_or(0, |best| best.abs_diff(listed.score));
     let variety = Variety::default();
     let is_played = listed.games.total() > 0 || ply < variety.plies && loss <= variety.margin.into();
     if is_played { 0 } else { loss.into() }
 }
 
-/// Lowers each entry's ply to that of the shortest way to it.
+/// Lowers each entry's ply to the length of the shortest path to it from the root.
 pub fn shorten_plies(entries: &Entries, root: Position) {
     let (mut queue, mut visited) = (VecDeque::from([(root, 0_u8)]), HashSet::new());
     while let Some((position, ply)) = queue.pop_front() {

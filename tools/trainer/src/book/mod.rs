@@ -1,8 +1,9 @@
 //! Grows an opening book by drop-out expansion.
 //!
 //! To expand a position is to score each of its moves with a search. Scores are backed up by negamax, and the positions
-//! expanded next are those that are cheapest to reach, where each ply has a price and so has what its move concedes.
-//! Good lines thus grow deep, and bad ones drop out early. The book's file is all the state there is.
+//! expanded next are those that are cheapest to reach from the root. Each move on the way costs a fixed amount, plus
+//! how far its score is below the best move's. Good lines thus grow deep, and bad ones drop out early. A build resumes
+//! from the book's file alone.
 
 mod expand;
 mod graph;
@@ -14,7 +15,7 @@ use damier_engine::{Config, EngineError, Signals};
 use dashmap::DashMap;
 
 use expand::Workers;
-pub use seeds::Seeds;
+pub use seeds::SeedGames;
 
 type Entries = DashMap<Position, Entry>;
 
@@ -22,51 +23,51 @@ type Entries = DashMap<Position, Entry>;
 type Leaf = (Position, u8);
 
 #[derive(Clone)]
-pub struct Plan {
+pub struct BookConfig {
     pub root: Position,
-    /// The size that the book is to reach.
+    /// The number of positions that the book is to reach.
     pub positions: usize,
-    /// A position's search begins no iteration after this many nodes.
+    /// The soft node limit of each position's search: no iteration begins after this many.
     pub nodes: u64,
     pub threads: usize,
-    /// That of each thread.
+    /// The configuration of each thread's engine.
     pub engine: Config,
 }
 
-/// A book in the making. The same plan, seeds and first book give the same result with any number of threads.
+/// Builds a book. The same configuration, seed games and starting book give the same result with any number of threads.
 pub struct Builder {
-    plan: Plan,
+    config: BookConfig,
     entries: Entries,
     workers: Workers,
-    seeds: Seeds,
-    /// The games' positions that are yet to be expanded, with the most played last.
+    seeds: SeedGames,
+    /// The positions of the seed games that are not yet expanded, with the most played last.
     unexpanded_seeds: Vec<Leaf>,
 }
 
 impl Builder {
-    /// Goes on from `book`. If there are seeds, their counts replace those that it has.
-    pub fn new(plan: Plan, book: &Book, seeds: Seeds) -> Result<Self, EngineError> {
+    /// Continues from `book`. If there are seed games, their win, draw and loss counts replace those in the book.
+    pub fn new(config: BookConfig, book: &Book, seeds: SeedGames) -> Result<Self, EngineError> {
         let entries: Entries = book.entries().collect();
         if seeds.games() > 0 {
             entries.alter_all(|position, entry| seeds.counted(position, entry));
         }
         let mut unexpanded_seeds = seeds.least_played_first();
         unexpanded_seeds.retain(|(position, _)| !entries.contains_key(position));
-        Ok(Self { workers: Workers::new(&plan)?, plan, entries, seeds, unexpanded_seeds })
+        Ok(Self { workers: Workers::new(&config)?, config, entries, seeds, unexpanded_seeds })
     }
 
     pub fn positions(&self) -> usize {
         self.entries.len()
     }
 
-    /// Expands one batch of positions, and calls `expanded` after each. Returns false when there is no more to do:
-    /// the book has its size, no line can go on, or `signals` have stopped it.
+    /// Expands one batch of positions, and calls `expanded` after each. Returns false when there is no more to do: the
+    /// book has reached its size, no line can be extended, or `signals` say to stop.
     pub fn grow(&mut self, signals: &Signals, expanded: &(dyn Fn() + Sync)) -> bool {
-        // Small batches follow the scores closely, and large ones save walks through the whole book.
-        let size = (self.positions() / 64).max(16).min(self.plan.positions.saturating_sub(self.positions()));
+        // Small batches choose positions by fresher scores, and large ones need fewer passes over the whole book.
+        let size = (self.positions() / 64).max(16).min(self.config.positions.saturating_sub(self.positions()));
         let mut batch = self.unexpanded_seeds.split_off(self.unexpanded_seeds.len().saturating_sub(size));
         if batch.is_empty() {
-            batch = graph::cheapest_leaves(&self.entries, self.plan.root, size);
+            batch = graph::cheapest_leaves(&self.entries, self.config.root, size);
         }
         self.workers.expand(&batch, signals, &|position, entry| {
             self.entries.insert(position, self.seeds.counted(&position, entry));
@@ -76,9 +77,9 @@ impl Builder {
         !batch.is_empty() && !signals.is_stopped()
     }
 
-    /// The file of the book as it stands.
+    /// The bytes of the book's file, with the positions expanded so far.
     pub fn file(&self) -> Vec<u8> {
-        graph::shorten_plies(&self.entries, self.plan.root);
-        Book::file_of(self.plan.root.variant(), self.entries.iter().map(|item| (*item.key(), item.value().clone())))
+        graph::shorten_plies(&self.entries, self.config.root);
+        Book::file_of(self.config.root.variant(), self.entries.iter().map(|item| (*item.key(), item.value().clone())))
     }
 }

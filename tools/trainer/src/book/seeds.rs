@@ -1,4 +1,4 @@
-//! The openings of recorded games.
+//! Seed games: recorded games whose opening positions go into the book before any others.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -10,23 +10,25 @@ use damier_pdn::GameResult;
 use super::Leaf;
 
 #[derive(Default)]
-pub struct Seeds {
-    positions: HashMap<Position, Played>,
+pub struct SeedGames {
+    positions: HashMap<Position, PositionStats>,
     games: usize,
 }
 
-struct Played {
+struct PositionStats {
     ply: u8,
     moves: HashMap<Move, GameCounts>,
 }
 
-impl Seeds {
-    /// Counts up to `plies` moves of a game, from where it reaches `root`. Returns false if it has no move there.
+impl SeedGames {
+    /// Counts up to `plies` moves of a game, starting where it reaches `root`. Returns false if the game plays no move
+    /// from `root`.
     pub fn add(&mut self, game: &Game, result: GameResult, root: &Position, plies: u8) -> bool {
         let steps = game.positions().iter().zip(game.moves()).skip_while(|&(position, _)| position != root);
         let mut is_counted = false;
         for (ply, (position, &mv)) in (0..plies).zip(steps) {
-            let played = self.positions.entry(*position).or_insert_with(|| Played { ply, moves: HashMap::new() });
+            let played =
+                self.positions.entry(*position).or_insert_with(|| PositionStats { ply, moves: HashMap::new() });
             played.ply = played.ply.min(ply);
             let counts = played.moves.entry(mv).or_default();
             let count = match result {
@@ -49,7 +51,7 @@ impl Seeds {
         self.games
     }
 
-    /// An entry with these games' counts in place of its own.
+    /// Replaces the win, draw and loss counts of an entry's moves by those of the seed games.
     pub(super) fn counted(&self, position: &Position, mut entry: Entry) -> Entry {
         let played = self.positions.get(position);
         for listed in &mut entry.moves {

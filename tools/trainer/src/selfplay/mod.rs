@@ -17,23 +17,24 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::TrainerError;
 use crate::data::{Appender, Batch, GameRecord, Provenance};
-use crate::duel::{Player, share_out};
+use crate::duel::{EngineSetup, run_jobs};
 
-/// The most games that a kill can lose, for each thread.
+/// Games are written a batch at a time, so a killed process loses at most this many for each thread.
 const GAMES_PER_BATCH: u64 = 50;
 
 #[derive(Clone)]
-pub struct Plan {
-    /// The games of all shards together.
+pub struct SelfPlayConfig {
+    /// The number of games, over all shards together.
     pub games: u64,
     pub seed: u64,
-    /// No iteration begins after this many nodes.
+    /// The soft node limit of a move: no iteration begins after this many.
     pub nodes: u64,
-    /// How often each game tries to branch off from the tree of a search.
+    /// The number of attempts in each game at a short side line from a position inside a search tree. Such a line's
+    /// positions train as well as a whole game's, and cost less.
     pub branches: u8,
-    /// The part of the batches to play.
+    /// Which of the batches this process plays.
     pub shard: Shard,
-    pub player: Player,
+    pub setup: EngineSetup,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,45 +49,47 @@ pub struct Progress {
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub progress: Progress,
-    /// How the games of this seed that the file already had were played, where that differs from the plan.
+    /// The settings that differ between this run and the games of the same seed that the file already had.
     pub differences: BTreeSet<String>,
 }
 
-impl Plan {
+impl SelfPlayConfig {
     fn provenance(&self) -> Provenance {
         let (network, table_pieces) =
-            (self.player.network.checksum().crc, self.player.tables.max_pieces_in(self.player.variant()));
+            (self.setup.network.checksum().crc, self.setup.tables.max_pieces_in(self.setup.variant()));
         Provenance { nodes: self.nodes, network, table_pieces, branches: self.branches }
     }
 }
 
-/// Adds the plan's missing batches to the file, on the current rayon pool, until they are done or `stop` is raised.
+/// Plays the games that the file lacks and appends them, on the current rayon pool, until they are done or `stop` is
+/// set.
 pub fn run(
-    plan: &Plan,
+    config: &SelfPlayConfig,
     path: &Path,
     stop: &AtomicBool,
     report: &(dyn Fn(Progress) + Sync),
 ) -> Result<Summary, TrainerError> {
-    let (variant, provenance) = (plan.player.variant(), plan.provenance());
-    // For each batch that has been begun, its first missing game.
+    let (variant, provenance) = (config.setup.variant(), config.provenance());
+    // `played` maps each batch that the file has begun to the number of its first missing game.
     let (mut played, mut differences) = (HashMap::new(), BTreeSet::new());
     let appender = Appender::open(path, variant, |batch| {
-        if batch.seed == plan.seed {
+        if batch.seed == config.seed {
             let next = played.entry(batch.first_game / GAMES_PER_BATCH).or_insert(0);
             *next = batch.first_game.saturating_add(batch.games.len() as u64).max(*next);
             differences.extend(batch.provenance.iter().flat_map(|found| found.differences(&provenance)));
         }
     })?;
     let missing = |batch: u64| {
-        let (first, end) = (batch * GAMES_PER_BATCH, ((batch + 1) * GAMES_PER_BATCH).min(plan.games));
+        let (first, end) = (batch * GAMES_PER_BATCH, ((batch + 1) * GAMES_PER_BATCH).min(config.games));
         played.get(&batch).copied().unwrap_or(first)..end
     };
-    let due = plan.shard.share_of(plan.games.div_ceil(GAMES_PER_BATCH)).map(missing).filter(|games| !games.is_empty());
+    let due =
+        config.shard.share_of(config.games.div_ceil(GAMES_PER_BATCH)).map(missing).filter(|games| !games.is_empty());
     let games_due = due.clone().map(|games| games.end - games.start).sum();
     let output = Mutex::new((appender, Progress { games_due, ..Progress::default() }));
     let play_batch = |engine: &mut _, numbers: Range<u64>| {
-        let (seed, first_game) = (plan.seed, numbers.start);
-        let games = numbers.map(|number| game::play(engine, plan, &mut random_for(seed, number))).collect();
+        let (seed, first_game) = (config.seed, numbers.start);
+        let games = numbers.map(|number| game::play(engine, config, &mut seeded_rng(seed, number))).collect();
         let batch = Batch {
             seed,
             first_game,
@@ -103,17 +106,17 @@ pub fn run(
         report(*progress);
         Ok(())
     };
-    let labeller = || {
-        let mut engine = plan.player.engine(plan.nodes)?;
+    let new_engine = || {
+        let mut engine = config.setup.engine(config.nodes)?;
         engine.drop_calibration();
         Ok(engine)
     };
-    share_out(due.take_while(|_| !stop.load(Relaxed)), labeller, play_batch)?;
+    run_jobs(due.take_while(|_| !stop.load(Relaxed)), new_engine, play_batch)?;
     Ok(Summary { progress: output.into_inner().unwrap_or_else(PoisonError::into_inner).1, differences })
 }
 
-/// One of the independent streams of a seed.
-pub(crate) fn random_for(seed: u64, stream: u64) -> ChaCha8Rng {
+/// A random generator for one of a seed's independent streams.
+pub(crate) fn seeded_rng(seed: u64, stream: u64) -> ChaCha8Rng {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(stream);
     random

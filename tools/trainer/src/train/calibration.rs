@@ -1,4 +1,4 @@
-//! Fitting a network's calibration to games that are slower than those it learned from.
+//! Fits a network's calibration to games that are slower than those it was trained on.
 
 use std::path::Path;
 
@@ -10,18 +10,20 @@ use damier_system::cpu::Portable;
 use crate::TrainerError;
 use crate::data::{Labelling, Reader, Sample};
 
-/// Nearly the games' results, as their early scores would only repeat the network that played.
+/// Labels that are close to the games' results, since the scores of nearby positions would only repeat the opinion of
+/// the network that played.
 const LABELLING: Labelling = Labelling { lookahead: 0.97, result_weight: 0.0 };
-/// Enough for three numbers.
+/// The fit has only three parameters, so it needs no more samples than this.
 const MAX_SAMPLES: usize = 200_000;
 
-/// The first positions of some data files.
+/// The labelled positions that a calibration is fitted to: the first [`MAX_SAMPLES`] or so of some self-play files.
 #[derive(Clone, Default)]
 pub struct SlowGames(Vec<Sample>);
 
-/// The search does not mind the scale of its scores, so that is left free and then thrown away.
+/// A calibration under trial, with a scale for all scores in percent. The search is indifferent to that scale, so it is
+/// fitted too and then discarded.
 #[derive(Clone, Copy, PartialEq)]
-struct Fit {
+struct Candidate {
     calibration: Calibration,
     percent: i32,
 }
@@ -31,7 +33,7 @@ impl SlowGames {
         let mut samples = Vec::new();
         for path in paths {
             let mut reader = Reader::open(path.as_ref())?;
-            reader.expect(variant);
+            reader.require_variant(variant);
             while samples.len() < MAX_SAMPLES
                 && let Some(batch) = reader.next().transpose()?
             {
@@ -41,42 +43,46 @@ impl SlowGames {
         Ok(Self(samples))
     }
 
-    /// The calibration that best foretells these games. With none, it is the network's own.
+    /// The calibration that best predicts these games, found by hill climbing. Without games, it is the network's own.
     pub fn calibrate(&self, network: &Network) -> Calibration {
-        let mut best = Fit { calibration: network.weights().calibration, percent: 100 };
+        let mut best = Candidate { calibration: network.weights().calibration, percent: 100 };
         let mut evaluator = Evaluator::new(network);
         let scored =
             |sample: &Sample| (sample.position(), evaluator.evaluate(Portable, &sample.position()), sample.target);
         let scored: Vec<_> = self.0.iter().map(scored).collect();
-        let mut least = best.loss(&scored);
-        while let Some((fit, loss)) =
-            best.neighbours().map(|fit| (fit, fit.loss(&scored))).find(|&(_, loss)| loss < least)
+        let mut min_loss = best.loss(&scored);
+        while let Some((candidate, loss)) =
+            best.neighbours().map(|candidate| (candidate, candidate.loss(&scored))).find(|&(_, loss)| loss < min_loss)
         {
-            (best, least) = (fit, loss);
+            (best, min_loss) = (candidate, loss);
         }
         best.calibration
     }
 }
 
-impl Fit {
+impl Candidate {
     fn neighbours(self) -> impl Iterator<Item = Self> {
         let Calibration { per_man, per_piece } = self.calibration;
         let steps =
             [(0, 0, 2), (0, 2, 0), (1, 0, 0), (1, 0, -1)].into_iter().flat_map(|(a, b, c)| [(a, b, c), (-a, -b, -c)]);
-        // The three stand in for each other, so the last of the way may need all to move at once.
+        // The three parameters are correlated, so near the optimum only a step in all of them at once may improve the
+        // fit.
         let joint = (-1..=1).flat_map(|a| (-2..=2).flat_map(move |b| (-3..=3).map(move |c| (a, b, c))));
         let moved = move |(man, piece, percent)| Self {
             calibration: Calibration { per_man: per_man + man, per_piece: per_piece + piece },
             percent: self.percent + percent,
         };
-        steps.chain(joint).map(moved).filter(|fit| fit.calibration.is_valid() && (25..=400).contains(&fit.percent))
+        steps
+            .chain(joint)
+            .map(moved)
+            .filter(|candidate| candidate.calibration.is_valid() && (25..=400).contains(&candidate.percent))
     }
 
     /// The summed cross-entropy.
     fn loss(self, scored: &[(Position, Score, f32)]) -> f64 {
         let per_hundredth = self.percent as f32 / (100 * SCORE_PER_LOGIT) as f32;
-        let loss = |(position, learned, target): &(Position, Score, f32)| {
-            let logit = self.calibration.apply(position, *learned).hundredths() as f32 * per_hundredth;
+        let loss = |(position, score, target): &(Position, Score, f32)| {
+            let logit = self.calibration.apply(position, *score).hundredths() as f32 * per_hundredth;
             f64::from((-logit.abs()).exp().ln_1p() + logit.max(0.0) - target * logit)
         };
         scored.iter().map(loss).sum()

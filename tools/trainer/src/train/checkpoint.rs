@@ -1,5 +1,6 @@
-//! A training run between two epochs. The file holds little-endian words: the fingerprint, then floats for the
-//! parameters, the optimiser's two moments, any sparse values, and each epoch's two losses.
+//! Checkpoints: the state of a training run after an epoch. The file holds little-endian words of 4 bytes: the run's
+//! fingerprint, and then floats for the parameters, Adam's two moments, any sparse parameters, and each epoch's two
+//! losses.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use damier_system::sealed::Format;
 
 use super::model::Model;
 use super::optimiser::AdamW;
-use super::{Dataset, Loss, Recipe};
+use super::{Dataset, Loss, TrainConfig};
 use crate::error::InFile;
 use crate::{TrainerError, state};
 
@@ -35,23 +36,23 @@ const FORMER_BUILT_INS: [(FileChecksum, Shape); 2] = [
 ];
 
 /// Identifies a run by its settings, its data and its starting network.
-fn fingerprint(recipe: &Recipe, data: &Dataset, start: FileChecksum) -> u32 {
+fn fingerprint(config: &TrainConfig, data: &Dataset, start: FileChecksum) -> u32 {
     let mut hasher = Hasher::new();
-    hasher.update(&serde_json::to_vec(&(recipe, data.training.count, data.training.mean())).unwrap_or_default());
+    hasher.update(&serde_json::to_vec(&(config, data.training.count, data.training.mean())).unwrap_or_default());
     hasher.combine(&Hasher::new_with_initial_len(start.crc, start.length));
     hasher.finalize()
 }
 
 /// The shape of the model, if `found` is the fingerprint of this same command under an earlier built-in network.
-fn former_shape(recipe: &Recipe, data: &Dataset, found: u32) -> Option<Shape> {
-    let is_from_built_in = Arc::ptr_eq(&recipe.from, &Network::built_in());
+fn former_shape(config: &TrainConfig, data: &Dataset, found: u32) -> Option<Shape> {
+    let is_from_built_in = Arc::ptr_eq(&config.from, &Network::built_in());
     FORMER_BUILT_INS.into_iter().filter(|_| is_from_built_in).find_map(|(file, shape)| {
-        let width = recipe.width.max(shape.width);
-        (found == fingerprint(&Recipe { width, ..recipe.clone() }, data, file)).then_some(Shape { width, ..shape })
+        let width = config.width.max(shape.width);
+        (found == fingerprint(&TrainConfig { width, ..config.clone() }, data, file)).then_some(Shape { width, ..shape })
     })
 }
 
-/// The place of a run's checkpoint, and what an interrupted run left there.
+/// A run's checkpoint file, and the contents that an interrupted run left in it.
 pub(super) struct Checkpoint {
     path: PathBuf,
     fingerprint: u32,
@@ -60,7 +61,7 @@ pub(super) struct Checkpoint {
     pub former: Option<Shape>,
 }
 
-/// All that a run has learned.
+/// Everything that a run needs to continue.
 pub(super) struct State<M> {
     pub model: M,
     pub optimiser: AdamW,
@@ -68,28 +69,28 @@ pub(super) struct State<M> {
 }
 
 impl Checkpoint {
-    /// One from another run is refused rather than overwritten.
-    pub fn open(path: PathBuf, recipe: &Recipe, data: &Dataset) -> Result<Self, TrainerError> {
-        let start = if *recipe.from.weights() == Weights::material() { MATERIAL } else { recipe.from.checksum() };
-        let own = fingerprint(recipe, data, start);
+    /// Reads the checkpoint, if there is one. A checkpoint of another run is refused rather than overwritten.
+    pub fn open(path: PathBuf, config: &TrainConfig, data: &Dataset) -> Result<Self, TrainerError> {
+        let start = if *config.from.weights() == Weights::material() { MATERIAL } else { config.from.checksum() };
+        let own = fingerprint(config, data, start);
         let Some(contents) = state::read(&FORMAT, &path)? else {
             return Ok(Self { path, fingerprint: own, floats: None, former: None });
         };
         let words = contents.as_chunks().0;
         let found = words.first().copied().map(u32::from_le_bytes);
-        let former = found.and_then(|found| former_shape(recipe, data, found));
-        let fingerprint = found.filter(|&found| found == own || former.is_some()).ok_or_else(|| foreign(&path))?;
+        let former = found.and_then(|found| former_shape(config, data, found));
+        let fingerprint = found.filter(|&found| found == own || former.is_some()).ok_or_else(|| mismatch(&path))?;
         let floats = Some(words[1..].iter().copied().map(f32::from_le_bytes).collect());
         Ok(Self { path, fingerprint, floats, former })
     }
 
-    /// Where the run stood, or else its start with this model.
+    /// The stored state, loaded into `model`. Without a stored state, the run starts from `model` as it is.
     pub fn resume<M: Model>(&mut self, model: M) -> Result<State<M>, TrainerError> {
         let mut state = State { optimiser: AdamW::new(&model), model, losses: Vec::new() };
         let Some(floats) = self.floats.take() else { return Ok(state) };
         let mut rest = floats.as_slice();
         let mut fill = |part: &mut [f32]| {
-            part.copy_from_slice(rest.split_off(..part.len()).ok_or_else(|| foreign(&self.path))?);
+            part.copy_from_slice(rest.split_off(..part.len()).ok_or_else(|| mismatch(&self.path))?);
             Ok::<_, TrainerError>(())
         };
         fill(state.model.values_mut())?;
@@ -113,7 +114,7 @@ impl Checkpoint {
     }
 }
 
-fn foreign(path: &Path) -> TrainerError {
+fn mismatch(path: &Path) -> TrainerError {
     TrainerError::file(path, "it was made with other data or settings: delete it to start afresh")
 }
 
@@ -128,7 +129,7 @@ mod tests {
     fn a_run_from_the_built_in_network_of_an_earlier_release_resumes_in_that_shape() {
         let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/format-1.games");
         let data = Dataset::open(&[games], Labelling::default(), None).unwrap();
-        let recipe = |width, seed| Recipe {
+        let config = |width, seed| TrainConfig {
             width,
             staged: false,
             deep: false,
@@ -142,17 +143,17 @@ mod tests {
         let (path, losses) = (dir.path().join("checkpoint"), vec![Loss { training: 0.5, validation: 0.25 }]);
         for (file, shape) in FORMER_BUILT_INS {
             let (fingerprint, model) =
-                (fingerprint(&recipe(shape.width, 1), &data, file), FlatModel::zeros(128, false));
+                (fingerprint(&config(shape.width, 1), &data, file), FlatModel::zeros(128, false));
             let begun = Checkpoint { path: path.clone(), fingerprint, floats: None, former: None };
             begun.save(&State { optimiser: AdamW::new(&model), model: model.clone(), losses: losses.clone() }).unwrap();
             for _ in 0..2 {
-                let mut checkpoint = Checkpoint::open(path.clone(), &recipe(128, 1), &data).unwrap();
+                let mut checkpoint = Checkpoint::open(path.clone(), &config(128, 1), &data).unwrap();
                 assert_eq!(checkpoint.former, Some(shape));
                 let state = checkpoint.resume(model.clone()).unwrap();
                 assert_eq!(state.losses, losses);
                 checkpoint.save(&state).unwrap();
             }
-            assert!(Checkpoint::open(path.clone(), &recipe(128, 2), &data).is_err());
+            assert!(Checkpoint::open(path.clone(), &config(128, 2), &data).is_err());
         }
     }
 }

@@ -1,5 +1,5 @@
-//! The positions of some data files, split by game into training and validation. They stay on disk, and pass through
-//! memory a window at a time.
+//! The positions of some self-play files, split by game into a training and a validation set. The training positions
+//! stay on disk, and are read one shuffle buffer at a time.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -13,28 +13,29 @@ use rand::seq::SliceRandom;
 use crate::TrainerError;
 use crate::data::{Batch, Labelling, Reader, Sample};
 
-/// One game in this many is held out. Positions of one game are so alike that a split by position would leak.
+/// One game in this many is held out for validation. Positions of one game are so alike that a split by position would
+/// leak training data into it.
 const HOLD_OUT: usize = 50;
-/// The positions that are shuffled together: those of some 15,000 games from all over the files.
-const WINDOW: usize = 1 << 20;
-/// More would not make the held-out loss any clearer.
+/// The number of positions that are shuffled together: those of some 15,000 games from all over the files.
+const SHUFFLE_BUFFER: usize = 1 << 20;
+/// The most validation positions. More would not make the validation loss noticeably more precise.
 const MAX_VALIDATION: usize = 1 << 18;
 
-/// Two runs of the longest kind.
-const FEWEST_POSITIONS: usize = 16;
+/// The fewest training positions: two of a flat model's runs, since shuffling always drops one.
+const MIN_POSITIONS: usize = 16;
 
-/// Where a batch lies.
+/// Where a batch of games is stored.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct BatchLocation {
     file: usize,
     offset: u64,
-    /// Its training positions.
+    /// The number of training positions in the batch.
     pub samples: usize,
 }
 
 pub struct Dataset {
     files: Mutex<Vec<Reader>>,
-    places: Vec<Place>,
+    batches: Vec<BatchLocation>,
     labelling: Labelling,
     variant: Option<Variant>,
     positions: usize,
@@ -43,8 +44,8 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Reads the files through once. They must all be of one variant, and of `variant` if there is one. A game that is
-    /// in them twice, as when shards have been joined and kept too, counts once.
+    /// Indexes the files in one pass. They must all be of one variant, and of `variant` if that is given. A batch that
+    /// occurs twice, as when shards are given both joined and apart, counts once.
     pub fn open(
         paths: &[impl AsRef<Path>],
         labelling: Labelling,
@@ -52,7 +53,7 @@ impl Dataset {
     ) -> Result<Self, TrainerError> {
         let mut data = Self {
             files: Mutex::default(),
-            places: Vec::new(),
+            batches: Vec::new(),
             labelling,
             variant,
             positions: 0,
@@ -63,7 +64,7 @@ impl Dataset {
         for path in paths {
             let mut reader = Reader::open(path.as_ref())?;
             loop {
-                data.variant.inspect(|&variant| reader.expect(variant));
+                data.variant.inspect(|&variant| reader.require_variant(variant));
                 let offset = reader.offset();
                 let Some(batch) = reader.next().transpose()? else { break };
                 let lengths: Vec<_> = batch.games.iter().map(|game| game.plies.len()).collect();
@@ -73,7 +74,7 @@ impl Dataset {
             }
             files.push(reader);
         }
-        if data.training.count < FEWEST_POSITIONS || data.validation.is_empty() {
+        if data.training.count < MIN_POSITIONS || data.validation.is_empty() {
             return Err(TrainerError::TooLittleData(data.positions));
         }
         Ok(Self { files: files.into(), ..data })
@@ -85,13 +86,13 @@ impl Dataset {
         self.label(batch, true, &mut held_out);
         self.variant = Some(batch.variant);
         self.positions += training.len() + held_out.len();
-        self.places.push(Place { file, offset, samples: training.len() });
+        self.batches.push(BatchLocation { file, offset, samples: training.len() });
         self.training.extend(&training);
         self.validation.extend(held_out.iter().take(MAX_VALIDATION - self.validation.len()));
     }
 
     fn label(&self, batch: &Batch, held_out: bool, samples: &mut Vec<Sample>) {
-        for (_, game) in batch.games.iter().enumerate().filter(|(place, _)| (place % HOLD_OUT == 0) == held_out) {
+        for (_, game) in batch.games.iter().enumerate().filter(|(index, _)| (index % HOLD_OUT == 0) == held_out) {
             game.label(self.labelling, batch.score_per_logit, samples);
         }
     }
@@ -104,44 +105,46 @@ impl Dataset {
         self.variant.unwrap_or_default()
     }
 
-    /// All batches in a random order, in groups of about one size that each fit memory.
-    pub(super) fn windows(&self, random: &mut impl Rng) -> Vec<Vec<Place>> {
-        let mut places = self.places.clone();
-        places.shuffle(random);
-        let count = self.training.count.div_ceil(WINDOW);
-        (0..count).map(|window| places.iter().skip(window).step_by(count).copied().collect()).collect()
+    /// All batches in a random order, divided into groups that each fill about one shuffle buffer.
+    pub(super) fn shuffle_groups(&self, random: &mut impl Rng) -> Vec<Vec<BatchLocation>> {
+        let mut batches = self.batches.clone();
+        batches.shuffle(random);
+        let count = self.training.count.div_ceil(SHUFFLE_BUFFER);
+        (0..count).map(|group| batches.iter().skip(group).step_by(count).copied().collect()).collect()
     }
 
-    /// Replaces `samples` by a window's, in the order of their games, so that neighbours differ by a move or two.
-    pub(super) fn read(&self, window: &[Place], samples: &mut Vec<Sample>) -> Result<(), TrainerError> {
+    /// Replaces `samples` by the training positions of a group. They are in the order of their games, so neighbours
+    /// differ by a move or two.
+    pub(super) fn read(&self, group: &[BatchLocation], samples: &mut Vec<Sample>) -> Result<(), TrainerError> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         samples.clear();
-        samples.reserve_exact(window.iter().map(|place| place.samples).sum());
-        for place in window {
-            self.label(&files[place.file].read_at(place.offset)?, false, samples);
+        samples.reserve_exact(group.iter().map(|batch| batch.samples).sum());
+        for batch in group {
+            self.label(&files[batch.file].read_at(batch.offset)?, false, samples);
         }
         Ok(())
     }
 }
 
-/// The least cross-entropy that any network could have on some samples.
+/// The entropy of some labels, which is the lowest cross-entropy that any network could reach on them.
 #[derive(Default)]
 pub(super) struct Entropy {
     pub count: usize,
-    // Summed in parts, in an order that the fingerprints of stored checkpoints rely on.
+    // The sum is taken in chunks. That order must stay, since the rounded mean goes into the fingerprints of stored
+    // checkpoints.
     whole_parts: f64,
     last_part: f64,
 }
 
 impl Entropy {
-    const PART: usize = 1 << 16;
+    const CHUNK: usize = 1 << 16;
 
     pub fn extend(&mut self, samples: &[Sample]) {
-        let surprise = |share: f32| if share > 0.0 { -share * share.ln() } else { 0.0 };
+        let entropy_term = |share: f32| if share > 0.0 { -share * share.ln() } else { 0.0 };
         for sample in samples {
-            self.last_part += f64::from(surprise(sample.target) + surprise(1.0 - sample.target));
+            self.last_part += f64::from(entropy_term(sample.target) + entropy_term(1.0 - sample.target));
             self.count += 1;
-            if self.count.is_multiple_of(Self::PART) {
+            if self.count.is_multiple_of(Self::CHUNK) {
                 self.whole_parts += std::mem::take(&mut self.last_part);
             }
         }

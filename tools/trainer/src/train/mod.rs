@@ -1,4 +1,4 @@
-//! Fitting a network to labelled positions.
+//! Trains a network on labelled positions.
 
 mod calibration;
 mod checkpoint;
@@ -29,31 +29,35 @@ use self::model::Model;
 use crate::TrainerError;
 use crate::data::Sample;
 use crate::error::InFile;
-use crate::selfplay::random_for;
+use crate::selfplay::seeded_rng;
 
+/// The settings of a training run. Their JSON goes into a checkpoint's fingerprint, so the fields must keep their names
+/// and order.
 #[derive(Clone, Serialize)]
-pub struct Recipe {
+pub struct TrainConfig {
     pub width: usize,
-    /// Gives a flat, unstaged starting network a hidden layer for each stage. A staged one stays so in any case.
-    // Left out when false, so that a checkpoint of a release without stages keeps its fingerprint.
+    /// Gives a flat starting network a feature transformer for each layer stack. One that already has them keeps them
+    /// in any case.
+    // Left out when false, so that checkpoints from before this field existed keep their fingerprints.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub staged: bool,
-    /// Replaces a flat starting network by a deep one, with random weights. A deep one stays so in any case.
+    /// Replaces a flat starting network by a deep one with random weights. A deep starting network stays deep in any
+    /// case.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub deep: bool,
     pub epochs: u32,
-    /// At the start; it falls linearly to nothing.
+    /// The peak learning rate. It decays linearly to zero.
     pub learning_rate: f32,
     pub seed: u64,
-    /// The network to go on from, which may be narrower.
+    /// The starting network, which may be narrower than `width`.
     #[serde(skip)]
     pub from: Arc<Network>,
-    /// What the calibration is fitted to.
+    /// The games to which the calibration is fitted after training.
     #[serde(skip)]
     pub slow_games: SlowGames,
 }
 
-impl Recipe {
+impl TrainConfig {
     pub fn check(&self) -> Result<(), TrainerError> {
         Weights::check_width(self.width)?;
         let body = &self.from.weights().body;
@@ -83,35 +87,35 @@ pub enum Progress {
 
 /// Trains on the current rayon pool and writes the network to `out`, with a plot of the loss beside it.
 ///
-/// Each epoch leaves a checkpoint beside `out`, from which the same recipe on the same data resumes.
+/// Each epoch leaves a checkpoint beside `out`, from which a run with the same settings and data resumes.
 pub fn run(
-    recipe: &Recipe,
+    config: &TrainConfig,
     data: &Dataset,
     out: &Path,
     stop: &AtomicBool,
     report: &dyn Fn(Progress),
 ) -> Result<(), TrainerError> {
-    recipe.check()?;
-    let mut checkpoint = Checkpoint::open(with_suffix(out, ".checkpoint"), recipe, data)?;
-    let (Weights { body, head, .. }, width) = (recipe.from.weights(), recipe.width);
-    let (job, random) = (Job { recipe, data, out, stop, report }, &mut random_for(recipe.seed, 0));
+    config.check()?;
+    let mut checkpoint = Checkpoint::open(with_suffix(out, ".checkpoint"), config, data)?;
+    let (Weights { body, head, .. }, width) = (config.from.weights(), config.width);
+    let (job, random) = (Job { config, data, out, stop, report }, &mut seeded_rng(config.seed, 0));
     let (body, head) = match (checkpoint.former, body) {
         (Some(Shape { is_deep: true, width }), _) => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
         (Some(Shape { width, .. }), _) => job.fit(FlatModel::zeros(width, true), &mut checkpoint),
-        (_, Body::Deep(known)) => job.fit(DeepModel::starting_from(known, head, width, random), &mut checkpoint),
-        (_, Body::Flat(_)) if recipe.deep => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
-        (_, Body::Flat(known)) => {
-            job.fit(FlatModel::starting_from(known, head, width, recipe.staged, random), &mut checkpoint)
+        (_, Body::Deep(source)) => job.fit(DeepModel::starting_from(source, head, width, random), &mut checkpoint),
+        (_, Body::Flat(_)) if config.deep => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
+        (_, Body::Flat(source)) => {
+            job.fit(FlatModel::starting_from(source, head, width, config.staged, random), &mut checkpoint)
         }
     }?;
-    let weights = Weights { body, head, ..*recipe.from.weights() };
-    let calibration = recipe.slow_games.calibrate(&Network::new(weights.clone())?);
+    let weights = Weights { body, head, ..*config.from.weights() };
+    let calibration = config.slow_games.calibrate(&Network::new(weights.clone())?);
     Network::new(Weights { calibration, ..weights })?.save(out)?;
     checkpoint.discard()
 }
 
 struct Job<'a> {
-    recipe: &'a Recipe,
+    config: &'a TrainConfig,
     data: &'a Dataset,
     out: &'a Path,
     stop: &'a AtomicBool,
@@ -120,36 +124,36 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn fit<M: Model>(&self, model: M, checkpoint: &mut Checkpoint) -> Result<(Body, Head), TrainerError> {
-        let Self { recipe, data, out, stop, report } = *self;
+        let Self { config, data, out, stop, report } = *self;
         let mut state = checkpoint.resume(model)?;
         let mut workers: Vec<_> = (0..rayon::current_num_threads()).map(|_| state.model.worker()).collect();
         let steps_per_epoch = data.training.count.div_ceil(M::POSITIONS_PER_STEP);
-        let steps = steps_per_epoch as u64 * u64::from(recipe.epochs);
+        let steps = steps_per_epoch as u64 * u64::from(config.epochs);
         let (mut samples, mut held_out_entropy) = (Vec::new(), Entropy::default());
         held_out_entropy.extend(&data.validation);
-        for epoch in state.losses.len() as u32..recipe.epochs {
-            let mut random = random_for(recipe.seed, 1 + u64::from(epoch));
+        for epoch in state.losses.len() as u32..config.epochs {
+            let mut random = seeded_rng(config.seed, 1 + u64::from(epoch));
             let (mut done, mut total_loss, mut learned) = (steps_per_epoch as u64 * u64::from(epoch), 0.0, 0);
-            let windows = data.windows(&mut random);
-            for (number, window) in windows.iter().enumerate() {
-                data.read(window, &mut samples)?;
-                let runs = shuffled_runs(&samples, M::RUN, &mut random);
-                let own_steps = (steps_per_epoch + number) / windows.len();
+            let groups = data.shuffle_groups(&mut random);
+            for (number, group) in groups.iter().enumerate() {
+                data.read(group, &mut samples)?;
+                let runs = shuffled_runs(&samples, M::RUN_LENGTH, &mut random);
+                let own_steps = (steps_per_epoch + number) / groups.len();
                 for runs in runs.chunks(runs.len().div_ceil(own_steps).max(1)) {
                     if stop.load(Relaxed) {
                         return Err(TrainerError::Interrupted);
                     }
-                    total_loss += share_among(&state.model, &mut workers, runs, true);
-                    (done, learned) = (done + 1, learned + M::RUN * runs.len());
-                    let rate = recipe.learning_rate * schedule(done, steps);
+                    total_loss += parallel_pass(&state.model, &mut workers, runs, true);
+                    (done, learned) = (done + 1, learned + M::RUN_LENGTH * runs.len());
+                    let rate = config.learning_rate * rate_schedule(done, steps);
                     state.optimiser.step(&mut state.model, &mut workers, rate, done);
                     let shares = runs.chunks(runs.len().div_ceil(workers.len())).len();
                     workers[..shares].iter().for_each(|worker| state.model.learn_sparse(worker, rate));
                     report(Progress::Step { done, steps });
                 }
             }
-            let held_out: Vec<_> = data.validation.chunks(M::RUN).collect();
-            let validation = share_among(&state.model, &mut workers, &held_out, false);
+            let held_out: Vec<_> = data.validation.chunks(M::RUN_LENGTH).collect();
+            let validation = parallel_pass(&state.model, &mut workers, &held_out, false);
             let loss = Loss {
                 training: (total_loss / learned as f64 - data.training.mean()) as f32,
                 validation: (validation / data.validation.len() as f64 - held_out_entropy.mean()) as f32,
@@ -169,13 +173,15 @@ fn plot(path: &Path, losses: &[Loss]) -> Result<(), TrainerError> {
     write_whole(path, damier_plot::curves("Loss by epoch", "epoch", &curves).as_bytes()).in_file(path)
 }
 
-/// A short rise, while the optimiser learns the gradients' sizes, then a straight fall.
-fn schedule(step: u64, steps: u64) -> f32 {
+/// The learning rate's factor at a step: a short warm-up, while Adam's moment estimates settle, and then a linear decay
+/// to zero.
+fn rate_schedule(step: u64, steps: u64) -> f32 {
     let warm_up = (steps / 20).clamp(1, 200);
     (step as f32 / warm_up as f32).min(1.0) * (steps + 1 - step) as f32 / steps as f32
 }
 
-/// The cuts between runs move with each epoch.
+/// Cuts the samples into runs of `run` consecutive positions, and shuffles the runs. A random offset moves the cuts in
+/// each epoch.
 fn shuffled_runs<'a>(samples: &'a [Sample], run: usize, random: &mut impl Rng) -> Vec<&'a [Sample]> {
     let (skipped, count) = (random.random_range(0..run as u32) as usize, (samples.len() / run).saturating_sub(1));
     let mut runs: Vec<_> = samples[skipped.min(samples.len())..].chunks(run).take(count).collect();
@@ -183,9 +189,10 @@ fn shuffled_runs<'a>(samples: &'a [Sample], run: usize, random: &mut impl Rng) -
     runs
 }
 
-fn share_among<M: Model>(model: &M, workers: &mut [M::Worker], runs: &[&[Sample]], learns: bool) -> f64 {
+/// Divides the runs among the workers, and returns their summed loss.
+fn parallel_pass<M: Model>(model: &M, workers: &mut [M::Worker], runs: &[&[Sample]], with_gradient: bool) -> f64 {
     let shares = runs.par_chunks(runs.len().div_ceil(workers.len()));
-    workers.par_iter_mut().zip(shares).map(|(worker, share)| model.pass(worker, share, learns)).sum()
+    workers.par_iter_mut().zip(shares).map(|(worker, share)| model.pass(worker, share, with_gradient)).sum()
 }
 
 #[cfg(test)]

@@ -1,35 +1,41 @@
-//! What training asks of a network in floating point, and the head that every kind of it ends in.
+//! A model is a network in floating point, as it is trained. This is the interface of the flat and the deep one, and
+//! the code for the head that they share.
 
-use damier_engine::network::inputs::{DIRECT, OUTPUTS};
+use damier_engine::network::inputs::{DIRECT_INPUTS, OUTPUT_BUCKETS};
 use damier_engine::network::{Body, Head, LOGIT_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE};
 
 use crate::data::Sample;
 
 pub(super) trait Model: Sync {
-    /// One thread's working memory. It lends the gradient that it has summed, laid out as the parameters.
+    /// One thread's working memory. `as_mut` gives the gradient that it has summed, in the same layout as the
+    /// parameters.
     type Worker: AsMut<[f32]> + Send;
-    /// The positions of a game that are learned one after another.
-    const RUN: usize;
+    /// The number of consecutive positions of a game that stay together when the data is shuffled. They are called a
+    /// run.
+    const RUN_LENGTH: usize;
+    /// The size of a mini-batch.
     const POSITIONS_PER_STEP: usize;
 
-    /// All parameters: the body's, then the head's output weights and its direct weights.
+    /// All dense parameters: the body's, then the head's output weights and its direct weights.
     fn values(&self) -> &[f32];
     fn values_mut(&mut self) -> &mut [f32];
-    /// The activations that the head weighs.
+    /// The number of activations that the body passes to the head.
     fn units(&self) -> usize;
     fn worker(&self) -> Self::Worker;
-    /// The runs' summed cross-entropy. If it `learns`, it adds them to the worker's gradient.
-    fn pass(&self, worker: &mut Self::Worker, runs: &[&[Sample]], learns: bool) -> f64;
+    /// The forward pass, which returns the runs' summed cross-entropy. With `with_gradient`, a backward pass also adds
+    /// their gradient to the worker's.
+    fn pass(&self, worker: &mut Self::Worker, runs: &[&[Sample]], with_gradient: bool) -> f64;
     fn clip_body(&mut self);
     fn quantised_body(&self) -> Body;
 
-    /// What the learning rate is multiplied by for the parameters from this one to the end of its
-    /// [`PART`](super::optimiser::PART).
-    fn pace(&self, _value: usize) -> f32 {
+    /// The factor on the learning rate for the [`CHUNK`](super::optimiser::CHUNK) of parameters that begins at this
+    /// index.
+    fn rate_factor(&self, _value: usize) -> f32 {
         1.0
     }
 
-    /// The state of any parameters that few positions touch. They are not among the values, and learn by their own rule.
+    /// The sparse parameters, which few positions touch, with their optimiser's state. They are not among the `values`,
+    /// and `AdamW` does not update them.
     fn sparse_values(&self) -> &[f32] {
         &[]
     }
@@ -38,25 +44,26 @@ pub(super) trait Model: Sync {
         &mut []
     }
 
-    /// Learns those from the worker's last pass.
+    /// Updates the sparse parameters from the worker's last pass.
     fn learn_sparse(&mut self, _worker: &Self::Worker, _rate: f32) {}
 
+    /// The index of the head's first parameter.
     fn head_start(&self) -> usize {
-        self.values().len() - OUTPUTS * (self.units() + DIRECT)
+        self.values().len() - OUTPUT_BUCKETS * (self.units() + DIRECT_INPUTS)
     }
 
-    /// Keeps every weight within what the integer network can hold.
+    /// Clips every weight to the range that the quantised network can hold.
     fn clip(&mut self) {
         self.clip_body();
-        let (start, count) = (self.head_start(), OUTPUTS * self.units());
+        let (start, count) = (self.head_start(), OUTPUT_BUCKETS * self.units());
         clip(&mut self.values_mut()[start..][..count], MAX_OUTPUT_WEIGHT, OUTPUT_SCALE);
     }
 
     fn quantised_head(&self) -> Head {
-        let (outputs, direct) = self.values()[self.head_start()..].split_at(OUTPUTS * self.units());
+        let (output_weights, direct) = self.values()[self.head_start()..].split_at(OUTPUT_BUCKETS * self.units());
         let direct = direct.as_chunks().0.iter();
         let direct = direct.map(|row| row.map(|value| (value * LOGIT_SCALE as f32).round() as i32));
-        Head { outputs: quantised(outputs, OUTPUT_SCALE), direct: direct.collect() }
+        Head { output_weights: quantised(output_weights, OUTPUT_SCALE), direct: direct.collect() }
     }
 }
 
@@ -71,31 +78,33 @@ pub(super) fn quantised(weights: &[f32], scale: i32) -> Vec<i16> {
     weights.iter().map(|weight| (weight * scale as f32).round() as i16).collect()
 }
 
+/// The inverse of [`quantised`].
 pub(super) fn floats(weights: &[i16], scale: i32) -> Vec<f32> {
     weights.iter().map(|&weight| f32::from(weight) / scale as f32).collect()
 }
 
-pub(super) fn copy_direct(to: &mut [f32], known: &Head) {
-    for (to, &from) in to.iter_mut().zip(known.direct.as_flattened()) {
+pub(super) fn copy_direct(to: &mut [f32], source: &Head) {
+    for (to, &from) in to.iter_mut().zip(source.direct.as_flattened()) {
         *to = from as f32 / LOGIT_SCALE as f32;
     }
 }
 
 /// Copies the rows of a matrix into the beginnings of those of a wider one.
-pub(super) fn copy_rows(to: &mut [f32], width: usize, from: &[f32], known_width: usize) {
-    for (to, from) in to.chunks_mut(width).zip(from.chunks(known_width)) {
-        to[..known_width].copy_from_slice(from);
+pub(super) fn copy_rows(to: &mut [f32], width: usize, from: &[f32], source_width: usize) {
+    for (to, from) in to.chunks_mut(width).zip(from.chunks(source_width)) {
+        to[..source_width].copy_from_slice(from);
     }
 }
 
-/// Two comparisons, which become one instruction each; `clamp` would also have to look after NaN.
+/// Clips to 0..=1. Each comparison compiles to one instruction, whereas `clamp` would also have to handle NaN.
 #[inline(always)]
 pub(super) fn clipped(sum: f32) -> f32 {
     let positive = if sum > 0.0 { sum } else { 0.0 };
     if positive < 1.0 { positive } else { 1.0 }
 }
 
-/// The cross-entropy, and its derivative by the logit. It is written around -|logit|, which cannot overflow.
+/// The cross-entropy, and its derivative with respect to the logit. Only -|logit| is exponentiated, which cannot
+/// overflow.
 #[inline(always)]
 pub(super) fn loss_and_error(logit: f32, target: f32) -> (f32, f32) {
     let odds = (-logit.abs()).exp();

@@ -4,14 +4,15 @@ use rayon::prelude::*;
 
 use super::model::Model;
 
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.999;
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
-/// Gradients are sums over a step's positions, so this is tiny beside any real one.
+/// Larger than Adam's usual epsilon, since gradients here are sums over a mini-batch and not means.
 const EPSILON: f32 = 1e-4;
-/// The parameters that a thread takes at a time.
-pub(super) const PART: usize = 2048;
+/// The number of parameters that a thread updates at a time.
+pub(super) const CHUNK: usize = 2048;
 
+/// The first and second moments: running means of each parameter's gradient and of its square.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct AdamW {
     pub mean: Vec<f32>,
@@ -23,42 +24,46 @@ impl AdamW {
         Self { mean: vec![0.0; model.values().len()], square: vec![0.0; model.values().len()] }
     }
 
-    /// Takes the workers' gradients, leaving zeros. Steps count from 1.
+    /// Updates the model from the sum of the workers' gradients, and resets those to zero. `step` counts from 1.
     pub fn step<M: Model>(&mut self, model: &mut M, workers: &mut [M::Worker], rate: f32, step: u64) {
-        let unbiased = (1.0 - MEMORY.powf(step as f32)).sqrt() / (1.0 - MOMENTUM.powf(step as f32));
-        let paces: Vec<_> = (0..self.mean.len()).step_by(PART).map(|value| model.pace(value)).collect();
-        let mut gradients: Vec<_> = workers.iter_mut().map(|worker| worker.as_mut().chunks_mut(PART)).collect();
-        let moments = self.mean.chunks_mut(PART).zip(self.square.chunks_mut(PART));
-        let parts = model.values_mut().chunks_mut(PART).zip(moments).map(|(weights, (means, squares))| {
+        let bias_correction = (1.0 - BETA_2.powf(step as f32)).sqrt() / (1.0 - BETA_1.powf(step as f32));
+        let rate_factors: Vec<_> = (0..self.mean.len()).step_by(CHUNK).map(|value| model.rate_factor(value)).collect();
+        let mut gradients: Vec<_> = workers.iter_mut().map(|worker| worker.as_mut().chunks_mut(CHUNK)).collect();
+        let moments = self.mean.chunks_mut(CHUNK).zip(self.square.chunks_mut(CHUNK));
+        let chunks = model.values_mut().chunks_mut(CHUNK).zip(moments).map(|(weights, (means, squares))| {
             let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
-            Part { weights, means, squares, gradients }
+            Chunk { weights, means, squares, gradients }
         });
-        parts.collect::<Vec<_>>().into_par_iter().zip(paces).for_each(|(part, pace)| part.step(rate * pace, unbiased));
+        chunks
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .zip(rate_factors)
+            .for_each(|(chunk, rate_factor)| chunk.step(rate * rate_factor, bias_correction));
         model.clip();
     }
 }
 
 /// Some of the parameters, with their moments and each worker's gradient.
-struct Part<'a> {
+struct Chunk<'a> {
     weights: &'a mut [f32],
     means: &'a mut [f32],
     squares: &'a mut [f32],
     gradients: Vec<&'a mut [f32]>,
 }
 
-impl Part<'_> {
-    fn step(mut self, rate: f32, unbiased: f32) {
+impl Chunk<'_> {
+    fn step(mut self, rate: f32, bias_correction: f32) {
         let Some((gradient, others)) = self.gradients.split_first_mut() else { return };
         for other in others {
-            gradient.iter_mut().zip(other.iter_mut()).for_each(|(sum, part)| *sum += std::mem::take(part));
+            gradient.iter_mut().zip(other.iter_mut()).for_each(|(sum, chunk)| *sum += std::mem::take(chunk));
         }
         let moments = self.means.iter_mut().zip(self.squares);
         for ((weight, slope), (mean, square)) in self.weights.iter_mut().zip(gradient.iter_mut()).zip(moments) {
-            // The speck keeps an idle weight's moments from sinking into the slow subnormal numbers.
+            // The tiny addend keeps an unused weight's moments from decaying into subnormal floats, which are slow.
             let slope = std::mem::take(slope) + 1e-15;
-            *mean += (1.0 - MOMENTUM) * (slope - *mean);
-            *square += (1.0 - MEMORY) * (slope * slope - *square);
-            *weight -= rate * (unbiased * *mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
+            *mean += (1.0 - BETA_1) * (slope - *mean);
+            *square += (1.0 - BETA_2) * (slope * slope - *square);
+            *weight -= rate * (bias_correction * *mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
         }
     }
 }

@@ -1,6 +1,6 @@
 use damier_board::{Position, Side};
 use damier_engine::bench;
-use damier_engine::network::deep::Corrections;
+use damier_engine::network::deep::Residuals;
 use damier_engine::network::{Evaluator, SCORE_PER_LOGIT};
 use damier_system::cpu::Portable;
 
@@ -16,22 +16,22 @@ fn samples() -> Vec<Sample> {
 }
 
 fn flat_model() -> FlatModel {
-    let (Weights { body: Body::Flat(known), head, .. }, mut random) = (Weights::material(), random_for(1, 1)) else {
+    let (Weights { body: Body::Flat(source), head, .. }, mut random) = (Weights::material(), seeded_rng(1, 1)) else {
         unreachable!()
     };
-    let mut model = FlatModel::starting_from(&known, &head, 128, true, &mut random);
+    let mut model = FlatModel::starting_from(&source, &head, 128, true, &mut random);
     let start = model.head_start();
     model.values_mut()[start..].fill_with(|| random.random_range(-0.3..0.3));
     model
 }
 
-/// One that has corrections, and so much evidence for them that they are stored in the finest steps.
+/// A deep model with residuals, whose `AdaGrad` sums are so large that they are quantised in the finest steps.
 fn deep_model() -> DeepModel {
-    let mut model = DeepModel::fresh(256, &Weights::material().head, &mut random_for(1, 1));
+    let mut model = DeepModel::fresh(256, &Weights::material().head, &mut seeded_rng(1, 1));
     let mut worker = model.worker();
     model.pass(&mut worker, &[&samples().repeat(50)], true);
     model.learn_sparse(&worker, 0.001);
-    model.sparse_values_mut()[Corrections::STEPS * 256..].iter_mut().for_each(|evidence| *evidence *= 1e6);
+    model.sparse_values_mut()[Residuals::COUNT * 256..].iter_mut().for_each(|squared_sum| *squared_sum *= 1e6);
     model
 }
 
@@ -75,14 +75,14 @@ fn check_scores(model: &impl Model, weights: Weights, tolerance: f64) {
 #[test]
 fn the_engine_evaluates_what_was_trained() {
     check_scores(&flat_model(), weights_of(&flat_model()), 3.0);
-    // The corrections are rounded towards 0, and these few all point one way.
+    // Residuals are rounded towards 0, and these few all have the same effect, so their errors add up.
     check_scores(&deep_model(), weights_of(&deep_model()), 10.0);
 }
 
 #[test]
 fn a_wider_deep_model_starts_out_as_its_network_evaluates() {
     let weights = weights_of(&deep_model());
-    let Body::Deep(known) = &weights.body else { unreachable!() };
-    assert_ne!(known.corrections.counts.len(), 0);
-    check_scores(&DeepModel::starting_from(known, &weights.head, 384, &mut random_for(2, 2)), weights.clone(), 3.0);
+    let Body::Deep(source) = &weights.body else { unreachable!() };
+    assert_ne!(source.residuals.counts.len(), 0);
+    check_scores(&DeepModel::starting_from(source, &weights.head, 384, &mut seeded_rng(2, 2)), weights.clone(), 3.0);
 }

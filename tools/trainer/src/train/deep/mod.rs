@@ -1,84 +1,86 @@
 //! A deep network in floating point.
 
-mod corrections;
 mod gradient;
+mod residuals;
 mod rows;
 mod sparse;
 
-use damier_engine::network::deep::{Deep, ONE, SCALES, SECOND, lengths, split, split_mut};
-use damier_engine::network::inputs::{DIRECT, OUTPUTS};
+use damier_engine::network::deep::{Deep, ONE, SCALES, SECOND_WIDTH, lengths, split, split_mut};
+use damier_engine::network::inputs::{DIRECT_INPUTS, OUTPUT_BUCKETS};
 use damier_engine::network::{Body, Head, OUTPUT_SCALE};
 use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
 use rand::Rng;
 
-use self::corrections::CorrectionModel;
 use self::gradient::Worker;
+use self::residuals::ResidualModel;
 use self::rows::Rows;
 use super::model::{Model, clip, copy_direct, copy_rows, floats, quantised};
 use crate::data::Sample;
 
-/// What the learning rate is multiplied by, so that one rate suits both kinds of network.
-const PACE: f32 = 6.0;
-/// The windows' inputs go slower, as a man is in up to four windows.
-const INPUT_PACE: f32 = PACE / 4.0;
-const CORRECTION_PACE: f32 = 10.0;
+/// A factor on the learning rate, so that the same `--learning-rate` suits both flat and deep networks.
+const RATE_FACTOR: f32 = 6.0;
+/// The weights of a man in a window learn more slowly, since each man is in up to four windows.
+const INPUT_RATE_FACTOR: f32 = RATE_FACTOR / 4.0;
+const RESIDUAL_RATE_FACTOR: f32 = 10.0;
 
 pub(super) struct DeepModel {
     width: usize,
     values: Vec<f32>,
-    corrections: CorrectionModel,
+    residuals: ResidualModel,
 }
 
 impl DeepModel {
-    /// Random weights, but for the direct ones of `head`. All stages begin alike, so that they ask the same of the
-    /// first layer.
+    /// A model with random weights, except for the direct weights, which are those of `head`. All layer stacks begin
+    /// with the same weights, so that their gradients pull the shared feature transformer the same way.
     pub fn fresh(width: usize, head: &Head, random: &mut impl Rng) -> Self {
-        let length = lengths(width).iter().sum::<usize>() + OUTPUTS * (width + SECOND + DIRECT);
-        let mut model = Self { width, values: vec![0.0; length], corrections: CorrectionModel::zeros(width) };
+        let length = lengths(width).iter().sum::<usize>() + OUTPUT_BUCKETS * (width + SECOND_WIDTH + DIRECT_INPUTS);
+        let mut model = Self { width, values: vec![0.0; length], residuals: ResidualModel::zeros(width) };
         let mut noise = |count: usize, size: f32| (0..count).map(|_| random.random_range(-size..size)).collect();
         let repeat = |to: &mut [f32], parts: &[Vec<f32>]| {
             to.iter_mut().zip(parts.iter().flatten().cycle()).for_each(|(to, from)| *to = *from);
         };
         let [inputs, pieces, second] = split_mut(&mut model.values, width);
         repeat(inputs, &[noise(inputs.len(), 0.04)]);
-        pieces[..OUTPUTS * width].fill(0.3);
-        repeat(second, &[noise(width * SECOND, 0.1), vec![0.4; SECOND]]);
-        let (outputs, direct) = model.head_mut();
-        repeat(outputs, &[noise(width, 0.1), noise(SECOND, 0.3)]);
+        pieces[..OUTPUT_BUCKETS * width].fill(0.3);
+        repeat(second, &[noise(width * SECOND_WIDTH, 0.1), vec![0.4; SECOND_WIDTH]]);
+        let (output_weights, direct) = model.head_mut();
+        repeat(output_weights, &[noise(width, 0.1), noise(SECOND_WIDTH, 0.3)]);
         copy_direct(direct, head);
         model
     }
 
-    /// Units that `known` lacks get random inputs and no output, so the model starts out evaluating as it does.
-    pub fn starting_from(known: &Deep, head: &Head, width: usize, random: &mut impl Rng) -> Self {
-        let corrections = CorrectionModel::copy_of(&known.corrections, known.width, width);
-        let mut model = Self { corrections, ..Self::fresh(width, head, random) };
-        let from = |matrix: usize| floats(split(&known.values, known.width)[matrix], SCALES[matrix].0.into());
-        // For rows that go on with the second layer's units after the first layer's.
+    /// A model that starts out evaluating as `source` does. Units that `source` lacks get random input weights and zero
+    /// outgoing weights.
+    pub fn starting_from(source: &Deep, head: &Head, width: usize, random: &mut impl Rng) -> Self {
+        let residuals = ResidualModel::copy_of(&source.residuals, source.width, width);
+        let mut model = Self { residuals, ..Self::fresh(width, head, random) };
+        let from = |matrix: usize| floats(split(&source.values, source.width)[matrix], SCALES[matrix].0.into());
+        // Copies rows that end in one value for each second-layer unit, and inserts zeros before those for the new
+        // first-layer units.
         let widen = |to: &mut [f32], from: &[f32], per_unit: usize| {
-            let (wide, narrow) = (width * per_unit, known.width * per_unit);
-            for (to, from) in to.chunks_mut(wide + SECOND).zip(from.chunks(narrow + SECOND)) {
+            let (wide, narrow) = (width * per_unit, source.width * per_unit);
+            for (to, from) in to.chunks_mut(wide + SECOND_WIDTH).zip(from.chunks(narrow + SECOND_WIDTH)) {
                 to.copy_from_slice(&[&from[..narrow], &vec![0.0; wide - narrow], &from[narrow..]].concat());
             }
         };
         let [inputs, pieces, second] = split_mut(&mut model.values, width);
-        copy_rows(inputs, width, &from(0), known.width);
-        copy_rows(pieces, width, &from(1), known.width);
-        widen(second, &from(2), SECOND);
-        widen(model.head_mut().0, &floats(&head.outputs, OUTPUT_SCALE), 1);
+        copy_rows(inputs, width, &from(0), source.width);
+        copy_rows(pieces, width, &from(1), source.width);
+        widen(second, &from(2), SECOND_WIDTH);
+        widen(model.head_mut().0, &floats(&head.output_weights, OUTPUT_SCALE), 1);
         model
     }
 
     fn head_mut(&mut self) -> (&mut [f32], &mut [f32]) {
         let (start, units) = (self.head_start(), self.units());
-        self.values[start..].split_at_mut(OUTPUTS * units)
+        self.values[start..].split_at_mut(OUTPUT_BUCKETS * units)
     }
 }
 
 impl Model for DeepModel {
     type Worker = Worker;
-    const RUN: usize = 1;
+    const RUN_LENGTH: usize = 1;
     const POSITIONS_PER_STEP: usize = 16_384;
 
     fn values(&self) -> &[f32] {
@@ -90,36 +92,36 @@ impl Model for DeepModel {
     }
 
     fn units(&self) -> usize {
-        self.width + SECOND
+        self.width + SECOND_WIDTH
     }
 
     fn worker(&self) -> Worker {
         Worker::new(self)
     }
 
-    fn pass(&self, worker: &mut Worker, runs: &[&[Sample]], learns: bool) -> f64 {
-        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, runs, learns))
+    fn pass(&self, worker: &mut Worker, runs: &[&[Sample]], with_gradient: bool) -> f64 {
+        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, runs, with_gradient))
     }
 
-    fn pace(&self, value: usize) -> f32 {
-        if value < lengths(self.width)[0] { INPUT_PACE } else { PACE }
+    fn rate_factor(&self, value: usize) -> f32 {
+        if value < lengths(self.width)[0] { INPUT_RATE_FACTOR } else { RATE_FACTOR }
     }
 
     fn sparse_values(&self) -> &[f32] {
-        &self.corrections.values
+        &self.residuals.values
     }
 
     fn sparse_values_mut(&mut self) -> &mut [f32] {
-        &mut self.corrections.values
+        &mut self.residuals.values
     }
 
     fn learn_sparse(&mut self, worker: &Worker, rate: f32) {
-        let Rows { fillings, gradient, .. } = &worker.rows;
+        let Rows { patterns, gradient, .. } = &worker.rows;
         with_cpu!(InstructionSet::best(), |cpu| cpu.run(
             #[inline(always)]
             || for (place, gradient) in gradient.chunks(self.width).enumerate() {
-                self.corrections.prefetch(fillings.get(place + 3));
-                self.corrections.learn(fillings[place], gradient, CORRECTION_PACE * rate);
+                self.residuals.prefetch(patterns.get(place + 3));
+                self.residuals.learn(patterns[place], gradient, RESIDUAL_RATE_FACTOR * rate);
             }
         ));
     }
@@ -134,7 +136,7 @@ impl Model for DeepModel {
         let matrices = split(&self.values, self.width).into_iter().zip(SCALES);
         let values: Vec<_> = matrices.flat_map(|(matrix, (scale, _))| quantised(matrix, scale.into())).collect();
         let kept = floats(split(&values, self.width)[0], ONE.into());
-        let lost: Vec<_> = self.values.iter().zip(kept).map(|(exact, kept)| exact - kept).collect();
-        Body::Deep(Deep { width: self.width, values, corrections: self.corrections.quantised(&lost) })
+        let rounding_errors: Vec<_> = self.values.iter().zip(kept).map(|(exact, kept)| exact - kept).collect();
+        Body::Deep(Deep { width: self.width, values, residuals: self.residuals.quantised(&rounding_errors) })
     }
 }

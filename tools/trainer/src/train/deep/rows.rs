@@ -1,41 +1,41 @@
-//! The rows of the fillings that a step's positions have. Most recur many times, so each is made once before the
-//! positions, and passes its gradient on once after them.
+//! The weight rows of the patterns that occur in a mini-batch. Most patterns occur many times, so each row is summed
+//! from its inputs and its residual once, before the positions, and its gradient is propagated back once, after them.
 
 use arrayvec::ArrayVec;
 use damier_board::Position;
-use damier_engine::network::deep::windows::{self, FILLINGS, INPUTS, TABLES, WINDOWS};
+use damier_engine::network::deep::windows::{self, INPUTS, PATTERNS, TABLES, WINDOWS};
 use damier_engine::network::deep::{split, split_mut};
 
 use super::DeepModel;
-use super::sparse::{Term, add_rows, spread};
+use super::sparse::{Term, add_row_gradients, add_rows};
 
 #[derive(Default)]
 pub(super) struct Rows {
-    /// For each position, the place of each window's row.
+    /// For each position and window, the index of its pattern's row in `values`.
     places: Vec<[u32; WINDOWS]>,
-    /// For each row, the number of its filling among those of all tables.
-    pub fillings: Vec<usize>,
+    /// For each row, the number of its pattern among those of all tables.
+    pub patterns: Vec<usize>,
     pub values: Vec<f32>,
-    /// The loss's derivative by each value.
+    /// The derivative of the loss with respect to each of `values`.
     pub gradient: Vec<f32>,
 }
 
 #[inline(always)]
-fn inputs(filling: usize) -> ArrayVec<Term, INPUTS> {
-    windows::inputs(filling / FILLINGS, filling % FILLINGS).into_iter().map(Term::unit).collect()
+fn inputs(pattern: usize) -> ArrayVec<Term, INPUTS> {
+    windows::inputs(pattern / PATTERNS, pattern % PATTERNS).into_iter().map(Term::unit).collect()
 }
 
 impl Rows {
     #[inline(always)]
     pub fn forward<'a>(&mut self, model: &DeepModel, positions: impl Iterator<Item = &'a Position>) {
         self.list(positions);
-        self.values.resize(self.fillings.len() * model.width, 0.0);
+        self.values.resize(self.patterns.len() * model.width, 0.0);
         self.gradient.clear();
         self.gradient.resize(self.values.len(), 0.0);
         for (place, row) in self.values.chunks_mut(model.width).enumerate() {
-            model.corrections.prefetch(self.fillings.get(place + 3));
-            row.copy_from_slice(model.corrections.row(self.fillings[place]));
-            add_rows::<64>(row, split(&model.values, model.width)[0], &inputs(self.fillings[place]));
+            model.residuals.prefetch(self.patterns.get(place + 3));
+            row.copy_from_slice(model.residuals.row(self.patterns[place]));
+            add_rows::<64>(row, split(&model.values, model.width)[0], &inputs(self.patterns[place]));
             for value in row {
                 *value = value.clamp(-1.0, 1.0);
             }
@@ -45,38 +45,38 @@ impl Rows {
     #[inline(always)]
     fn list<'a>(&mut self, positions: impl Iterator<Item = &'a Position>) {
         const NONE: u32 = u32::MAX;
-        let mut known = vec![NONE; TABLES * FILLINGS];
+        let mut place_of = vec![NONE; TABLES * PATTERNS];
         self.places.clear();
-        self.fillings.clear();
+        self.patterns.clear();
         for position in positions {
-            let mut places = windows::fillings(position).map(u32::from);
+            let mut places = windows::pattern_indices(position).map(u32::from);
             for (table, place) in (windows::first_table(position)..).zip(&mut places) {
-                let filling = table * FILLINGS + *place as usize;
-                if known[filling] == NONE {
-                    known[filling] = self.fillings.len() as u32;
-                    self.fillings.push(filling);
+                let pattern = table * PATTERNS + *place as usize;
+                if place_of[pattern] == NONE {
+                    place_of[pattern] = self.patterns.len() as u32;
+                    self.patterns.push(pattern);
                 }
-                *place = known[filling];
+                *place = place_of[pattern];
             }
             self.places.push(places);
         }
     }
 
-    /// The rows of the position with this number.
+    /// The pattern rows of the mini-batch's position with this index.
     #[inline(always)]
     pub fn terms(&self, position: usize) -> [Term; WINDOWS] {
         self.places[position].map(|row| Term::unit(row as usize))
     }
 
-    /// Passes the rows' gradient on to that of the windows' inputs.
+    /// Propagates the rows' gradient back to the weights of the windows' inputs.
     #[inline(always)]
     pub fn backward(&mut self, width: usize, gradient: &mut [f32]) {
         let rows = self.values.chunks(width).zip(self.gradient.chunks_mut(width));
-        for (&filling, (row, flow)) in self.fillings.iter().zip(rows) {
-            for (flow, value) in flow.iter_mut().zip(row) {
-                *flow = if value.abs() < 1.0 { *flow } else { 0.0 };
+        for (&pattern, (row, delta)) in self.patterns.iter().zip(rows) {
+            for (delta, value) in delta.iter_mut().zip(row) {
+                *delta = if value.abs() < 1.0 { *delta } else { 0.0 };
             }
-            spread::<64>(split_mut(gradient, width)[0], flow, &inputs(filling));
+            add_row_gradients::<64>(split_mut(gradient, width)[0], delta, &inputs(pattern));
         }
     }
 }

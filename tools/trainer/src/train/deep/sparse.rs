@@ -1,5 +1,5 @@
-//! Products of a matrix and a vector with few entries, and the way back through them. There, `flow` is the loss's
-//! derivative by the sums.
+//! Products of a matrix and a sparse vector, and their backward pass. There, `delta` is the derivative of the loss with
+//! respect to the product.
 
 use wide::{CmpGt, f32x8};
 
@@ -17,7 +17,8 @@ impl Term {
     }
 }
 
-/// Adds the terms' rows to `sums`, `LANES` columns at a time: as many as should stay in registers.
+/// Adds each term's row of `matrix`, times its factor, to `sums`. It works on `LANES` columns at a time, which should
+/// be as many as fit in registers.
 #[inline(always)]
 pub(super) fn add_rows<const LANES: usize>(sums: &mut [f32], matrix: &[f32], terms: &[Term]) {
     let (sums, matrix) = (sums.as_chunks_mut::<LANES>().0, matrix.as_chunks::<LANES>().0);
@@ -34,7 +35,7 @@ pub(super) fn add_rows<const LANES: usize>(sums: &mut [f32], matrix: &[f32], ter
     }
 }
 
-/// Calls `visit` with the place and value of each positive number. There must be a multiple of 64 numbers.
+/// Calls `visit` with the index and value of each positive number. The length must be a multiple of 64.
 #[inline(always)]
 pub(super) fn for_each_positive(values: &[f32], mut visit: impl FnMut(usize, f32)) {
     for (number, values) in values.as_chunks::<64>().0.iter().enumerate() {
@@ -50,13 +51,13 @@ pub(super) fn for_each_positive(values: &[f32], mut visit: impl FnMut(usize, f32
     }
 }
 
-/// Adds the derivative by each term's row to `gradient`.
+/// The backward pass of [`add_rows`] for the matrix: adds the gradient of each term's row to `gradient`.
 #[inline(always)]
-pub(super) fn spread<const LANES: usize>(gradient: &mut [f32], flow: &[f32], terms: &[Term]) {
-    let (gradient, flow) = (gradient.as_chunks_mut::<LANES>().0, flow.as_chunks::<LANES>().0);
-    for (block, &own) in flow.iter().enumerate() {
+pub(super) fn add_row_gradients<const LANES: usize>(gradient: &mut [f32], delta: &[f32], terms: &[Term]) {
+    let (gradient, delta) = (gradient.as_chunks_mut::<LANES>().0, delta.as_chunks::<LANES>().0);
+    for (block, &own) in delta.iter().enumerate() {
         for term in terms {
-            let row = &mut gradient[term.row as usize * flow.len() + block];
+            let row = &mut gradient[term.row as usize * delta.len() + block];
             for lane in 0..LANES {
                 row[lane] += term.factor * own[lane];
             }
@@ -64,13 +65,13 @@ pub(super) fn spread<const LANES: usize>(gradient: &mut [f32], flow: &[f32], ter
     }
 }
 
-/// The derivative by a term's factor.
+/// The backward pass of [`add_rows`] for the vector: the derivative of the loss with respect to a term's factor.
 #[inline(always)]
-pub(super) fn by_factor(matrix: &[f32], flow: &[f32], term: Term) -> f32 {
-    dot(flow, &matrix[term.row as usize * flow.len()..][..flow.len()])
+pub(super) fn factor_gradient(matrix: &[f32], delta: &[f32], term: Term) -> f32 {
+    dot(delta, &matrix[term.row as usize * delta.len()..][..delta.len()])
 }
 
-/// Of a multiple of 32 numbers.
+/// The dot product of two vectors. The shorter one's length must be a multiple of 32.
 #[inline(always)]
 pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
     let mut totals = [0.0; 16];

@@ -1,50 +1,50 @@
 //! A flat network's loss and its gradient.
 //!
-//! Positions are taken in runs from one game. Within a run the accumulators are updated move by move, as in the
-//! search, and the gradient flows back along the same changes. That touches a quarter of the rows that separate
-//! positions would. A position in another stage than the last begins from the empty board again.
+//! Positions come in runs from one game. Within a run the accumulators are updated incrementally, as in the search, and
+//! the gradient is propagated back through the same updates. That touches a quarter of the rows that separate positions
+//! would. When the layer stack changes, the accumulators are refreshed from the empty board.
 
 use damier_board::{Bitboard, Side};
-use damier_engine::network::inputs::{self, DIRECT};
+use damier_engine::network::inputs::{self, DIRECT_INPUTS};
 use damier_system::cpu::Cpu;
 
-use super::{BIAS_ROW, FlatModel, ROWS_PER_STAGE};
+use super::{BIAS_ROW, FlatModel, ROWS_PER_STACK};
 use crate::data::Sample;
 use crate::train::model::{Model, clipped, loss_and_error};
 
-/// Eight AVX2 registers of floats. Every width is a multiple of it.
+/// The number of floats that fill eight AVX2 registers. Every width is a multiple of it.
 const LANES: usize = 64;
 type Lanes = [f32; LANES];
 
-/// A piece that has come (sign 1) or gone (sign -1), with its row in White's view and in Black's.
+/// A feature that was added (sign 1) or removed (sign -1), with its row from White's perspective and from Black's.
 #[derive(Clone, Copy)]
 struct Change {
     rows: [usize; 2],
     sign: f32,
 }
 
-/// What the forward pass leaves of one position for the backward pass.
+/// What the forward pass stores about one position for the backward pass.
 #[derive(Clone, Default)]
 struct Trace {
     changes: Vec<Change>,
     /// White's accumulator, then Black's.
     sums: Vec<Lanes>,
-    /// Whether the changes lead from the empty board rather than from the position before.
+    /// Whether the changes start from the empty board, rather than from the previous position.
     is_fresh: bool,
-    output: usize,
+    bucket: usize,
     turn: usize,
-    direct: [f32; DIRECT],
-    /// The loss's derivative by the logit.
+    direct: [f32; DIRECT_INPUTS],
+    /// The derivative of the loss with respect to the logit.
     error: f32,
 }
 
 pub(in crate::train) struct Worker {
-    /// The sum over the positions learned since the optimiser last took it.
+    /// The gradient, summed over the positions since the optimiser's last step.
     gradient: FlatModel,
-    /// The first holds the empty board.
+    /// One trace for each position of a run, after a first one that stands for the empty board.
     traces: Vec<Trace>,
-    /// The loss's derivative by each accumulator, summed from the end of the run.
-    flow: Vec<Lanes>,
+    /// The derivative of the loss with respect to each accumulator value, summed backwards from the end of the run.
+    delta: Vec<Lanes>,
 }
 
 impl AsMut<[f32]> for Worker {
@@ -56,14 +56,15 @@ impl AsMut<[f32]> for Worker {
 impl Worker {
     pub fn new(model: &FlatModel) -> Self {
         let sums = vec![[0.0; LANES]; 2 * model.width / LANES];
-        let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; FlatModel::RUN + 1];
-        Self { gradient: FlatModel::zeros(model.width, model.staged), traces, flow: sums }
+        let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; FlatModel::RUN_LENGTH + 1];
+        Self { gradient: FlatModel::zeros(model.width, model.staged), traces, delta: sums }
     }
 
-    pub fn pass(&mut self, cpu: impl Cpu, model: &FlatModel, runs: &[&[Sample]], learns: bool) -> f64 {
-        // One stage's weights and gradient fit the cache; those of all stages do not.
+    pub fn pass(&mut self, cpu: impl Cpu, model: &FlatModel, runs: &[&[Sample]], with_gradient: bool) -> f64 {
+        // Runs are sorted by layer stack: one stack's weights and gradient fit the CPU cache, and those of all stacks
+        // do not.
         let mut runs = runs.to_vec();
-        runs.sort_by_cached_key(|run| inputs::stage(output_of(&run[run.len() / 2]), model.staged));
+        runs.sort_by_cached_key(|run| inputs::layer_stack(bucket_of(&run[run.len() / 2]), model.staged));
         cpu.run(
             #[inline(always)]
             || {
@@ -71,7 +72,7 @@ impl Worker {
                 for (place, run) in runs.iter().enumerate() {
                     runs.get(place + 1).into_iter().copied().flatten().for_each(damier_system::memory::prefetch);
                     loss += f64::from(self.forward(model, run));
-                    if learns {
+                    if with_gradient {
                         self.backward(model, run.len());
                     }
                 }
@@ -83,29 +84,30 @@ impl Worker {
     #[inline(always)]
     fn forward(&mut self, model: &FlatModel, run: &[Sample]) -> f32 {
         let blocks = model.width / LANES;
-        let [inputs, outputs, direct] = model.parts();
-        let (inputs, outputs): (&[Lanes], &[Lanes]) = (inputs.as_chunks().0, outputs.as_chunks().0);
+        let [inputs, output_weights, direct] = model.parts();
+        let (inputs, output_weights): (&[Lanes], &[Lanes]) = (inputs.as_chunks().0, output_weights.as_chunks().0);
         let (mut loss, mut last) = (0.0, None);
         for (place, sample) in run.iter().enumerate() {
             let (earlier, [trace, ..]) = self.traces.split_at_mut(place + 1) else { break };
             trace.describe(sample, model.staged, &mut last);
             let before = &earlier[if trace.is_fresh { 0 } else { place }];
             let mut totals = [0.0; 8];
-            for view in 0..2 {
+            for perspective in 0..2 {
                 for block in 0..blocks {
-                    let mut sum = before.sums[view * blocks + block];
+                    let mut sum = before.sums[perspective * blocks + block];
                     for change in &trace.changes {
-                        add_scaled(&mut sum, &inputs[change.rows[view] * blocks + block], change.sign);
+                        add_scaled(&mut sum, &inputs[change.rows[perspective] * blocks + block], change.sign);
                     }
-                    let weights = &outputs[trace.output_row(view) * blocks + block];
+                    let weights = &output_weights[trace.output_row(perspective) * blocks + block];
                     for lane in 0..LANES {
                         let active = clipped(sum[lane]);
                         totals[lane % 8] += active * active * weights[lane];
                     }
-                    trace.sums[view * blocks + block] = sum;
+                    trace.sums[perspective * blocks + block] = sum;
                 }
             }
-            let direct = direct[trace.output * DIRECT..].iter().zip(trace.direct).map(|(weight, input)| weight * input);
+            let direct =
+                direct[trace.bucket * DIRECT_INPUTS..].iter().zip(trace.direct).map(|(weight, input)| weight * input);
             let (own_loss, error) = loss_and_error(totals.iter().sum::<f32>() + direct.sum::<f32>(), sample.target);
             (loss, trace.error) = (loss + own_loss, error);
         }
@@ -115,27 +117,32 @@ impl Worker {
     #[inline(always)]
     fn backward(&mut self, model: &FlatModel, length: usize) {
         let blocks = model.width / LANES;
-        let outputs: &[Lanes] = model.parts()[1].as_chunks().0;
-        let [by_input, by_output, by_direct] = self.gradient.parts_mut();
-        let (by_input, by_output): (&mut [Lanes], &mut [Lanes]) =
-            (by_input.as_chunks_mut().0, by_output.as_chunks_mut().0);
+        let output_weights: &[Lanes] = model.parts()[1].as_chunks().0;
+        let [input_gradient, output_gradient, direct_gradient] = self.gradient.parts_mut();
+        let (input_gradient, output_gradient): (&mut [Lanes], &mut [Lanes]) =
+            (input_gradient.as_chunks_mut().0, output_gradient.as_chunks_mut().0);
         for trace in self.traces[1..=length].iter().rev() {
-            for (total, input) in by_direct[trace.output * DIRECT..].iter_mut().zip(trace.direct) {
+            for (total, input) in direct_gradient[trace.bucket * DIRECT_INPUTS..].iter_mut().zip(trace.direct) {
                 *total += trace.error * input;
             }
-            for view in 0..2 {
+            for perspective in 0..2 {
                 for block in 0..blocks {
-                    let (unit, row) = (view * blocks + block, trace.output_row(view) * blocks + block);
-                    let flow =
-                        flow_back(trace.error, &trace.sums[unit], &outputs[row], &mut by_output[row], self.flow[unit]);
-                    self.flow[unit] = flow;
+                    let (unit, row) = (perspective * blocks + block, trace.output_row(perspective) * blocks + block);
+                    let delta = backward_block(
+                        trace.error,
+                        &trace.sums[unit],
+                        &output_weights[row],
+                        &mut output_gradient[row],
+                        self.delta[unit],
+                    );
+                    self.delta[unit] = delta;
                     for change in &trace.changes {
-                        add_scaled(&mut by_input[change.rows[view] * blocks + block], &flow, change.sign);
+                        add_scaled(&mut input_gradient[change.rows[perspective] * blocks + block], &delta, change.sign);
                     }
                 }
             }
             if trace.is_fresh {
-                self.flow.fill([0.0; LANES]);
+                self.delta.fill([0.0; LANES]);
             }
         }
     }
@@ -147,22 +154,23 @@ fn own_and_enemy(sample: &Sample) -> (Bitboard, Bitboard) {
 }
 
 #[inline(always)]
-fn output_of(sample: &Sample) -> usize {
+fn bucket_of(sample: &Sample) -> usize {
     let (own, enemy) = own_and_enemy(sample);
-    inputs::output(own, enemy, sample.kings)
+    inputs::output_bucket(own, enemy, sample.kings)
 }
 
 impl Trace {
-    /// Lists the changes since `last`: a stage, and the pieces of each kind in White's view.
+    /// Fills the trace for a sample, with the changes since `last`. That holds the previous position's layer stack and
+    /// its four bitboards of pieces, and is updated to this one's.
     #[inline(always)]
     fn describe(&mut self, sample: &Sample, staged: bool, last: &mut Option<(usize, [Bitboard; 4])>) {
         let Sample { white, black, kings, turn, .. } = *sample;
         self.turn = turn as usize;
-        self.output = output_of(sample);
-        let stage = inputs::stage(self.output, staged);
-        let rows = |rows: [usize; 2]| rows.map(|row| stage * ROWS_PER_STAGE + row);
+        self.bucket = bucket_of(sample);
+        let stack = inputs::layer_stack(self.bucket, staged);
+        let rows = |rows: [usize; 2]| rows.map(|row| stack * ROWS_PER_STACK + row);
         let now = [white - kings, white & kings, black - kings, black & kings];
-        let before = last.replace((stage, now)).filter(|last| last.0 == stage).map(|last| last.1);
+        let before = last.replace((stack, now)).filter(|last| last.0 == stack).map(|last| last.1);
         self.is_fresh = before.is_none();
         self.changes.clear();
         if self.is_fresh {
@@ -180,8 +188,8 @@ impl Trace {
     }
 
     #[inline(always)]
-    fn output_row(&self, view: usize) -> usize {
-        2 * self.output + (view ^ self.turn)
+    fn output_row(&self, perspective: usize) -> usize {
+        2 * self.bucket + (perspective ^ self.turn)
     }
 }
 
@@ -192,13 +200,14 @@ fn add_scaled(to: &mut Lanes, from: &Lanes, factor: f32) {
     }
 }
 
-/// Adds one position to the gradient of a block of output weights, and to the flow into that block's sums.
+/// The backward pass of one position through one block of units. It adds to the gradient of the output weights, and
+/// returns `delta` plus the derivative with respect to the block's sums.
 #[inline(always)]
-fn flow_back(error: f32, sums: &Lanes, weights: &Lanes, by_weight: &mut Lanes, mut flow: Lanes) -> Lanes {
+fn backward_block(error: f32, sums: &Lanes, weights: &Lanes, weight_gradient: &mut Lanes, mut delta: Lanes) -> Lanes {
     for lane in 0..LANES {
         let active = clipped(sums[lane]);
-        by_weight[lane] += error * active * active;
-        flow[lane] += 2.0 * error * weights[lane] * if active < 1.0 { active } else { 0.0 };
+        weight_gradient[lane] += error * active * active;
+        delta[lane] += 2.0 * error * weights[lane] * if active < 1.0 { active } else { 0.0 };
     }
-    flow
+    delta
 }

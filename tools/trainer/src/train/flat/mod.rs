@@ -3,7 +3,9 @@
 mod gradient;
 
 use damier_engine::network::flat::{Flat, INPUT_SCALE, MAX_INPUT_WEIGHT};
-use damier_engine::network::inputs::{DIRECT, FEATURES, OUTPUTS, sees, stage, stages};
+use damier_engine::network::inputs::{
+    DIRECT_INPUTS, FEATURES, OUTPUT_BUCKETS, can_have_feature, layer_stack, stack_count,
+};
 use damier_engine::network::{Body, Head, OUTPUT_SCALE};
 use damier_system::cpu::InstructionSet;
 use damier_system::with_cpu;
@@ -13,11 +15,11 @@ use self::gradient::Worker;
 use super::model::{Model, clip, copy_direct, copy_rows, floats, quantised};
 use crate::data::Sample;
 
-/// The biases are the row of a feature that every position has.
+/// The biases are stored as the row of one more feature, which every position has.
 const BIAS_ROW: usize = FEATURES;
-const ROWS_PER_STAGE: usize = FEATURES + 1;
+const ROWS_PER_STACK: usize = FEATURES + 1;
 
-/// Parameters, or anything else that has one number for each of them.
+/// A flat network's parameters. The same type holds their gradient.
 #[derive(Clone, Debug)]
 pub(super) struct FlatModel {
     width: usize,
@@ -25,9 +27,10 @@ pub(super) struct FlatModel {
     values: Vec<f32>,
 }
 
-/// The lengths of a model's parts, in their order: each stage's inputs with its biases, outputs, direct weights.
+/// The lengths of a model's three parts: the feature transformer of each layer stack with its biases, the output
+/// weights, and the direct weights.
 fn part_lengths(width: usize, staged: bool) -> [usize; 3] {
-    [stages(staged) * ROWS_PER_STAGE * width, OUTPUTS * 2 * width, OUTPUTS * DIRECT]
+    [stack_count(staged) * ROWS_PER_STACK * width, OUTPUT_BUCKETS * 2 * width, OUTPUT_BUCKETS * DIRECT_INPUTS]
 }
 
 impl FlatModel {
@@ -37,39 +40,41 @@ impl FlatModel {
 
     #[inline(always)]
     fn parts(&self) -> [&[f32]; 3] {
-        let [inputs, outputs, _] = part_lengths(self.width, self.staged);
-        [&self.values[..inputs], &self.values[inputs..inputs + outputs], &self.values[inputs + outputs..]]
+        let [inputs, output_weights, _] = part_lengths(self.width, self.staged);
+        [&self.values[..inputs], &self.values[inputs..inputs + output_weights], &self.values[inputs + output_weights..]]
     }
 
     #[inline(always)]
     fn parts_mut(&mut self) -> [&mut [f32]; 3] {
-        let [inputs, outputs, _] = part_lengths(self.width, self.staged);
+        let [inputs, output_weights, _] = part_lengths(self.width, self.staged);
         let (inputs, rest) = self.values.split_at_mut(inputs);
-        let (outputs, direct) = rest.split_at_mut(outputs);
-        [inputs, outputs, direct]
+        let (output_weights, direct) = rest.split_at_mut(output_weights);
+        [inputs, output_weights, direct]
     }
 
-    /// Units that `known` lacks are all zero. If it has one stage, each stage begins as that one.
-    fn copy_of(known: &Flat, head: &Head, width: usize, staged: bool) -> Self {
+    /// Converts `source` to floats. Units beyond its width are zero. If it has one layer stack, every stack begins as a
+    /// copy of that.
+    fn copy_of(source: &Flat, head: &Head, width: usize, staged: bool) -> Self {
         let mut model = Self::zeros(width, staged);
-        let [inputs, outputs, direct] = model.parts_mut();
-        let known_stages = known.inputs.chunks(FEATURES * known.width).zip(known.biases.chunks(known.width));
-        for (inputs, rows) in inputs.chunks_mut(ROWS_PER_STAGE * width).zip(known_stages.cycle()) {
-            copy_rows(inputs, width, &floats(&[rows.0, rows.1].concat(), INPUT_SCALE), known.width);
+        let [inputs, output_weights, direct] = model.parts_mut();
+        let source_stacks = source.inputs.chunks(FEATURES * source.width).zip(source.biases.chunks(source.width));
+        for (inputs, rows) in inputs.chunks_mut(ROWS_PER_STACK * width).zip(source_stacks.cycle()) {
+            copy_rows(inputs, width, &floats(&[rows.0, rows.1].concat(), INPUT_SCALE), source.width);
         }
-        copy_rows(outputs, width, &floats(&head.outputs, OUTPUT_SCALE), known.width);
+        copy_rows(output_weights, width, &floats(&head.output_weights, OUTPUT_SCALE), source.width);
         copy_direct(direct, head);
         model
     }
 
-    /// Units that `known` lacks or does not use get random inputs and no output, so the model starts out evaluating
-    /// as it does. If it has stages, they stay.
-    pub fn starting_from(known: &Flat, head: &Head, width: usize, staged: bool, random: &mut impl Rng) -> Self {
-        let staged = staged || known.staged;
-        let mut model = Self::copy_of(known, head, width, staged);
-        let [inputs, outputs, _] = model.parts_mut();
-        for (number, inputs) in inputs.chunks_mut(ROWS_PER_STAGE * width).enumerate() {
-            let rows = || outputs.chunks(width).enumerate().filter(|(row, _)| stage(row / 2, staged) == number);
+    /// A model that starts out evaluating as `source` does. Units that `source` lacks or does not use get random input
+    /// weights and zero output weights. If `source` has layer stacks, they stay.
+    pub fn starting_from(source: &Flat, head: &Head, width: usize, staged: bool, random: &mut impl Rng) -> Self {
+        let staged = staged || source.staged;
+        let mut model = Self::copy_of(source, head, width, staged);
+        let [inputs, output_weights, _] = model.parts_mut();
+        for (number, inputs) in inputs.chunks_mut(ROWS_PER_STACK * width).enumerate() {
+            let rows =
+                || output_weights.chunks(width).enumerate().filter(|(row, _)| layer_stack(row / 2, staged) == number);
             for unit in (0..width).filter(|&unit| rows().all(|(_, weights)| weights[unit] == 0.0)) {
                 inputs[unit..].iter_mut().step_by(width).for_each(|weight| *weight = random.random_range(-0.1..0.1));
                 inputs[BIAS_ROW * width + unit] = 0.2;
@@ -81,7 +86,7 @@ impl FlatModel {
 
 impl Model for FlatModel {
     type Worker = Worker;
-    const RUN: usize = 8;
+    const RUN_LENGTH: usize = 8;
     const POSITIONS_PER_STEP: usize = 8192;
 
     fn values(&self) -> &[f32] {
@@ -100,8 +105,8 @@ impl Model for FlatModel {
         Worker::new(self)
     }
 
-    fn pass(&self, worker: &mut Worker, runs: &[&[Sample]], learns: bool) -> f64 {
-        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, runs, learns))
+    fn pass(&self, worker: &mut Worker, runs: &[&[Sample]], with_gradient: bool) -> f64 {
+        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, runs, with_gradient))
     }
 
     fn clip_body(&mut self) {
@@ -109,12 +114,12 @@ impl Model for FlatModel {
     }
 
     fn quantised_body(&self) -> Body {
-        let by_stage = self.parts()[0].chunks(ROWS_PER_STAGE * self.width);
-        let (inputs, biases): (Vec<_>, Vec<_>) = by_stage.map(|rows| rows.split_at(BIAS_ROW * self.width)).unzip();
+        let by_stack = self.parts()[0].chunks(ROWS_PER_STACK * self.width);
+        let (inputs, biases): (Vec<_>, Vec<_>) = by_stack.map(|rows| rows.split_at(BIAS_ROW * self.width)).unzip();
         let mut inputs = quantised(&inputs.concat(), INPUT_SCALE);
-        // Weights that no position uses would only make the file harder to compress.
+        // The weights of features that cannot occur are zeroed, so that the file compresses better.
         for (row, weights) in inputs.chunks_mut(self.width).enumerate() {
-            if !sees(row / FEATURES, row % FEATURES, self.staged) {
+            if !can_have_feature(row / FEATURES, row % FEATURES, self.staged) {
                 weights.fill(0);
             }
         }
