@@ -112,7 +112,7 @@ fn bad_input_names_its_cause() {
         ("train empty --out n --width 200", "multiple of 128"),
         ("selfplay --out notes", "not a damier training data file"),
         ("selfplay --out g --network notes", "notes: not a damier network file"),
-        ("selfplay --out g --tables nowhere", "nowhere: no such directory"),
+        ("selfplay --out g --tables nowhere", "cannot read the directory nowhere"),
         ("tune --state s --only speed", "no constant named speed"),
         ("tune --state notes", "notes: not a damier tuning state file"),
     ] {
