@@ -1,14 +1,14 @@
-//! Times: in the commands inside comments, and in tags.
+//! Normalises times: the `[%emt]` command in comments, and the clock tags.
 
 use std::time::Duration;
 
-/// The time of a move as commands for a comment. The standard's `emt` has whole seconds, so the exact time follows.
+/// A move's time as comment commands: the standard `%emt`, which has whole seconds, and the exact `%seconds`.
 pub fn elapsed_move_time(time: Duration) -> String {
     let whole = time.saturating_add(Duration::from_millis(500)).as_secs();
     format!("[%emt {}:{:02}:{:02}] [%seconds {:.3}]", whole / 3600, whole / 60 % 60, whole % 60, time.as_secs_f64())
 }
 
-/// A comment with each `[%emt 0.100]` in the standard's form.
+/// Rewrites each `[%emt 0.100]` in a comment to the standard's `H:MM:SS` form.
 pub(super) fn with_standard_times(comment: &str) -> String {
     const OPENING: &str = "[%emt ";
     let mend = |rest: &str| {
@@ -24,14 +24,14 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A `WhiteTime` or `BlackTime` as `H:MM` or `H:MM:SS`, if it is that with colons or dots.
+/// Normalises a `WhiteTime` or `BlackTime` to `H:MM` or `H:MM:SS`. Dots are accepted for the colons.
 pub(super) fn used_time(text: &str) -> Option<String> {
     let fields: Vec<&str> = text.split([':', '.']).collect();
     let lengths: Vec<usize> = fields.iter().map(|field| if is_number(field) { field.len() } else { 0 }).collect();
     matches!(lengths[..], [1 | 2, 2] | [1 | 2, 2, 2]).then(|| fields.join(":"))
 }
 
-/// A `TimeControl` without its blanks, if it then follows the standard's grammar.
+/// Removes the spaces from a `TimeControl`. Returns `None` if it does not follow the standard's grammar.
 pub(super) fn time_control(text: &str) -> Option<String> {
     let is_period = |period: &str| match period.split_once(['/', '+']) {
         Some((first, second)) => is_number(first.trim()) && is_number(second.trim()),

@@ -2,7 +2,7 @@
 
 pub const UNKNOWN: &str = "????.??.??";
 
-/// How the months begin in English, Dutch, French and Russian.
+/// The prefixes of the months' names in English, Dutch, French and Russian.
 const MONTHS: [&[&str]; 12] = [
     &["jan", "янв"],
     &["feb", "fév", "fev", "фев"],
@@ -40,7 +40,7 @@ impl Field {
     }
 }
 
-/// As much of the date as is certain, and whether that is all that the text says.
+/// Returns the date with `?` for its uncertain parts, and whether that keeps everything that the text said.
 pub fn read(text: &str) -> (String, bool) {
     use Field::{Month, Number, Unknown, Year};
 

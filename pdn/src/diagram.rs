@@ -1,4 +1,4 @@
-//! A position as SVG.
+//! Draws a position as SVG.
 //!
 //! ```
 //! use damier_board::Position;
@@ -21,7 +21,7 @@ const DARK_SQUARE: &str = "#c4a07a";
 const INK: &str = "#26221f";
 const IVORY: &str = "#fffdf6";
 
-/// It prints as one `<svg>` element, which is also a whole file. It has no `id` or style sheet, so a page can hold many.
+/// A diagram, which prints as one standalone `<svg>` element. It has no `id` or style sheet, so a page can hold many.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     pub position: Position,
@@ -34,7 +34,7 @@ pub struct Diagram {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arrow {
-    /// The squares that it joins. With fewer than two different ones, nothing is drawn.
+    /// The squares that the arrow joins. With fewer than two different ones, nothing is drawn.
     pub stops: Vec<Square>,
     pub colour: Colour,
 }
@@ -46,19 +46,19 @@ pub enum Colour {
 }
 
 impl Arrow {
-    /// Along the route of a legal move.
+    /// An arrow along the route of a legal move.
     pub fn of_move(position: &Position, mv: Move, colour: Colour) -> Self {
         Self { stops: position.routes(mv).into_iter().take(1).flat_map(|route| route.stops).collect(), colour }
     }
 }
 
 impl Diagram {
-    /// With White below, and no numbers or arrows.
+    /// A diagram with White at the bottom, and no numbers or arrows.
     pub fn new(position: &Position) -> Self {
         Self { position: *position, below: Side::White, numbers: false, arrows: Vec::new() }
     }
 
-    /// A square is 10 wide.
+    /// The centre of a square in SVG units, of which a square is 10 wide.
     fn centre(&self, square: Square) -> (f64, f64) {
         let square = if self.below == Side::White { square } else { square.turned() };
         (f64::from(10 * square.column() + 5), f64::from(10 * square.row() + 5))

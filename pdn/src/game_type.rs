@@ -1,20 +1,20 @@
-//! The variant that a game's `GameType` and `Variant` tags name.
+//! Reads a game's variant from its `GameType` and `Variant` tags.
 
 use damier_board::Variant;
 
 use crate::Cause;
 use crate::problem::excerpt;
 
-/// The number of international draughts, which programs also write for the variants that have none in the standard.
+/// The `GameType` of international draughts, which programs also write for variants with no standard number.
 const INTERNATIONAL: u32 = 20;
-/// The one game of ours that the standard scores as chess is scored.
+/// The `GameType` of Frisian, our only variant whose results the standard writes as in chess (`1-0`).
 pub const FRISIAN: u32 = 40;
 
 pub fn number_of(variant: Variant) -> u32 {
     variant.game_type().unwrap_or(INTERNATIONAL)
 }
 
-/// `assumed` applies as far as the tags leave it open. A `Variant` that is none of ours may name an opening.
+/// `assumed` is used where the tags do not decide. An unknown `Variant` is ignored, since it may name an opening.
 pub fn read_variant(game_type: Option<&str>, variant: Option<&str>, assumed: Variant) -> Result<Variant, Cause> {
     let named = variant.and_then(|name| name.parse::<Variant>().ok());
     let Some(game_type) = game_type else { return Ok(named.unwrap_or(assumed)) };

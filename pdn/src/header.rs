@@ -1,4 +1,4 @@
-//! Tags as they stand in a file.
+//! Reads one PDN tag, such as `[White "Ada"]`, including the malformed kinds that real files have.
 
 use crate::setup::scan_bare;
 use crate::token::{Break, Kind, begins_first_move, floor_boundary, line_length, line_start, run};
@@ -7,17 +7,17 @@ use crate::{TAG_LIMIT, Tag};
 /// The tags that every written game begins with, in their order.
 pub const ROSTER: [&str; 9] = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "GameType", "FEN"];
 
-/// A tag as it stands in the file.
+/// A tag as written in the file, with its value still escaped.
 pub struct TagText<'a> {
     pub name: &'a str,
     escaped: &'a str,
     pub length: usize,
-    /// Whether it could be a remark such as `[Diagram 1]`: it has no quotes, and its name is not in the roster.
+    /// Whether this could be a remark such as `[Diagram 1]`: it has no quotes, and its name is not in [`ROSTER`].
     pub is_doubtful: bool,
 }
 
 impl<'a> TagText<'a> {
-    /// Reads the tag that `text` begins with, or gives the kind and length of what stands there instead.
+    /// Reads the tag that `text` begins with. If there is no valid tag, returns the kind and length of the bad token.
     pub fn scan(text: &'a str) -> Result<Self, (Kind, usize)> {
         let is_no_fen = |&(name, _): &(&str, &str)| name.eq_ignore_ascii_case("FEN") || scan_bare(&text[1..]).is_none();
         let Some((name, rest)) = split_name(text).filter(is_no_fen) else { return Err((Kind::Junk, 1)) };
@@ -52,7 +52,7 @@ pub fn begins_tag(line: &str) -> bool {
     TagText::scan(skip_spaces(line)).is_ok_and(|tag| !tag.is_doubtful)
 }
 
-/// Whether a text leads, past any doubtful tags, to a sure one or to a game's first move.
+/// Whether a text, after any brackets that may be remarks, continues with a definite tag or a game's first move.
 pub fn leads_to_game(text: &str) -> bool {
     const BYTES_JUDGED: usize = 2000;
     let mut rest = &text[..floor_boundary(text, BYTES_JUDGED)];
@@ -74,7 +74,7 @@ pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '\'' | '“' | '”' | '„')
 }
 
-/// A name of several words, as in `[White Elo "2000"]`, shows by the quotes after it, or is a well-known one.
+/// Splits off a tag's name. It may have several words (`White Elo`) if a quoted value follows or it is well known.
 fn split_name(text: &str) -> Option<(&str, &str)> {
     const KNOWN: [&str; 4] = ["White Elo ", "Black Elo ", "White Rating ", "Black Rating "];
     let text = skip_spaces(text.strip_prefix('[')?);
@@ -88,7 +88,7 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
     (word > 0).then(|| (name.trim_end(), rest.strip_prefix([':', '=']).map_or(rest, skip_spaces)))
 }
 
-/// As much of the first line as a tag may take.
+/// The first line of `text`, cut to the maximum length of a tag.
 pub fn within_limit(text: &str) -> &str {
     line_start(text, TAG_LIMIT)
 }
@@ -103,7 +103,7 @@ fn quoted_value(text: &str, opening: char) -> Option<(&str, &str)> {
             if !escaped {
                 return Some((&text[..at], after));
             }
-            // As in `[Site "C:\games\"]`.
+            // With no later closing quote, the backslash was not an escape, as in `[Site "C:\games\"]`.
             after_backslash = Some((&text[..at], after));
         }
         escaped = c == '\\' && !escaped;

@@ -1,6 +1,6 @@
 //! Internal to the `damier` binary, with no stable interface: game files and diagrams.
 //!
-//! Portable Draughts Notation is read generously, and written as strict PDN 3.0.
+//! Portable Draughts Notation is read leniently, and written as strict PDN 3.0.
 //!
 //! ```
 //! use damier_board::Game;
@@ -19,7 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A game is read in three steps: `token` finds its words, `split` finds its end, and `tree` replays it.
+//! [`Reader`] drives the reading: `lexer` cuts the text into tokens, with `tag_reader` reading each tag; `split` finds
+//! where a game ends; `parser` builds the [`Record`], and `replay` checks its moves. `writer` and `tag_writer` write
+//! it.
 
 mod clock;
 mod date;
@@ -46,11 +48,11 @@ pub use record::{Line, MoveNumber, Note, Ply, Record, Tag};
 pub use result::GameResult;
 pub use writer::numbered_moves;
 
-/// The most bytes in one game, with the text around it.
+/// The maximum size of one game, including the text around it.
 pub const GAME_LIMIT: usize = 4 << 20;
-/// The most bytes in one comment.
+/// The maximum size of one comment.
 pub const COMMENT_LIMIT: usize = 1 << 20;
-/// The most bytes in one tag.
+/// The maximum size of one tag.
 pub const TAG_LIMIT: usize = 16 << 10;
-/// The most variations inside one another.
+/// The maximum depth of nested variations.
 pub const NESTING_LIMIT: usize = 100;

@@ -1,4 +1,4 @@
-//! What can be wrong with a game.
+//! The errors and warnings of the reader.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use damier_board::{FenError, MoveError, Variant};
 
 use crate::{COMMENT_LIMIT, GAME_LIMIT, MoveNumber, NESTING_LIMIT, TAG_LIMIT};
 
-/// A fault or a warning, with its place in the file.
+/// An error or a warning, with its place in the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub line: u64,
@@ -57,7 +57,7 @@ pub enum Cause {
 }
 
 impl Problem {
-    /// The problem without its line.
+    /// The problem's message, without its line number.
     pub fn description(&self) -> String {
         self.at
             .map_or_else(|| self.cause.to_string(), |at| format!("move {} of {}: {}", at.number, at.side, self.cause))

@@ -11,19 +11,19 @@ use crate::text::{Decoder, Encoding};
 use crate::token::{Kind, Token, floor_boundary};
 use crate::{COMMENT_LIMIT, Cause, GAME_LIMIT, Problem, Record, TAG_LIMIT, header, tree};
 
-/// The text that must follow a game before its end is certain: more than any token looks ahead.
+/// The bytes that must follow a game before its end is certain. This is more than the lexer ever looks ahead.
 const LOOKAHEAD: usize = 2 * TAG_LIMIT;
-/// The longest game, and the search for the end of a comment that it leaves open.
+/// The buffer holds at most the longest game, plus the lookahead for the end of a comment that it leaves open.
 const WIDEST_WINDOW: usize = GAME_LIMIT + COMMENT_LIMIT + 2 * LOOKAHEAD;
-/// How far past a game that is too long the next one is looked for.
+/// After a game that is too long, the next one is searched for within this many bytes.
 const SKIP_LIMIT: usize = 256 << 20;
 
-/// One game of a file, good or bad. It prints as strict PDN if it is good, and as it stood in the file if not.
+/// One game of a file, good or bad. It prints as strict PDN if it is good, and as its original text if not.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// Its place in the file, from 1.
+    /// The game's number in the file, from 1.
     pub number: u64,
-    /// The line on which it begins.
+    /// The line on which the game begins.
     pub line: u64,
     pub record: Result<Record, BadGame>,
     pub warnings: Vec<Problem>,
@@ -34,7 +34,7 @@ pub struct Entry {
 #[error("{problem}")]
 pub struct BadGame {
     pub problem: Problem,
-    /// All of the game as it stood in the file, unless it is past [`GAME_LIMIT`].
+    /// The game's original text. It is empty if the game is longer than [`MAX_GAME_BYTES`].
     pub text: String,
 }
 
@@ -54,7 +54,7 @@ pub struct Reader<R> {
     decoder: Decoder<R>,
     assumed: Variant,
     window: String,
-    /// Where the unread part of the window begins, and on which line.
+    /// The offset at which the unread part of the buffer begins, and its line number.
     start: usize,
     line: u64,
     games: u64,
@@ -63,7 +63,7 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    /// The source needs no buffer.
+    /// The reader does its own buffering, so `source` need not be buffered.
     pub fn new(source: R) -> Self {
         Self::with_encoding(source, Encoding::default())
     }
@@ -82,7 +82,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Takes a game for this variant if its tags name none, or only a `GameType` that programs write for it too.
+    /// Sets the variant of games whose tags name none, or give only a `GameType` that this variant shares.
     pub fn assuming(self, assumed: Variant) -> Self {
         Self { assumed, ..self }
     }
@@ -110,7 +110,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Passes over the rest of a game that is too long to hold.
+    /// Skips the rest of a game that is too long for the buffer.
     fn skip_to_tag(&mut self) -> Result<(), ReadError> {
         let (line, mut skipped) = (self.line, 0);
         while skipped < SKIP_LIMIT {
@@ -133,7 +133,7 @@ impl<R: Read> Reader<R> {
         self.start += length;
     }
 
-    /// Doubles the unread text, so that a long game is split only a few times.
+    /// Reads until the unread text has doubled, so that a long game is tokenised only a few times.
     fn widen(&mut self) -> io::Result<()> {
         self.window.drain(..std::mem::take(&mut self.start));
         let wanted = (2 * self.window.len().max(LOOKAHEAD)).min(WIDEST_WINDOW);
@@ -187,7 +187,7 @@ fn why_too_long(tokens: &[Token]) -> Flaw {
 fn verbatim(text: &str, tokens: &[Token]) -> String {
     let text = text[tokens[0].offset..].trim_end();
     let has_moves = tokens.iter().any(|token| token.is_move() || token.kind == Kind::Result);
-    // Tags alone would join those of the next game.
+    // A `*` ends a game that has only tags, which would otherwise merge with the next game's tags.
     if has_moves || text.ends_with('*') { text.to_owned() } else { format!("{text}\n*") }
 }
 

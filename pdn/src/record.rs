@@ -7,10 +7,10 @@ use damier_board::{Game, Move, Position, Side};
 use crate::GameResult;
 use crate::strict::says_nothing;
 
-/// One game. It prints as strict PDN, with the blank line that parts it from the next.
+/// One game. It prints as strict PDN, with the blank line that separates it from the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    /// In the order of the file. The writer takes `FEN` and `GameType` from `start`.
+    /// The tags in the order of the file. The writer derives `FEN` and `GameType` from `start` instead.
     pub tags: Vec<Tag>,
     pub start: Position,
     pub main: Line,
@@ -26,7 +26,7 @@ pub struct Tag {
 /// The main line or a variation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Line {
-    /// What stands before the first move.
+    /// The notes before the first move.
     pub notes: Vec<Note>,
     pub plies: Vec<Ply>,
 }
@@ -36,18 +36,18 @@ pub struct Ply {
     /// The position in which the move is played.
     pub position: Position,
     pub mv: Move,
-    /// Such as `!`, `?!` or `(?)`; empty if there is none.
+    /// The move's mark, such as `!`, `?!` or `(?)`; empty if there is none.
     pub mark: String,
-    /// What follows the move.
+    /// The notes after the move.
     pub notes: Vec<Note>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     Comment(String),
-    /// A numeric annotation glyph, such as `$7` for a forced move.
+    /// A numeric annotation glyph (NAG), such as `$7` for a forced move.
     Glyph(u16),
-    /// Moves that replace the one before this note.
+    /// An alternative to the move before this note.
     Variation(Line),
     /// A variation that cannot be replayed, as PDN text with its parentheses.
     Unplayable(String),
@@ -74,7 +74,7 @@ impl Record {
         record.with_outcome(game.verdict().into())
     }
 
-    /// For a fragment of a game: the number of its first move.
+    /// Sets the number of the first move, for a fragment of a game.
     pub fn numbered_from(self, first_number: u32) -> Self {
         Self { first_number, ..self }
     }
@@ -83,7 +83,7 @@ impl Record {
         MoveNumber { number: self.first_number, side: self.position_after(0).turn() }
     }
 
-    /// The position after so many plies of the main line, or at its end, with any set-up that follows them.
+    /// The position after `plies` plies of the main line (at most all of them), with any set-up that follows them.
     pub fn position_after(&self, plies: usize) -> Position {
         let last = self.main.plies[..plies.min(self.main.plies.len())].last();
         let (reached, notes) = last.map_or((self.start, &self.main.notes), |ply| (ply.position_after(), &ply.notes));
@@ -114,7 +114,7 @@ impl Record {
         self
     }
 
-    /// The value of the tag with this name, in either letter case. Of several, it is the first that is not blank.
+    /// The value of the tag with this name, ignoring case. If it is repeated, the first known value wins.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.place_of(name).map(|place| self.tags[place].value.as_str())
     }
@@ -202,12 +202,12 @@ impl Ply {
 }
 
 impl MoveNumber {
-    /// The first move of a game that `side` begins.
+    /// The number of the first move in a game that `side` begins.
     pub const fn first(side: Side) -> Self {
         Self { number: 1, side }
     }
 
-    /// The move that comes so many plies later.
+    /// The number of the move `plies` plies later.
     pub fn after(self, plies: usize) -> Self {
         let plies = plies as u32 + u32::from(self.side == Side::Black);
         Self { number: self.number + plies / 2, side: Side::BOTH[plies as usize % 2] }

@@ -1,4 +1,4 @@
-//! From the written moves of one line to legal moves.
+//! Resolves the written moves of one line to legal moves, and backtracks over ambiguous captures.
 
 use damier_board::{MoveError, MoveList, Position, Square};
 
@@ -7,13 +7,13 @@ use crate::setup::Setup;
 use crate::token::{Kind, Token, numbers};
 use crate::{Cause, MoveNumber, Ply};
 
-/// The most readings of a line's ambiguous captures that are tried.
+/// The maximum number of interpretations of a line's ambiguous captures that are tried.
 const READINGS: usize = 64;
 
-/// What stands in the place of a move.
+/// A token in the place of a move, which may turn out not to be a legal one.
 pub struct Step<'a> {
     pub token: Token<'a>,
-    /// The set-ups that come before it.
+    /// The set-ups between the previous move and this one.
     pub setups: Vec<Setup>,
 }
 
@@ -48,7 +48,7 @@ struct Walk<'a> {
     start: Position,
     steps: &'a [Step<'a>],
     plies: Vec<Ply>,
-    /// The readings that are still to be tried, each with the index of its step.
+    /// The other interpretations of ambiguous moves that are still to be tried, each with the index of its step.
     forks: Vec<(usize, Ply)>,
 }
 
@@ -86,13 +86,13 @@ fn readings(position: &Position, token: &Token) -> Result<MoveList, Cause> {
         along(&mut numbers(&token.text[..2]).chain(numbers(&token.text[2..]))).iter().for_each(|&mv| moves.push(mv));
     }
     if moves.is_empty() {
-        // This reads Hub notation too, and knows why a move is illegal.
+        // `parse_move` also reads Hub notation, and its error explains why a move is illegal.
         moves.push(position.parse_move(&plain(token))?);
     }
     Ok(moves)
 }
 
-/// The numbers of a move's squares. With no signs between them, all but the first have two digits.
+/// The square numbers of a move. In a move with no separators, all but the first have two digits.
 pub fn squares<'a>(token: &Token<'a>) -> impl Iterator<Item = u32> + use<'a> {
     let (text, width) = (token.text, if token.kind == Kind::Unsigned { 2 } else { token.text.len() });
     (0..text.len().div_ceil(width)).rev().flat_map(move |later| {
@@ -101,7 +101,7 @@ pub fn squares<'a>(token: &Token<'a>) -> impl Iterator<Item = u32> + use<'a> {
     })
 }
 
-/// A written move without its padding, leading zeros and unusual signs.
+/// A written move without spaces or leading zeros, and with `-` or `x` as its separator.
 pub fn plain(token: &Token) -> String {
     let squares: Vec<String> = squares(token).map(|number| number.to_string()).collect();
     squares.join(if squares.len() > 2 || token.text.contains(['x', 'X', ':', '×']) { "x" } else { "-" })

@@ -1,4 +1,4 @@
-//! Results, in all the ways that tournaments score a game.
+//! Reads and writes results, in all the ways that tournaments score a game.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ pub enum GameResult {
     Unknown,
 }
 
-/// A result as it was scored. It prints as PDN 3.0 spells it.
+/// A result in its tournament's scoring system. It prints as PDN 3.0 spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Score {
     Plain(GameResult),
@@ -25,7 +25,7 @@ pub(super) enum Score {
     Delfts(Side),
     /// A draw that gives White so many hundredths of a point, out of 200.
     Goes(u8),
-    /// Shares of ten points or the like, such as `4-6`. After the moves, only the `Result` tag tells it from a move.
+    /// Any other points, such as `4-6`. After the moves this looks like a move, unless it matches the `Result` tag.
     Points(u8, u8),
 }
 
@@ -78,7 +78,7 @@ impl Score {
             "1--1+" | "1-1+" => Self::PlusDraw(Side::Black),
             "11/2-1/2" | "1.5-0.5" => Self::Delfts(Side::White),
             "1/2-11/2" | "0.5-1.5" => Self::Delfts(Side::Black),
-            // The standard's own table has a sign before `0.98-1.02`.
+            // A leading `-` is accepted, because the standard's own table has one before `0.98-1.02`.
             other => {
                 let (white, black) = other.strip_prefix('-').unwrap_or(other).split_once('-')?;
                 let white = hundredths(white)?;
@@ -132,7 +132,7 @@ impl GameResult {
         Score::parse(text).or_else(|| Score::with_remark(text)).map(Score::result)
     }
 
-    /// As a game that is played for one point is scored.
+    /// The result in chess notation, where a game is worth one point.
     pub(super) fn out_of_one(self) -> &'static str {
         match self {
             Self::Win(Side::White) => "1-0",

@@ -1,18 +1,18 @@
-//! Positions in a game's text: in a tag, on a line of their own, or between the moves.
+//! Reads set-up positions: a `FEN` tag's value, a FEN on a line of its own, or `/FEN "..."/` between the moves.
 
 use damier_board::{FenError, Position, Side, Square, Variant};
 
 use crate::header::{is_quote, skip_spaces, within_limit};
 use crate::token::line_start;
 
-/// In bytes, with room for blanks.
+/// The maximum length of a FEN outside a tag, with room for spaces.
 const LONGEST_FEN: usize = 500;
 
-/// What a `/FEN "..."/` does.
+/// The effect of a `/FEN "..."/` between moves.
 #[derive(Clone, Copy)]
 pub enum Setup {
     Position(Position),
-    /// The null move, `B::`, leaves the pieces where they are.
+    /// A null move, such as `B::`, sets the side to move and leaves the pieces where they are.
     Turn(Side),
 }
 
@@ -42,7 +42,7 @@ pub fn scan_command(text: &str) -> Option<(&str, usize)> {
     Some((fen, text.len() - after.len()))
 }
 
-/// The FEN that `text` begins with, perhaps in quotes or after the word `FEN`, and the length of all that.
+/// The FEN that `text` begins with, perhaps in quotes or after the word `FEN`, and the bytes consumed.
 pub fn scan_bare(text: &str) -> Option<(&str, usize)> {
     let unlabelled = text.split_at_checked(3).filter(|(word, _)| word.eq_ignore_ascii_case("FEN"));
     let start = unlabelled.map_or(text, |(_, rest)| rest.trim_start_matches([' ', '\t', ':', '=']));
@@ -50,7 +50,7 @@ pub fn scan_bare(text: &str) -> Option<(&str, usize)> {
     if !start.starts_with(['W', 'B', 'w', 'b', '?']) || !begins_list(&start[1..]) {
         return None;
     }
-    // A blank ends it, unless the list plainly goes on.
+    // Whitespace ends the FEN, unless the list of squares clearly continues after it.
     let line = line_start(start, LONGEST_FEN);
     let goes_on = |at: usize| {
         let (before, after) = (line[..at].trim_end(), line[at..].trim_start());
@@ -63,7 +63,7 @@ pub fn scan_bare(text: &str) -> Option<(&str, usize)> {
     has_list.then(|| (fen, text.len() - rest.strip_prefix(is_quote).unwrap_or(rest).len()))
 }
 
-/// Whether this can follow the letter of a side.
+/// Whether `text` can follow the `W` or `B` of a FEN.
 fn begins_list(text: &str) -> bool {
     let first = text.chars().take(4).find(|&c| c != ' ');
     matches!(first, None | Some('0'..='9' | 'K' | 'k' | ':'))
@@ -80,7 +80,7 @@ pub fn find_in_prose(line: &str) -> Option<&str> {
     word_starts.find_map(|at| scan_bare(&line[at..])).map(|(fen, _)| fen.trim_end_matches([')', ']']))
 }
 
-/// Reads a game's first position. If it does not say who is to move, the owner of the piece that moves first is.
+/// Reads a game's first position. If the FEN gives no side to move, it is the owner of the piece that moves first.
 pub fn read_start(fen: &str, variant: Variant, first_origin: Option<Square>) -> Result<Position, FenError> {
     match (Position::from_fen(fen, variant), first_origin) {
         (Err(FenError::NoTurn), Some(origin)) => {

@@ -1,4 +1,4 @@
-//! Where a game begins and ends.
+//! Finds where a game begins and ends in the stream of tokens.
 
 use crate::header::TagText;
 use crate::token::{Break, Kind, Token, Tokens, line_length, line_start};
@@ -10,7 +10,7 @@ pub struct Split<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Where the next game begins.
     pub end: usize,
-    /// How much of the text had a say. More text could change the answer if this is near its end.
+    /// How far the text was examined. If that is near its end, more text could change the result.
     pub seen: usize,
     pub has_prose: bool,
 }
@@ -21,7 +21,7 @@ struct Splitter<'a> {
     split: Split<'a>,
 }
 
-/// Prose at the top of a file is skipped, unless it holds a position. Later it is kept, as comments are.
+/// Splits off the first game. Prose becomes a comment, but at the top of a file it is skipped unless it has a FEN.
 pub fn first_game(text: &str, is_top_of_file: bool) -> Split<'_> {
     let split = Split { tokens: Vec::with_capacity(256), end: 0, seen: 0, has_prose: false };
     let mut splitter = Splitter { text, source: Tokens::new(text), split };
@@ -37,7 +37,7 @@ pub fn first_game(text: &str, is_top_of_file: bool) -> Split<'_> {
 }
 
 impl<'a> Splitter<'a> {
-    /// Takes comments, and returns the token that begins a game.
+    /// Collects the comments and prose before a game, and returns the token that begins it.
     fn skip_to_game(&mut self, keep_prose: bool) -> Option<Token<'a>> {
         loop {
             let token = self.source.next()?;
@@ -55,7 +55,7 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Takes the comments after a result. Those after a blank line introduce the next game, if there is one.
+    /// Collects the comments after a result. Those after a blank line belong to the next game, if there is one.
     fn close_game(&mut self, result: Token<'a>) -> Option<Token<'a>> {
         let place = self.split.tokens.len();
         self.split.tokens.push(result);
@@ -68,7 +68,7 @@ impl<'a> Splitter<'a> {
         self.text[before.end()..after.offset].matches('\n').count() > 1
     }
 
-    /// Takes the tokens of a game, and returns the one that begins the next.
+    /// Collects the tokens of a game, and returns the one that begins the next.
     fn take_game(&mut self, first: Token<'a>) -> Option<Token<'a>> {
         let (mut token, mut depth, mut has_moves) = (first, 0_usize, false);
         let mut has_position = false;
@@ -89,7 +89,7 @@ impl<'a> Splitter<'a> {
                 _ => {}
             }
             has_moves |= token.is_move() || token.kind == Kind::Broken(Break::OpenComment);
-            // What lies deeper is never read, so it need not take memory.
+            // Deeper nesting makes the game bad anyway, so its tokens are dropped to save memory.
             if depth <= NESTING_LIMIT + 1 {
                 self.split.tokens.push(token);
             }
@@ -97,7 +97,7 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// A game of tags alone ends at a second `Event`, or at any repeated tag after a blank line.
+    /// Whether this tag begins a new game after one with no moves: a second `Event`, or a repeat after a blank line.
     fn repeats_header(&self, tag: &Token<'a>) -> bool {
         const TAGS_COMPARED: usize = 100;
         let name = |token: &Token<'a>| TagText::scan(token.text).ok().map(|tag| tag.name);
@@ -106,7 +106,7 @@ impl<'a> Splitter<'a> {
         (after_gap || new == "Event") && self.split.tokens.iter().take(TAGS_COMPARED).any(|old| name(old) == Some(new))
     }
 
-    /// Whether this is a `*` on a move, with more of the game after it.
+    /// Whether a `*` marks a forced move rather than the end of the game: it touches a move, and the game goes on.
     fn marks_forced_move(&mut self, star: &Token<'a>, depth: usize) -> bool {
         let is_glued = |last: &Token| last.end() == star.offset && (last.is_move() || last.kind == Kind::Mark);
         if star.text != "*" || !self.split.tokens.last().is_some_and(is_glued) {
@@ -120,7 +120,7 @@ impl<'a> Splitter<'a> {
     }
 }
 
-/// Tells the moves of a game with no tags from a line of prose, which may well hold a date or a score.
+/// Whether a line begins the moves of a game with no tags, rather than prose that happens to hold a date or a score.
 fn begins_moves(text: &str) -> bool {
     const WORDS_JUDGED: usize = 12;
     const BYTES_JUDGED: usize = 400;

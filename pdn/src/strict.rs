@@ -1,4 +1,4 @@
-//! A game's tags as PDN 3.0 wants them. What cannot be mended for certain is kept in a tag such as `OriginalDate`.
+//! Normalises a game's tags for writing as PDN 3.0. A value that cannot be fixed is kept in a tag like `OriginalDate`.
 
 use damier_board::{Position, Variant};
 
@@ -6,7 +6,7 @@ use crate::header::ROSTER;
 use crate::result::Score;
 use crate::{GameResult, Record, Tag, clock, date, game_type};
 
-/// The roster in its order, then the other tags in theirs.
+/// The tags to write: those of [`ROSTER`] in its order, then the others in the order of the file.
 pub fn tags(record: &Record) -> Vec<Tag> {
     let mut header = Header { record, tags: Vec::new(), added: Vec::new() };
     let places = ROSTER.map(|name| record.place_of(name));
@@ -27,7 +27,7 @@ pub fn says_nothing(value: &str) -> bool {
     matches!(value.trim(), "" | "?" | "*")
 }
 
-/// The tag that keeps a value which had to make way.
+/// The `Original...` tag that preserves a replaced value, unless that value was a placeholder.
 pub fn original(name: &str, value: &str) -> Option<Tag> {
     (!says_nothing(value)).then(|| Tag { name: format!("Original{name}"), value: value.to_owned() })
 }
@@ -35,7 +35,7 @@ pub fn original(name: &str, value: &str) -> Option<Tag> {
 struct Header<'a> {
     record: &'a Record,
     tags: Vec<Tag>,
-    /// They come last, where writing the game once more leaves them.
+    /// The tags that we add. They come last, so that formatting the output again does not reorder them.
     added: Vec<Tag>,
 }
 
@@ -63,7 +63,7 @@ impl Header<'_> {
         if named == Some(Some(variant)) && variant != Variant::default() {
             return;
         }
-        // Other programs go by the last of two such tags, and a second `Event` would begin another game.
+        // A repeated tag is renamed: other programs use the last one, and a second `Event` would begin another game.
         if is_any(&["Event", "Date", "Result", "GameType", "FEN"])
             || named.is_some_and(|named| named.unwrap_or_default() != variant)
         {

@@ -1,16 +1,16 @@
-//! Text files as people save them: in any encoding, and with any line ending.
+//! Decodes text files in any encoding, and with any line ending.
 
 use std::io::{self, Read};
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// The bytes that are read at a time, and that a guess rests on.
+/// The number of bytes that are read at a time.
 const PIECE: usize = 128 * 1024;
-/// A few names do not tell the Latin code pages apart. Without this hint, `Hélène` is read as `Hélčne`.
+/// A hint for `chardetng`: a few names are too little to tell Latin code pages apart, and `Hélène` would be `Hélčne`.
 const LIKELY_ORIGIN: &[u8] = b"nl";
 
-/// An encoding that the user named. The default leaves it to `chardetng`. A byte-order mark prevails over both.
+/// The encoding that the user named. By default `chardetng` guesses it. A byte-order mark overrides both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
@@ -43,7 +43,7 @@ fn guess(bytes: &[u8], last: bool) -> &'static encoding_rs::Encoding {
     detector.guess(Some(LIKELY_ORIGIN), Utf8Detection::Allow)
 }
 
-/// As [`Encoding::decode`], piece by piece.
+/// The streaming form of [`Encoding::decode`].
 pub struct Decoder<R> {
     source: R,
     settled: Option<encoding_rs::Decoder>,
@@ -55,12 +55,12 @@ impl<R: Read> Decoder<R> {
         Self { source, settled: encoding.0.map(encoding_rs::Encoding::new_decoder), after_return: false }
     }
 
-    /// Appends the next piece to `text`, and tells whether more may follow.
+    /// Appends the next chunk to `text`, and returns whether more may follow.
     pub fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
         let mut bytes = Vec::new();
         let mut read = |bytes: &mut Vec<u8>| self.source.by_ref().take(PIECE as u64).read_to_end(bytes);
         let mut last = read(&mut bytes)? < PIECE;
-        // A file need not fit in memory, so the guess waits for the first piece that gives it something to go on.
+        // A file need not fit in memory, so the encoding is guessed at the first chunk that is not plain ASCII.
         if self.settled.is_none() && !bytes.is_ascii() {
             last = last || read(&mut bytes)? < PIECE;
             self.settled = Some(guess(&bytes, last).new_decoder());

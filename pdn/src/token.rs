@@ -1,4 +1,4 @@
-//! The words of PDN.
+//! Cuts PDN text into tokens.
 
 use crate::header::{self, TagText};
 use crate::result::Score;
@@ -8,7 +8,7 @@ use crate::{COMMENT_LIMIT, Cause, setup};
 pub enum Kind {
     Tag,
     Move,
-    /// A move with no sign between its squares, such as `3228`.
+    /// A move with no separator between its squares, such as `3228`.
     Unsigned,
     /// The `-` that stands for a move which is unknown or was not played.
     Dash,
@@ -20,7 +20,7 @@ pub enum Kind {
     Glyph,
     /// A `*` that marks a forced move.
     Forced,
-    /// A verdict such as `+-` or `=`.
+    /// An assessment of the position, such as `+-` or `=`.
     Sign,
     Comment,
     LineComment,
@@ -82,7 +82,7 @@ impl Token<'_> {
         matches!(self.kind, Kind::Tag | Kind::Broken(Break::OpenTag | Break::LongTag))
     }
 
-    /// The text, without the signs that make it a comment.
+    /// The token's text, without a comment's braces or `%`.
     pub fn content(&self) -> &str {
         match self.kind {
             Kind::Comment => self.text[1..self.text.len() - 1].trim(),
@@ -106,7 +106,7 @@ impl<'a> Tokens<'a> {
         Self { text, offset: 0, searched_to: 0, is_in_header: false }
     }
 
-    /// Brackets with no quotes in them are a tag only where tags stand.
+    /// Scans a tag. Brackets with no quoted value count as one only among other tags or just before a game.
     fn tag(&self, rest: &str) -> (Kind, usize) {
         match TagText::scan(rest) {
             Ok(tag) if tag.is_doubtful && !self.is_in_header && !header::leads_to_game(rest) => (Kind::Junk, 1),
@@ -170,12 +170,12 @@ pub fn line_length(text: &str) -> usize {
     memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
 }
 
-/// The first line, cut to at most so many bytes.
+/// The first line of `text`, cut to at most `bytes` bytes.
 pub fn line_start(text: &str, bytes: usize) -> &str {
     &text[..line_length(&text[..floor_boundary(text, bytes)])]
 }
 
-/// The last place at or before `offset` where the text can be cut.
+/// The last character boundary at or before `offset`.
 pub fn floor_boundary(text: &str, offset: usize) -> usize {
     (0..=offset.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)
 }
@@ -187,7 +187,7 @@ pub fn numbers(text: &str) -> impl Iterator<Item = u32> {
     runs.map(move |digits| digits.iter().fold(0, value))
 }
 
-/// The length of the characters at the start that pass the test.
+/// The length in bytes of the longest prefix whose characters all pass the test.
 pub fn run(text: &str, passes: impl Fn(char) -> bool) -> usize {
     text.find(|c| !passes(c)).unwrap_or(text.len())
 }
@@ -216,13 +216,13 @@ fn is_separator(c: char) -> bool {
     is_dash(c) || matches!(c, 'x' | 'X' | ':' | '×')
 }
 
-/// The length of the padding at the start. A wide gap parts two columns, and is none.
+/// The length of up to four leading spaces. A wider gap separates two columns, so no move spans it.
 fn padding(text: &str) -> usize {
     const WIDEST: usize = 4;
     text.chars().take(WIDEST).take_while(|c| c.is_whitespace()).map(char::len_utf8).sum()
 }
 
-/// The length of the squares and signs at the start, if they have the shape of a move.
+/// The length of the leading squares and separators, if they have the shape of a move.
 fn move_length(text: &str) -> Option<usize> {
     let square = |at: usize| Some(digits(&text[at..])).filter(|length| (1..=2).contains(length)).map(|n| at + n);
     let leg = |at: usize| {
@@ -231,7 +231,7 @@ fn move_length(text: &str) -> Option<usize> {
         square(after + padding(&text[after..]))
     };
     let mut end = leg(square(0)?)?;
-    // A dash that stands apart after a whole move takes the place of the next one.
+    // A detached dash after a complete move is a placeholder for the next move, not a separator.
     let is_placeholder = |at: usize| padding(&text[at..]) > 0 && text[at..].trim_start().starts_with(is_dash);
     while let Some(further) = leg(end).filter(|_| !is_placeholder(end)) {
         end = further;
@@ -261,7 +261,7 @@ fn numeric(text: &str) -> (Kind, usize) {
     let ends_word = !text[number..].starts_with(|c: char| c.is_alphanumeric() || is_separator(c) || c == '/');
     match run(&text[after..], is_dot) {
         0 if number >= 4 && number.is_multiple_of(2) && ends_word => (Kind::Unsigned, number),
-        // A number with no dot counts only before a move, or `32 28` would pass unnoticed.
+        // A number with no dot is a move number only before a move, so that the typo `32 28` is reported.
         0 if after > number && move_length(&text[after..]).is_some() => (Kind::Number, number),
         0 if number == 3 && ends_word => (Kind::Unsigned, number),
         0 => word(text),

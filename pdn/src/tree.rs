@@ -1,4 +1,4 @@
-//! From the tokens of one game to its record.
+//! Builds a game's [`Record`] from its tokens: the tags, the set-up, the result, and the tree of moves and notes.
 
 use damier_board::{Position, Square, Variant};
 
@@ -27,7 +27,7 @@ pub fn build(tokens: &[Token], assumed: Variant, warnings: &mut Warnings) -> Res
     Ok(record.numbered_from(number))
 }
 
-/// Also gives the offset of the bare FEN that is the set-up, if one is.
+/// Reads the tags, the variant and the first position. Also returns the offset of a bare FEN used as the set-up.
 fn read_header(tokens: &[Token], assumed: Variant) -> Result<(Record, Option<usize>), Flaw> {
     let tags = tokens.iter().filter(|token| token.kind == Kind::Tag);
     let (offsets, tags): (Vec<_>, Vec<Tag>) =
@@ -90,7 +90,7 @@ fn items<'a>(tokens: &'a [Token<'a>]) -> Vec<Item<'a>> {
     });
     let mut kept = Vec::with_capacity(tokens.len());
     kept.extend(items.filter(|item| !matches!(item[0].kind, Kind::Tag | Kind::Number)));
-    // A game may trail off in `2. - -`, and Black may begin after `1. -`. Only a gap between two moves is a fault.
+    // Dashes before the first move (`1. -`) and after the last (`2. - -`) are dropped. One between moves is an error.
     let is_move = |item: &Item| item[0].is_move();
     let played = kept.iter().find(|item| is_move(item)).zip(kept.iter().rfind(|item| is_move(item)));
     let played = played.map_or(0..0, |(first, last)| first[0].offset..last[0].offset);
@@ -175,7 +175,7 @@ fn comment(text: &str) -> Note {
     Note::Comment(clock::with_standard_times(text))
 }
 
-/// A fault in a variation does not make the game bad, and loses nothing.
+/// Reads a variation. One that cannot be replayed is kept as text with a warning, and the game stays good.
 fn read_variation(item: Item, start: Position, first: MoveNumber, warnings: &mut Warnings) -> Note {
     let inside = &item[1..item.len() - 1];
     let has = |kinds: &[Kind]| inside.iter().any(|token| kinds.contains(&token.kind));
@@ -185,7 +185,7 @@ fn read_variation(item: Item, start: Position, first: MoveNumber, warnings: &mut
     }
     match read_line(&items(inside), start, first, warnings) {
         Ok(line) => Note::Variation(line),
-        // Such as `(Amsterdam 1923)`.
+        // Text such as `(Amsterdam 1923)` is a remark, although its number looks like a move.
         Err(_) if !has(&[Kind::Move, Kind::Setup]) => remark(),
         Err(flaw) => {
             warnings.add(Flaw { cause: Cause::Unplayable(Box::new(flaw.cause)), ..flaw });

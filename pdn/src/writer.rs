@@ -1,4 +1,4 @@
-//! Strict PDN 3.0. Whatever a name or a comment holds, it is read back as that name or comment.
+//! Writes strict PDN 3.0. Tag values and comments are escaped, so that no text in them can be read back as syntax.
 
 use std::fmt;
 
@@ -44,7 +44,7 @@ fn breaks_line(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
-/// A comment in its braces. PDN has no escape for `}`, and other readers take a line that begins with `[` for a tag.
+/// Puts a comment in braces. It replaces `}`, which has no escape, and a line break before `[`, which looks like a tag.
 pub(super) fn braced(comment: &str) -> String {
     let mut text = String::from("{");
     let comment = comment.replace(|c| breaks_line(c) && !matches!(c, '\n' | '\t'), " ");

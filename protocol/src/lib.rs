@@ -1,4 +1,4 @@
-//! Internal to the `damier` binary, with no stable interface: Hub and DXP as messages, for both ends of the line.
+//! Internal to the `damier` binary, with no stable interface: parses and writes the messages of Hub and DXP.
 
 pub mod dxp;
 pub mod hub;

@@ -18,7 +18,7 @@ use crate::paths::PathArg;
 use crate::searching::{NetworkFlag, installed_tables};
 use crate::terminal;
 
-/// 16 MiB for each game under way: short searches need no more, and it is cleared for every game.
+/// Each engine's transposition table is 16 MiB: short searches need no more, and it is cleared for every game.
 const TT_SIZE_LOG2: u32 = 20;
 
 #[derive(clap::Args)]
@@ -49,13 +49,13 @@ pub struct Args {
     encoding: EncodingFlag,
 }
 
-/// A run that Ctrl-C ends in good order.
+/// One run over the files, which Ctrl-C stops cleanly.
 pub struct Run<'a> {
     args: &'a Args,
     files: &'a [PathArg],
     config: Config,
     pub signals: Signals,
-    /// It counts moves.
+    /// The progress bar, which counts plies.
     pub bar: ProgressBar,
 }
 
@@ -65,7 +65,7 @@ impl Args {
     }
 
     pub fn start<'a>(&'a self, files: &'a [PathArg]) -> anyhow::Result<Run<'a>> {
-        // A misspelt name should show before the files in front of it have been worked through.
+        // Check all the files first, so that a misspelt name is reported before any long work.
         for path in files.iter().filter(|path| !is_standard_input(path)) {
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         }
@@ -91,7 +91,7 @@ impl Args {
         }))
     }
 
-    /// The files are read once more to count their moves, which a pipe does not allow.
+    /// Counts the plies in an extra pass over the files. A pipe cannot be read twice, so it gets no bar.
     fn progress_bar(&self, files: &[PathArg]) -> ProgressBar {
         let bar = terminal::progress_bar(0, "moves");
         if bar.is_hidden() || files.is_empty() || !files.iter().all(|path| !is_standard_input(path) && path.is_file()) {
@@ -104,8 +104,8 @@ impl Args {
 }
 
 impl Run<'_> {
-    /// Works on the games side by side, and delivers them in their order: with no result if a game is bad, which is
-    /// reported, or if the run was stopped. Tells whether all were good.
+    /// Runs `work` on the games in parallel, and calls `deliver` in their order. The result is `None` for a bad game,
+    /// which is also reported, and after an interrupt. Returns whether all games were good.
     pub fn each_game<T: Send>(
         &self,
         work: impl Fn(&mut Engine, &Record) -> Result<T, Cancelled> + Sync,
@@ -137,7 +137,7 @@ impl Run<'_> {
         Ok(all_good)
     }
 
-    /// One of so many engines. The spare threads join its searches, unless those must be reproducible.
+    /// Creates one of `engines` engines. With `--time` they share out the threads; node limits keep one each.
     pub fn engine(&self, engines: usize) -> anyhow::Result<Engine> {
         let threads = if self.args.time.is_some() { self.threads() / engines } else { 1 };
         let mut engine = Config { threads, ..self.config.clone() }.engine()?;
@@ -156,7 +156,7 @@ impl Run<'_> {
     }
 }
 
-/// Lets `write` fill the page at `path`, which is written whole or not at all.
+/// Calls `write` with the HTML file at `path`, if there is one. The file is written whole or not at all.
 pub fn with_page<T>(
     path: Option<&Path>,
     write: impl FnOnce(Option<&mut dyn Write>) -> anyhow::Result<T>,

@@ -14,7 +14,7 @@ use crate::searching::{NetworkFlag, installed_tables};
 use crate::{flags, terminal};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8050";
-/// Each search thread has a transposition table of its own.
+/// The default is capped, because each search thread has a transposition table of its own.
 const MAX_DEFAULT_THREADS: usize = 4;
 
 #[derive(clap::Args, Default)]
@@ -81,7 +81,7 @@ fn default_database() -> anyhow::Result<PathBuf> {
     Ok(path)
 }
 
-/// SQLite keeps its log and that log's index beside the file.
+/// SQLite also writes its write-ahead log and that log's index beside the database.
 fn database_role() -> paths::Role {
     paths::updated().with_suffixes(&["-wal", "-shm"])
 }

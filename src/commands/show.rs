@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A legal move's arrow follows its route. Any other may show a threat or a plan, so it joins the squares as they are.
+/// A legal move's arrow follows its route. Any other arrow, such as a threat, joins the given squares directly.
 fn arrow(position: &Position, text: &str) -> anyhow::Result<Arrow> {
     if let Ok(mv) = position.parse_move(text) {
         return Ok(Arrow::of_move(position, mv, Colour::Green));
@@ -81,7 +81,7 @@ fn describe(out: &mut impl Write, game: &Game) -> io::Result<()> {
     for count in draw_counts(game) {
         writeln!(out, "{}: {} of {} plies", count.rule, count.plies, count.limit)?;
     }
-    // A variant's verdict does not name its rule.
+    // Outside the normal game the verdict does not say which rule ended the game, so the reason is printed.
     if let Some(ending) = game.ending().filter(|ending| ending.variant != Variant::default()) {
         writeln!(out, "ended by: {}", ending.reason)?;
     }
@@ -116,7 +116,7 @@ fn king_streaks(position: &Position) -> impl Iterator<Item = (Side, KingStreak)>
     Side::BOTH.into_iter().filter_map(|side| Some((side, position.king_streak(side)?)))
 }
 
-/// The 25-move rule applies to every position, and is worth a mention only once it counts.
+/// The running draw counts. The 25-move rule applies to every position, so it is left out while its count is 0.
 fn draw_counts(game: &Game) -> impl Iterator<Item = DrawCount> {
     game.counters().running().filter(|count| count.plies > 0 || count.rule != Reason::Moves25)
 }

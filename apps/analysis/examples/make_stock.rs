@@ -34,7 +34,7 @@ fn main() -> anyhow::Result<()> {
     Ok(damier_system::file::write_whole(&path, text.as_bytes())?)
 }
 
-/// No grade takes more than a third.
+/// Collects the exercises of one variant, with at most a third of them in any one grade.
 fn collect(engine: &mut Engine, variant: Variant) -> anyhow::Result<Vec<Exercise>> {
     let wanted = if variant == Variant::default() { 1020 } else { 40 };
     let (mut exercises, mut seen, mut grades) = (Vec::new(), HashSet::new(), BTreeMap::new());
@@ -54,8 +54,8 @@ fn collect(engine: &mut Engine, variant: Variant) -> anyhow::Result<Vec<Exercise
     Ok(exercises)
 }
 
-/// The exercises of a game between two shallow searches. A deeper search watches, and has each losing move taken back
-/// once the positions before and after it have been examined. So one game stays level and offers many chances.
+/// Plays a game with shallow searches and returns its exercises. A deeper search checks each move. A losing move is
+/// examined for exercises and then taken back, so that one game stays level and yields many of them.
 fn play(engine: &mut Engine, variant: Variant, seed: u64) -> anyhow::Result<Vec<Exercise>> {
     const LOSING: Score = Score::new(75);
     let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -86,7 +86,7 @@ fn play(engine: &mut Engine, variant: Variant, seed: u64) -> anyhow::Result<Vec<
     Ok(exercises)
 }
 
-/// One of the three moves that look best at a glance, unless it plainly gives something away. Now and then, any move.
+/// Picks one of the three best moves at depth 1 that is not clearly worse, or now and then a random move.
 fn shallow_move(engine: &mut Engine, game: &Game, random: &mut impl Rng) -> Option<Move> {
     const PLAIN_LOSS: i32 = 40;
     if random.random_ratio(1, 12) {
@@ -97,7 +97,7 @@ fn shallow_move(engine: &mut Engine, game: &Game, random: &mut impl Rng) -> Opti
     Some(lines[..plausible].choose(random)?.moves[0])
 }
 
-/// PDN without the tags that say nothing.
+/// The exercise as one line of PDN, without the tags whose value is unknown.
 fn on_one_line(exercise: &Exercise) -> String {
     let text = exercise.to_record().to_string();
     let lines =

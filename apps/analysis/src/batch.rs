@@ -1,4 +1,4 @@
-//! Works on many games side by side, and hands the results on in their order.
+//! Processes many games in parallel, and delivers the results in the order of the games.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, PoisonError};
@@ -6,14 +6,14 @@ use std::thread;
 
 use damier_engine::{Engine, Signals};
 
-/// For each engine, so many finished games may wait for a slower one before them.
+/// How many finished games, per engine, may wait for an earlier game that is still being processed.
 const GAMES_AHEAD: usize = 8;
 
-/// Where the result of one game will appear.
+/// A channel that will receive the result of one game.
 type Slot<T, E> = Receiver<Result<T, E>>;
 
-/// Each engine takes a game at a time and starts it afresh, so no result depends on how many engines there are. The
-/// first error of `games` or `deliver` stops `signals` and ends the run.
+/// Runs `work` on each game, with one thread per engine. An engine is cleared before each game, so results do not
+/// depend on the number of engines. The first error from `games` or `deliver` stops `signals` and ends the run.
 pub fn side_by_side<G, T: Send, E: Send>(
     engines: Vec<Engine>,
     signals: &Signals,
@@ -45,7 +45,7 @@ fn serve<G, T, E>(
         let Some(game) = games.next().filter(|_| queue.send(slot).is_ok()) else { return };
         drop(games);
         engine.new_game();
-        // Nobody receives it if the run has failed.
+        // Sending fails only if the run has already ended with an error.
         let _ = result.send(game.map(|game| work(&mut engine, game)));
     }
 }

@@ -1,4 +1,4 @@
-//! A score with its meaning for players.
+//! A score together with its win, draw and loss chances, as shown to users.
 
 use std::fmt;
 
@@ -22,13 +22,13 @@ pub struct Evaluation {
 impl Evaluation {
     pub const DRAW: Self = Self { score: Score::DRAW, chances: Chances::DRAW };
 
-    /// For the side that has `score` in this position.
+    /// The evaluation for the side that has `score` in this position.
     pub fn new(score: Score, position: &Position) -> Self {
         let chances = Model::built_in().chances(score, position.occupied().count());
         Self { score, chances: if position.variant().has_draws() { chances } else { chances.without_draws() } }
     }
 
-    /// The same for the other side.
+    /// The same evaluation from the opponent's point of view.
     pub fn reversed(self) -> Self {
         Self { score: -self.score, chances: Chances { win: self.chances.loss, loss: self.chances.win, ..self.chances } }
     }
@@ -37,7 +37,7 @@ impl Evaluation {
         self.chances.expected()
     }
 
-    /// So far behind that every move loses, and every line sheds pieces sooner or later.
+    /// Whether the side is so far behind that every move loses, and every line gives up pieces sooner or later.
     pub fn is_hopeless(self) -> bool {
         self.score <= Score::new(-200)
     }

@@ -1,4 +1,4 @@
-//! The captures in a line of play: where they end, and what they gain.
+//! Exchanges in a line of play: where the captures end, and how much material they gain.
 
 use damier_board::{Move, Position, Side};
 use damier_engine::Score;
@@ -8,7 +8,7 @@ pub fn after(start: &Position, line: &[Move]) -> Position {
     line.iter().fold(*start, |position, &mv| position.play_unchecked(mv))
 }
 
-/// A search's line can end with a capture due. Of several, the one that allows the smallest reply is taken.
+/// Extends a line that ends with a capture pending. It always picks the capture that allows the smallest recapture.
 pub fn with_captures_played_out(start: &Position, line: &[Move]) -> Vec<Move> {
     let (mut moves, mut position) = (line.to_vec(), after(start, line));
     let reply = |position: Position| position.legal_moves().first().map_or(0, |mv| mv.victims().count());
@@ -21,14 +21,14 @@ pub fn with_captures_played_out(start: &Position, line: &[Move]) -> Vec<Move> {
     moves
 }
 
-/// The first place, at `least` plies or more, where a line is at rest: neither of the next two moves takes a piece.
+/// The first ply, from `min_plies` on, at which a line is quiet: neither of the next two moves is a capture.
 pub fn first_rest(line: &[Move], least: usize) -> usize {
     let is_rest = |&plies: &usize| !line[plies..].iter().take(2).any(|mv| mv.is_capture());
     (least..line.len()).find(is_rest).unwrap_or(line.len())
 }
 
-/// As much of a line as a reader needs: `least` plies and the captures then under way, or all captures if it decides
-/// the game.
+/// Shortens a line for display to `min_plies` plus any exchange then under way. A line with a decisive score is kept up
+/// to its last capture.
 pub fn shown_part(start: &Position, line: &[Move], score: Score, least: usize) -> Vec<Move> {
     let mut line = with_captures_played_out(start, line);
     let last_capture = line.iter().rposition(|mv| mv.is_capture()).filter(|_| score.is_decisive());
@@ -36,14 +36,14 @@ pub fn shown_part(start: &Position, line: &[Move], score: Score, least: usize) -
     line
 }
 
-/// The pieces that the side to move takes less those that it loses, until the line first comes to rest.
+/// The net number of pieces that the side to move wins before the line first becomes quiet.
 pub fn pieces_won(start: &Position, line: &[Move]) -> i32 {
     let line = with_captures_played_out(start, line);
     let victims = line[..first_rest(&line, 1)].iter().map(|mv| mv.victims().count() as i32);
     victims.zip([1, -1].into_iter().cycle()).map(|(count, sign)| count * sign).sum()
 }
 
-/// One side's lead in material, with a king as three men. Where pieces are a burden, the side with fewer leads.
+/// One side's lead in material, with a king as three men. In losing draughts the side with less material leads.
 pub fn lead(position: &Position, side: Side) -> i32 {
     let material = |side| position.pieces(side).count() + 2 * (position.pieces(side) & position.kings()).count();
     let surplus = material(side) as i32 - material(side.opponent()) as i32;

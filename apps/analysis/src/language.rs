@@ -1,4 +1,4 @@
-//! The languages in which analysis is worded.
+//! The languages in which annotations and reports are written.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use damier_board::Side;
 use serde::{Deserialize, Serialize};
 
-/// It prints as its code: `en`, `fr` or `nl`.
+/// A language, which prints as its code: `en`, `fr` or `nl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
     #[default]
@@ -25,7 +25,7 @@ pub struct UnknownLanguage;
 impl Language {
     pub const ALL: [Self; 3] = [Self::English, Self::French, Self::Dutch];
 
-    /// Translations stand side by side, so that none can be missing or left behind.
+    /// Picks this language's text. Each call holds all the translations, so none can be forgotten.
     pub fn choose<T>(self, english: T, french: T, dutch: T) -> T {
         match self {
             Self::English => english,
@@ -34,7 +34,7 @@ impl Language {
         }
     }
 
-    /// A player with no name.
+    /// The name of a side, which also stands in for a player whose name is unknown.
     pub fn side(self, side: Side) -> &'static str {
         match side {
             Side::White => self.choose("White", "Blancs", "Wit"),
@@ -42,7 +42,7 @@ impl Language {
         }
     }
 
-    /// What ends a label: French parts it from the word.
+    /// The colon after a label. French puts a no-break space before it.
     pub fn colon(self) -> &'static str {
         self.choose(":", "\u{a0}:", ":")
     }

@@ -43,7 +43,7 @@ pub use review::{Judgement, MoveReview, PlayerSummary, Remark, Review, Reviewer}
 pub use search::{Cancelled, Effort};
 pub use shot::Shot;
 
-/// Serialises a value as the text that it prints as.
+/// Serialises a value as its `Display` text.
 fn as_text<S: serde::Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }

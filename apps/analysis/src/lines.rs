@@ -1,4 +1,4 @@
-//! The best lines of one position.
+//! The multi-PV analysis of one position.
 
 use damier_board::{Game, Move, Position};
 use damier_engine::Report;
@@ -10,7 +10,7 @@ use crate::exchange::{shown_part, with_captures_played_out};
 use crate::search::finished_by_tables;
 use crate::{Evaluation, Shot, as_text};
 
-/// A search's report in players' terms. Scores and chances are those of the side to move.
+/// A search report prepared for display. Scores and chances are those of the side to move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Analysis {
     #[serde(rename = "fen", serialize_with = "as_text")]
@@ -31,7 +31,7 @@ pub struct ScoredLine {
     pub shot: Option<Shot>,
 }
 
-/// A move in both notations.
+/// A move in Hub notation and in PDN.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct WrittenMove {
     #[serde(rename = "hub", serialize_with = "as_text")]
@@ -54,7 +54,7 @@ impl Analysis {
 }
 
 impl ScoredLine {
-    /// The first `least` plies or the shot, and on to the end of the captures.
+    /// The moves to display: `min_plies` or the whole shot if that is longer, plus any exchange under way.
     pub fn shown(&self, start: &Position, least: usize) -> Vec<Move> {
         let least = self.shot.map_or(0, |shot| shot.plies).max(least);
         shown_part(start, &WrittenMove::moves(&self.moves), self.evaluation.score, least)

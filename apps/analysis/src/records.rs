@@ -1,11 +1,11 @@
-//! What analysis reads from a PDN record.
+//! Helpers that read the games, tags and winner of a PDN record.
 
 use damier_board::{Game, Rules, Side};
 use damier_pdn::{GameResult, MoveNumber, Record};
 
 use crate::search::continued;
 
-/// The main line under these rules, with the number of its first move. Each set-up between moves begins another game.
+/// The main line as games under `rules`, each with its first move's number. A set-up between moves starts a new one.
 pub fn games_of(record: &Record, rules: Rules) -> Vec<(MoveNumber, Game)> {
     let under_rules = |game: Game| continued(&Game::with_rules(*game.start(), rules), game.moves());
     record.numbered_stretches().into_iter().map(|(number, game)| (number, under_rules(game))).collect()

@@ -1,4 +1,4 @@
-//! The engine as analysis asks it: the best of some moves, for a multiple of one effort.
+//! The searches that analysis runs. Each has a budget of `factor` times a base [`Effort`].
 
 use std::time::Duration;
 
@@ -6,18 +6,18 @@ use damier_board::{Game, Move, Position};
 use damier_engine::endgame::Tablebases;
 use damier_engine::{Engine, Limits, Line, Report, Score, Signals};
 
-/// What the search of an ordinary position gets. Easy questions get less, and doubtful ones more.
+/// The search budget of an ordinary position. Easy questions get a fraction of it, and doubtful ones a multiple.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     Time(Duration),
-    /// The result is reproducible if one engine with one thread does all of the work, starting afresh.
+    /// A node budget gives reproducible results if one cleared engine with one thread does all of the work.
     Nodes(u64),
 }
 
 impl Effort {
     pub const DEFAULT: Self = Self::Nodes(40_000);
 
-    /// The default for a review of so many plies: a short game or a composition gets more for each move.
+    /// The default for reviewing a game of `plies` plies. A short game gets a larger budget for each move.
     pub fn for_game(plies: usize) -> Self {
         Self::Nodes(Self::DEFAULT.nodes() * (60 / plies.max(1) as u64).clamp(1, 5))
     }
@@ -29,7 +29,7 @@ impl Effort {
         }
     }
 
-    /// For work that is only ever counted in nodes.
+    /// The budget in nodes. A time is converted at a typical speed.
     pub(crate) fn nodes(self) -> u64 {
         const USUAL_NODES_PER_SECOND: f64 = 5e6;
         match self {
@@ -39,7 +39,7 @@ impl Effort {
     }
 }
 
-/// About so many nodes, in whole iterations if possible: an unfinished one leaves a bound rather than a score.
+/// Soft and hard limits around `nodes`. The soft one lets an iteration finish, which gives a score and not a bound.
 fn about(nodes: f64) -> Limits {
     Limits { soft_nodes: Some((0.7 * nodes) as u64), ..Limits::to_nodes((2.0 * nodes) as u64 + 1) }
 }
@@ -55,26 +55,26 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Best play from the game's position. It has no moves if the game is over.
+    /// The PV of the game's position. It has no moves if the game is over.
     pub fn outlook(&mut self, game: &Game, times: f64) -> Result<Line, Cancelled> {
         final_line(game).map_or_else(|| self.best_of(game, &game.position().legal_moves(), times), Ok)
     }
 
-    /// The best of some legal moves, of which there is at least one.
+    /// The PV of a search restricted to `moves`, which must be legal and not empty.
     pub fn best_of(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
         let line =
             self.run(game, &Limits { search_moves: moves.to_vec(), ..self.effort.limits(times) }, &mut |_| {})?;
         Ok(finished_by_tables(line, game, self.engine.tables()))
     }
 
-    /// As [`best_of`](Self::best_of), but content with a proof that a twentieth of the search finds.
+    /// As [`best_of`](Self::best_of), but stops early if a twentieth of the budget already proves the result.
     pub fn settle(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
         let quick = self.best_of(game, moves, times / 20.0)?;
         if quick.score.is_decisive() || self.is_in_tables(game) { Ok(quick) } else { self.best_of(game, moves, times) }
     }
 
-    /// Best play in a game that is not over, by a search of about so many nodes whatever the effort.
-    /// `progress` hears of each iteration.
+    /// The PV of a game that is not over, from a search of about `nodes` nodes that ignores the effort. `progress` is
+    /// called after each iteration.
     pub fn glance(&mut self, game: &Game, nodes: u64, progress: &mut dyn FnMut(&Report)) -> Result<Line, Cancelled> {
         self.run(game, &about(nodes as f64), progress)
     }
@@ -91,7 +91,7 @@ impl Search<'_> {
             completed = done.lines.first().cloned();
         });
         let last = report.lines.into_iter().next().filter(|_| !self.signals.is_stopped()).ok_or(Cancelled)?;
-        // An unfinished iteration can leave a bare move, where the one before it has the line that explains it.
+        // An unfinished iteration can leave a PV of one move. The last complete PV is used if it begins alike.
         let is_fuller = |line: &Line| line.moves[0] == last.moves[0] && last.moves.len() == 1;
         Ok(match completed.filter(is_fuller) {
             Some(line) => Line { moves: line.moves, ..last },
@@ -110,8 +110,8 @@ pub fn final_line(game: &Game) -> Option<Line> {
     Some(Line { score, moves: Vec::new() })
 }
 
-/// A search's line stops where it reaches the tables, which can be in mid-combination. They give the rest of a win, for
-/// as long as captures keep coming.
+/// Extends a decisive PV with the endgame tables' best line, for as long as captures keep coming. The search's own PV
+/// stops where it reaches the tables, which can be in the middle of a combination.
 pub fn finished_by_tables(mut line: Line, game: &Game, tables: &Tablebases) -> Line {
     const MAX_PLIES_TO_A_CAPTURE: usize = 5;
     if line.score.is_decisive() {
@@ -122,7 +122,7 @@ pub fn finished_by_tables(mut line: Line, game: &Game, tables: &Tablebases) -> L
     line
 }
 
-/// The line that begins one move earlier.
+/// Prepends `mv` to a line, and converts the score to the point of view of the side that plays `mv`.
 pub fn preceded_by(mv: Move, line: &Line) -> Line {
     const PLIES_KEPT: usize = 128;
     let one_ply_further = if line.score.is_decisive() { line.score.hundredths().signum() } else { 0 };
@@ -130,12 +130,12 @@ pub fn preceded_by(mv: Move, line: &Line) -> Line {
     Line { score: -(line.score - one_ply_further), moves }
 }
 
-/// The legal moves but one.
+/// All legal moves except `mv`.
 pub fn moves_but(position: &Position, mv: Move) -> Vec<Move> {
     position.legal_moves().iter().copied().filter(|&other| other != mv).collect()
 }
 
-/// The game after some more legal moves.
+/// A copy of the game with `moves`, which must be legal, played on.
 pub fn continued(game: &Game, moves: &[Move]) -> Game {
     let mut game = game.clone();
     for &mv in moves {

@@ -8,19 +8,19 @@ use serde::Serialize;
 
 use crate::exchange::{lead, with_captures_played_out};
 
-/// It prints as `gives 2 and takes 3`.
+/// The pieces that a combination sacrifices and captures. It prints as `gives 2 and takes 3`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Shot {
     pub gives: u32,
     pub takes: u32,
-    /// Its length, up to the last capture.
+    /// The length of the combination, up to its last capture.
     pub plies: usize,
 }
 
 impl Shot {
-    /// The shot that a line begins with, where `score` is the line's worth to the side that plays it. Every reply must
-    /// be a capture, and the whole must gain material or, after two sacrifices or more, win the game. Where
-    /// pieces are a burden, it must get rid of two or more.
+    /// The shot that a line begins with, if any. `score` is for the side that plays it. Every reply must be a capture,
+    /// and the combination must gain material or, after two sacrifices or more, win the game. In losing draughts it
+    /// must get rid of two pieces or more.
     pub fn find(start: &Position, line: &[Move], score: Score) -> Option<Self> {
         let attacker = start.turn();
         let (mut shot, mut position, mut end, mut strikes_back) = (Self::default(), *start, *start, false);

@@ -24,7 +24,7 @@ use serde_json::{Value, json};
 const PLAYERS: u32 = 200;
 const SCORES: u32 = 100_000;
 const SECOND: Duration = Duration::from_secs(1);
-/// So that scores are written all through a short run.
+/// Users resign at random, so that scores are written throughout even a short run.
 const RESIGN_CHANCE: f64 = 0.02;
 
 fn main() -> Result<()> {
@@ -80,7 +80,7 @@ impl Server {
     }
 }
 
-/// This is `kill -9`.
+/// Kills the server with no chance to clean up, as `kill -9` does.
 impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.process.kill();
@@ -96,7 +96,7 @@ struct Player {
 }
 
 impl Player {
-    /// Plays until the server is gone. A wait counts from when the move was due, so a late player hides no delay.
+    /// Plays until the server is gone. Latency counts from when a move was due, so that a backlog shows in it.
     fn play(mut self, number: u32, mut due: Instant) -> Result<Self> {
         let mut random = ChaCha8Rng::seed_from_u64(number.into());
         loop {

@@ -1,4 +1,4 @@
-// The part of the address after `#`: a screen's name, and what it shows.
+// Hash routing: the part of the URL after `#` names a screen and what it shows.
 
 /** @param {(string | number)[]} parts */
 export function address(...parts) {
@@ -7,18 +7,18 @@ export function address(...parts) {
 }
 
 export function addressParts() {
-  // Unlike decodeURIComponent, this takes a link that was cut off inside an escape.
+  // Unlike decodeURIComponent, this accepts a link that was cut off inside an escape.
   const decode = (/** @type {string} */ part) => new URLSearchParams(`part=${part.replaceAll("+", "%2B")}`).get("part");
   return location.hash.split("/").flatMap((part, index) => (index > 0 ? [decode(part) ?? ""] : []));
 }
 
-/** Shows a screen, afresh if it is the present one. @param {string} to */
+/** Goes to a screen, and reloads it if it is the current one. @param {string} to */
 export function visit(to) {
   if (to === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.assign(to);
 }
 
-/** Gives what is on screen its own address, unless the player has left it. @param {string} to @param {AbortSignal} signal */
+/** Replaces the URL with no new history entry, unless the user has left the screen. @param {string} to @param {AbortSignal} signal */
 export function settleOn(to, signal) {
   if (!signal.aborted && to !== location.hash) history.replaceState(null, "", to);
 }

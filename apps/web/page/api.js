@@ -74,7 +74,7 @@ export async function review(body, progress, signal) {
   return lost("offline");
 }
 
-/** The server hangs up on a body that is too large, which would look like an outage. @param {string} path @param {object} body */
+/** Checks the size first: the server closes the connection on a large body, which looks like an outage. @param {string} path @param {object} body */
 async function upload(path, body) {
   if ((body instanceof Blob ? body : new Blob([JSON.stringify(body)])).size > STUDY_BYTES) lost("too-large");
   return call(path, { body });

@@ -56,7 +56,7 @@ export function button(attributes, action, ...children) {
   return element;
 }
 
-/** Unlike one that is `disabled`, a button that is off keeps the focus. @param {HTMLElement} button @param {boolean} isOff */
+/** Uses `aria-disabled`, because a button with the `disabled` attribute would lose the focus. @param {HTMLElement} button @param {boolean} isOff */
 export const turnOff = (button, isOff) => button.setAttribute("aria-disabled", String(isOff));
 
 /** @param {string} name a symbol of icons.svg */

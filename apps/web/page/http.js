@@ -3,7 +3,7 @@
 /** @import {Cause} from "./types.js" */
 import { t } from "./language.js";
 
-/** A server that has been silent for this long is given up on. */
+/** A request times out when the server has been silent for this long. */
 const PATIENCE_MS = 20_000;
 
 export class Refusal extends Error {
@@ -37,7 +37,7 @@ export async function* answers(path, { body, method = body ? "POST" : "GET", sig
   const content = body instanceof Blob ? { body } : body && json;
   const signals = AbortSignal.any(signal ? [own.signal, signal] : [own.signal]);
   const response = await patiently(fetch(`api/${path}`, { method, ...content, signal: signals }));
-  // A proxy's refusal is not JSON.
+  // A proxy's error page is not JSON, and is reported as "offline".
   if (!response.ok) throw new Refusal(await patiently(response.json()));
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader() ?? lost("offline");
   for (let unfinished = "", isOver = false; !isOver; ) {

@@ -1,4 +1,4 @@
-// The page's language: the player's choice, or else the first of the browser's that we speak.
+// The page's language: the user's choice, or else the first of the browser's languages that we have.
 
 import { recall, remember } from "./preferences.js";
 

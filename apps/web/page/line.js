@@ -1,4 +1,4 @@
-// Reading moves and boards.
+// Helpers for the moves and boards that the server sends.
 
 /** @import {Move, Side} from "./types.js" */
 import { t } from "./language.js";
@@ -34,7 +34,7 @@ export function spoken(side, move) {
   return words.join(" ");
 }
 
-/** What the player must capture, if anything. Captures of equal value can differ in size. @param {Move[]} legal */
+/** The notice that a capture is compulsory, or "". In Frisian, legal captures can differ in size. @param {Move[]} legal */
 export function duty(legal) {
   const [size, ...others] = new Set(legal.map((move) => move.routes[0].victims.length));
   if (!size) return "";

@@ -1,4 +1,4 @@
-// The screen that the address names.
+// The entry point: shows the screen that the URL names.
 
 /** @import {Section, Visit} from "./types.js" */
 import { addressParts, visit } from "./address.js";
@@ -42,7 +42,7 @@ async function show() {
   main.ariaBusy = "true";
   const screen = await load().then(
     (open) => open({ name, parts, signal }).catch((error) => failure(explain(error), show)),
-    // A browser does not ask twice for a module that failed to come.
+    // A browser caches a failed import, so only reloading the page retries it.
     () => failure(t.refusals.offline, () => location.reload()),
   );
   if (signal.aborted) return;

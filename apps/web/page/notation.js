@@ -68,7 +68,7 @@ export class Notation {
     });
   }
 
-  /** The lines that replace a node, if it is its parent's first. @param {Node} node @returns {Child[][]} */
+  /** The variations on a node, if it is its parent's first child. @param {Node} node @returns {Child[][]} */
   #variations(node) {
     const [first, ...others] = node.parent?.children ?? [];
     return first === node ? others.map((other) => this.#line(other)) : [];

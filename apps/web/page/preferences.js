@@ -5,7 +5,7 @@
 /** @type {Map<Preference, string>} */
 const chosen = new Map();
 
-/** Each tab has a pasted text of its own. @param {Preference} name */
+/** The pasted text is stored per tab, and the rest per browser. @param {Preference} name */
 const storage = (name) => (name === "pasted" ? sessionStorage : localStorage);
 
 /** @param {Preference} name */
@@ -23,6 +23,6 @@ export function remember(name, value) {
   try {
     storage(name).setItem(`damier.${name}`, value);
   } catch {
-    // The map above stands in.
+    // Storage is unavailable, so only `chosen` holds the value.
   }
 }

@@ -1,4 +1,4 @@
-// The knock of a piece on the board, made on the spot.
+// The sound of a move, synthesised with Web Audio.
 
 import { recall, remember } from "./preferences.js";
 

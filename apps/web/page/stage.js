@@ -69,7 +69,7 @@ export class Stage {
   }
 }
 
-/** Acts on the keys that no field, dialog or board takes. @param {Record<string, () => unknown>} actions @param {AbortSignal} signal */
+/** Handles the keys that no field, dialog or board has used. @param {Record<string, () => unknown>} actions @param {AbortSignal} signal */
 export function onKeys(actions, signal) {
   const listener = (/** @type {KeyboardEvent} */ key) => {
     const isTaken = key.target instanceof Element && key.target.closest("input, textarea, select, dialog");

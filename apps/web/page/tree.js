@@ -123,7 +123,7 @@ export class Tree {
     if (value) this.tags.push([name, value]);
   }
 
-  /** How the server is asked about a node. @param {Node} node @returns {Moves} */
+  /** The FEN and moves that identify a node in a request. @param {Node} node @returns {Moves} */
   movesTo({ path }) {
     const since = path.slice(
       Math.max(

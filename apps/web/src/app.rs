@@ -1,4 +1,4 @@
-//! What all requests share.
+//! The state that all request handlers share.
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
@@ -18,7 +18,7 @@ use crate::searchers::Searchers;
 use crate::store::Store;
 use crate::visitor::Visitor;
 
-/// Other games pass through a ranked game's first positions by chance.
+/// Other games reach a ranked game's first positions by chance, so up to this ply only the last position is compared.
 const COMMON_PLIES: usize = 8;
 
 pub struct App {
@@ -39,7 +39,7 @@ pub struct App {
 }
 
 impl App {
-    /// Forgets the clients that have gone quiet.
+    /// Drops the locks and rate-limit entries of idle clients.
     pub fn sweep(&self) {
         self.live.sweep(Instant::now());
         self.player_requests.sweep();
@@ -53,7 +53,7 @@ impl App {
         self.address_storage.admit_many(&client.address, NonZeroU32::MIN.saturating_add((bytes / 1024) as u32))
     }
 
-    /// Whether `game` reaches the position that the player now faces in a ranked game.
+    /// Whether `game` reaches the position that the visitor now faces in an unfinished ranked game.
     pub async fn is_ranked_game(&self, player: Visitor, game: &Game) -> Result<bool, Refusal> {
         let ranked = self.store.latest_ranked_games(player.fingerprint()).await?;
         let mut open = ranked.iter().map(|record| &record.contest).filter(|contest| contest.ending().is_none());
@@ -64,7 +64,7 @@ impl App {
         }))
     }
 
-    /// The engine gives no help with a ranked game, however the question is put.
+    /// Refuses any engine help (hint, analysis, review) with the visitor's unfinished ranked game.
     pub async fn check_no_ranked_game(&self, player: Visitor, game: &Game) -> Result<(), Refusal> {
         if self.is_ranked_game(player, game).await? { Err(Refusal::RankedGameOpen) } else { Ok(()) }
     }

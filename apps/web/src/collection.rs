@@ -11,7 +11,7 @@ use crate::fault::Fault;
 
 pub struct Collection(Vec<Result<Record, BadGame>>);
 
-/// What a list shows of a game.
+/// The summary of a game in a list.
 #[derive(Serialize, Default)]
 pub struct Heading {
     white: Option<String>,
@@ -29,7 +29,7 @@ impl Collection {
         Self(vec![Ok(record)])
     }
 
-    /// Reads PDN or one FEN. `variant` holds where the text names none.
+    /// Reads PDN or one FEN. `variant` is assumed where the text names none.
     pub fn read(text: &str, variant: Variant) -> Result<Self, Fault> {
         let not_fen = match Position::from_fen(text, variant) {
             Ok(position) => return Ok(Self::of(Record::new(position))),
@@ -53,7 +53,7 @@ impl Collection {
         self.0.iter().position(Result::is_ok).unwrap_or_default() + 1
     }
 
-    /// Games are numbered from 1.
+    /// The game with this number, counted from 1.
     pub fn game(&self, number: usize) -> Result<&Record, Fault> {
         self.0[self.index(number)?].as_ref().map_err(|bad| Fault::from(&bad.problem))
     }
@@ -73,7 +73,7 @@ impl Collection {
         self.0.push(Ok(record));
     }
 
-    /// What a study with no name is called: after the event of several games, or else after the first good one.
+    /// A default name for a study: the event if there are several games, else the players, else the first moves.
     pub fn name(&self) -> String {
         let Heading { white, black, event, opening, .. } =
             self.game(self.first_good()).map(Heading::of).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Why a position or a game cannot be read: in English for programs, and in parts for the page to word.
+//! Why a position or a game cannot be read: an English message, plus fields from which the page translates it.
 
 use std::fmt::Display;
 

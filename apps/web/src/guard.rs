@@ -1,4 +1,4 @@
-//! What every request passes through: the limits on the way in, and the security headers on the way out.
+//! The middleware of every route: rate and size limits on the request, and security headers on the response.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use crate::visitor::Visitor;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-/// Where a request comes from, as far as the trusted proxies tell.
+/// The client's address and scheme, as reported by the trusted proxies if there are any.
 #[derive(Clone, Copy)]
 pub struct Client {
     pub address: IpAddr,
@@ -31,7 +31,7 @@ impl Client {
             let entries = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
             entries.map(|entry| str::from_utf8(entry).unwrap_or_default().trim())
         };
-        // Each proxy appends the address that it saw. Whatever stands before those is the client's own word.
+        // Each proxy appends the address that it saw. Earlier entries come from the client, and may be forged.
         let forwarded = proxies.checked_sub(1).and_then(|nearer| entries("x-forwarded-for").nth_back(nearer));
         let address = forwarded.and_then(read_address).unwrap_or(peer);
         let uses_https = proxies > 0 && entries("x-forwarded-proto").next() == Some("https");
@@ -39,12 +39,12 @@ impl Client {
     }
 }
 
-/// Some proxies add the port.
+/// Parses an IP address, with or without the port that some proxies add.
 fn read_address(text: &str) -> Option<IpAddr> {
     text.parse().ok().or_else(|| text.parse().ok().as_ref().map(SocketAddr::ip))
 }
 
-/// One IPv6 subscriber has a whole /64.
+/// The address that rate limits count by. IPv6 is cut to its /64, since one subscriber has all of that.
 fn network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
@@ -76,7 +76,7 @@ pub async fn guard(
 async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request, Refusal> {
     let (mut parts, body) = request.into_parts();
     let client = Client::of(peer.ip(), &parts.headers, app.proxies);
-    // The browser's own limit comes first, so that one busy browser does not spend its neighbours' share.
+    // The visitor's limit is checked first, so that one busy browser does not use up its address's quota.
     let player = Visitor::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
     player.map_or(Ok(()), |player| app.player_requests.admit(&player))?;
     app.address_requests.admit(&client.address)?;

@@ -1,4 +1,4 @@
-//! Internal to the `damier` binary, with no stable interface: the browser game.
+//! Internal to the `damier` binary, with no stable interface: the server behind `damier serve`, and its page.
 
 mod api;
 mod app;

@@ -1,4 +1,4 @@
-//! What the server grants, well above real use. `docs/web.md` states each of these.
+//! The server's limits, set well above real use. `docs/web.md` states each of them.
 
 use std::time::Duration;
 
@@ -6,10 +6,10 @@ use crate::fault::Fault;
 use crate::rate::Rate;
 
 pub const BODY_BYTES: usize = 256 * 1024;
-/// For a study, and so for the body of a request about one.
+/// The maximum size of a study, and of the body of a request about one.
 pub const STUDY_BYTES: usize = 2 * 1024 * 1024;
 pub const HEADER_BYTES: usize = 64 * 1024;
-/// For a request's headers, again for its body, and for an idle connection.
+/// The timeout for reading a request's headers, again for its body, and for an idle connection.
 pub const READ_TIME: Duration = Duration::from_secs(30);
 pub const CONNECTIONS: usize = 1000;
 pub const NICKNAME_CHARS: usize = 32;
@@ -18,16 +18,16 @@ pub const LISTED_GAMES: usize = 50;
 pub const STUDIES: usize = 1000;
 pub const STUDY_NAME_CHARS: usize = 100;
 
-/// The default for the games that are being played at one time.
+/// The default limit on the games that are being played at one time.
 pub const LIVE_GAMES: usize = 5000;
 /// A game that nobody has touched for this long stops counting as live. It stays in the database.
 pub const IDLE_TIME: Duration = Duration::from_secs(30 * 60);
 
 pub(crate) const PLAYER_REQUESTS: Rate = Rate { burst: 200, interval: Duration::from_millis(50) };
-/// A school or a club shares one address.
+/// The limits per address are high, because a whole school or club may share one.
 pub(crate) const ADDRESS_REQUESTS: Rate = Rate { burst: 5000, interval: Duration::from_millis(1) };
 pub(crate) const ADDRESS_NEW_GAMES: Rate = Rate { burst: 1000, interval: Duration::from_secs(1) };
-/// In KiB, of studies and exercises.
+/// The rate at which one address may store studies and exercise attempts, in KiB.
 pub(crate) const ADDRESS_STORAGE: Rate = Rate { burst: 64 * 1024, interval: Duration::from_millis(250) };
 
 pub const WAITING_QUICK_SEARCHES: usize = 1000;

@@ -1,4 +1,4 @@
-//! The browsers that have a game going. The games themselves are in the database.
+//! The visitors that have a game in progress, each with a lock. The games themselves are in the database.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,7 +15,7 @@ struct Seat {
     last_used: Instant,
 }
 
-/// A browser has one seat, whichever of its games it plays, so it holds at most one place in the search queue.
+/// A visitor has one lock for all of their games, so their replies and hints are searched one at a time.
 pub struct Live {
     seats: DashMap<Visitor, Seat>,
     limit: usize,
@@ -26,7 +26,7 @@ impl Live {
         Self { seats: DashMap::new(), limit }
     }
 
-    /// Seats the player, and waits for the player's earlier requests to end.
+    /// Counts the visitor as live, and takes their lock once their earlier requests have ended.
     pub async fn take_turn(&self, player: Visitor) -> Result<OwnedMutexGuard<()>, Refusal> {
         if !self.seats.contains_key(&player) && self.seats.len() >= self.limit {
             return Err(Refusal::Full(self.limit));
@@ -40,7 +40,7 @@ impl Live {
         Ok(turn.lock_owned().await)
     }
 
-    /// Waits for a move that is being answered, so that a page reloaded meanwhile shows it.
+    /// Waits for the visitor's move in progress, so that a page that was reloaded meanwhile shows it.
     pub async fn settle(&self, player: Visitor) {
         let turn = self.seats.get(&player).map(|seat| Arc::clone(&seat.turn));
         if let Some(turn) = turn {
@@ -48,7 +48,7 @@ impl Live {
         }
     }
 
-    /// Frees the player's seat, unless a request of theirs is under way.
+    /// Stops counting the visitor as live, unless a request of theirs is under way.
     pub fn leave(&self, player: Visitor) {
         self.seats.remove_if(&player, |_, seat| Arc::strong_count(&seat.turn) == 1);
     }

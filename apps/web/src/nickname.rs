@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::limits::NICKNAME_CHARS;
 use crate::refusal::Refusal;
 
-/// The nickname with its blanks tidied. Markup is allowed, since it is only ever shown as text.
+/// Normalises a nickname's whitespace and validates it. Markup is allowed, since it is only ever shown as text.
 pub fn tidy(typed: &str) -> Result<String, Refusal> {
     let nickname = typed.split_whitespace().collect::<Vec<_>>().join(" ");
     let turns_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -15,7 +15,7 @@ pub fn tidy(typed: &str) -> Result<String, Refusal> {
     if is_bad { Err(Refusal::BadNickname) } else { Ok(nickname) }
 }
 
-/// Whether a character leaves no ink of its own: it has no width, or is one of Unicode's blanks that are not spaces.
+/// Whether a character is invisible: it has no width, or renders as a blank.
 fn is_unseen(c: char) -> bool {
     c.width() == Some(0) || matches!(c, ' ' | '\u{115f}' | '\u{2800}' | '\u{fffc}' | '\u{1d159}')
 }

@@ -19,14 +19,14 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     })
 }
 
-/// The browser may keep a file but must ask whether it still holds, so that an upgrade never mixes old with new.
+/// Serves a file with an ETag that the browser must revalidate, so that an upgrade never mixes old and new files.
 fn file(name: &str, asked: &HeaderMap) -> Result<Response, Refusal> {
     let file = Files::get(name).ok_or(Refusal::NoSuchRoute)?;
     let [a, b, c, d, ..] = file.metadata.sha256_hash();
     let tag = format!("\"{:08x}\"", u32::from_be_bytes([a, b, c, d]));
     let kind = format!("{}; charset=utf-8", file.metadata.mimetype());
     let headers = [(header::CONTENT_TYPE, &*kind), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
-    // A proxy that compresses marks the tag as weak.
+    // A proxy that compresses prefixes the ETag with `W/`, so this looks for a substring.
     let known = asked.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
     Ok(if known.is_some_and(|tags| tags.contains(&tag)) {
         (StatusCode::NOT_MODIFIED, headers).into_response()

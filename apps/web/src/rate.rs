@@ -1,4 +1,4 @@
-//! Request rates, for each client.
+//! Rate limiting for each client.
 
 use std::hash::Hash;
 use std::num::NonZeroU32;
@@ -8,7 +8,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 
 use crate::refusal::Refusal;
 
-/// `burst` requests at once, and then one for each `interval`.
+/// A rate limit: `burst` requests at once, and then one for each `interval`.
 #[derive(Clone, Copy)]
 pub struct Rate {
     pub burst: u32,
@@ -31,7 +31,7 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
         if matches!(self.0.check_key_n(client, count), Ok(Ok(()))) { Ok(()) } else { Err(Refusal::TooFast) }
     }
 
-    /// Forgets the clients that have their whole burst again.
+    /// Drops the entries of clients whose quota is full again.
     pub fn sweep(&self) {
         self.0.retain_recent();
         self.0.shrink_to_fit();

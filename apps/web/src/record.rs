@@ -1,4 +1,4 @@
-//! A game as the server keeps it.
+//! A game against the computer, as the database stores it.
 
 use chrono::{Datelike, NaiveDate};
 use damier_board::{Game, Side};
@@ -13,7 +13,7 @@ use crate::visitor::{Fingerprint, random_id, random_source};
 pub struct Record {
     pub id: String,
     pub player: Fingerprint,
-    /// Grows with every change, so that a request can name the state that it was made for.
+    /// Increases with every change. A request names the revision that it was made for, so stale ones are refused.
     pub revision: u32,
     pub level: Level,
     pub seed: u64,

@@ -1,4 +1,4 @@
-//! Every way in which the server says no.
+//! The API's errors, with their HTTP statuses and codes.
 
 use std::io::{self, Write};
 
@@ -55,10 +55,10 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// The refusal as the client gets it. A failure of ours goes to the log as well.
+    /// The JSON body of the error response. An internal error's cause is logged to standard error.
     pub fn body(&self) -> Value {
         if let Self::Internal(cause) = self {
-            // The player gets an answer even if nobody reads the log.
+            // The client must get its response even if the log cannot be written.
             let _ = writeln!(io::stderr(), "error: {cause}");
         }
         let mut body = json!({ "error": self.status_and_code().1, "message": self.to_string() });

@@ -1,4 +1,4 @@
-//! The threads that search, and the bounded queue before them.
+//! The pool of search threads, and its bounded priority queue.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -36,7 +36,7 @@ struct Shared<T> {
     changed: Condvar,
 }
 
-/// Threads that each own a `T` to search with. The first takes quick searches only, so those never wait for long ones.
+/// Threads that each own a `T` to search with. The first runs only quick searches, so those never wait for long ones.
 pub struct Searchers<T>(Arc<Shared<T>>);
 
 impl<T: Send + 'static> Searchers<T> {
@@ -47,7 +47,7 @@ impl<T: Send + 'static> Searchers<T> {
             let (shared, lanes) = (Arc::clone(&searchers.0), if index == 0 { 1 } else { CAPACITIES.len() });
             thread::Builder::new().name(format!("search-{index}")).spawn(move || {
                 while let Some(job) = shared.next_job(lanes) {
-                    // The panic is logged and its request fails. The other players go on.
+                    // A panic is logged and fails its own request, but the thread goes on serving others.
                     let _ = catch_unwind(AssertUnwindSafe(|| job(&mut tool)));
                 }
             })?;
@@ -55,7 +55,7 @@ impl<T: Send + 'static> Searchers<T> {
         Ok(searchers)
     }
 
-    /// Queues a search at once, or refuses it. One whose answer nobody awaits any more is skipped.
+    /// Queues a search, or refuses it if its queue is full. A search whose receiver has been dropped is skipped.
     pub fn submit<R: Send + 'static>(
         &self,
         lane: Lane,
@@ -75,7 +75,7 @@ impl<T: Send + 'static> Searchers<T> {
         Ok(receiver)
     }
 
-    /// Whether a search waits for a thread that a long one could give up.
+    /// Whether a search is waiting for a thread that a streamed analysis could yield.
     pub fn has_waiting(&self) -> bool {
         self.0.queue().lanes[Lane::Deep as usize..].iter().any(|lane| !lane.is_empty())
     }

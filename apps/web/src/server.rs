@@ -1,4 +1,4 @@
-//! Starting the server, and taking connections.
+//! Starts the server and accepts connections.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -27,16 +27,16 @@ use crate::{api, guard, limits, page};
 
 pub struct Config {
     pub database: PathBuf,
-    /// The threads for any search. One more is kept for the quick levels.
+    /// The number of general search threads. One more is reserved for quick searches.
     pub threads: usize,
     pub live_games: usize,
-    /// The reverse proxies in front of the server, whose `X-Forwarded-For` is believed.
+    /// The number of reverse proxies in front of the server, whose `X-Forwarded-For` entries are trusted.
     pub proxies: usize,
     /// The network, and the tables for the hard level, hints and analysis.
     pub engine: damier_engine::Config,
     /// The draw rules of analysis and of new games, except the daily one. A game keeps those that it began with.
     pub rules: Rules,
-    /// The calendar of the daily game.
+    /// Returns the current day, for the daily game and for scheduling exercises. Tests replace it.
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
 
@@ -99,7 +99,7 @@ impl Server {
         Ok(Self { address: listener.local_addr()?, listener, app, stop: Some(stop), stopped })
     }
 
-    /// Where a browser on this machine finds the page.
+    /// The URL at which a browser on this machine finds the page.
     pub fn url(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
@@ -119,7 +119,7 @@ impl Server {
     }
 
     pub fn run(self) -> io::Result<()> {
-        // These threads only pass messages on. The blocking ones wait for the database's connections.
+        // The worker threads do no searching, so two are enough. The blocking threads run the database's queries.
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime = builder.worker_threads(2).max_blocking_threads(8).enable_all().build()?;
         runtime.block_on(async {
@@ -169,6 +169,6 @@ async fn converse(stream: TcpStream, router: Router) {
     let _ = stream.set_nodelay(true);
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits::READ_TIME).max_buf_size(limits::HEADER_BYTES);
-    // A connection that fails concerns its own client only.
+    // A failed connection affects only its own client, so the error is ignored.
     let _ = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).await;
 }

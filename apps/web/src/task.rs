@@ -1,4 +1,4 @@
-//! An exercise as the page sets it, and as the database keeps it.
+//! An exercise in the form that the page receives and the database stores.
 
 use damier_analysis::WrittenMove;
 use damier_analysis::exercise::{Exercise, Goal};
@@ -9,7 +9,7 @@ use crate::fault::Fault;
 use crate::limits::check_length;
 use crate::view::LineView;
 
-/// Moves are in Hub notation.
+/// The `task` of the JSON API. Its moves are in Hub notation.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Task {
@@ -17,9 +17,9 @@ pub struct Task {
     pub fen: String,
     /// The solver's moves and the replies between them.
     pub solution: Vec<String>,
-    /// What follows, to be shown but not asked.
+    /// The moves after the solution, which are shown but not asked for.
     pub sequel: Vec<String>,
-    /// `win` or `save`. There is none where only the best move is asked.
+    /// `win` or `save`, or `None` if the exercise only asks for the best move.
     pub goal: Option<String>,
     pub grade: Option<u8>,
 }
@@ -45,7 +45,7 @@ impl Task {
         }
     }
 
-    /// The solution and its sequel, played out.
+    /// Validates the exercise, and replays its solution and sequel.
     pub fn game(&self, rules: Rules) -> Result<Game, Fault> {
         check_length(self.solution.len() + self.sequel.len())?;
         if self.solution.is_empty() || !matches!(self.goal.as_deref(), None | Some("win" | "save")) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::fault::Fault;
 use crate::view::{MoveView, SetupView};
 
-/// The page gets whole positions and moves, and sends them back as FEN and Hub notation.
+/// The page receives full positions and moves, and sends them back as FEN and Hub notation (`SentTree`).
 pub type TreeView = Tree<SetupView, MoveView>;
 pub type SentTree = Tree<String, String>;
 
@@ -27,7 +27,7 @@ pub struct Tree<Setup, Move> {
 #[serde(deny_unknown_fields)]
 struct Node<Setup, Move> {
     parent: usize,
-    /// The position in which the move is played, if the file sets up another than the parent's.
+    /// The position in which the move is played, if a set-up in the file replaces the parent's position.
     setup: Option<Setup>,
     r#move: Option<Move>,
     notes: Notes,
@@ -59,7 +59,7 @@ impl TreeView {
         tree
     }
 
-    /// Adds a line that goes on from the node `parent`, where `position` stands.
+    /// Adds a line that continues from the node `parent`, whose position is `position`.
     fn add_line(&mut self, line: &Line, mut parent: usize, mut position: Position, is_main: bool) {
         let mut variations = Vec::new();
         let mut opening = Notes::default();
@@ -87,7 +87,7 @@ impl TreeView {
 }
 
 impl Notes {
-    /// Takes a move's notes, and returns the comments after its variations, which lead up to the next move.
+    /// Stores a move's notes. Returns the comments after its variations, which belong before the next move.
     fn take<'a>(&mut self, notes: &'a [Note], is_last: bool, mut branch: impl FnMut(&'a Line)) -> Vec<String> {
         let (mut later, mut has_branched) = (Vec::new(), false);
         for note in notes {
@@ -136,7 +136,7 @@ impl SentTree {
             record.main = line(&steps, first, start, &steps[0].children[1..], 0)?;
         }
         record.main.notes.splice(..0, steps[0].notes.following());
-        // Marks and unplayable variations are written as they stand, so only reading shows that they are sound.
+        // Marks and unplayable variations are written verbatim, so the PDN is read back to validate them.
         let text = record.to_string();
         let mut read = Reader::new(text.as_bytes());
         match (read.next().transpose()?.map(|entry| entry.record), read.next()) {
@@ -163,7 +163,7 @@ impl SentTree {
     }
 }
 
-/// The line that begins with the node `first`, in the position that a reader `expects`, with `others` for variations.
+/// Builds the line from node `first`, with `others` as its variations. A move not played from `expects` gets a set-up.
 fn line<'a>(
     steps: &'a [Step],
     first: usize,

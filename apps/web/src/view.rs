@@ -1,4 +1,4 @@
-//! Positions, moves and games as the page gets them. The page knows no rule: all that it shows comes from here.
+//! The JSON forms of positions, moves and games. The page knows no rules, so these hold all that it shows.
 
 use chrono::NaiveDate;
 use damier_board::{Bitboard, DrawCount, Game, KingStreak, Move, Position, Rank, Reason, Route, Side, Square};
@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use crate::record::{Daily, Record, side_name};
 
-/// A king can make one capture in thousands of ways, of which a few are enough to choose it by.
+/// A king's capture can have thousands of routes. A few are enough for the user to pick the move by.
 const MAX_ROUTES: usize = 16;
-/// The counts that run in most games are shown once they are worth knowing.
+/// The 25-move count and the move limit apply to most games, so they are shown only from these plies on.
 const KING_PLIES_SHOWN: u32 = 4;
 const GAME_PLIES_SHOWN: u32 = 160;
 
-/// What a list shows of a game.
+/// The summary of a game in a list.
 #[derive(Serialize)]
 pub struct GameSummary {
     id: String,
@@ -71,7 +71,7 @@ struct RouteView {
     victims: Vec<u32>,
 }
 
-/// A draw count that is running.
+/// The progress of a running draw rule.
 #[derive(Serialize)]
 struct CountView {
     rule: &'static str,
@@ -161,7 +161,7 @@ fn board(position: &Position) -> String {
     Bitboard::ALL.into_iter().map(letter).collect()
 }
 
-/// The square of the king that has used up its moves in a row.
+/// The square of the Frisian king that may not move, having made its maximum of moves in a row.
 pub fn barred_king(position: &Position) -> Option<u32> {
     let streak = position.king_streak(position.turn()).filter(|streak| streak.moves == KingStreak::LIMIT);
     streak.map(|streak| streak.king.number())

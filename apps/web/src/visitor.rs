@@ -1,4 +1,4 @@
-//! Who is asking: a browser is known by a random cookie, and by nothing else.
+//! A visitor is one browser, identified only by a random cookie.
 
 use std::convert::Infallible;
 
@@ -28,7 +28,7 @@ impl Visitor {
         })
     }
 
-    /// What the database holds, so that a copy of it opens nobody's game.
+    /// A hash of the secret. The database stores only this, so a leaked copy gives access to nobody's games.
     pub fn fingerprint(self) -> Fingerprint {
         fingerprint(&self.0.to_be_bytes())
     }
@@ -41,7 +41,7 @@ impl Visitor {
     }
 }
 
-/// A browser with no cookie is a new player, who has no games.
+/// A browser with no cookie gets a new random identity, which has no games.
 impl<S: Sync> FromRequestParts<S> for Visitor {
     type Rejection = Infallible;
 
@@ -54,7 +54,7 @@ pub fn random_source() -> impl Rng {
     ChaCha20Rng::from_os_rng()
 }
 
-/// The name of a game or a study in its address.
+/// A new random id for a game or a study, as it appears in URLs.
 pub fn random_id() -> String {
     format!("{:016x}", random_source().random::<u64>())
 }

@@ -1,11 +1,11 @@
-//! Messages on a stream.
+//! Sends and receives DXP messages on a stream.
 
 use std::io::{self, BufReader, Read, Write};
 
 use super::{DxpError, MAX_CHARACTERS, Message};
 use crate::hub::FrameReader;
 
-/// Writes a message and its NUL in one piece, since some peers take each read for one message.
+/// Writes a message and its NUL in one call, since some peers treat each read as one message.
 pub fn send(out: &mut impl Write, message: &Message) -> io::Result<()> {
     out.write_all(format!("{message}\0").as_bytes())?;
     out.flush()
@@ -13,12 +13,12 @@ pub fn send(out: &mut impl Write, message: &Message) -> io::Result<()> {
 
 /// An iterator over a peer's messages, however they are split or joined, which ends when the peer hangs up.
 ///
-/// The outer error is the connection's: after a timeout, reading may go on. The inner one is a bad message.
+/// The outer error is an I/O error, and reading may continue after a timeout. The inner error is a bad message.
 pub struct Receiver<R>(FrameReader<BufReader<R>>);
 
 impl<R: Read> Receiver<R> {
     pub fn new(input: R) -> Self {
-        // Chat in UTF-8 may take four bytes a character. Any other message of that length is malformed as it stands.
+        // The limit allows for chat with four bytes a character. Any other message that long is malformed anyway.
         Self(FrameReader::new(BufReader::new(input), 0, 4 * MAX_CHARACTERS))
     }
 }

@@ -1,10 +1,10 @@
-//! What the messages say.
+//! The types of the DXP messages.
 
 use std::time::Duration;
 
 use damier_board::{Bitboard, Move, Outcome, Position, Side, Square};
 
-/// A message. It is read with `parse` and prints as it goes over the line, both without the closing NUL.
+/// A DXP message. `parse` reads its wire format and `Display` writes it, both without the closing NUL.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
     GameRequest(GameRequest),
@@ -39,10 +39,10 @@ pub struct GameRequest {
 /// The time of each side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeControl {
-    /// Time for a number of moves, or for the whole game if `moves` is 0. It is sent as minutes in three characters:
-    /// whole ones (which alone every peer reads) if it is whole, else rounded down to a fraction such as `.05` or `2.5`.
+    /// Time for `moves` moves, or for the whole game if that is 0. The time is sent as minutes in three characters.
+    /// Every peer reads whole minutes; any other time is rounded down to a fraction such as `.05` or `2.5`.
     Period { time: Duration, moves: u32 },
-    /// An extension that few peers know.
+    /// A clock with an increment, an extension of the protocol that few peers know.
     Fischer { time: Duration, increment: Duration },
 }
 
@@ -54,7 +54,7 @@ pub enum Answer {
     Refused,
 }
 
-/// Why a game ends, as its sender sees it.
+/// The result that a GAMEEND message claims, from its sender's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Unstated,
@@ -83,7 +83,7 @@ pub enum BackAnswer {
 /// A move as a peer states it, which may not be legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveMessage {
-    /// The time spent. Peers fill it in too loosely for a clock to rely on.
+    /// The time spent on the move. Peers report it too inaccurately to run a clock on.
     pub seconds: u32,
     pub origin: Square,
     pub target: Square,
@@ -96,13 +96,13 @@ impl MoveMessage {
         Self { seconds, origin: mv.origin(), target: mv.target(), victims: mv.victims() }
     }
 
-    /// The legal move that this states, if there is one.
+    /// The legal move that this message describes, if there is one.
     pub fn legal_in(&self, position: &Position) -> Option<Move> {
         let stated = (self.origin, self.target, self.victims);
         position.legal_moves().iter().copied().find(|mv| (mv.origin(), mv.target(), mv.victims()) == stated)
     }
 
-    /// The move in Hub notation, to name it in a message.
+    /// The move in Hub notation, for error messages.
     pub fn notation(&self) -> String {
         let squares = [self.origin, self.target].into_iter().chain(self.victims).map(|square| square.to_string());
         squares.collect::<Vec<_>>().join(if self.victims.any() { "x" } else { "-" })

@@ -1,4 +1,4 @@
-//! From text to messages.
+//! Parses DXP messages.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use damier_board::{Bitboard, Piece, Position, Rank, Side, Square};
 use super::{Answer, BackAnswer, GameRequest, Message, MoveMessage, NAME_WIDTH, Reason, TimeControl};
 use crate::hub::excerpt;
 
-/// Why a text is no message. Its type still shows, since each type of message is owed its own answer.
+/// Why a message cannot be parsed. The variant gives the message's type, since each type needs its own reply.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DxpError {
     #[error("unknown message '{0}'")]
@@ -27,7 +27,7 @@ impl FromStr for Message {
     type Err = DxpError;
 
     fn from_str(text: &str) -> Result<Self, DxpError> {
-        // Someone who tries the protocol by hand sends line endings too.
+        // Line endings are skipped, for a user who types messages by hand.
         let text = text.trim_start();
         let mut letters = text.chars();
         let (kind, body) = (letters.next(), letters.as_str());
@@ -52,7 +52,7 @@ impl FromStr for Message {
     }
 }
 
-/// The code is taken from the end, as peers pad a name that is not ASCII by bytes or by characters.
+/// Parses GAMEACC. The answer is read from the end, since peers pad a non-ASCII name by bytes or by characters.
 fn game_accept(body: &str) -> Message {
     let mut letters = body.chars();
     let answer = match letters.next_back() {
@@ -63,7 +63,7 @@ fn game_accept(body: &str) -> Message {
     Message::GameAccept { name: letters.as_str().trim().to_owned(), answer }
 }
 
-/// Whatever its fields hold, the peer has left the game.
+/// Parses GAMEEND. This never fails, because the peer has left the game whatever the fields hold.
 fn game_end(body: &str) -> Message {
     let mut codes = body.chars();
     let reason = match codes.next() {
@@ -75,7 +75,7 @@ fn game_end(body: &str) -> Message {
     Message::GameEnd { reason, stop: codes.next() == Some('1') }
 }
 
-/// The fields that are still to be read. A failure is its cause in words.
+/// A cursor over the fields that are still to be read. Its methods return errors as messages.
 struct Fields<'a>(&'a str);
 
 impl<'a> Fields<'a> {

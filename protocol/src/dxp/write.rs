@@ -1,4 +1,4 @@
-//! From messages to text. Every field keeps its width, whatever it is given.
+//! Writes DXP messages. A value that is too large for its field is clamped or cut, so the widths never change.
 
 use std::fmt::{self, Write};
 use std::time::Duration;

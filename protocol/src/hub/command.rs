@@ -1,4 +1,4 @@
-//! What a client says to an engine.
+//! The commands that a client sends to an engine.
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,7 +21,7 @@ pub enum Command {
         start: Position,
         moves: Vec<String>,
     },
-    /// Only in version 1: a move onto the last `pos`.
+    /// Only in version 1: appends a move to the last `pos`.
     Move(String),
     Level(SearchLimits),
     Go(GoMode),
@@ -39,7 +39,7 @@ pub enum GoMode {
 }
 
 impl Command {
-    /// Reads a line whose position, if it has one, is of this variant. `parse` reads those of the normal game.
+    /// Parses a command, with any position in it read as `variant`. `parse` assumes the normal game.
     pub fn read(line: &str, variant: Variant) -> Result<Self, HubError> {
         Ok(match first_word(line) {
             "" => return Err(HubError::Blank),

@@ -13,7 +13,7 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// The version that a line of an engine's greeting gives away.
+    /// Detects the version from a line of an engine's greeting.
     pub fn of_greeting(line: &str) -> Option<Self> {
         match first_word(line) {
             "name" => Some(Self::Hub1),
@@ -22,7 +22,7 @@ impl Dialect {
         }
     }
 
-    /// The lines of a command, each with its ending.
+    /// Writes a command as one or more lines, each with its line ending.
     pub fn write_command(self, command: &Command) -> String {
         match command {
             _ if self == Self::Hub2 => format!("{command}\n"),
@@ -39,7 +39,7 @@ impl Dialect {
         }
     }
 
-    /// None for a line that means nothing, of which engines write many.
+    /// Parses a reply. Returns `None` for a line that is not one, such as an engine's debug output.
     pub fn read_reply(self, line: &str) -> Option<Reply> {
         if self == Self::Hub2 {
             return line.parse().ok();
@@ -58,7 +58,7 @@ impl Dialect {
         })
     }
 
-    /// The word of version 2 that a client's line stands for, which can be told even if the rest is malformed.
+    /// The version 2 command word for a client's line. This works even if the rest of the line is malformed.
     pub fn command_word(self, line: &str) -> &str {
         match first_word(line) {
             word if self == Self::Hub2 => word,
@@ -90,7 +90,7 @@ impl Dialect {
         })
     }
 
-    /// The lines of a reply, each with its ending. Version 1 declares no parameters.
+    /// Writes a reply as lines, each with its line ending. Version 1 has no `param`, so that writes nothing.
     pub fn write_reply(self, reply: &Reply) -> String {
         match reply {
             _ if self == Self::Hub2 => format!("{reply}\n"),

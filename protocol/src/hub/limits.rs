@@ -10,10 +10,10 @@ pub struct SearchLimits {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub move_time: Option<f64>,
-    /// The engine's clock before `inc` is credited, so it may be negative.
+    /// The time left on the engine's clock before `inc` is added, so it may be negative.
     pub time: Option<f64>,
     pub inc: Option<f64>,
-    /// Moves until the clock is refilled. It is never 0, which on the line means the same as none.
+    /// The moves until the next time control. It is never 0: `moves=0` is read as `None`.
     pub moves: Option<u32>,
 }
 
@@ -29,12 +29,12 @@ impl SearchLimits {
         })
     }
 
-    /// Whether a search would end by itself. `moves` alone does not see to that.
+    /// Whether these limits make a search end by itself. `moves` alone does not.
     pub fn is_limited(self) -> bool {
         Self { moves: None, ..self } != Self::default()
     }
 
-    /// These limits together with those of a later line.
+    /// Merges these limits with those of a later `level` line, whose values take precedence.
     pub fn and(self, later: Self) -> Self {
         Self {
             depth: later.depth.or(self.depth),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use damier_board::{FenError, HubPositionError};
 
-/// Why a line is no message.
+/// Why a line cannot be parsed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HubError {
     #[error("the line is blank")]
@@ -29,7 +29,7 @@ pub enum HubError {
     Wolf(String),
 }
 
-/// The command word of a line, which can be told even if the rest is malformed.
+/// The command word of a line. This works even if the rest of the line is malformed.
 pub fn first_word(text: &str) -> &str {
     split_word(text).0
 }
@@ -47,7 +47,7 @@ pub(super) fn split_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).unwrap_or((text, ""))
 }
 
-/// What follows the command word. A bare flag has no value.
+/// The arguments after the command word, as names and values. A bare flag has no value.
 pub(super) struct Arguments<'a>(Vec<(&'a str, Option<&'a str>)>);
 
 impl<'a> Arguments<'a> {
@@ -94,7 +94,7 @@ impl<'a> Arguments<'a> {
         self.number(name, "a number", decimal)
     }
 
-    /// A number from 0 up. A fraction is dropped, and one too large to hold is as large as can be.
+    /// A non-negative integer. A fraction is rounded down, and a number that is too large saturates.
     pub fn count(&self, name: &'static str) -> Result<Option<u64>, HubError> {
         let rounded = |text| decimal(text).filter(|&number| number >= 0.0).map(|number| number as u64);
         self.number(name, "a number from 0 up", |text| text.parse().ok().or_else(|| rounded(text)))
@@ -130,7 +130,7 @@ pub(super) fn decimal(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Writes ` name=value`. There is no escape, so what would end the value or the line is replaced.
+/// Writes ` name=value`. Hub has no escapes, so double quotes and control characters in the value are replaced.
 pub(super) fn write_pair(f: &mut fmt::Formatter<'_>, name: &str, value: impl fmt::Display) -> fmt::Result {
     let value = value.to_string().replace('"', "'").replace(char::is_control, " ");
     if value.is_empty() || value.contains(|c: char| c.is_whitespace() || c == '=') {

@@ -1,8 +1,8 @@
 //! The Hub protocol: the [`Command`]s of a client and the [`Reply`]s of an engine.
 //!
-//! Both are read tolerantly with `parse`, and print as one line that every known peer takes, without its line ending.
-//! That is version 2, and a [`Dialect`] translates to and from version 1.
-//! Moves stay text here, since only a position can tell what they mean: see `Position::parse_move`.
+//! `parse` reads both leniently, and `Display` writes one line of version 2, without its line ending, that every known
+//! peer accepts. [`Dialect`] translates to and from version 1. Moves stay text here, since only a position can resolve
+//! them: see `Position::parse_move`.
 
 mod command;
 mod dialect;

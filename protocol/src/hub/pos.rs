@@ -39,7 +39,7 @@ pub(super) fn write(f: &mut fmt::Formatter<'_>, start: &Position, moves: &[Strin
     write_words(f, "moves", moves)
 }
 
-/// They are ignored, unless they hold a position or a move: the search would then be of another board than was meant.
+/// Unknown arguments are ignored, unless they look like a position or a move: we would search the wrong position.
 fn check_unknown_words(arguments: &Arguments, has_position: bool) -> Result<(), HubError> {
     let is_fen_cut = |word: &str| arguments.value("fen").is_some() && is_made_of(word, ":,.-KWB");
     let is_stray = |word: &&str| is_move(word) || is_fen_cut(word) || !has_position && is_position(word);
@@ -62,12 +62,12 @@ fn is_position(text: &str) -> bool {
     text.starts_with("W:") || text.starts_with("B:") || text.len() > 40 && text.starts_with(['W', 'B'])
 }
 
-/// Whether the word has a digit, and else nothing but these signs.
+/// Whether `word` has a digit, and consists only of digits and `signs`.
 fn is_made_of(word: &str, signs: &str) -> bool {
     word.contains(|c: char| c.is_ascii_digit()) && word.chars().all(|c| c.is_ascii_digit() || signs.contains(c))
 }
 
-/// Frisian's king moves in a row as lidraughts' build of Scan takes them, such as `W32=3`.
+/// The `wolf` argument: Frisian king moves in a row, in the form that lidraughts' Scan takes, such as `W32=3`.
 fn streaks(position: &Position) -> Vec<String> {
     let word = |side: Side, streak: KingStreak| format!("{}{:02}={}", side_letter(side), streak.king, streak.moves);
     Side::BOTH.into_iter().filter_map(|side| Some(word(side, position.king_streak(side)?))).collect()

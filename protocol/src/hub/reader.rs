@@ -9,11 +9,11 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub text: String,
-    /// Whether `text` is only the start of something longer than the limit.
+    /// Whether `text` was truncated, because the frame is longer than the limit.
     pub is_cut: bool,
 }
 
-/// An iterator over frames, which ends with the stream. After an error such as a timeout it goes on where it was.
+/// An iterator over frames, which ends with the stream. After an error such as a timeout it resumes with no loss.
 pub struct FrameReader<R> {
     input: R,
     terminator: u8,
@@ -23,7 +23,7 @@ pub struct FrameReader<R> {
 }
 
 impl<R: BufRead> FrameReader<R> {
-    /// Reads Hub lines. A carriage return is left in the text, where parsing takes it for a blank.
+    /// Reads Hub lines. A carriage return is left in the text, where parsing treats it as whitespace.
     pub fn lines(input: R) -> Self {
         Self::new(input, b'\n', MAX_LINE_BYTES)
     }

@@ -1,4 +1,4 @@
-//! What an engine says to its client.
+//! The replies that an engine sends to its client.
 
 use std::fmt;
 use std::str::FromStr;
@@ -49,7 +49,7 @@ pub enum ParamKind {
 /// The progress of a search. Any field may be absent, and one that cannot be read counts as absent.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Info {
-    /// The rank of this line from 1, when several are searched. This is an extension of the protocol.
+    /// The multi-PV index of this line, from 1. This is an extension of the protocol.
     pub line: Option<u32>,
     pub depth: Option<u32>,
     pub mean_depth: Option<f64>,

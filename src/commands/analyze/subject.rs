@@ -35,9 +35,9 @@ pub struct Args {
 
 pub struct Subject {
     pub game: Game,
-    /// That of the move to be found.
+    /// The number of the move to be played in the position.
     pub number: MoveNumber,
-    /// The move that the PDN game went on with.
+    /// The move that was played here in the PDN game.
     pub played: Option<Move>,
 }
 

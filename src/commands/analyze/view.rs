@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::subject::Subject;
 use crate::diagram;
 
-/// The first iterations would only scroll the board away.
+/// Iterations that end sooner than this are not printed, since they would only scroll the board away.
 const FIRST_SHOWN_AFTER: Duration = Duration::from_millis(20);
 const PLIES_SHOWN: usize = 10;
 
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
         value
     }
 
-    /// A score of 0 leaves chances to both sides, unless the tables know that it is a draw.
+    /// The analysis to print. In a position of the endgame tables, a score of 0 is shown as a certain draw.
     fn analysis(&self, report: &Report) -> Analysis {
         let mut analysis = Analysis::new(&self.subject.game, report, self.tables);
         for line in

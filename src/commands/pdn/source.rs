@@ -15,7 +15,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// `-` is standard input.
+    /// Opens a file, or standard input for `-`.
     pub fn new(path: &Path, encoding: Encoding) -> anyhow::Result<Self> {
         if path == Path::new("-") {
             return Ok(Self {
@@ -46,11 +46,11 @@ impl Source {
     }
 }
 
-/// Tells standard error of a game's warnings, and of its fault if it is bad.
+/// Prints a game's warnings to standard error, and its error if it is bad.
 pub fn report(file: &str, entry: &Entry) {
     let warnings = entry.warnings.iter().map(|problem| ("warning", problem));
     for (level, problem) in warnings.chain(entry.record.as_ref().err().map(|bad| ("error", &bad.problem))) {
-        // A message that cannot be shown must not cost the games.
+        // A failure to print the message must not stop the processing of the games.
         let _ = writeln!(io::stderr(), "{level}: {}", describe(file, entry, problem));
     }
 }

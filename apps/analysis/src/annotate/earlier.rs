@@ -1,5 +1,5 @@
-//! Takes the notes of an earlier run out of a game, in whichever language. The owner may have edited it since, and
-//! other programs join neighbouring comments, so it is done sentence by sentence.
+//! Removes the notes that an earlier `annotate` run wrote into a game, in any language. It works sentence by sentence,
+//! because the user may have edited the game since, and other programs join neighbouring comments.
 
 use std::sync::LazyLock;
 
@@ -23,7 +23,7 @@ pub fn remove(ply: &mut Ply) {
         }
         *text = rest.concat().trim().into();
         remove_score(&mut line.plies[0]);
-        // A line in which the owner has written is theirs now.
+        // A variation that the user has annotated is kept. Otherwise it is blanked here and removed below.
         if !has_notes(line) {
             ply.notes[index] = Note::Comment(String::new());
         }
@@ -31,7 +31,7 @@ pub fn remove(ply: &mut Ply) {
     ply.notes.retain(|note| !matches!(note, Note::Comment(text) if text.is_empty()));
 }
 
-/// What a comment says after the score that it begins with.
+/// The text that follows a comment's leading `[%eval]`, or `None` if the comment does not begin with one.
 pub fn after_score(comment: &str) -> Option<&str> {
     let rest = comment.strip_prefix(SCORE_OPENING)?.split_once(']')?.1.trim_start();
     let mut table_wins =
@@ -70,7 +70,7 @@ fn is_ours(sentence: &str) -> bool {
     named_by(sentence).is_some() || WORDINGS.contains(&wording(sentence))
 }
 
-/// A sentence without its moves and numbers.
+/// A sentence with its moves and numbers replaced by `#`, to compare with the sentences that we write.
 fn wording(sentence: &str) -> String {
     let words =
         sentence.split_whitespace().map(|word| if word.starts_with(|c: char| c.is_ascii_digit()) { "#" } else { word });

@@ -1,4 +1,4 @@
-//! Writes a review into its game. What the game's owner wrote stays.
+//! Writes a review into its game as PDN annotations, and keeps the user's own.
 
 mod earlier;
 
@@ -10,7 +10,7 @@ use crate::{Evaluation, Language, MoveReview, Review, WrittenMove};
 
 const ANNOTATOR: &str = "Damier";
 const SCORE_OPENING: &str = "[%eval ";
-/// What stands for a win of the tables, whose length is not known: all the men of one side.
+/// The score written for a tablebase win, whose length is unknown: the value of all 20 men.
 const TABLE_WIN: Score = Score::new(2000);
 
 /// The game with a score after each move, marks and better lines for its mistakes, and each player's accuracy. They
@@ -70,9 +70,9 @@ fn annotate_ply(ply: &mut Ply, reviewed: &MoveReview, language: Language) {
     let glyphs = leading_glyphs(ply);
     ply.notes.insert(glyphs, score_comment(reviewed.after, language));
     let (Some(judgement), Some(verdict)) = (reviewed.judgement, reviewed.verdict(language)) else { return };
-    // A later run takes a mark for ours if the comment names it, so one that the owner gave goes unnamed.
+    // A later run removes a mark that the comment names, so a mark that the user gave is not named.
     let comment = if ply.mark == judgement.mark() { reviewed.explanation(language) } else { verdict };
-    // The glyphs 1 to 6 are the marks from `!` to `?!`.
+    // The numeric annotation glyphs (NAGs) 1 to 6 stand for the marks from `!` to `?!`.
     if ply.mark.is_empty() && !ply.notes.iter().any(|note| matches!(note, Note::Glyph(1..=6))) {
         judgement.mark().clone_into(&mut ply.mark);
     }

@@ -1,4 +1,4 @@
-//! Fits the chances to games whose moves carry the engine's scores.
+//! Fits the WDL model to games whose moves carry the engine's scores.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use damier_pdn::{GameResult, Record};
 
 use super::{Knot, Model};
 
-/// How often each number of pieces and score went on to a win, a draw and a loss.
+/// The training data: counts of wins, draws and losses for each number of pieces and score.
 #[derive(Default)]
 pub struct Samples {
     games: u64,
@@ -16,9 +16,9 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// Takes the `[%eval]` of each move of a finished game, as White's score in men.
+    /// Adds the quiet moves of a finished game. Each move's `[%eval]` is read as White's score in men.
     pub fn add_game(&mut self, record: &Record) {
-        // Past this a score says nothing new, and a few freak games would bend the fit.
+        // Larger scores add no information, and a few outliers among them would distort the fit.
         const LARGEST_SCORE: i32 = 600;
         let result = match record.outcome() {
             GameResult::Win(Side::White) => 0,
@@ -34,7 +34,7 @@ impl Samples {
         }
     }
 
-    /// The likeliest model, found by moving one number at a time in ever smaller steps.
+    /// The maximum-likelihood model, found by coordinate descent with a shrinking step.
     pub fn fit(&self) -> Model {
         let knots = [4, 12, 24, 40].map(|pieces| Knot { pieces, margin: 100.0, spread: 50.0 });
         let mut model = Model { games: self.games, positions: self.results.values().flatten().sum(), knots };
@@ -59,7 +59,7 @@ impl Samples {
         model
     }
 
-    /// For the side ahead by a score within the range: the positions, and the results expected and obtained.
+    /// Over the positions whose lead is in `scores`: their count, and the leader's mean expected and actual result.
     pub fn calibration(&self, model: &Model, scores: &std::ops::Range<i32>) -> (u64, f64, f64) {
         let (mut positions, mut expected, mut obtained) = (0, 0.0, 0.0);
         for (&(pieces, score), &[wins, draws, losses]) in &self.results {
@@ -73,7 +73,7 @@ impl Samples {
         (positions, expected / positions.max(1) as f64, obtained / positions.max(1) as f64)
     }
 
-    /// The negative log-likelihood, and a pull between neighbouring knots that holds those with few positions.
+    /// The negative log-likelihood, plus a smoothness penalty that steadies the points with few samples.
     fn cost(&self, model: &Model) -> f64 {
         const PULL: f64 = 50.0;
         let surprise = |(&(pieces, score), counts): (&(u32, Score), &[u64; 3])| -> f64 {

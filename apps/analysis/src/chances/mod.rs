@@ -1,4 +1,4 @@
-//! From a score to the chances of a win, a draw and a loss.
+//! The WDL model, which converts a score to the probabilities of a win, a draw and a loss.
 
 mod fit;
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use fit::Samples;
 
-/// They add up to 1.
+/// The probabilities of a win, a draw and a loss, which add up to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Chances {
     pub win: f64,
@@ -25,7 +25,7 @@ impl Chances {
         self.win + self.draw / 2.0
     }
 
-    /// The same expected result, in a game that one side must win.
+    /// The chances with the same expected result but no draws, for a variant that has none.
     pub fn without_draws(self) -> Self {
         Self { win: self.expected(), draw: 0.0, loss: 1.0 - self.expected() }
     }
@@ -38,27 +38,27 @@ impl Chances {
     }
 }
 
-/// The chance of a win is logistic in the score, with a margin and a spread that follow the number of pieces.
+/// The probability of a win is a logistic function of the score, whose parameters depend on the number of pieces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
-    /// What it was fitted to.
+    /// The numbers of games and positions that the model was fitted to.
     pub games: u64,
     pub positions: u64,
-    /// By rising number of pieces, with straight lines between them.
+    /// The parameters at four piece counts, in ascending order. Other counts are interpolated linearly.
     pub knots: [Knot; 4],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knot {
     pub pieces: u32,
-    /// The score, in hundredths of a man, that wins half of its games.
+    /// The score, in hundredths of a man, at which the probability of a win is one half.
     pub margin: f64,
-    /// The score that multiplies the odds of a win by e.
+    /// The increase in score that multiplies the odds of a win by e.
     pub spread: f64,
 }
 
 impl Model {
-    /// The fit to the engine's own games.
+    /// The model fitted to the engine's games against itself.
     ///
     /// # Panics
     /// If the binary was built with a damaged fit, which a test rules out.
@@ -68,7 +68,7 @@ impl Model {
         &MODEL
     }
 
-    /// The chances of the side that has this score, with so many pieces on the board.
+    /// The chances of the side that has `score`, with `pieces` pieces on the board.
     pub fn chances(&self, score: Score, pieces: u32) -> Chances {
         if score.is_decisive() {
             return Chances { win: f64::from(score.is_win()), draw: 0.0, loss: f64::from(score.is_loss()) };

@@ -1,4 +1,4 @@
-//! Finds exercises in games: a quick search of every position, and a far deeper one of those that it picks.
+//! Finds exercises in games: a quick search screens every position, and a much deeper one verifies the candidates.
 
 use damier_board::{Game, Move, Rules};
 use damier_engine::{Engine, Line, Report, Score, Signals};
@@ -9,18 +9,18 @@ use crate::exchange::{after, shown_part};
 use crate::search::{Search, continued, moves_but};
 use crate::{Cancelled, Effort, WrittenMove, games_of};
 
-/// A score from here on is a win. The gap down to [`LEVEL`] is wide, so that a deeper search seldom crosses it.
+/// The minimum score of a win. The gap down to [`DRAWISH`] is wide, so that a deeper search seldom crosses it.
 pub const WON: Score = Score::new(90);
-/// A score up to here is far from a win.
+/// The maximum score of a move that clearly does not win.
 const LEVEL: Score = Score::new(35);
 
-// Multiples of the effort.
+// The budget of each kind of search, as a multiple of the `Effort`.
 const SCREENING: f64 = 0.5;
 const SCREENING_OF_RIVALS: f64 = 0.1;
 const FOLLOWING: f64 = 1.5;
 const CHECKING: f64 = 8.0;
 
-/// The most nodes for each grade but the last.
+/// The maximum result of `nodes_to_find` for each grade but the hardest.
 const GRADE_LIMITS: [u64; Exercise::HARDEST as usize - 1] = [100, 500, 2500, 12_000];
 const LONGEST_SOLUTION: usize = 25;
 
@@ -29,7 +29,7 @@ const LONGEST_SOLUTION: usize = 25;
 pub struct Found {
     pub exercise: Exercise,
     pub number: MoveNumber,
-    /// There is none in the game's last position.
+    /// The move that was played in the game, or `None` in its last position.
     pub played: Option<Move>,
 }
 
@@ -63,8 +63,8 @@ pub fn in_record(
     Ok(found)
 }
 
-/// The plies at which one move seems far better than all others, last first: what the search learns of a combination
-/// that was played then helps it to see where that began.
+/// The plies at which one move seems far better than all others. The game is searched backwards, so that the
+/// transposition table already holds the end of a combination when the search reaches its start.
 fn screen(search: &mut Search, game: &Game, on_ply: impl Fn()) -> Result<Vec<usize>, Cancelled> {
     const MIN_GAP: i32 = 45;
     let mut plies = Vec::new();
@@ -84,7 +84,7 @@ fn screen(search: &mut Search, game: &Game, on_ply: impl Fn()) -> Result<Vec<usi
     Ok(plies)
 }
 
-/// The exercise in the game's current position.
+/// The exercise in the game's current position, if exactly one move wins or saves it.
 pub fn examine(search: &mut Search, game: &Game) -> Result<Option<Exercise>, Cancelled> {
     let position = *game.position();
     if position.legal_moves().len() < 2 || game.verdict().is_over() {
@@ -93,7 +93,7 @@ pub fn examine(search: &mut Search, game: &Game) -> Result<Option<Exercise>, Can
     let hinted = search.outlook(game, SCREENING)?.moves[0];
     let Some((goal, _)) = only_move(search, game, hinted, FOLLOWING)? else { return Ok(None) };
     let nodes = nodes_to_find(search, game, hinted, goal)?;
-    // To choose the obvious one of two captures is no exercise.
+    // Choosing the obvious one of several captures is too easy to be an exercise.
     if nodes <= GRADE_LIMITS[0] && position.has_capture() {
         return Ok(None);
     }
@@ -112,7 +112,7 @@ pub fn examine(search: &mut Search, game: &Game) -> Result<Option<Exercise>, Can
     }))
 }
 
-/// What `mv` alone achieves, and its line.
+/// The goal and the PV of `mv`, if it is the only move that wins or the only one that saves the game.
 fn only_move(search: &mut Search, game: &Game, mv: Move, times: f64) -> Result<Option<(Goal, Line)>, Cancelled> {
     let rival = search.settle(game, &moves_but(game.position(), mv), times)?.score;
     if rival > LEVEL {
@@ -123,7 +123,7 @@ fn only_move(search: &mut Search, game: &Game, mv: Move, times: f64) -> Result<O
     Ok(if line.score >= WON { Some((Goal::Win, line)) } else { saves.then_some((Goal::Save, line)) })
 }
 
-/// The nodes after which an engine that knows nothing yet has the move, and sees why, for good.
+/// The node count from which a cleared engine keeps `mv` as its best move, with a score that fits the goal.
 fn nodes_to_find(search: &mut Search, game: &Game, mv: Move, goal: Goal) -> Result<u64, Cancelled> {
     let least = if goal == Goal::Win { WON - 30 } else { -WON };
     let mut since = None;
@@ -135,7 +135,7 @@ fn nodes_to_find(search: &mut Search, game: &Game, mv: Move, goal: Goal) -> Resu
     Ok(since.unwrap_or(u64::MAX))
 }
 
-/// The moves of `line` for as long as the solver has only one good move, and best play after them.
+/// Splits `line` into the solution, which lasts while the solver has only one good move, and the play after it.
 fn follow(search: &mut Search, game: &Game, goal: Goal, mut line: Line) -> Result<(Vec<Move>, Vec<Move>), Cancelled> {
     let mut solution = vec![line.moves.remove(0)];
     while let [reply, own, ..] = line.moves[..]

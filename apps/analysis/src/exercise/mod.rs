@@ -13,17 +13,17 @@ use crate::{Cancelled, Effort, Judgement, Language, MoveReview, WrittenMove, as_
 pub use finder::{Found, in_record};
 pub use stock::stock;
 
-/// The side to move is to solve it.
+/// A position and its solution. The solver plays the side to move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Exercise {
     #[serde(rename = "fen", serialize_with = "as_text")]
     pub position: Position,
     pub goal: Goal,
-    /// From 1 to [`HARDEST`](Self::HARDEST), by the search that it takes. A problem from elsewhere has none.
+    /// From 1 to [`HARDEST`](Self::HARDEST), by the nodes needed to solve it. An imported problem has no grade.
     pub grade: Option<u8>,
-    /// It begins and ends with a move of the solver, and each of those is the only good one.
+    /// The line begins and ends with a move of the solver. Each of the solver's moves is the only good one.
     pub solution: Vec<WrittenMove>,
-    /// Best play after that, to the end of the captures.
+    /// Best play after the solution, up to the end of the captures.
     pub sequel: Vec<WrittenMove>,
 }
 
@@ -38,7 +38,7 @@ pub enum Goal {
 impl Exercise {
     pub const HARDEST: u8 = 5;
 
-    /// The exercise in the game's current position, if there is one. The engine forgets its earlier searches.
+    /// The exercise in the game's current position, if there is one. This may clear the transposition table.
     pub fn find(
         game: &Game,
         engine: &mut Engine,
@@ -48,7 +48,7 @@ impl Exercise {
         finder::examine(&mut Search { engine, signals, effort }, game)
     }
 
-    /// A `?` or `??` to be played again, with no more search. Other moves than the solution's may be as good.
+    /// Makes an exercise of a move marked `?` or `??`, with no new search. Its solution may not be the only one.
     pub fn from_mistake(reviewed: &MoveReview) -> Option<Self> {
         reviewed.judgement.filter(|&judgement| judgement >= Judgement::Mistake)?;
         let plies = reviewed.missed_shot.map_or(1, |shot| shot.plies).min(reviewed.best.len());
@@ -63,7 +63,7 @@ impl Exercise {
         })
     }
 
-    /// What stands under the diagram: `White to play and win`.
+    /// The caption of the diagram, such as `White to play and win`.
     pub fn task(&self, language: Language) -> String {
         let side = language.side(self.position.turn());
         match self.goal {
@@ -81,7 +81,7 @@ impl Exercise {
     }
 }
 
-/// The most of so many plies that end on a move of the side that began.
+/// Rounds a number of plies down to an odd one, so that the line ends with a move of the solver.
 fn to_solvers_move(plies: usize) -> usize {
     plies.saturating_sub(1 - plies % 2)
 }

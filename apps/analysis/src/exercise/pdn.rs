@@ -10,7 +10,7 @@ const GOAL_TAG: &str = "Goal";
 const GRADE_TAG: &str = "Grade";
 
 impl Exercise {
-    /// Any problem whose main line is its solution. The solver is the winner, or else the side to move.
+    /// Reads a problem whose main line is its solution. The solver is the winner, or else the side to move.
     pub fn from_record(record: &Record) -> Option<Self> {
         let game = record.game();
         let skipped = usize::from(winner(record).is_some_and(|winner| winner != game.start().turn()));
@@ -52,7 +52,7 @@ impl Exercise {
 }
 
 impl Found {
-    /// With the names and the move number of the game that it comes from.
+    /// The exercise as PDN, with the tags and the move number of the game that it comes from.
     pub fn to_record(&self, source: &Record, language: Language) -> Record {
         let mut record = self.exercise.to_record().numbered_from(self.number.number);
         for name in ["Event", "Site", "Date", "Round", "White", "Black"] {
@@ -63,7 +63,7 @@ impl Found {
         record
     }
 
-    /// Whether the player found it: `The game went 23. 32-28.`
+    /// A sentence that says whether the player found the solution in the game, and what was played if not.
     pub fn in_the_game(&self, language: Language) -> Option<String> {
         let played = self.played?;
         if played == self.exercise.solution[0].mv {

@@ -8,7 +8,7 @@ use damier_pdn::Reader;
 
 use super::Exercise;
 
-/// The same on every run, with the grades mixed.
+/// The built-in exercises of a variant, in a fixed order that mixes the grades.
 pub fn stock(variant: Variant) -> &'static [Exercise] {
     static STOCK: LazyLock<BTreeMap<Variant, Vec<Exercise>>> = LazyLock::new(|| {
         let records = Reader::new(&include_bytes!("stock.pdn")[..]).filter_map(|entry| entry.ok()?.record.ok());

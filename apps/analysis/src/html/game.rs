@@ -1,4 +1,4 @@
-//! One game of the report.
+//! One game's section of the HTML report.
 
 use damier_board::Side;
 use damier_pdn::diagram::{Arrow, Colour};
@@ -17,7 +17,7 @@ const MAX_DIAGRAMS: usize = 6;
 pub struct GameView<'a> {
     pub number: u64,
     pub entry: &'a Entry,
-    /// There is none for a bad game, or after a stop.
+    /// `None` if the game cannot be replayed, or the run was interrupted before it.
     pub review: Option<&'a Review>,
     pub language: Language,
 }
@@ -171,7 +171,7 @@ fn turning_point(reviewed: &MoveReview, language: Language) -> Markup {
     }
 }
 
-/// Nothing is said where the result was beyond doubt already.
+/// A sentence on how far a move lowers the expected result, or `None` if the rounded percentages are equal.
 fn fall(reviewed: &MoveReview, language: Language) -> Option<String> {
     let [from, to] = [reviewed.before, reviewed.after].map(|at| percent(reviewed.for_player(at).expected()));
     let side = language.side(reviewed.number.side);

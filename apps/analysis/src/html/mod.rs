@@ -19,7 +19,7 @@ use crate::{Judgement, Language, MoveReview};
 pub use report::Report;
 pub use worksheet::Worksheet;
 
-/// Opens a page, which is written piece by piece in memory that does not grow.
+/// Writes the head of a page. The rest is streamed, so memory does not grow with the number of games.
 fn begin_page(out: &mut impl Write, title: &str, style: &'static str, language: Language) -> io::Result<()> {
     let head = html! {
         head {
@@ -33,7 +33,7 @@ fn begin_page(out: &mut impl Write, title: &str, style: &'static str, language: 
     writeln!(out, "{}<html lang=\"{language}\">{}<body>", DOCTYPE.0, head.0)
 }
 
-/// What comes last in a page waits here, and goes to a temporary file if it grows large.
+/// A buffer for the part of a page that is written last. It spills to a temporary file if it grows large.
 fn held_back() -> tempfile::SpooledTempFile {
     const BYTES_IN_MEMORY: usize = 256 << 10;
     tempfile::SpooledTempFile::new(BYTES_IN_MEMORY)
@@ -58,7 +58,7 @@ fn occasion(record: &Record, language: Language) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-/// The usual game goes without saying.
+/// The variant's name for a heading, or `None` for international draughts.
 fn variant_name(variant: Variant) -> Option<&'static str> {
     (variant != Variant::default()).then_some(variant.title())
 }

@@ -8,7 +8,7 @@ use super::{class_of, ply_id};
 use crate::annotate::is_bare_score;
 use crate::{Language, Review};
 
-/// `record` already holds the review's marks and variations.
+/// The main line as HTML. `record` must already be annotated with the review's marks and variations.
 pub fn main_line(game: u64, record: &Record, review: &Review, language: Language) -> Markup {
     let plies = &record.main.plies;
     html! {
@@ -34,7 +34,7 @@ pub fn variation(line: &Line, first: MoveNumber) -> Markup {
     }
 }
 
-/// Black's move has its number only where it does not follow White's directly.
+/// A move's text. Black's move is numbered only if it does not directly follow White's.
 fn numbered(plies: &[Ply], index: usize, number: MoveNumber) -> String {
     let is_parted = plies[..index].last().is_none_or(|previous| !previous.notes.iter().all(is_bare_score));
     let text = plies[index].position.pdn_move(plies[index].mv) + &plies[index].mark;

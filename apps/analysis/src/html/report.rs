@@ -1,4 +1,4 @@
-//! The report on reviewed games.
+//! The HTML report on reviewed games.
 
 use std::io::{self, Seek, Write};
 
@@ -13,7 +13,7 @@ use crate::{Language, Review};
 pub struct Report<W> {
     out: W,
     language: Language,
-    /// The rows of the list of games, which is written last and shown first.
+    /// The rows of the index of games, which is written last. The style sheet shows it first.
     index: SpooledTempFile,
     games: u64,
 }
@@ -31,7 +31,7 @@ impl<W: Write> Report<W> {
         Ok(Self { out, language, index: held_back(), games: 0 })
     }
 
-    /// There is no review of a bad game, or after a stop.
+    /// Adds a game. `review` is `None` if the game cannot be replayed, or the run was interrupted before it.
     pub fn add(&mut self, entry: &Entry, review: Option<&Review>) -> io::Result<()> {
         self.games += 1;
         let game = GameView { number: self.games, entry, review, language: self.language };

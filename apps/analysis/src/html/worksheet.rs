@@ -34,7 +34,7 @@ impl<W: Write> Worksheet<W> {
         Ok(Self { out, language, solutions: held_back(), exercises: 0 })
     }
 
-    /// `source` is the game in which it was found.
+    /// Adds an exercise. `source` is the game in which it was found.
     pub fn add(&mut self, found: &Found, source: &Record) -> io::Result<()> {
         self.exercises += 1;
         writeln!(self.out, "{}", self.figure(&found.exercise).0)?;

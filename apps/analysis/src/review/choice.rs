@@ -1,4 +1,4 @@
-//! One move against the best of the others, and the mark that follows.
+//! Compares the move played with the best alternative, and derives its mark (`?!`, `?` or `??`).
 
 use damier_board::{Move, Position, Side};
 use damier_engine::{Line, Score};
@@ -8,16 +8,16 @@ use super::{Judgement, MoveReview, Remark};
 use crate::exchange::{after, first_rest, pieces_won, shown_part};
 use crate::{Evaluation, Shot, WrittenMove};
 
-/// A line is cut here, unless captures are under way.
+/// A displayed line is cut after this many plies, unless an exchange is under way.
 const PLIES_SHOWN: usize = 8;
 
 pub struct Choice {
     position: Position,
-    /// The move played, and best play after it as the rest of the game showed it.
+    /// The move played, followed by the PV that the review found for the next position.
     hindsight: Line,
-    /// The move played, by a search of its own.
+    /// The PV of a search restricted to the move played, once one has been made.
     pub searched: Option<Line>,
-    /// The best of the other moves.
+    /// The PV of the best alternative to the move played.
     pub other: Option<Line>,
 }
 
@@ -30,7 +30,8 @@ impl Choice {
         self.hindsight.score.is_win()
     }
 
-    /// A search that is like its rivals' is the fairer judge, but it can miss a long combination that the game shows.
+    /// The line by which the move played is judged. Its own search is preferred, since the alternatives get an equal
+    /// one, unless that search missed a long combination that the rest of the game shows.
     pub fn played(&self) -> &Line {
         let Some(searched) = &self.searched else { return &self.hindsight };
         let shot_in_game = match self.hindsight.score - searched.score {
@@ -96,8 +97,8 @@ impl Choice {
         Judgement::of(self.cost()).filter(|_| !is_sound_shot())
     }
 
-    /// A piece that is given for nothing costs something even when the result is no longer in question. That is less
-    /// in an ending, where the loser often has to give men to get through.
+    /// The expected result that the move loses, with a minimum for a move that gives pieces away, even in a decided
+    /// game. The minimum is lower in an ending, where the loser often has to give men to get through.
     fn cost(&self) -> f64 {
         const MAX_PIECES_IN_AN_ENDING: u32 = 18;
         let for_pieces = match self.pieces_lost() {
@@ -113,7 +114,7 @@ impl Choice {
         expected(self.best()) - expected(self.played())
     }
 
-    /// What the move loses in the captures that follow it, if the best move keeps more and scores clearly better.
+    /// The pieces lost in the exchange after the move, if the best move loses fewer and scores clearly better.
     fn pieces_lost(&self) -> u32 {
         const CLEARLY_BETTER: i32 = 50;
         let (played, best) = (self.played(), self.best());
@@ -128,7 +129,7 @@ impl Choice {
         if won < pieces_won(&self.position, &best.moves) { won.min(0).unsigned_abs() } else { 0 }
     }
 
-    /// Whether a line is the move played and its captures, in another order.
+    /// Whether `other` transposes to the position that the move played reaches after its exchange.
     fn transposes(&self, other: &Line) -> bool {
         let played = &self.played().moves;
         let plies = first_rest(played, 1);
@@ -154,8 +155,8 @@ impl Choice {
     }
 }
 
-/// The expected result between people, who turn an edge into a win less surely than the engine does. The curve is
-/// steepest at level scores, which are those that a deeper search changes least.
+/// The expected result between humans, who convert an advantage less reliably than the engine does. The curve is
+/// steepest near a score of 0, where a deeper search changes scores least.
 fn expected(line: &Line) -> f64 {
     const SCORE_PER_LOGIT: f64 = 70.0;
     1.0 / (1.0 + (-f64::from(line.score.hundredths()) / SCORE_PER_LOGIT).exp())

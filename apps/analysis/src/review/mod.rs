@@ -1,4 +1,4 @@
-//! What the engine thinks of each move of a game.
+//! The review of a game: a score and a judgement for each move, and each player's accuracy.
 
 mod choice;
 mod remark;
@@ -22,7 +22,7 @@ pub struct Review {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct MoveReview {
-    /// `12.` or `12...`.
+    /// The move number, which is serialised as `12.` or `12...`.
     #[serde(serialize_with = "as_text")]
     pub number: MoveNumber,
     /// The position in which the move was played.
@@ -44,7 +44,7 @@ pub struct MoveReview {
     pub allowed_shot: Option<Shot>,
     /// For a move with a judgement: best play after it.
     pub refutation: Vec<WrittenMove>,
-    /// For a move with a judgement: what is said of it.
+    /// For a move with a judgement: the sentences that explain it.
     pub remarks: Vec<Remark>,
 }
 
@@ -58,7 +58,7 @@ pub enum Judgement {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct PlayerSummary {
-    /// In percent, with one decimal. There is none for a player who never had a choice that mattered.
+    /// In percent, with one decimal. `None` if none of the player's moves counts for accuracy.
     pub accuracy: Option<f64>,
     pub inaccuracies: usize,
     pub mistakes: usize,
@@ -67,7 +67,7 @@ pub struct PlayerSummary {
 }
 
 impl Review {
-    /// The review of these moves in a row.
+    /// Builds a review from consecutive reviewed moves.
     pub fn new(moves: Vec<MoveReview>) -> Self {
         let [white, black] = Side::BOTH.map(|side| PlayerSummary::of(&moves, side));
         Self { moves, white, black }
@@ -102,12 +102,12 @@ impl Review {
 }
 
 impl MoveReview {
-    /// One of White's evaluations, for the player of this move.
+    /// Converts an evaluation from White's point of view to that of the side that played this move.
     pub fn for_player(&self, evaluation: Evaluation) -> Evaluation {
         if self.position.turn() == Side::White { evaluation } else { evaluation.reversed() }
     }
 
-    /// In a lost position any move keeps the result, so one that does nothing worse is no merit.
+    /// Forced moves do not count. Nor do unmarked moves in a lost position, where any move keeps the result.
     fn counts_for_accuracy(&self) -> bool {
         !self.forced && (self.judgement.is_some() || !self.for_player(self.before).is_hopeless())
     }
@@ -116,7 +116,7 @@ impl MoveReview {
 impl Judgement {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    /// The judgement of a move that costs so much in expected result.
+    /// The judgement of a move that loses `cost` in expected result, or `None` if that is too little to mark.
     pub fn of(cost: f64) -> Option<Self> {
         Self::ALL.into_iter().rfind(|judgement| cost >= judgement.least_cost())
     }

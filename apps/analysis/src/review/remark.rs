@@ -1,4 +1,4 @@
-//! What is said of a mistake: as data, and in each language.
+//! The remarks that explain a mistake, as data and as sentences in each language.
 
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ pub enum Remark {
 }
 
 impl Remark {
-    /// A shot that is allowed says itself what is lost.
+    /// The remarks on a marked move. Lost pieces are mentioned only if no allowed shot accounts for them.
     pub(super) fn on(reviewed: &MoveReview, pieces_lost: u32) -> Vec<Self> {
         let best = reviewed.best.first().map(|best| Self::Best { r#move: best.pdn.clone() });
         let missed = reviewed.missed_shot.map(|Shot { gives, takes, .. }| Self::MissedShot { gives, takes });
@@ -29,7 +29,7 @@ impl Remark {
         [best, missed, loss].into_iter().flatten().collect()
     }
 
-    /// One for each wording.
+    /// One sample remark for each form of sentence.
     pub(crate) fn samples() -> [Self; 5] {
         [
             Self::Best { r#move: "32-28".to_owned() },
@@ -40,7 +40,7 @@ impl Remark {
         ]
     }
 
-    /// Annotating again finds these sentences by their wording, so one that is reworded must still be known there.
+    /// A later run recognises these sentences to remove them, so it must still know the old form of a reworded one.
     pub fn sentence(&self, language: Language) -> String {
         match self {
             Self::Best { r#move: best } => language.choose(

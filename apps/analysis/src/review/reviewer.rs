@@ -1,7 +1,7 @@
 //! Judges a game from its last move back to its first.
 //!
-//! At first a move is worth what the position after it turned out to be worth, so only the other moves need a search.
-//! Most moves are cleared by that. The rest are searched again, along with their rivals, while their mark is in doubt.
+//! The move played first takes the score already found for the position after it, so only the alternatives need a
+//! search. That clears most moves. The others are searched again, more deeply, while their mark is in doubt.
 
 use damier_board::Game;
 use damier_engine::{Engine, Line, Signals};
@@ -11,24 +11,24 @@ use super::choice::Choice;
 use super::{MoveReview, Review};
 use crate::search::{Cancelled, Effort, Search, moves_but, preceded_by};
 
-// Multiples of the effort.
+// The budget of each pass over a move, as a multiple of the `Effort`.
 const FIRST_LOOK: f64 = 0.5;
 const SECOND_LOOK: f64 = 2.5;
 const LAST_LOOK: f64 = 25.0;
-/// Last looks are rationed, which bounds the time for a game that is full of mistakes.
+/// The number of deep passes is limited, which bounds the time for a game that is full of mistakes.
 const FIRST_LAST_LOOKS: usize = 4;
 const PLIES_TO_EARN_A_LAST_LOOK: usize = 16;
 
 /// A review under way.
 #[derive(Clone, Debug)]
 pub struct Reviewer {
-    /// Taken back as far as the last position that was judged.
+    /// The game, undone as far as the position that was judged last.
     game: Game,
     effort: Effort,
     first_number: MoveNumber,
-    /// Best play from that position, once it is known. Its moves are empty where the game is over.
+    /// The PV of that position, once it is known. It has no moves if the game is over there.
     outlook: Option<Line>,
-    /// Last move first.
+    /// The moves judged so far, the game's last move first.
     judged: Vec<MoveReview>,
     last_looks: usize,
 }
@@ -39,12 +39,12 @@ impl Reviewer {
         Self { game: game.clone(), effort, first_number, outlook: None, judged: Vec::new(), last_looks: 0 }
     }
 
-    /// For a game that does not begin with move 1.
+    /// Sets the number of the first move, for a game that does not begin with move 1.
     pub fn numbered_from(self, first_number: MoveNumber) -> Self {
         Self { first_number, ..self }
     }
 
-    /// One for each move and one for the last position; none for a game with no move.
+    /// There is one step for each move and one for the final position, and none in a game with no moves.
     pub fn steps_left(&self) -> usize {
         let plies = self.game.moves().len();
         plies + usize::from(plies > 0 && self.outlook.is_none())
@@ -85,7 +85,7 @@ impl Reviewer {
     }
 }
 
-/// Gives the move played and its rivals an equal search, unless a result is proved already.
+/// Searches the move played and its alternatives with equal budgets, except where a result is already proved.
 fn look_again(search: &mut Search, game: &Game, choice: &mut Choice, times: f64) -> Result<(), Cancelled> {
     let mv = choice.played().moves[0];
     if !choice.played().score.is_decisive() {

@@ -1,5 +1,5 @@
-//! The search for combinations. It follows every run of moves that leave the defender only captures, however much they
-//! give away, and asks the engine what is left at the end. A playing search cuts just those lines short.
+//! The search for combinations. It follows every sequence of moves that force the defender to capture, however much
+//! they sacrifice, and has the engine score the leaves. The engine's own search prunes or reduces exactly such lines.
 
 use std::collections::HashMap;
 
@@ -10,41 +10,41 @@ use super::WINNING;
 use crate::exchange::lead;
 use crate::search::{Cancelled, Search, continued, final_line, preceded_by};
 
-/// Short combinations are tried first: these are the attacker's moves in each round.
+/// Iterative deepening: the maximum number of attacker's moves in each iteration.
 const LENGTHS: [u32; 7] = [2, 4, 6, 8, 10, 13, 20];
-/// An end position with a larger deficit in men is not shown to the engine.
+/// A leaf at which the attacker is more men behind than this counts as a failure, with no search.
 const HOPELESS_DEFICIT: i32 = 5;
-/// A position of this search takes about as long as so many of the engine's nodes.
+/// One position of this search takes about as long as this many of the engine's nodes.
 const NODES_PER_POSITION: u64 = 10;
 
-/// An end position gets ever more nodes while the attacker's score, in hundredths of a man, is at least this.
+/// One step in verifying a leaf: the nodes to search, and the attacker's minimum score (in hundredths) to pass.
 type Sieve = (u64, i32);
 
-/// What is known of one composition's forcing lines.
+/// Finds combinations in one composition, and caches its results between calls.
 #[derive(Default)]
 pub struct Combinations {
     sieves: &'static [Sieve],
-    /// Positions with the attacker to move, and the most moves within which they hold no win.
+    /// Positions with the attacker to move, each with the greatest length at which no win was found.
     failures: HashMap<Key, u32>,
-    /// End positions, each with its winning line if it has one.
+    /// The leaves that have been verified, each with its winning line if it has one.
     ends: HashMap<Key, Option<Line>>,
 }
 
 impl Combinations {
-    /// For combinations that end in a plain win.
+    /// A finder for combinations that end in a clear win.
     pub fn quick() -> Self {
         const SIEVES: &[Sieve] = &[(50, -300), (500, -60), (5000, 20), (30_000, WINNING.hundredths())];
         Self { sieves: SIEVES, ..Self::default() }
     }
 
-    /// For those that end in an endgame study.
+    /// A slower finder for combinations that end in an endgame study, whose win takes a deep search to see.
     pub fn patient() -> Self {
         const SIEVES: &[Sieve] =
             &[(50, -500), (500, -150), (5000, -20), (30_000, 3), (200_000, 15), (1_500_000, WINNING.hundredths())];
         Self { sieves: SIEVES, ..Self::default() }
     }
 
-    /// A winning combination that begins with one of the attacker's `moves`, if about `nodes` find one.
+    /// Looks for a winning combination that begins with one of the attacker's `moves`, within about `nodes` nodes.
     pub fn find(
         &mut self,
         search: &mut Search,
@@ -112,7 +112,7 @@ impl Walk<'_, '_> {
         Ok(win)
     }
 
-    /// Best play from a position in which nothing is forced, if the attacker wins it.
+    /// Verifies a leaf, where nothing is forced, with ever deeper searches. Returns its PV if the attacker wins.
     fn judge_end(&mut self, game: &Game, attacker_moves: bool) -> Result<Option<Line>, Cancelled> {
         let sign = if attacker_moves { 1 } else { -1 };
         if sign * lead(game.position(), game.position().turn()) < -HOPELESS_DEFICIT {
@@ -134,7 +134,7 @@ impl Walk<'_, '_> {
         Ok(win)
     }
 
-    /// Whether any nodes are left after these.
+    /// Takes `nodes` from the budget, and returns whether any are left.
     fn spend(&mut self, nodes: u64) -> bool {
         self.nodes_left = if self.search.signals.is_stopped() { 0 } else { self.nodes_left.saturating_sub(nodes) };
         self.nodes_left > 0

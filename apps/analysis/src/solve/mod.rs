@@ -1,4 +1,4 @@
-//! Solves compositions, and finds where they are unsound.
+//! Solves compositions (composed problems), and finds their flaws: second solutions, and defences that hold.
 
 mod forcing;
 mod solver;
@@ -13,15 +13,15 @@ use crate::records::winner;
 use crate::search::{Cancelled, Effort, Search};
 use solver::Solver;
 
-/// The least estimate that counts as a win.
+/// The minimum score that counts as a win.
 const WINNING: Score = Score::MAN;
-/// The most that the attacker may keep against a defence that holds. Between the two, nothing is claimed.
+/// The attacker's maximum score against a defence that holds. Between this and [`WINNING`], nothing is claimed.
 const HELD: Score = Score::new(30);
 
 /// A position that one side is to win.
 #[derive(Clone, Debug)]
 pub struct Composition {
-    /// With no moves.
+    /// The starting position and the rules, as a game with no moves.
     pub game: Game,
     pub first_number: MoveNumber,
     pub attacker: Side,
@@ -39,10 +39,10 @@ pub enum Soundness {
     Unsolved,
 }
 
-/// A line from some place in the solution, and what it is worth to the attacker.
+/// A line that branches off the solution, with its score for the attacker.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Branch {
-    /// The plies of the solution that come before it.
+    /// The number of plies of the solution that come before this line.
     pub ply: usize,
     pub moves: Vec<Move>,
     pub score: Score,
@@ -55,13 +55,13 @@ pub struct Solution {
     pub start: Position,
     pub first_number: MoveNumber,
     pub attacker: Side,
-    /// The moves that were examined: the composer's, or the solver's as far as they are forcing. Empty with no win.
+    /// The solution examined: the composer's, or the forcing part of ours. It has no moves if no win was found.
     pub main: Branch,
-    /// Best play after them, or the best try.
+    /// Best play after `main`, or the attacker's best try if no win was found.
     pub sequel: Vec<Move>,
     /// Other winning moves, each played out to the end of the game.
     pub duals: Vec<Branch>,
-    /// Defences that hold. One with no win to defend against is the attacker's best try.
+    /// Defences that hold. If there is provably no win at all, this is the attacker's best try with its refutation.
     pub defences: Vec<Branch>,
     /// Whether it is proved that no move wins but those of the solution and the duals.
     pub is_exhaustive: bool,
@@ -70,7 +70,7 @@ pub struct Solution {
 impl Composition {
     pub const DEFAULT_EFFORT: Effort = Effort::Nodes(600_000);
 
-    /// The record's winner is to win, or else the side to move, and its main line is the solution.
+    /// Takes the record's main line as the solution. The attacker is its winner, or else the side to move.
     pub fn new(record: &Record, rules: Rules) -> Self {
         let (first_number, game) = record.numbered_stretches().swap_remove(0);
         let attacker = winner(record).unwrap_or(game.start().turn());
@@ -93,7 +93,7 @@ impl Solution {
         }
     }
 
-    /// Whether the verdict rests on no estimate.
+    /// Whether the verdict follows from the rules and the endgame tables alone.
     pub fn is_proved(&self) -> bool {
         match self.soundness() {
             Soundness::Sound => self.main.is_proved && self.is_exhaustive,

@@ -8,7 +8,7 @@ use super::{Branch, Composition, HELD, Solution, WINNING};
 use crate::exchange::{shown_part, with_captures_played_out};
 use crate::search::{Cancelled, Search, continued, final_line, moves_but, preceded_by};
 
-// Multiples of the effort.
+// The budget of each kind of search, as a multiple of the `Effort`.
 const QUICK: f64 = 0.05;
 const USUAL: f64 = 1.0;
 const THOROUGH: f64 = 10.0;
@@ -16,10 +16,10 @@ const PLAYING_OUT: f64 = 0.1;
 const FOR_COMBINATIONS: u64 = 20;
 const FOR_STUDIES: u64 = 100;
 
-/// A smaller estimate of a win is searched again.
+/// A winning score below this is confirmed by a thorough search.
 const PLAINLY_WINNING: Score = Score::new(150);
 const MAX_DUALS_AT_A_STEP: usize = 3;
-/// First moves that look like wins and then meet a defence.
+/// How many promising first moves are tried, when each turns out to have a defence.
 const MAX_FALSE_STARTS: usize = 3;
 /// Some variants have no rule that ends a game of king moves.
 const LONGEST_PLAYOUT: usize = 300;
@@ -41,7 +41,7 @@ impl<'a> Solver<'a> {
         let published = &self.composition.published;
         let solution = if published.is_empty() { self.discover()? } else { self.try_defences(published)? };
         let solution = self.with_duals(solution)?;
-        // With no composer to go by, a proved win is likelier to be meant than an estimated one.
+        // With no published solution, a proved win is more likely the intended one than an estimated win.
         match solution.duals.iter().find(|dual| dual.is_proved) {
             Some(dual) if published.is_empty() && !solution.main.is_proved => {
                 let line = self.forcing_part(&[&solution.main.moves[..dual.ply], &dual.moves].concat());
@@ -59,7 +59,7 @@ impl<'a> Solver<'a> {
         Ok(solution)
     }
 
-    /// A win that stands against every defence, or else the best try.
+    /// Finds a win that works against every defence, or else the best try.
     fn discover(&mut self) -> Result<Solution, Cancelled> {
         let game = &self.composition.game;
         let mut moves = game.position().legal_moves().to_vec();
@@ -87,7 +87,7 @@ impl<'a> Solver<'a> {
         Ok(self.solution(main, best_try.moves.clone(), Vec::from_iter(is_proved.then_some(best_try))))
     }
 
-    /// A winning line as far as the attacker's last move before the defender is first free to choose.
+    /// Cuts a winning line where the defender is first free to play a move that is not a capture.
     fn forcing_part(&self, line: &[Move]) -> Vec<Move> {
         let start = self.composition.game.position();
         let mut line = with_captures_played_out(start, line);
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
         line
     }
 
-    /// Judges a line from its end, against the defender's other moves.
+    /// Scores a line from its end backwards, and searches the defender's alternatives at each step.
     fn try_defences(&mut self, line: &[Move]) -> Result<Solution, Cancelled> {
         let mut game = continued(&self.composition.game, line);
         let last_moves = game.position().legal_moves();
@@ -128,7 +128,7 @@ impl<'a> Solver<'a> {
         Solution { start, first_number, attacker, main, sequel, duals: Vec::new(), defences, is_exhaustive: true }
     }
 
-    /// Looks for the duals of one move of the solution.
+    /// Looks for duals (other winning moves) at one ply of the solution.
     fn try_other_attacks(&mut self, solution: &mut Solution, ply: usize) -> Result<(), Cancelled> {
         let (before, rest) = solution.main.moves.split_at(ply);
         let game = continued(&self.composition.game, before);
@@ -158,7 +158,7 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    /// The moves to the end of the game, if the attacker wins it when the engine goes on with both sides.
+    /// Has the engine play a line out for both sides, and returns the moves if the attacker wins.
     fn played_out(&mut self, from: &Game, line: &Line) -> Result<Option<Vec<Move>>, Cancelled> {
         let mut game = continued(from, &line.moves);
         while !game.verdict().is_over() && game.moves().len() < from.moves().len() + LONGEST_PLAYOUT {
@@ -172,7 +172,7 @@ impl<'a> Solver<'a> {
         Ok(is_won.then(|| game.moves()[from.moves().len()..].to_vec()))
     }
 
-    /// The best of some moves of either side. While no win is in sight, the search grows to `most` times the effort.
+    /// The PV of the best of `moves`, for either side. `max_factor` above `USUAL` allows a thorough search for a win.
     fn best_of(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
         match final_line(game) {
             Some(end) => Ok(end),
@@ -203,7 +203,7 @@ impl<'a> Solver<'a> {
         Ok(combination.filter(|line| line.score > best.score).unwrap_or(best))
     }
 
-    /// The engine can take a defence for good that loses to a combination, so each is answered by [`Self::attack`].
+    /// The engine can overlook that a defence loses to a combination, so [`Self::attack`] answers each one.
     fn defend(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
         let (mut moves, mut best) = (moves.to_vec(), None::<Line>);
         loop {
@@ -223,7 +223,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// `line` is the best of so many moves in the game's position.
+    /// Makes a branch of `line`, which is the best of `choices` moves in the game's position.
     fn branch(&self, game: &Game, choices: usize, line: &Line) -> Branch {
         let score = self.worth(game, line);
         let moves = shown_part(game.position(), &line.moves, score, PLIES_SHOWN);
@@ -246,7 +246,7 @@ impl<'a> Solver<'a> {
         game.position().turn() == self.composition.attacker
     }
 
-    /// What a line from the game's position is worth to the attacker.
+    /// The score of a line from the game's position, from the attacker's point of view.
     fn worth(&self, game: &Game, line: &Line) -> Score {
         if self.attacker_moves(game) { line.score } else { -line.score }
     }

@@ -1,4 +1,4 @@
-//! A solution in words, and as JSON.
+//! Formats a solution as text and as JSON.
 
 use damier_board::Move;
 use damier_pdn::numbered_moves;
@@ -61,7 +61,7 @@ impl Solution {
         Evaluation::new(branch.score, &self.start)
     }
 
-    /// `White wins, proved`, or `no win, estimated at +0.05`.
+    /// A branch's result in words, such as `White wins, proved` or `no win, estimated at +0.05`.
     fn result(&self, branch: &Branch, language: Language) -> String {
         let attacker = language.side(self.attacker);
         let claim = if branch.score >= super::WINNING {

@@ -1,4 +1,4 @@
-// The board on screen: its pieces, marks, arrows and animations. It takes no decision.
+// Draws the board: its pieces, marks, arrows and animations. It handles no input.
 
 /** @import {Move, Route, Side} from "../types.js" */
 import { fill, h, svg } from "../dom.js";
@@ -24,7 +24,7 @@ export class Board {
   #pieceLayer = h("div", { class: "pieces", "aria-hidden": "true" });
   #arrowLayer = svg("svg", { class: "arrows", viewBox: "0 0 10 10", "aria-hidden": "true" });
   element = h("div", { class: "board", role: "application", "aria-label": t.board });
-  /** Grows with each drawing, which tells an animation that it has been overtaken. */
+  /** Increases with each redraw, so that a running animation can tell that it is stale. */
   #drawing = 0;
 
   /** @param {Side} bottom */
@@ -33,7 +33,7 @@ export class Board {
     this.turn(bottom);
   }
 
-  /** Takes effect on the pieces at the next drawing. @param {Side} bottom */
+  /** Turns the board so that a side is at the bottom. The pieces follow at the next `draw`. @param {Side} bottom */
   turn(bottom) {
     this.bottom = bottom;
     const buttons = [...this.squares.values()];
@@ -120,7 +120,7 @@ function squareButton(square) {
 
 const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** A rest between two moves. @param {number} duration */
+/** Waits between two moves. @param {number} duration */
 export const pause = (duration) => new Promise((resolve) => setTimeout(resolve, prefersStillness() ? 0 : duration));
 
 /** @param {HTMLElement | undefined} element @param {PropertyIndexedKeyframes} frames @param {number} duration */

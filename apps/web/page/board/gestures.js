@@ -1,4 +1,4 @@
-// Taps, drags and keys on the board, reduced to squares.
+// Turns taps, drags and keys on the board into events on squares.
 
 /** @import {Board} from "./board.js" */
 import { place, squareAt, translation } from "./geometry.js";
@@ -11,7 +11,7 @@ import { place, squareAt, translation } from "./geometry.js";
  * @property {() => void} cancel
  */
 
-/** A press that strays less than this share of a square is a tap. */
+/** A press that moves less than this fraction of a square is a tap. */
 const SLIP = 0.2;
 
 /** @param {Board} board @param {Hands} hands */
@@ -25,7 +25,7 @@ export function listen(board, hands) {
         dragged = true;
       });
     });
-    // Enter, Space and screen readers click too, with no count of presses.
+    // A click that ends a drag is ignored. One from the keyboard or a screen reader has `detail` 0, and always counts.
     button.addEventListener("click", (click) => (dragged && click.detail > 0) || hands.tap(square));
     button.addEventListener("keydown", (key) =>
       key.key === "Escape" ? hands.cancel() : moveFocus(board, square, key),
@@ -80,7 +80,7 @@ function moveFocus(board, square, key) {
   /** @type {Record<string, [number, number]>} */
   const steps = { ArrowLeft: [x - 2, y], ArrowRight: [x + 2, y], ArrowUp: [x ^ 1, y - 1], ArrowDown: [x ^ 1, y + 1] };
   const step = steps[key.key];
-  // After a click, the arrows still step through the game.
+  // After a mouse click the square has no visible focus, and the arrow keys step through the game instead.
   if (!step || key.altKey || !board.squares.get(square)?.matches(":focus-visible")) return;
   key.preventDefault();
   board.squares.get(squareAt(...step, board.bottom) ?? square)?.focus();

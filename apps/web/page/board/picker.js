@@ -1,4 +1,4 @@
-// From the player's taps to one of the legal moves that the server listed.
+// Turns the user's taps into one of the legal moves that the server listed.
 
 /** @import {Move, Route, Side} from "../types.js" */
 /** @import {Board} from "./board.js" */
@@ -16,10 +16,10 @@ export class Picker {
   #legal = [];
   /** @type {Side} */
   #side = "white";
-  /** The king that has used up its moves in a row. */
+  /** The square of the Frisian king that may not move again, or 0. */
   #barred = 0;
   #selected = 0;
-  /** The ways of the selected piece that agree with the taps so far. @type {Path[]} */
+  /** The selected piece's routes that agree with the taps so far. @type {Path[]} */
   #paths = [];
   /** Whether the player must now tell apart captures that end on one square. */
   #choosing = false;
@@ -71,7 +71,7 @@ export class Picker {
     return moves.length > 0;
   }
 
-  /** Follows a tap on a lit square, and says whether it was one. @param {number} square @param {boolean} dropped */
+  /** Handles a tap on a highlighted square, and returns whether it was one. @param {number} square @param {boolean} dropped */
   #advance(square, dropped) {
     const { targets, vias } = this.#choices();
     const isTarget = targets.includes(square);

@@ -1,4 +1,4 @@
-// The choice of exercises.
+// The screen on which the user chooses a series of exercises.
 
 /** @import {Visit} from "../types.js" */
 import { address, visit } from "../address.js";

@@ -1,4 +1,4 @@
-// Where the exercises come from, one after the other.
+// The series of exercises: built-in ones, a study's problems, and the mistakes of a game.
 
 /** @import {Puzzle, Visit} from "../types.js" */
 import { address, settleOn } from "../address.js";
@@ -50,7 +50,7 @@ export async function solveScreen({ parts: [kind, ...parts], signal }) {
   return kind === "mistakes" ? screen : first;
 }
 
-/** With no grade, these are only the failed ones that are due. @param {string[]} parts @returns {Series} */
+/** The built-in exercises of a grade or, with no grade, the failed ones that are due. @param {string[]} parts @returns {Series} */
 function stock([name, grade]) {
   return async () => {
     const { exercise, again } = await api.nextExercise(grade ? { variant: variantNamed(name), grade } : {});
@@ -58,7 +58,7 @@ function stock([name, grade]) {
   };
 }
 
-/** A game that cannot be read, or that has no solution, is passed over. @param {string[]} parts @param {AbortSignal} signal @returns {Series} */
+/** A study's games as exercises, skipping those that cannot be read or have no solution. @param {string[]} parts @param {AbortSignal} signal @returns {Series} */
 function problems([id = "", first], signal) {
   let number = Number.parseInt(first ?? "", 10) || 1;
   return async () => {

@@ -25,13 +25,13 @@ export class Solver {
   /** The moves that have been found or shown. */
   #tree;
   #node;
-  /** Where the solver is to move. @type {Position | null} */
+  /** The position in which the user is to move. @type {Position | null} */
   #position = null;
   #busy = false;
   #hasFailed = false;
   /** @type {"solved" | "shown" | null} */
   #end = null;
-  /** The attempt on its way to the server. @type {Promise<unknown>} */
+  /** The request that records the attempt on the server. @type {Promise<unknown>} */
   #noting = Promise.resolve();
   #notation = new Notation((node) => this.#go(node));
   #buttons;
@@ -105,7 +105,7 @@ export class Solver {
     this.element.ariaBusy = String(busy);
   }
 
-  /** Does one thing at a time, and then lets the solver move. @param {() => Promise<unknown>} action may yield a notice */
+  /** Runs an action with input disabled, and then lets the user move. @param {() => Promise<unknown>} action may yield a notice */
   async #act(action) {
     this.#go(this.#node.step("last"));
     this.#busy = true;
@@ -134,7 +134,7 @@ export class Solver {
       return this.#ply < task.solution.length - 1 ? this.#playUpTo(ply + 2) : this.#finish("solved");
     }
     const [judged] = await Promise.all([api.judge(task, ply, move), this.#stage.board.play(move, route, dropped)]);
-    // The review has searched the game's own mistake for longer.
+    // The game's own mistake is never accepted: the review searched it more deeply than `judge` does.
     const isAsGood = judged.as_good && !(ply === 0 && move.hub === this.#item.played?.move?.hub);
     if (isAsGood && (task.goal === null || ply + 1 >= task.solution.length)) {
       this.#node = this.#node.add(move);
@@ -183,7 +183,7 @@ export class Solver {
     this.#stage.notify(t.hintPiece(origin(move)));
   }
 
-  /** Only the first failure, or a success without one, is worth telling. @param {boolean} solved */
+  /** Records the attempt on the server. Nothing more is recorded after a failure. @param {boolean} solved */
   #note(solved) {
     if (this.#hasFailed) return;
     this.#hasFailed = !solved;

@@ -1,4 +1,4 @@
-// The server's day, on a screen that stays open over midnight.
+// Polls the server's date, for a screen that stays open over midnight.
 
 import * as api from "../api.js";
 

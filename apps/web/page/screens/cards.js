@@ -1,4 +1,4 @@
-// What is said about a game, beside its board and in lists.
+// The texts about a game: its result, its banner, and its row in a list.
 
 /** @import {Ending, Game, GameSummary} from "../types.js" */
 import { address, gameAddress } from "../address.js";

@@ -17,7 +17,7 @@ import { watchDay } from "./calendar.js";
 import { banner, endingWords, resultCard } from "./cards.js";
 import { askSettings } from "./new-game.js";
 
-/** A reply that came at once would be hard to follow. */
+/** The computer's reply is delayed, since an instant one is hard to follow. */
 const REPLY_PAUSE_MS = 250;
 
 /** `#/play/ID` is one game, and `#/play` the player's latest, or a first one. @param {Visit} visit */

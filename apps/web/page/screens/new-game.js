@@ -1,4 +1,4 @@
-// The choices before a game.
+// The dialog for a new game's level, side and variant.
 
 /** @import {Level, Settings, Side} from "../types.js" */
 import { fill, h } from "../dom.js";

@@ -1,4 +1,4 @@
-// Saves each change to a tree. The first change makes a study of it, if it is not in one of the player's yet.
+// Saves each change to a tree. If the tree is not in one of the user's studies, the first change creates one.
 
 /** @import {Tree} from "../tree.js" */
 /** @import {Saved, SentTree} from "../types.js" */
@@ -8,7 +8,7 @@ import { t } from "../language.js";
 
 const RETRY_MS = 5000;
 
-/** Those with changes that the server does not have. They go on when their screen is left. @type {Set<Autosave>} */
+/** The autosaves with unsaved changes. They keep retrying after their screen is left. @type {Set<Autosave>} */
 const behind = new Set();
 
 addEventListener("beforeunload", (leaving) => behind.size > 0 && leaving.preventDefault());
@@ -70,7 +70,7 @@ export class Autosave {
     this.#report(notice);
   }
 
-  /** What another window has changed or deleted meanwhile is left as it is, and this tree goes into a new study. */
+  /** Saves once. If another window has changed or deleted the study, this tree goes into a new one. */
   async #save() {
     const [study, tree] = [this.study, this.#unanswered ?? this.#tree.toSend()];
     this.#isChanged = this.#unanswered !== null;

@@ -1,4 +1,4 @@
-// What an address puts on the study board.
+// Loads the game or position that a URL names for the study board.
 
 /** @import {Heading, Reviewed, Side, StudyGame} from "../types.js" */
 import * as api from "../api.js";

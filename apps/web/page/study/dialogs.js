@@ -1,4 +1,4 @@
-// What the study board asks, and what it offers to copy.
+// The study board's dialogs.
 
 /** @import {Node, Tree} from "../tree.js" */
 /** @import {Study} from "../types.js" */
@@ -8,7 +8,7 @@ import { t } from "../language.js";
 import { prose } from "../notation.js";
 
 const MARKS = ["!", "!!", "!?", "?!", "?", "??"];
-/** Those marks as numeric glyphs. */
+/** Whether a numeric glyph stands for one of `MARKS`. */
 const isMark = (/** @type {number} */ glyph) => glyph >= 1 && glyph <= 6;
 
 /** Edits a node's comments and mark, and says whether it did. @param {Node} node @param {AbortSignal} signal */

@@ -35,7 +35,7 @@ class Editor {
   #play = actionButton("plus", t.playOn, () => this.#startGame().catch((error) => fill(this.#notice, explain(error))));
   /** The square of the piece that is being dragged. */
   #lifted = 0;
-  /** Grows with each change, which tells a check that it has been overtaken. */
+  /** Increases with each change, so that a stale response can be ignored. */
   #change = 0;
 
   /** @param {Variant} variant @param {AbortSignal} signal */

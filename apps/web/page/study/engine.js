@@ -1,4 +1,4 @@
-// The engine's view of the position on the board, ever deeper, and the tables' verdicts. Every score is White's.
+// The engine panel: live analysis of the board's position, and tablebase results. Scores are White's.
 
 /** @import {Analysis, Evaluation, Moves, Position, Side, Written} from "../types.js" */
 /** @import {Board} from "../board/board.js" */
@@ -16,7 +16,7 @@ import { retryButton } from "../stage.js";
 
 const LINE_COUNTS = ["1", "2", "3", "4", "5", "10"];
 const MAX_ARROWS = 3;
-/** A position that the player only steps through is not searched. */
+/** The search starts after this delay, so that positions which the user only steps through are skipped. */
 const DWELL_MS = 120;
 
 export class EnginePanel {
@@ -47,7 +47,7 @@ export class EnginePanel {
       remember("lines", this.#count.value);
       this.look(this.#target);
     });
-    // Nobody looks at a hidden tab.
+    // The analysis stops while the tab is hidden.
     document.addEventListener("visibilitychange", () => this.look(this.#target), { signal });
   }
 

@@ -1,4 +1,4 @@
-// What can be done with the study as a whole.
+// The menu of actions on the whole study.
 
 /** @import {Autosave} from "./autosave.js" */
 /** @import {Chapter} from "./chapter.js" */
@@ -34,7 +34,7 @@ export async function showMenu(context) {
   if (action) await action(context);
 }
 
-/** The study that holds the tree as it stands. @param {Context} context */
+/** Saves the tree if necessary, and returns its study, or nothing if saving failed. @param {Context} context */
 async function stored({ autosave, chapter }) {
   await (autosave.study || chapter.study ? autosave.flush() : autosave.noteChange());
   return autosave.isBehind ? undefined : (autosave.study ?? chapter.study);

@@ -1,4 +1,4 @@
-// The way into a study: a pasted PDN or FEN, or a file.
+// The screen that creates a study from pasted PDN or FEN, or from a file.
 
 import { address, visit } from "../address.js";
 import * as api from "../api.js";

@@ -139,7 +139,7 @@ class StudyScreen {
     return child;
   }
 
-  /** Adds a line of the engine's, and goes so many plies into it. @param {Node} from @param {Written[]} line @param {number} plies */
+  /** Adds an engine line to the tree, and goes `plies` plies into it. @param {Node} from @param {Written[]} line @param {number} plies */
   #playLine(from, line, plies) {
     return this.#attempt(async () => {
       const { signal } = this.#looking;
@@ -155,7 +155,7 @@ class StudyScreen {
     });
   }
 
-  /** Asks for the legal moves of a node, and sets the engine on it. @param {Node} node @param {Promise<void>} [moving] */
+  /** Makes a node the current one: fetches its legal moves and starts its analysis. @param {Node} node @param {Promise<void>} [moving] */
   async #look(node, moving) {
     this.#looking.abort();
     this.#looking = new AbortController();

@@ -1,4 +1,4 @@
-//! Exercises: the built-in stock, the problems of a study, and the failed ones that come back.
+//! The routes for exercises: built-in ones, the problems of a study, and failed ones that are due again.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ const WON: f64 = 0.9;
 pub struct Choice {
     #[serde(default)]
     variant: NamedVariant,
-    /// With no grade, only failed exercises are set.
+    /// With no grade, only failed exercises that are due are returned.
     grade: Option<u8>,
 }
 
@@ -73,7 +73,7 @@ pub struct Next {
     again: bool,
 }
 
-/// A failed exercise that is due, or else one of the stock that the player has not tried, or else any.
+/// Picks a failed exercise that is due, or else a built-in one that the visitor has not tried, or else any.
 pub async fn next(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Choice>) -> Answer<Next> {
     let (variant, player) = (asked.variant.0, player.fingerprint());
     if let Some(task) = app.store.due_task(player, (app.today)(), asked.grade.map(|_| variant)).await? {
@@ -90,7 +90,7 @@ pub async fn next(State(app): State<Arc<App>>, player: Visitor, Query(asked): Qu
 pub struct Problem {
     exercise: Option<TaskView>,
     heading: Heading,
-    /// The games of the study.
+    /// The number of games in the study.
     count: usize,
 }
 
@@ -141,7 +141,7 @@ pub async fn attempt(
 #[serde(deny_unknown_fields)]
 pub struct Deviation {
     task: Task,
-    /// How many moves of the solution came before.
+    /// The number of plies of the solution that were played before this move.
     ply: usize,
     r#move: String,
 }
@@ -153,7 +153,7 @@ pub struct Judged {
     reply: Option<MoveView>,
 }
 
-/// Weighs a move that is not the solution's. In a graded exercise, a far deeper search has shown that none is as good.
+/// Judges a move that differs from the solution. It never passes in a graded exercise, whose solution is unique.
 pub async fn judge(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Deviation>) -> Answer<Judged> {
     let is_graded = asked.task.grade.is_some();
     let solution = Task { sequel: Vec::new(), ..asked.task }.game(app.rules)?;
@@ -177,7 +177,7 @@ fn is_as_good(tried: Evaluation, solution: Evaluation, margin: i32) -> bool {
     keeps_result && (tried.expected() >= WON || solution.score - tried.score < margin)
 }
 
-/// How `side` stands at the end of a game, and the best move there.
+/// The evaluation of the game's last position for `side`, and the best move there.
 fn evaluate(engine: &mut Engine, game: &Game, side: Side) -> (Evaluation, Option<MoveView>) {
     let position = game.position();
     if let Some(ending) = game.ending() {

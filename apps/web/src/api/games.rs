@@ -1,4 +1,4 @@
-//! Looking at a game, and playing in it.
+//! The routes that list and show games, and play in them.
 
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ pub async fn me(State(app): State<Arc<App>>, player: Visitor) -> Answer<Me> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Selection {
-    /// The id of the last game that is known.
+    /// For paging: the id of the last game on the previous page.
     before: Option<String>,
     #[serde(default)]
     daily: bool,
@@ -113,7 +113,7 @@ pub async fn hint(
     Ok(Json(MoveView::of(record.contest.game().position(), hint.ok_or(ContestError::Over)?)))
 }
 
-/// Another browser's game is not told from one that does not exist.
+/// Loads one of the visitor's games. Another visitor's game gives the same error as one that does not exist.
 pub async fn load(app: &App, player: Visitor, id: String) -> Result<Record, Refusal> {
     app.store.game(player.fingerprint(), id).await?.ok_or(Refusal::NoSuchGame)
 }

@@ -67,12 +67,12 @@ pub fn routes() -> Router<Arc<App>> {
 
 type Answer<T> = Result<Json<T>, Refusal>;
 
-/// The answer to a request that stores something under the browser's cookie.
+/// A JSON response that also sets the visitor's cookie, for a request that stored something under it.
 fn with_cookie(player: Visitor, client: Client, answer: impl Serialize) -> Response {
     ([(header::SET_COOKIE, player.cookie(client.uses_https))], Json(answer)).into_response()
 }
 
-/// A JSON body. Its content type is required, which keeps other sites' forms from sending one.
+/// Extracts a JSON body. The content type is required, which keeps other sites' forms from sending one (CSRF).
 struct Body<T>(T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
@@ -84,7 +84,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     }
 }
 
-/// A query string, which is refused in JSON as all else is.
+/// Extracts a query string. Unlike axum's extractor, it reports an error in our JSON format.
 struct Query<T>(T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
@@ -127,7 +127,7 @@ struct Moves {
 }
 
 impl Moves {
-    /// Recorded games go on past a draw, and so may this one.
+    /// Replays the moves. They may continue past a draw by rule, as recorded games often do.
     fn game(&self, rules: Rules) -> Result<Game, Fault> {
         check_length(self.moves.len())?;
         let mut game = self.variant.set_up(self.fen.as_deref(), rules)?;

@@ -1,4 +1,4 @@
-//! Reading a pasted PDN or FEN, or a file.
+//! The routes that read pasted PDN or FEN, and decode an uploaded file.
 
 use axum::Json;
 use axum::body::Bytes;
@@ -49,7 +49,7 @@ pub async fn read(Body(paste): Body<Paste>) -> Answer<Pasted> {
     spawn_blocking(read).await?
 }
 
-/// A file's text, in whichever encoding the command line would read it.
+/// Decodes an uploaded file to text, guessing its encoding as the command line does.
 pub async fn decode(file: Bytes) -> Answer<Value> {
     Ok(Json(json!({ "text": spawn_blocking(move || Encoding::default().decode(&file)).await? })))
 }

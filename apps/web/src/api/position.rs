@@ -1,4 +1,4 @@
-//! One position on the study board: its moves, and its best lines. Each request brings the moves that led to it.
+//! The routes for one position: its legal moves and its analysis. Each request carries the moves that led to it.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -25,9 +25,9 @@ use crate::view::{MoveView, barred_king, legal_moves};
 use crate::visitor::Visitor;
 
 const DEFAULT_LINES: usize = 3;
-/// A short analysis is measured in nodes, so that a busy server takes longer but judges no worse.
+/// The budget of `/api/lines`. It is in nodes, so that a busy server takes longer but gives the same quality.
 const SHORT_NODES: u64 = 500_000;
-/// A long one keeps its thread for this long before it gives way to a search that waits.
+/// A streamed analysis keeps its thread at least this long before it yields to a waiting search.
 const SLICE: Duration = Duration::from_millis(50);
 
 #[derive(Serialize)]
@@ -45,7 +45,7 @@ pub struct PositionView {
 #[derive(Serialize)]
 struct TableVerdict {
     hub: String,
-    /// For the side that makes the move.
+    /// The result for the side that makes the move.
     outcome: &'static str,
     plies: u32,
     to_the_end: bool,
@@ -128,12 +128,12 @@ struct Analyst {
     lines: usize,
     tables: Arc<Tablebases>,
     sender: LineSender,
-    /// The deepest that the browser has heard of.
+    /// The greatest depth sent so far. A search that restarts sends nothing until it passes this.
     depth: AtomicU32,
 }
 
 impl Analyst {
-    /// Returns whether the search came to its own end. The transposition table carries its work over to the next.
+    /// Returns whether the search finished. If it yielded, the transposition table helps the next call catch up.
     async fn search_until_others_wait(self: &Arc<Self>, app: &App) -> Result<bool, Refusal> {
         let (stop, began) = (StopOnDrop(Signals::new()), Arc::new(OnceLock::new()));
         let (analyst, signals, beginning) = (Arc::clone(self), stop.0.clone(), Arc::clone(&began));

@@ -19,10 +19,10 @@ use crate::searchers::Lane;
 use crate::task::{Task, TaskView};
 use crate::visitor::Visitor;
 
-/// As in `damier annotate`, so that both give the same marks.
+/// The same size as in `damier annotate`, so that both give the same marks.
 const TT_SIZE_LOG2: u32 = 20;
 
-/// Streams the steps left, and in the end the review. Each step queues anew behind the players' searches.
+/// Streams the number of steps left, and then the review. Each step is queued separately, at the lowest priority.
 pub async fn review(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
@@ -34,7 +34,7 @@ pub async fn review(
     let place = Arc::clone(&app.reviews).try_acquire_owned().map_err(|_| Refusal::Busy)?;
     app.address_reviews.admit(&client.address)?;
     Ok(stream::respond(place, async move |sender| {
-        // What other searches leave in a shared engine would make the marks differ from run to run.
+        // The review gets its own engine: a shared transposition table would make the marks vary between runs.
         let config = Config { tt_size_log2: TT_SIZE_LOG2, ..app.engine.clone() };
         let mut engine = config.engine().map_err(|cause| Refusal::Internal(cause.to_string()))?;
         let mut reviewer = Reviewer::new(&game, Effort::for_game(game.moves().len()));
@@ -54,7 +54,7 @@ async fn step(app: &App, mut reviewer: Reviewer, mut engine: Engine) -> Result<(
     app.searchers.run(Lane::Review, search).await?.map_err(|cause| Refusal::Internal(cause.to_string()))
 }
 
-/// For each move, the exercise that it makes if it was a mistake.
+/// For each move, an exercise if the move was a mistake.
 fn exercises(review: &Review) -> Result<Vec<Option<TaskView>>, Fault> {
     let view = |exercise| Task { goal: None, ..Task::of(&exercise) }.view();
     review.moves.iter().map(|reviewed| Exercise::from_mistake(reviewed).map(view).transpose()).collect()

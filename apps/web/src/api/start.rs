@@ -1,4 +1,4 @@
-//! New games.
+//! The routes that start a casual game or the daily game.
 
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub struct NewGame {
 #[serde(deny_unknown_fields)]
 pub struct NewDaily {
     nickname: String,
-    /// The day that the player believes it is. On another, nothing starts.
+    /// The day that the page shows. The request is refused if the server's day differs.
     day: Option<NaiveDate>,
 }
 
@@ -58,7 +58,7 @@ pub async fn casual(
     start(app, client, player, async { Ok(Change::Save(record)) }).await
 }
 
-/// Starts today's game, unless the browser's ranked attempt is still going: then that one is the answer.
+/// Starts today's game, or returns the visitor's ranked game of today if that is unfinished.
 pub async fn daily(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,

@@ -1,4 +1,4 @@
-//! An answer that comes as lines of JSON, for as long as the browser listens.
+//! Streamed responses: lines of JSON (NDJSON), sent for as long as the client stays connected.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
 use crate::refusal::Refusal;
 
-/// After this long with nothing to say, a blank shows proxies and the page that the server is still there.
+/// After this long with no output, a space is sent so that proxies and the page do not time out.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
@@ -18,12 +18,12 @@ pub struct LineSender(mpsc::UnboundedSender<String>);
 
 impl LineSender {
     pub fn send(&self, line: &Value) {
-        // A browser that has left is noticed where the work is awaited.
+        // Sending fails if the client has disconnected, which `respond` notices and handles.
         let _ = self.0.send(format!("{line}\n"));
     }
 }
 
-/// What `work` returns is the last line. It holds `place` until then, and is dropped when the browser leaves.
+/// Streams what `work` sends, and its result last. If the client disconnects, `work` is cancelled and `permit` freed.
 pub fn respond<Work>(place: OwnedSemaphorePermit, work: impl FnOnce(LineSender) -> Work) -> Response
 where
     Work: Future<Output = Result<Value, Refusal>> + Send + 'static,

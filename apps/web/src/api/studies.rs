@@ -54,7 +54,7 @@ pub struct NewStudy {
 #[serde(deny_unknown_fields)]
 pub struct Edit {
     revision: u32,
-    /// The game to replace, or with no tree to remove. With none, the tree is added.
+    /// The game that `tree` replaces, or that is removed if there is no `tree`. With no `game`, `tree` is appended.
     game: Option<usize>,
     tree: Option<SentTree>,
 }
@@ -69,7 +69,7 @@ pub async fn list(State(app): State<Arc<App>>, player: Visitor) -> Answer<Value>
     Ok(Json(json!({ "studies": app.store.studies(player.fingerprint()).await? })))
 }
 
-/// A file that is opened twice makes one study.
+/// Creates a study, or returns the visitor's existing one with the same name and text.
 pub async fn create(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,
@@ -108,7 +108,7 @@ pub async fn show(
     Ok(Json(StudyView { study, own, games: games.headings(), game, tree }))
 }
 
-/// A game that is replaced twice, because the first answer was lost, is replaced once.
+/// Edits a study. Repeating a replacement whose response was lost succeeds and changes nothing.
 pub async fn edit(
     State(app): State<Arc<App>>,
     Extension(client): Extension<Client>,

@@ -1,4 +1,4 @@
-//! One change to a game: made alone, answered by the computer, and saved whole or not at all.
+//! Applies one change to a game under the visitor's lock, adds the computer's reply, and saves both atomically.
 
 use std::sync::Arc;
 
@@ -11,8 +11,8 @@ use crate::refusal::Refusal;
 use crate::searchers::Lane;
 use crate::visitor::Visitor;
 
-/// Gets the computer's reply to the game that `change` yields, and saves both. It runs to its end even if the browser
-/// leaves meanwhile. `change` starts only when the player's earlier requests are done.
+/// Runs `change` once the visitor's earlier requests are done, then adds the computer's reply and saves the game. The
+/// work is spawned, so that it completes even if the client disconnects.
 pub async fn take(
     app: Arc<App>,
     player: Visitor,

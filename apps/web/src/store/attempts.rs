@@ -1,4 +1,4 @@
-//! The exercises that a player has tried, and when the failed ones come back.
+//! The exercises that each visitor has tried, and the spaced repetition of the failed ones.
 
 use std::collections::HashSet;
 
@@ -11,12 +11,12 @@ use super::{Store, StoreError};
 use crate::task::Task;
 use crate::visitor::Fingerprint;
 
-/// The days until a failed exercise comes back, by the successes since. After the last it is learned.
+/// The days until a failed exercise is due again, indexed by the successes since. After the last it is retired.
 const INTERVALS: [u64; 4] = [0, 1, 4, 14];
-/// Among new exercises, one that was just failed waits for this many others.
+/// In a series of new exercises, one that was just failed is repeated only after this many others.
 const PAUSE: u32 = 3;
 
-/// The failed exercises that are to be repeated now, and on a later day.
+/// The numbers of failed exercises that are due now, and on a later day.
 #[derive(Serialize)]
 pub struct Backlog {
     due: u32,
@@ -46,7 +46,7 @@ impl Store {
         self.studies.call(note).await
     }
 
-    /// The due exercise that has waited longest. `among` names the variant of the new ones that it would come between.
+    /// The due exercise that has waited longest. In a series of new exercises, `among` gives their variant.
     pub async fn due_task(
         &self,
         player: Fingerprint,
@@ -72,7 +72,7 @@ impl Store {
         self.studies.call(count).await
     }
 
-    /// The FEN of each exercise that the player has tried in a variant.
+    /// The FEN of each exercise that the visitor has tried in a variant.
     pub async fn tried(&self, player: Fingerprint, variant: Variant) -> Result<HashSet<String>, StoreError> {
         let list = move |connection: &mut Connection| {
             let mut select = connection.prepare_cached("SELECT fen FROM attempts WHERE player = ? AND variant = ?")?;
@@ -82,7 +82,7 @@ impl Store {
     }
 }
 
-/// A success counts only once the exercise is due, since one straight after seeing the solution shows nothing.
+/// The new streak and due day. A success before the due day does not count, since the solution is still fresh.
 fn reschedule((streak, due): (u32, Option<NaiveDate>), solved: bool, today: NaiveDate) -> (u32, Option<NaiveDate>) {
     if solved && due.is_none_or(|due| due > today) {
         return (streak, due);

@@ -1,4 +1,4 @@
-//! Games, saved and read back.
+//! Saves and loads games.
 
 use std::error::Error;
 
@@ -16,19 +16,19 @@ impl Store {
         self.games.call(move |connection| Ok(find(connection, query, (id, player))?.pop())).await
     }
 
-    /// The player's newest daily game, or newest other game.
+    /// The visitor's newest daily game, or newest casual game.
     pub async fn latest_game(&self, player: Fingerprint, daily: bool) -> Result<Option<Record>, StoreError> {
         let query = "SELECT * FROM games WHERE player = ? AND daily = ? ORDER BY number DESC LIMIT 1";
         self.games.call(move |connection| Ok(find(connection, query, (player, daily))?.pop())).await
     }
 
-    /// The player's last seven first attempts.
+    /// The visitor's last seven ranked games.
     pub async fn latest_ranked_games(&self, player: Fingerprint) -> Result<Vec<Record>, StoreError> {
         let query = "SELECT * FROM games WHERE player = ? AND ranked ORDER BY day DESC LIMIT 7";
         self.games.call(move |connection| find(connection, query, [player])).await
     }
 
-    /// The player's games that began before the one with this id, the newest first.
+    /// The visitor's games that began before the one with this id, the newest first.
     pub async fn games_before(
         &self,
         player: Fingerprint,

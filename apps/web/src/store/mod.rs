@@ -15,7 +15,7 @@ pub use attempts::Backlog;
 pub use ranking::Ranking;
 pub use studies::Study;
 
-/// "Dami", which tells our files from other programs'.
+/// SQLite's `application_id`, "Dami" in ASCII, which tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x4461_6d69;
 /// Step N brings a file from version N to N + 1. A released step is never edited.
 const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
@@ -44,9 +44,9 @@ impl From<rusqlite::Error> for StoreError {
 
 pub struct Store {
     games: SharedConnection,
-    /// Counting a large ranking on a connection of its own holds up no move.
+    /// Rankings have their own connection, so that counting a large one delays no move.
     ranking: SharedConnection,
-    /// Nor does reading a large study. Exercises are kept through this one too.
+    /// Studies and exercises have their own connection, so that reading a large study delays no move.
     studies: SharedConnection,
 }
 
@@ -79,13 +79,13 @@ fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
     Ok(transaction.commit()?)
 }
 
-/// A connection that is used off the request threads.
+/// A connection whose queries run on tokio's blocking threads.
 struct SharedConnection(Arc<Mutex<Connection>>);
 
 impl SharedConnection {
     fn open(path: &Path) -> Result<Self, StoreError> {
         let connection = Connection::open(path)?;
-        // A commit is in the operating system's hands when it returns, so it outlives the process.
+        // In WAL mode this hands a commit to the operating system before returning, so it survives a killed process.
         connection.pragma_update(None, "synchronous", "NORMAL")?;
         Ok(Self(Arc::new(Mutex::new(connection))))
     }

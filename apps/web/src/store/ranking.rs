@@ -1,4 +1,4 @@
-//! A day's scores in order.
+//! The ranking of one day's scores in the daily game.
 
 use chrono::NaiveDate;
 use rusqlite::{Connection, OptionalExtension};

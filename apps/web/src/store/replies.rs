@@ -1,4 +1,4 @@
-//! The replies that the daily game has given, which no upgrade may change.
+//! The computer's replies in the daily game, stored so that everyone gets the same ones even across an upgrade.
 
 use chrono::NaiveDate;
 use rusqlite::{Connection, OptionalExtension};
@@ -8,7 +8,7 @@ use crate::record::Record;
 use crate::visitor::{Fingerprint, fingerprint};
 
 impl Store {
-    /// The reply that was given on this game's day to this game's moves.
+    /// The stored reply to this game's moves on this game's day.
     pub async fn reply(&self, record: &Record) -> Result<Option<String>, StoreError> {
         let key = key(record);
         let find = move |connection: &mut Connection| {
@@ -18,7 +18,7 @@ impl Store {
         self.games.call(find).await
     }
 
-    /// Keeps `reply` unless another came first, and returns the one that stands.
+    /// Stores `reply` unless another request stored one first, and returns the stored one.
     pub async fn settle_reply(&self, record: &Record, reply: String) -> Result<String, StoreError> {
         let (day, line) = key(record);
         let settle = move |connection: &mut Connection| {

@@ -1,4 +1,4 @@
-//! Studies, each one PDN text.
+//! Saves and loads studies. Each is stored as one PDN text.
 
 use chrono::NaiveDate;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -12,7 +12,7 @@ pub struct Study {
     pub id: String,
     #[serde(skip)]
     pub player: Fingerprint,
-    /// Grows with every change to the games.
+    /// Increases with every change to the study's games.
     pub revision: u32,
     pub name: String,
     pub day: NaiveDate,
@@ -30,7 +30,7 @@ impl Store {
         self.studies.call(find).await
     }
 
-    /// The player's studies without their text, the latest first.
+    /// The visitor's studies without their text, the most recently changed first.
     pub async fn studies(&self, player: Fingerprint) -> Result<Vec<Study>, StoreError> {
         let list = move |connection: &mut Connection| {
             let mut select = connection.prepare_cached(
@@ -41,7 +41,7 @@ impl Store {
         self.studies.call(list).await
     }
 
-    /// The player's study with the same name and text as this one, if there is one.
+    /// The same owner's study with the same name and text as this one, if there is one.
     pub async fn twin(&self, study: Study) -> Result<Option<Study>, StoreError> {
         let find = move |connection: &mut Connection| {
             let query = "SELECT * FROM studies WHERE player = ? AND name = ? AND pdn = ?";

@@ -26,7 +26,7 @@ fn a_version_1_file_keeps_its_games_replies_and_scores() {
     assert_eq!(hub_moves(&newcomer.act(&game, "move", Some("32-28")).granted(), "moves"), ["32-28", "20-25"]);
 }
 
-/// The second file holds what release 0.1.0 answered when it had played the games of the first.
+/// The `.jsonl` file holds release 0.1.0's responses for the games in the `.db` file.
 #[test]
 fn a_played_version_1_file_opens_with_every_game_and_score() {
     let site = Site::unstarted();

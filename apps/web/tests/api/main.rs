@@ -20,7 +20,7 @@ use damier_web::{Config, Server};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// A server whose calendar the test turns.
+/// A server on loopback with a scratch database, whose current day the test can set.
 struct Site {
     dir: TempDir,
     today: Arc<Mutex<NaiveDate>>,
@@ -91,7 +91,7 @@ impl Drop for Site {
 
 trait Expect {
     fn granted(self) -> Value;
-    /// Returns the message.
+    /// Asserts the error's status and code, and returns its message.
     fn refused(self, status: u16, code: &str) -> String;
 }
 

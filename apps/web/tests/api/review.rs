@@ -92,7 +92,7 @@ fn every_route_follows_the_variant() {
 #[test]
 fn a_review_is_the_same_whatever_was_searched_before() {
     let (site, game) = (Site::new(), json!({ "moves": ["32-28", "18-23", "37-32"] }));
-    // A slow review is kept alive with blanks.
+    // A slow review sends spaces as a heartbeat, so they are left out of the comparison.
     let review = || site.client().post("review", &game).granted().as_str().unwrap().replace(' ', "");
     assert_eq!(review(), review());
 }
