@@ -11,13 +11,13 @@ pub fn elapsed_move_time(time: Duration) -> String {
 /// Rewrites each `[%emt 0.100]` in a comment to the standard's `H:MM:SS` form.
 pub(super) fn with_standard_times(comment: &str) -> String {
     const OPENING: &str = "[%emt ";
-    let mend = |rest: &str| {
+    let normalise = |rest: &str| {
         let (seconds, after) = rest.split_once(']')?;
         Some(elapsed_move_time(Duration::try_from_secs_f64(seconds.trim().parse().ok()?).ok()?) + after)
     };
     let mut parts = comment.split(OPENING);
     let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, rest| text + &mend(rest).unwrap_or_else(|| [OPENING, rest].concat()))
+    parts.fold(first, |text, rest| text + &normalise(rest).unwrap_or_else(|| [OPENING, rest].concat()))
 }
 
 fn is_number(text: &str) -> bool {

@@ -21,7 +21,8 @@ pub fn read_variant(game_type: Option<&str>, variant: Option<&str>, assumed: Var
     let word = game_type.split(',').next().unwrap_or_default().trim();
     let number = word.parse().ok();
     let typed = number.map_or_else(|| word.parse().ok(), Variant::from_game_type);
-    let typed = typed.ok_or_else(|| Cause::Variant(format!("GameType {} is {}", excerpt(game_type), foreign(word))))?;
+    let typed =
+        typed.ok_or_else(|| Cause::Variant(format!("GameType {} is {}", excerpt(game_type), other_game(word))))?;
     let shares_number = |other: Variant| match number {
         Some(INTERNATIONAL) => number_of(other.plays_like()) != FRISIAN,
         Some(FRISIAN) => number_of(other.plays_like()) == FRISIAN,
@@ -34,7 +35,7 @@ pub fn read_variant(game_type: Option<&str>, variant: Option<&str>, assumed: Var
     }
 }
 
-fn foreign(number: &str) -> &'static str {
+fn other_game(number: &str) -> &'static str {
     match number {
         "0" => "chess",
         "21" => "English draughts",

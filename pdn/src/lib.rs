@@ -1,6 +1,9 @@
-//! Internal to the `damier` binary, with no stable interface: game files and diagrams.
+//! Internal to the `damier` binary, with no stable interface: reads and writes PDN files, and draws diagrams.
 //!
 //! Portable Draughts Notation is read leniently, and written as strict PDN 3.0.
+//!
+//! [`Reader`] drives the reading: `lexer` cuts the text into tokens, `tag_reader` reads each tag, `split` finds where
+//! a game ends, `parser` builds the [`Record`], and `replay` checks its moves. `writer` and `tag_writer` write it.
 //!
 //! ```
 //! use damier_board::Game;
@@ -18,16 +21,13 @@
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! [`Reader`] drives the reading: `lexer` cuts the text into tokens, with `tag_reader` reading each tag; `split` finds
-//! where a game ends; `parser` builds the [`Record`], and `replay` checks its moves. `writer` and `tag_writer` write
-//! it.
 
 mod clock;
 mod date;
 pub mod diagram;
 mod game_type;
-mod header;
+mod lexer;
+mod parser;
 mod problem;
 mod reader;
 mod record;
@@ -35,10 +35,9 @@ mod replay;
 mod result;
 mod setup;
 mod split;
-mod strict;
+mod tag_reader;
+mod tag_writer;
 pub mod text;
-mod token;
-mod tree;
 mod writer;
 
 pub use clock::elapsed_move_time;
@@ -49,10 +48,10 @@ pub use result::GameResult;
 pub use writer::numbered_moves;
 
 /// The maximum size of one game, including the text around it.
-pub const GAME_LIMIT: usize = 4 << 20;
+pub const MAX_GAME_BYTES: usize = 4 << 20;
 /// The maximum size of one comment.
-pub const COMMENT_LIMIT: usize = 1 << 20;
+pub const MAX_COMMENT_BYTES: usize = 1 << 20;
 /// The maximum size of one tag.
-pub const TAG_LIMIT: usize = 16 << 10;
+pub const MAX_TAG_BYTES: usize = 16 << 10;
 /// The maximum depth of nested variations.
-pub const NESTING_LIMIT: usize = 100;
+pub const MAX_NESTING: usize = 100;

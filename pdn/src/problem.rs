@@ -4,7 +4,7 @@ use std::fmt;
 
 use damier_board::{FenError, MoveError, Variant};
 
-use crate::{COMMENT_LIMIT, GAME_LIMIT, MoveNumber, NESTING_LIMIT, TAG_LIMIT};
+use crate::{MAX_COMMENT_BYTES, MAX_GAME_BYTES, MAX_NESTING, MAX_TAG_BYTES, MoveNumber};
 
 /// An error or a warning, with its place in the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,13 +34,13 @@ pub enum Cause {
     StrayParenthesis,
     #[error("this }} closes no comment (comments do not nest)")]
     StrayBrace,
-    #[error("a comment is longer than the limit of {COMMENT_LIMIT} bytes")]
+    #[error("a comment is longer than the limit of {MAX_COMMENT_BYTES} bytes")]
     LongComment,
-    #[error("a tag is longer than the limit of {TAG_LIMIT} bytes")]
+    #[error("a tag is longer than the limit of {MAX_TAG_BYTES} bytes")]
     LongTag,
-    #[error("variations are nested deeper than the limit of {NESTING_LIMIT}")]
+    #[error("variations are nested deeper than the limit of {MAX_NESTING}")]
     DeepNesting,
-    #[error("a game is longer than the limit of {GAME_LIMIT} bytes")]
+    #[error("a game is longer than the limit of {MAX_GAME_BYTES} bytes")]
     LongGame,
     #[error("{0}; the game is left out")]
     LeftOut(Box<Cause>),
@@ -74,13 +74,13 @@ impl std::error::Error for Problem {}
 
 /// A problem whose place is still a byte offset, since lines are counted only when one is reported.
 #[derive(Debug)]
-pub(super) struct Flaw {
+pub(super) struct RawProblem {
     pub offset: usize,
     pub at: Option<MoveNumber>,
     pub cause: Cause,
 }
 
-impl Flaw {
+impl RawProblem {
     pub fn new(offset: usize, cause: impl Into<Cause>) -> Self {
         Self { offset, at: None, cause: cause.into() }
     }
@@ -92,13 +92,13 @@ impl Flaw {
 
 /// The warnings of one game. Only the first few are kept.
 #[derive(Default)]
-pub(super) struct Warnings(pub Vec<Flaw>);
+pub(super) struct Warnings(pub Vec<RawProblem>);
 
 impl Warnings {
-    pub fn add(&mut self, flaw: Flaw) {
-        const KEPT: usize = 20;
-        if self.0.len() < KEPT {
-            self.0.push(flaw);
+    pub fn add(&mut self, problem: RawProblem) {
+        const MAX_WARNINGS: usize = 20;
+        if self.0.len() < MAX_WARNINGS {
+            self.0.push(problem);
         }
     }
 }

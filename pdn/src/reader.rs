@@ -5,18 +5,18 @@ use std::io::{self, Read};
 
 use damier_board::Variant;
 
-use crate::problem::{Flaw, Warnings};
+use crate::lexer::{Kind, Token, floor_boundary};
+use crate::problem::{RawProblem, Warnings};
 use crate::split::{self, Split};
 use crate::text::{Decoder, Encoding};
-use crate::token::{Kind, Token, floor_boundary};
-use crate::{COMMENT_LIMIT, Cause, GAME_LIMIT, Problem, Record, TAG_LIMIT, header, tree};
+use crate::{Cause, MAX_COMMENT_BYTES, MAX_GAME_BYTES, MAX_TAG_BYTES, Problem, Record, parser, tag_reader};
 
 /// The bytes that must follow a game before its end is certain. This is more than the lexer ever looks ahead.
-const LOOKAHEAD: usize = 2 * TAG_LIMIT;
+const LOOKAHEAD: usize = 2 * MAX_TAG_BYTES;
 /// The buffer holds at most the longest game, plus the lookahead for the end of a comment that it leaves open.
-const WIDEST_WINDOW: usize = GAME_LIMIT + COMMENT_LIMIT + 2 * LOOKAHEAD;
+const MAX_BUFFER_BYTES: usize = MAX_GAME_BYTES + MAX_COMMENT_BYTES + 2 * LOOKAHEAD;
 /// After a game that is too long, the next one is searched for within this many bytes.
-const SKIP_LIMIT: usize = 256 << 20;
+const MAX_SKIP_BYTES: usize = 256 << 20;
 
 /// One game of a file, good or bad. It prints as strict PDN if it is good, and as its original text if not.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ pub struct BadGame {
 pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("no game begins within the limit of {SKIP_LIMIT} bytes after line {line}")]
+    #[error("no game begins within the limit of {MAX_SKIP_BYTES} bytes after line {line}")]
     Endless { line: u64 },
     #[error("this is not PDN: it has neither tags such as [Event \"...\"] nor moves such as 32-28")]
     NoGame,
@@ -53,7 +53,7 @@ pub enum ReadError {
 pub struct Reader<R> {
     decoder: Decoder<R>,
     assumed: Variant,
-    window: String,
+    buffer: String,
     /// The offset at which the unread part of the buffer begins, and its line number.
     start: usize,
     line: u64,
@@ -73,7 +73,7 @@ impl<R: Read> Reader<R> {
         Self {
             decoder,
             assumed: Variant::default(),
-            window: String::new(),
+            buffer: String::new(),
             start: 0,
             line: 1,
             games: 0,
@@ -92,11 +92,11 @@ impl<R: Read> Reader<R> {
             self.skip_to_tag()?;
         }
         loop {
-            let text = &self.window[self.start..];
+            let text = &self.buffer[self.start..];
             let split = split::first_game(text, self.games == 0);
-            let is_long = split.end > GAME_LIMIT;
-            if self.has_more && !is_long && split.seen + LOOKAHEAD > text.len() && text.len() < WIDEST_WINDOW {
-                self.widen()?;
+            let is_long = split.end > MAX_GAME_BYTES;
+            if self.has_more && !is_long && split.seen + LOOKAHEAD > text.len() && text.len() < MAX_BUFFER_BYTES {
+                self.refill()?;
             } else if split.tokens.is_empty() {
                 return if split.has_prose || is_long { Err(ReadError::NoGame) } else { Ok(None) };
             } else {
@@ -113,12 +113,12 @@ impl<R: Read> Reader<R> {
     /// Skips the rest of a game that is too long for the buffer.
     fn skip_to_tag(&mut self) -> Result<(), ReadError> {
         let (line, mut skipped) = (self.line, 0);
-        while skipped < SKIP_LIMIT {
-            self.widen()?;
-            let text = &self.window[self.start..];
+        while skipped < MAX_SKIP_BYTES {
+            self.refill()?;
+            let text = &self.buffer[self.start..];
             let settled = if self.has_more { floor_boundary(text, text.len() - LOOKAHEAD) } else { text.len() };
             let mut line_ends = memchr::memchr_iter(b'\n', &text.as_bytes()[..settled]);
-            let found = line_ends.find(|&end| header::begins_tag(&text[end + 1..]));
+            let found = line_ends.find(|&end| tag_reader::begins_tag(&text[end + 1..]));
             self.advance(found.unwrap_or(settled));
             if found.is_some() || !self.has_more {
                 return Ok(());
@@ -129,16 +129,16 @@ impl<R: Read> Reader<R> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.line += count_lines(&self.window[self.start..][..length]);
+        self.line += count_lines(&self.buffer[self.start..][..length]);
         self.start += length;
     }
 
     /// Reads until the unread text has doubled, so that a long game is tokenised only a few times.
-    fn widen(&mut self) -> io::Result<()> {
-        self.window.drain(..std::mem::take(&mut self.start));
-        let wanted = (2 * self.window.len().max(LOOKAHEAD)).min(WIDEST_WINDOW);
-        while self.has_more && self.window.len() < wanted {
-            self.has_more = self.decoder.read_into(&mut self.window)?;
+    fn refill(&mut self) -> io::Result<()> {
+        self.buffer.drain(..std::mem::take(&mut self.start));
+        let wanted = (2 * self.buffer.len().max(LOOKAHEAD)).min(MAX_BUFFER_BYTES);
+        while self.has_more && self.buffer.len() < wanted {
+            self.has_more = self.decoder.read_into(&mut self.buffer)?;
         }
         Ok(())
     }
@@ -150,7 +150,7 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let read = self.read_entry().transpose();
         if !matches!(read, Some(Ok(_))) {
-            (self.start, self.has_more) = (self.window.len(), false);
+            (self.start, self.has_more) = (self.buffer.len(), false);
         }
         read
     }
@@ -163,25 +163,26 @@ fn count_lines(text: &str) -> u64 {
 fn entry(text: &str, split: Split, assumed: Variant, number: u64, first_line: u64) -> Entry {
     let (tokens, mut warnings) = (split.tokens, Warnings::default());
     let line_of = |offset: usize| first_line + count_lines(&text[..offset]);
-    let place = |flaw: Flaw| Problem { line: line_of(flaw.offset), at: flaw.at, cause: flaw.cause };
-    let record = if split.end > GAME_LIMIT {
-        Err(BadGame { problem: place(why_too_long(&tokens)), text: String::new() })
+    let locate = |problem: RawProblem| Problem { line: line_of(problem.offset), at: problem.at, cause: problem.cause };
+    let record = if split.end > MAX_GAME_BYTES {
+        Err(BadGame { problem: locate(why_too_long(&tokens)), text: String::new() })
     } else {
-        let bad = |flaw| BadGame { problem: place(flaw), text: verbatim(&text[..split.end], &tokens) };
-        tree::build(&tokens, assumed, &mut warnings).map_err(bad)
+        let bad = |problem| BadGame { problem: locate(problem), text: verbatim(&text[..split.end], &tokens) };
+        parser::build(&tokens, assumed, &mut warnings).map_err(bad)
     };
     if let Some(offset) = memchr::memmem::find(&text.as_bytes()[..split.end], "\u{fffd}".as_bytes()) {
-        warnings.add(Flaw::new(offset, Cause::LostCharacter));
+        warnings.add(RawProblem::new(offset, Cause::LostCharacter));
     }
-    warnings.0.sort_by_key(|flaw| flaw.offset);
-    Entry { number, line: line_of(tokens[0].offset), record, warnings: warnings.0.into_iter().map(place).collect() }
+    warnings.0.sort_by_key(|problem| problem.offset);
+    Entry { number, line: line_of(tokens[0].offset), record, warnings: warnings.0.into_iter().map(locate).collect() }
 }
 
-fn why_too_long(tokens: &[Token]) -> Flaw {
-    let flaw = tree::check_structure(tokens).err();
-    let flaw = flaw.filter(|flaw| matches!(flaw.cause, Cause::LongComment | Cause::LongTag | Cause::DeepNesting));
-    let flaw = flaw.unwrap_or_else(|| Flaw::new(tokens[0].offset, Cause::LongGame));
-    Flaw { cause: Cause::LeftOut(Box::new(flaw.cause)), ..flaw }
+fn why_too_long(tokens: &[Token]) -> RawProblem {
+    let problem = parser::check_structure(tokens).err();
+    let problem =
+        problem.filter(|problem| matches!(problem.cause, Cause::LongComment | Cause::LongTag | Cause::DeepNesting));
+    let problem = problem.unwrap_or_else(|| RawProblem::new(tokens[0].offset, Cause::LongGame));
+    RawProblem { cause: Cause::LeftOut(Box::new(problem.cause)), ..problem }
 }
 
 fn verbatim(text: &str, tokens: &[Token]) -> String {

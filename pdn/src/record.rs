@@ -5,7 +5,7 @@ use std::fmt;
 use damier_board::{Game, Move, Position, Side};
 
 use crate::GameResult;
-use crate::strict::says_nothing;
+use crate::tag_writer::is_placeholder;
 
 /// One game. It prints as strict PDN, with the blank line that separates it from the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,17 +116,17 @@ impl Record {
 
     /// The value of the tag with this name, ignoring case. If it is repeated, the first known value wins.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.place_of(name).map(|place| self.tags[place].value.as_str())
+        self.tag_index(name).map(|index| self.tags[index].value.as_str())
     }
 
-    pub(super) fn place_of(&self, name: &str) -> Option<usize> {
+    pub(super) fn tag_index(&self, name: &str) -> Option<usize> {
         let named = self.tags.iter().enumerate().filter(|(_, tag)| tag.is(name));
-        named.min_by_key(|(_, tag)| says_nothing(&tag.value)).map(|(place, _)| place)
+        named.min_by_key(|(_, tag)| is_placeholder(&tag.value)).map(|(index, _)| index)
     }
 
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
-        match self.place_of(name) {
-            Some(place) => self.tags[place].value = value.into(),
+        match self.tag_index(name) {
+            Some(index) => self.tags[index].value = value.into(),
             None => self.tags.push(Tag { name: name.to_owned(), value: value.into() }),
         }
     }

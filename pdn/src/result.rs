@@ -4,7 +4,7 @@ use std::fmt;
 
 use damier_board::{Side, Verdict};
 
-use crate::token::{floor_boundary, is_dash};
+use crate::lexer::{floor_boundary, is_dash};
 
 /// Who won. It prints as `2-0`, `0-2`, `1-1`, `0-0` or `*`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum GameResult {
 
 /// A result in its tournament's scoring system. It prints as PDN 3.0 spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Score {
+pub(super) enum ScoredResult {
     Plain(GameResult),
     /// A draw that counts for this side in a tie-break.
     PlusDraw(Side),
@@ -29,7 +29,7 @@ pub(super) enum Score {
     Points(u8, u8),
 }
 
-impl Score {
+impl ScoredResult {
     /// Reads the value of a `Result` tag.
     pub fn parse(text: &str) -> Option<Self> {
         let points = || {
@@ -41,7 +41,7 @@ impl Score {
             "draw" | "remise" | "remis" | "nulle" | "patta" | "ничья" | "=" | "½" | "1/2" => {
                 Some(Self::Plain(GameResult::Draw))
             }
-            _ => Self::in_figures(text).or_else(points),
+            _ => Self::parse_numeric(text).or_else(points),
         }
     }
 
@@ -53,16 +53,16 @@ impl Score {
 
     /// The score that a text begins with, and its length.
     pub fn scan(text: &str) -> Option<(Self, usize)> {
-        const LONGEST: usize = 24;
+        const MAX_BYTES: usize = 24;
         let is_part = |c: char| c.is_ascii_digit() || is_dash(c) || c.is_whitespace() || "+/½.,:".contains(c);
-        let start = &text[..floor_boundary(text, LONGEST)];
+        let start = &text[..floor_boundary(text, MAX_BYTES)];
         let start = &start[..start.find(|c| !is_part(c)).unwrap_or(start.len())];
         let ends = start.char_indices().rev().filter(|(_, c)| !c.is_whitespace()).map(|(at, c)| at + c.len_utf8());
         ends.filter(|&end| !text[end..].starts_with(|c: char| c.is_ascii_digit()))
-            .find_map(|end| Some((Self::in_figures(&text[..end])?, end)))
+            .find_map(|end| Some((Self::parse_numeric(&text[..end])?, end)))
     }
 
-    fn in_figures(text: &str) -> Option<Self> {
+    fn parse_numeric(text: &str) -> Option<Self> {
         let plain = |c| match c {
             ',' => '.',
             _ if c == ':' || is_dash(c) => '-',
@@ -112,7 +112,7 @@ fn hundredths(points: &str) -> Option<u8> {
     [whole, part].concat().parse().ok()
 }
 
-impl fmt::Display for Score {
+impl fmt::Display for ScoredResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Plain(result) => result.fmt(f),
@@ -129,11 +129,11 @@ impl fmt::Display for Score {
 impl GameResult {
     /// Reads every spelling of a result. A draw with an advantage is a draw, and a score such as `4-6` is `Unknown`.
     pub fn parse(text: &str) -> Option<Self> {
-        Score::parse(text).or_else(|| Score::with_remark(text)).map(Score::result)
+        ScoredResult::parse(text).or_else(|| ScoredResult::with_remark(text)).map(ScoredResult::result)
     }
 
     /// The result in chess notation, where a game is worth one point.
-    pub(super) fn out_of_one(self) -> &'static str {
+    pub(super) fn in_chess_notation(self) -> &'static str {
         match self {
             Self::Win(Side::White) => "1-0",
             Self::Win(Side::Black) => "0-1",

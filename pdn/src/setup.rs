@@ -2,21 +2,21 @@
 
 use damier_board::{FenError, Position, Side, Square, Variant};
 
-use crate::header::{is_quote, skip_spaces, within_limit};
-use crate::token::line_start;
+use crate::lexer::line_start;
+use crate::tag_reader::{is_quote, skip_spaces, within_limit};
 
 /// The maximum length of a FEN outside a tag, with room for spaces.
-const LONGEST_FEN: usize = 500;
+const MAX_FEN_BYTES: usize = 500;
 
 /// The effect of a `/FEN "..."/` between moves.
 #[derive(Clone, Copy)]
-pub enum Setup {
+pub enum SetupCommand {
     Position(Position),
     /// A null move, such as `B::`, sets the side to move and leaves the pieces where they are.
     Turn(Side),
 }
 
-impl Setup {
+impl SetupCommand {
     pub fn read(command: &str, variant: Variant) -> Result<Self, FenError> {
         match scan_command(command).map_or("", |(fen, _)| fen).trim() {
             "W::" => Ok(Self::Turn(Side::White)),
@@ -51,7 +51,7 @@ pub fn scan_bare(text: &str) -> Option<(&str, usize)> {
         return None;
     }
     // Whitespace ends the FEN, unless the list of squares clearly continues after it.
-    let line = line_start(start, LONGEST_FEN);
+    let line = line_start(start, MAX_FEN_BYTES);
     let goes_on = |at: usize| {
         let (before, after) = (line[..at].trim_end(), line[at..].trim_start());
         before.ends_with([',', ':', '-']) || after.starts_with([',', ':', '-']) || awaits_square(before, after)

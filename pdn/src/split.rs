@@ -1,8 +1,8 @@
 //! Finds where a game begins and ends in the stream of tokens.
 
-use crate::header::TagText;
-use crate::token::{Break, Kind, Token, Tokens, line_length, line_start};
-use crate::{NESTING_LIMIT, setup};
+use crate::lexer::{Kind, LexError, Lexer, Token, line_length, line_start};
+use crate::tag_reader::RawTag;
+use crate::{MAX_NESTING, setup};
 
 /// The first game of a text.
 pub struct Split<'a> {
@@ -17,14 +17,14 @@ pub struct Split<'a> {
 
 struct Splitter<'a> {
     text: &'a str,
-    source: Tokens<'a>,
+    source: Lexer<'a>,
     split: Split<'a>,
 }
 
 /// Splits off the first game. Prose becomes a comment, but at the top of a file it is skipped unless it has a FEN.
 pub fn first_game(text: &str, is_top_of_file: bool) -> Split<'_> {
     let split = Split { tokens: Vec::with_capacity(256), end: 0, seen: 0, has_prose: false };
-    let mut splitter = Splitter { text, source: Tokens::new(text), split };
+    let mut splitter = Splitter { text, source: Lexer::new(text), split };
     let next_game = if let Some(first) = splitter.skip_to_game(!is_top_of_file) {
         splitter.take_game(first)
     } else {
@@ -88,9 +88,9 @@ impl<'a> Splitter<'a> {
                 Kind::Close => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            has_moves |= token.is_move() || token.kind == Kind::Broken(Break::OpenComment);
+            has_moves |= token.is_move() || token.kind == Kind::Invalid(LexError::OpenComment);
             // Deeper nesting makes the game bad anyway, so its tokens are dropped to save memory.
-            if depth <= NESTING_LIMIT + 1 {
+            if depth <= MAX_NESTING + 1 {
                 self.split.tokens.push(token);
             }
             token = self.source.next()?;
@@ -100,7 +100,7 @@ impl<'a> Splitter<'a> {
     /// Whether this tag begins a new game after one with no moves: a second `Event`, or a repeat after a blank line.
     fn repeats_header(&self, tag: &Token<'a>) -> bool {
         const TAGS_COMPARED: usize = 100;
-        let name = |token: &Token<'a>| TagText::scan(token.text).ok().map(|tag| tag.name);
+        let name = |token: &Token<'a>| RawTag::scan(token.text).ok().map(|tag| tag.name);
         let (Some(previous), Some(new)) = (self.split.tokens.last(), name(tag)) else { return false };
         let after_gap = self.has_blank_line(previous, tag);
         (after_gap || new == "Event") && self.split.tokens.iter().take(TAGS_COMPARED).any(|old| name(old) == Some(new))
@@ -122,20 +122,21 @@ impl<'a> Splitter<'a> {
 
 /// Whether a line begins the moves of a game with no tags, rather than prose that happens to hold a date or a score.
 fn begins_moves(text: &str) -> bool {
-    const WORDS_JUDGED: usize = 12;
-    const BYTES_JUDGED: usize = 400;
-    let line = line_start(text, BYTES_JUDGED);
-    let kinds: Vec<Kind> = Tokens::new(line).take(WORDS_JUDGED).map(|token| token.kind).collect();
-    let is_move = |kind: &&Kind| matches!(kind, Kind::Move | Kind::Lettered);
+    const MAX_TOKENS: usize = 12;
+    const MAX_BYTES: usize = 400;
+    let line = line_start(text, MAX_BYTES);
+    let kinds: Vec<Kind> = Lexer::new(line).take(MAX_TOKENS).map(|token| token.kind).collect();
+    let is_move = |kind: &&Kind| matches!(kind, Kind::Move | Kind::Algebraic);
     let junk = kinds.iter().filter(|&&kind| kind == Kind::Junk).count();
     match kinds[..] {
-        [Kind::Number | Kind::Move, Kind::Move | Kind::Lettered, ..]
+        [Kind::Number | Kind::Move, Kind::Move | Kind::Algebraic, ..]
         | [Kind::Move, Kind::Result | Kind::Mark | Kind::Glyph | Kind::Comment, ..]
         | [Kind::Number, Kind::Result]
         | [Kind::Open, Kind::Open, ..]
-        | [Kind::Broken(Break::OpenComment | Break::LongComment), ..] => true,
-        [Kind::Number | Kind::Unsigned, Kind::Unsigned, ..] | [Kind::Number, Kind::Number, Kind::Unsigned, ..] => {
-            junk == 0 && (line.starts_with("1.") || kinds.iter().filter(|&&kind| kind == Kind::Unsigned).count() > 1)
+        | [Kind::Invalid(LexError::OpenComment | LexError::LongComment), ..] => true,
+        [Kind::Number | Kind::Unseparated, Kind::Unseparated, ..]
+        | [Kind::Number, Kind::Number, Kind::Unseparated, ..] => {
+            junk == 0 && (line.starts_with("1.") || kinds.iter().filter(|&&kind| kind == Kind::Unseparated).count() > 1)
         }
         [Kind::Result, ..] => false,
         _ => kinds.iter().filter(is_move).count() > 2 * junk,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 /// The number of bytes that are read at a time.
-const PIECE: usize = 128 * 1024;
+const CHUNK_BYTES: usize = 128 * 1024;
 /// A hint for `chardetng`: a few names are too little to tell Latin code pages apart, and `Hélène` would be `Hélčne`.
 const LIKELY_ORIGIN: &[u8] = b"nl";
 
@@ -46,36 +46,36 @@ fn guess(bytes: &[u8], last: bool) -> &'static encoding_rs::Encoding {
 /// The streaming form of [`Encoding::decode`].
 pub struct Decoder<R> {
     source: R,
-    settled: Option<encoding_rs::Decoder>,
+    chosen: Option<encoding_rs::Decoder>,
     after_return: bool,
 }
 
 impl<R: Read> Decoder<R> {
     pub fn new(source: R, encoding: Encoding) -> Self {
-        Self { source, settled: encoding.0.map(encoding_rs::Encoding::new_decoder), after_return: false }
+        Self { source, chosen: encoding.0.map(encoding_rs::Encoding::new_decoder), after_return: false }
     }
 
     /// Appends the next chunk to `text`, and returns whether more may follow.
     pub fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
         let mut bytes = Vec::new();
-        let mut read = |bytes: &mut Vec<u8>| self.source.by_ref().take(PIECE as u64).read_to_end(bytes);
-        let mut last = read(&mut bytes)? < PIECE;
+        let mut read = |bytes: &mut Vec<u8>| self.source.by_ref().take(CHUNK_BYTES as u64).read_to_end(bytes);
+        let mut last = read(&mut bytes)? < CHUNK_BYTES;
         // A file need not fit in memory, so the encoding is guessed at the first chunk that is not plain ASCII.
-        if self.settled.is_none() && !bytes.is_ascii() {
-            last = last || read(&mut bytes)? < PIECE;
-            self.settled = Some(guess(&bytes, last).new_decoder());
+        if self.chosen.is_none() && !bytes.is_ascii() {
+            last = last || read(&mut bytes)? < CHUNK_BYTES;
+            self.chosen = Some(guess(&bytes, last).new_decoder());
         }
         let mut ascii = encoding_rs::UTF_8.new_decoder();
-        let decoder = self.settled.as_mut().unwrap_or(&mut ascii);
-        let mut piece = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-        let _ = decoder.decode_to_string(&bytes, &mut piece, last);
-        self.append_tidied(&piece, text);
+        let decoder = self.chosen.as_mut().unwrap_or(&mut ascii);
+        let mut chunk = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let _ = decoder.decode_to_string(&bytes, &mut chunk, last);
+        self.append_normalised(&chunk, text);
         Ok(!last)
     }
 
     /// Turns line endings into LF, and drops byte-order marks and the end-of-file mark of DOS.
-    fn append_tidied(&mut self, piece: &str, text: &mut String) {
-        let mut rest = piece;
+    fn append_normalised(&mut self, chunk: &str, text: &mut String) {
+        let mut rest = chunk;
         while !rest.is_empty() {
             if std::mem::take(&mut self.after_return) {
                 rest = rest.strip_prefix('\n').unwrap_or(rest);
@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn the_guess_does_not_depend_on_where_the_names_stand() {
-        for before in [0, PIECE - 9, PIECE - 8, 3 * PIECE] {
+        for before in [0, CHUNK_BYTES - 9, CHUNK_BYTES - 8, 3 * CHUNK_BYTES] {
             let padding = "\n".repeat(before);
             let bytes = [padding.as_bytes(), b"White \"\xc8\xe2\xe0\xed\xee\xe2\""].concat();
             assert_eq!(&guessed(&bytes)[before..], "White \"Иванов\"", "{before}");
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn characters_and_line_endings_may_straddle_two_pieces() {
-        for before in (PIECE - 8..=PIECE).chain(2 * PIECE - 12..=2 * PIECE) {
+        for before in (CHUNK_BYTES - 8..=CHUNK_BYTES).chain(2 * CHUNK_BYTES - 12..=2 * CHUNK_BYTES) {
             let padding = "é".to_owned() + &"a".repeat(before - 2);
             assert!(guessed(format!("{padding}€\r\n\r\nb").as_bytes()) == format!("{padding}€\n\nb"), "{before}");
         }

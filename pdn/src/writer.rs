@@ -4,14 +4,14 @@ use std::fmt;
 
 use damier_board::{Move, Position, Side};
 
-use crate::{Line, MoveNumber, Note, Record, strict};
+use crate::{Line, MoveNumber, Note, Record, tag_writer};
 
 /// Lines are broken before this column, but never inside a comment.
 const WIDTH: usize = 80;
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for tag in strict::tags(self) {
+        for tag in tag_writer::tags(self) {
             write_tag(f, &tag.name, &tag.value)?;
         }
         let mut words = Vec::new();

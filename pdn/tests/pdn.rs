@@ -3,7 +3,9 @@
 use std::io::{self, Read};
 
 use damier_board::{Game, Position, Side, Variant};
-use damier_pdn::{COMMENT_LIMIT, Entry, GAME_LIMIT, GameResult, NESTING_LIMIT, ReadError, Reader, Record, TAG_LIMIT};
+use damier_pdn::{
+    Entry, GameResult, MAX_COMMENT_BYTES, MAX_GAME_BYTES, MAX_NESTING, MAX_TAG_BYTES, ReadError, Reader, Record,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -373,8 +375,8 @@ fn a_variant_is_written_with_its_own_tags_and_results() {
 
 #[test]
 fn a_bad_game_is_named_and_kept_and_the_next_is_read() {
-    let deep = format!("32-28 {}{}", "(31-27 ".repeat(NESTING_LIMIT + 1), ")".repeat(NESTING_LIMIT + 1));
-    let (comment, tag) = (format!("32-28 {{{}}}", "a".repeat(COMMENT_LIMIT + 1)), "a".repeat(TAG_LIMIT + 1));
+    let deep = format!("32-28 {}{}", "(31-27 ".repeat(MAX_NESTING + 1), ")".repeat(MAX_NESTING + 1));
+    let (comment, tag) = (format!("32-28 {{{}}}", "a".repeat(MAX_COMMENT_BYTES + 1)), "a".repeat(MAX_TAG_BYTES + 1));
     for (body, fault) in [
         (
             "1. 32-28 19-23\n2. 31-27 {why?} (2. 28x19) 1-0",
@@ -417,8 +419,8 @@ fn a_bad_game_is_named_and_kept_and_the_next_is_read() {
 
 #[test]
 fn the_limits_themselves_are_allowed() {
-    let (open, close) = ("(31-27 ".repeat(NESTING_LIMIT), ")".repeat(NESTING_LIMIT));
-    let text = format!("32-28 {open}{close} {{{}}}", "a".repeat(COMMENT_LIMIT));
+    let (open, close) = ("(31-27 ".repeat(MAX_NESTING), ")".repeat(MAX_NESTING));
+    let text = format!("32-28 {open}{close} {{{}}}", "a".repeat(MAX_COMMENT_BYTES));
     assert_eq!(plies(&formatted(&text)), [Some(1)]);
 }
 
@@ -430,8 +432,8 @@ fn a_game_too_long_to_hold_is_refused_before_its_end_and_then_passed_over() {
         let message = Reader::new(endless).next().unwrap().unwrap().record.unwrap_err().to_string();
         assert!(message.contains(fault) && message.ends_with("the game is left out"), "{message}");
     }
-    let read = entries(&format!("[Event \"long\"]\n32-28 {{{}}}\n{GOOD}", "é\n".repeat(GAME_LIMIT)));
-    assert_eq!((read.len(), read[1].line, read[1].record.is_ok()), (2, GAME_LIMIT as u64 + 3, true));
+    let read = entries(&format!("[Event \"long\"]\n32-28 {{{}}}\n{GOOD}", "é\n".repeat(MAX_GAME_BYTES)));
+    assert_eq!((read.len(), read[1].line, read[1].record.is_ok()), (2, MAX_GAME_BYTES as u64 + 3, true));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use damier_analysis::html::Report;
+use damier_analysis::html::HtmlReport;
 use damier_analysis::{Effort, Review, annotated};
 
 use super::batch;
@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (run, language) = (args.batch.start(&args.files)?, args.batch.language);
     let all_good = batch::with_page(args.html.as_deref(), |page| {
-        let mut report = page.map(|out| Report::begin(out, run.title().as_deref(), language)).transpose()?;
+        let mut report = page.map(|out| HtmlReport::begin(out, run.title().as_deref(), language)).transpose()?;
         let all_good = run.each_game(
             |engine, record| {
                 let effort = args.batch.effort().unwrap_or_else(|| Effort::for_game(record.main.plies.len()));
@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 io::stdout().write_all(text.as_bytes())
             },
         )?;
-        report.map(Report::finish).transpose()?;
+        report.map(HtmlReport::finish).transpose()?;
         Ok(all_good)
     })?;
     ensure!(!run.signals.is_stopped(), "interrupted: the games that were left are written with no annotations");

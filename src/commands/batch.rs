@@ -30,10 +30,10 @@ pub struct Args {
     /// Nodes for an ordinary move; a doubtful one gets many times more [default: 40000, and 600000 for solve]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// Seconds instead of nodes, with which the output can differ from run to run
+    /// Seconds instead of nodes; the output can then differ from run to run
     #[arg(long, value_name = "SECONDS", conflicts_with = "nodes", value_parser = flags::seconds)]
     time: Option<Duration>,
-    /// The language of the sentences: en, fr or nl
+    /// The language of the comments and reports: en, fr or nl
     #[arg(long, value_name = "CODE", default_value_t)]
     pub language: Language,
     /// Threads, each of which takes a game at a time [default: all cores]
@@ -50,7 +50,7 @@ pub struct Args {
 }
 
 /// One run over the files, which Ctrl-C stops cleanly.
-pub struct Run<'a> {
+pub struct BatchRun<'a> {
     args: &'a Args,
     files: &'a [PathArg],
     config: Config,
@@ -64,7 +64,7 @@ impl Args {
         self.time.map(Effort::Time).or(self.nodes.map(Effort::Nodes))
     }
 
-    pub fn start<'a>(&'a self, files: &'a [PathArg]) -> anyhow::Result<Run<'a>> {
+    pub fn start<'a>(&'a self, files: &'a [PathArg]) -> anyhow::Result<BatchRun<'a>> {
         // Check all the files first, so that a misspelt name is reported before any long work.
         for path in files.iter().filter(|path| !is_standard_input(path)) {
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
@@ -74,7 +74,7 @@ impl Args {
         let signals = Signals::new();
         let interrupt = signals.clone();
         terminal::on_interrupt(move || interrupt.stop())?;
-        Ok(Run { args: self, files, config, signals, bar: self.progress_bar(files) })
+        Ok(BatchRun { args: self, files, config, signals, bar: self.progress_bar(files) })
     }
 
     /// The chosen games of a file, each with the file's name.
@@ -103,7 +103,7 @@ impl Args {
     }
 }
 
-impl Run<'_> {
+impl BatchRun<'_> {
     /// Runs `work` on the games in parallel, and calls `deliver` in their order. The result is `None` for a bad game,
     /// which is also reported, and after an interrupt. Returns whether all games were good.
     pub fn each_game<T: Send>(

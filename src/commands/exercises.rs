@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use damier_analysis::Effort;
-use damier_analysis::exercise::{Exercise, in_record};
+use damier_analysis::exercise::{Exercise, find_exercises};
 use damier_analysis::html::Worksheet;
 
 use super::batch;
@@ -33,7 +33,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let all_good = batch::with_page(args.html.as_deref(), |page| {
         let mut sheet = page.map(|out| Worksheet::begin(out, run.title().as_deref(), language)).transpose()?;
         let all_good = run.each_game(
-            |engine, record| in_record(record, rules, engine, effort, &run.signals, || run.bar.inc(1)),
+            |engine, record| find_exercises(record, rules, engine, effort, &run.signals, || run.bar.inc(1)),
             |entry, found| {
                 let (Ok(record), Some(mut found)) = (&entry.record, found) else { return Ok(()) };
                 found.retain(|found| found.exercise.grade >= Some(args.min_grade));

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use damier_system::file::data_dir;
-use damier_web::{Config, Server, limits};
+use damier_web::{Server, ServerConfig, limits};
 
 use crate::paths::{self, PathArg, Paths};
 use crate::searching::{NetworkFlag, installed_tables};
@@ -46,13 +46,13 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let database = args.db.as_ref().map_or_else(default_database, |path| Ok(path.to_path_buf()))?;
     let listener = listen(args.listen.as_deref())?;
-    let config = Config {
+    let config = ServerConfig {
         threads: args.threads.unwrap_or_else(|| flags::all_cores().min(MAX_DEFAULT_THREADS)),
         live_games: args.live_games.map_or(limits::LIVE_GAMES, |games| games as usize),
         proxies: args.proxies.into(),
         engine: damier_engine::Config { tables: installed_tables(), ..args.network.config(None)? },
         rules: args.rules.get(),
-        ..Config::new(database)
+        ..ServerConfig::new(database)
     };
     let mut server = Server::new(listener, config)?;
     terminal::on_interrupt(server.stopper())?;

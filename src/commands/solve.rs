@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use damier_analysis::solve::{Composition, Solution, Soundness};
-use damier_analysis::{Cancelled, known};
+use damier_analysis::{Cancelled, known_tag};
 use damier_engine::Engine;
 use damier_pdn::Record;
 use serde_json::json;
@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn print(args: &Args, number: u64, record: &Record, solution: &Solution) -> io::Result<()> {
     let (mut out, language) = (io::stdout().lock(), args.batch.language);
-    let names: Vec<_> = ["Event", "White", "Black"].into_iter().filter_map(|tag| known(record, tag)).collect();
+    let names: Vec<_> = ["Event", "White", "Black"].into_iter().filter_map(|tag| known_tag(record, tag)).collect();
     let name = names.join(", ").replace(char::is_control, " ");
     if args.json {
         let mut value = solution.json();

@@ -7,20 +7,20 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use damier_analysis::chances::Samples;
+use damier_analysis::chances::WdlSamples;
 use damier_pdn::Reader;
 
-const FEWEST_POSITIONS: u64 = 5000;
+const MIN_POSITIONS: u64 = 5000;
 
 fn main() -> anyhow::Result<()> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [games, output] = &paths[..] else { bail!("usage: fit_chances GAMES.pdn FITTED.json") };
-    let mut samples = Samples::default();
+    let mut samples = WdlSamples::default();
     for entry in Reader::new(File::open(games).with_context(|| format!("cannot read {}", games.display()))?) {
         samples.add_game(&entry?.record?);
     }
     let model = samples.fit();
-    ensure!(model.positions >= FEWEST_POSITIONS, "{} scored positions are too few to fit", model.positions);
+    ensure!(model.positions >= MIN_POSITIONS, "{} scored positions are too few to fit", model.positions);
     damier_system::file::write_whole(output, (serde_json::to_string_pretty(&model)? + "\n").as_bytes())?;
 
     let mut out = io::stdout().lock();

@@ -16,8 +16,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const EFFORT: Effort = Effort::Nodes(20_000);
-const WATCHING_NODES: u64 = 6000;
-const LONGEST_GAME: usize = 110;
+const CHECK_NODES: u64 = 6000;
+const MAX_GAME_PLIES: usize = 110;
 const MAX_GAMES: u64 = 5000;
 
 fn main() -> anyhow::Result<()> {
@@ -59,13 +59,14 @@ fn collect(engine: &mut Engine, variant: Variant) -> anyhow::Result<Vec<Exercise
 fn play(engine: &mut Engine, variant: Variant, seed: u64) -> anyhow::Result<Vec<Exercise>> {
     const LOSING: Score = Score::new(75);
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let (mut game, mut exercises, mut advice) = (Game::new(variant.start()), Vec::<Exercise>::new(), None);
+    let (mut game, mut exercises, mut best_reply) = (Game::new(variant.start()), Vec::<Exercise>::new(), None);
     engine.new_game();
-    while !game.verdict().is_over() && game.moves().len() < LONGEST_GAME {
+    while !game.verdict().is_over() && game.moves().len() < MAX_GAME_PLIES {
         let mv = shallow_move(engine, &game, &mut random).context("no move")?;
         game.play(mv)?;
-        let watched = engine.search_silently(&game, &Limits::to_nodes(WATCHING_NODES));
-        let Some(better) = std::mem::replace(&mut advice, watched.best_move()).filter(|_| watched.score() >= LOSING)
+        let checked = engine.search_silently(&game, &Limits::to_nodes(CHECK_NODES));
+        let Some(better) =
+            std::mem::replace(&mut best_reply, checked.best_move()).filter(|_| checked.score() >= LOSING)
         else {
             continue;
         };
@@ -77,23 +78,23 @@ fn play(engine: &mut Engine, variant: Variant, seed: u64) -> anyhow::Result<Vec<
             exercises.extend(found.filter(|new| exercises.iter().all(|old| old.solution[0] != new.solution[0])));
         }
         game.play(better)?;
-        let watched = engine.search_silently(&game, &Limits::to_nodes(WATCHING_NODES));
-        if watched.score() >= LOSING {
+        let checked = engine.search_silently(&game, &Limits::to_nodes(CHECK_NODES));
+        if checked.score() >= LOSING {
             break;
         }
-        advice = watched.best_move();
+        best_reply = checked.best_move();
     }
     Ok(exercises)
 }
 
 /// Picks one of the three best moves at depth 1 that is not clearly worse, or now and then a random move.
 fn shallow_move(engine: &mut Engine, game: &Game, random: &mut impl Rng) -> Option<Move> {
-    const PLAIN_LOSS: i32 = 40;
+    const MAX_SCORE_DROP: i32 = 40;
     if random.random_ratio(1, 12) {
         return game.position().legal_moves().choose(random).copied();
     }
     let lines = engine.search_silently(game, &Limits { multi_pv: 3, ..Limits::to_depth(1) }).lines;
-    let plausible = lines.iter().take_while(|line| lines[0].score - line.score < PLAIN_LOSS).count();
+    let plausible = lines.iter().take_while(|line| lines[0].score - line.score < MAX_SCORE_DROP).count();
     Some(lines[..plausible].choose(random)?.moves[0])
 }
 

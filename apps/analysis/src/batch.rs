@@ -25,14 +25,14 @@ pub fn side_by_side<G, T: Send, E: Send>(
     let (games, work) = (&Mutex::new(games.fuse()), &work);
     thread::scope(|scope| {
         for (engine, queue) in engines.into_iter().zip(std::iter::repeat(queue)) {
-            scope.spawn(move || serve(engine, games, work, &queue));
+            scope.spawn(move || worker_loop(engine, games, work, &queue));
         }
         let mut results = slots.into_iter().map_while(|slot| slot.recv().ok());
         results.try_for_each(|result| deliver(result?)).inspect_err(|_| signals.stop())
     })
 }
 
-fn serve<G, T, E>(
+fn worker_loop<G, T, E>(
     mut engine: Engine,
     games: &Mutex<impl Iterator<Item = Result<G, E>>>,
     work: impl Fn(&mut Engine, G) -> T,

@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::json;
 
 use crate::Language;
-use crate::chances::{Chances, Model};
+use crate::chances::{Chances, WdlModel};
 
 /// How a position stands for one side. It prints as `+0.35`, `win in 7` (moves) or `table loss`.
 ///
@@ -24,7 +24,7 @@ impl Evaluation {
 
     /// The evaluation for the side that has `score` in this position.
     pub fn new(score: Score, position: &Position) -> Self {
-        let chances = Model::built_in().chances(score, position.occupied().count());
+        let chances = WdlModel::built_in().chances(score, position.occupied().count());
         Self { score, chances: if position.variant().has_draws() { chances } else { chances.without_draws() } }
     }
 

@@ -38,7 +38,7 @@ pub use batch::side_by_side;
 pub use evaluation::Evaluation;
 pub use language::{Language, UnknownLanguage};
 pub use lines::{Analysis, ScoredLine, WrittenMove};
-pub use records::{games_of, known};
+pub use records::{known_tag, main_line_games};
 pub use review::{Judgement, MoveReview, PlayerSummary, Remark, Review, Reviewer};
 pub use search::{Cancelled, Effort};
 pub use shot::Shot;

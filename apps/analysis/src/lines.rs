@@ -7,7 +7,7 @@ use damier_pdn::Line;
 use serde::Serialize;
 
 use crate::exchange::{shown_part, with_captures_played_out};
-use crate::search::finished_by_tables;
+use crate::search::extended_by_tables;
 use crate::{Evaluation, Shot, as_text};
 
 /// A search report prepared for display. Scores and chances are those of the side to move.
@@ -42,7 +42,7 @@ pub struct WrittenMove {
 impl Analysis {
     pub fn new(game: &Game, report: &Report, tables: &Tablebases) -> Self {
         let position = game.position();
-        let lines = report.lines.iter().map(|line| finished_by_tables(line.clone(), game, tables));
+        let lines = report.lines.iter().map(|line| extended_by_tables(line.clone(), game, tables));
         let lines = lines.map(|line| ScoredLine {
             evaluation: Evaluation::new(line.score, position),
             moves: WrittenMove::line(position, &with_captures_played_out(position, &line.moves)),
@@ -55,9 +55,9 @@ impl Analysis {
 
 impl ScoredLine {
     /// The moves to display: `min_plies` or the whole shot if that is longer, plus any exchange under way.
-    pub fn shown(&self, start: &Position, least: usize) -> Vec<Move> {
-        let least = self.shot.map_or(0, |shot| shot.plies).max(least);
-        shown_part(start, &WrittenMove::moves(&self.moves), self.evaluation.score, least)
+    pub fn shown(&self, start: &Position, min_plies: usize) -> Vec<Move> {
+        let min_plies = self.shot.map_or(0, |shot| shot.plies).max(min_plies);
+        shown_part(start, &WrittenMove::moves(&self.moves), self.evaluation.score, min_plies)
     }
 }
 

@@ -6,13 +6,13 @@ use damier_pdn::{GameResult, MoveNumber, Record};
 use crate::search::continued;
 
 /// The main line as games under `rules`, each with its first move's number. A set-up between moves starts a new one.
-pub fn games_of(record: &Record, rules: Rules) -> Vec<(MoveNumber, Game)> {
+pub fn main_line_games(record: &Record, rules: Rules) -> Vec<(MoveNumber, Game)> {
     let under_rules = |game: Game| continued(&Game::with_rules(*game.start(), rules), game.moves());
     record.numbered_stretches().into_iter().map(|(number, game)| (number, under_rules(game))).collect()
 }
 
 /// The value of a tag, unless it is empty or says that it is unknown.
-pub fn known<'a>(record: &'a Record, tag: &str) -> Option<&'a str> {
+pub fn known_tag<'a>(record: &'a Record, tag: &str) -> Option<&'a str> {
     record.tag(tag).map(str::trim).filter(|value| !value.chars().all(|c| "?.-*".contains(c)))
 }
 

@@ -22,10 +22,10 @@ impl Effort {
         Self::Nodes(Self::DEFAULT.nodes() * (60 / plies.max(1) as u64).clamp(1, 5))
     }
 
-    fn limits(self, times: f64) -> Limits {
+    fn limits(self, factor: f64) -> Limits {
         match self {
-            Self::Time(time) => Limits::for_time(time.mul_f64(times)),
-            Self::Nodes(nodes) => about(times * nodes as f64),
+            Self::Time(time) => Limits::for_time(time.mul_f64(factor)),
+            Self::Nodes(nodes) => node_limits(factor * nodes as f64),
         }
     }
 
@@ -40,7 +40,7 @@ impl Effort {
 }
 
 /// Soft and hard limits around `nodes`. The soft one lets an iteration finish, which gives a score and not a bound.
-fn about(nodes: f64) -> Limits {
+fn node_limits(nodes: f64) -> Limits {
     Limits { soft_nodes: Some((0.7 * nodes) as u64), ..Limits::to_nodes((2.0 * nodes) as u64 + 1) }
 }
 
@@ -48,35 +48,41 @@ fn about(nodes: f64) -> Limits {
 #[error("the analysis was cancelled")]
 pub struct Cancelled;
 
-pub struct Search<'a> {
+/// Runs the searches of one analysis on a borrowed engine.
+pub struct Analyser<'a> {
     pub engine: &'a mut Engine,
     pub signals: &'a Signals,
     pub effort: Effort,
 }
 
-impl Search<'_> {
+impl Analyser<'_> {
     /// The PV of the game's position. It has no moves if the game is over.
-    pub fn outlook(&mut self, game: &Game, times: f64) -> Result<Line, Cancelled> {
-        final_line(game).map_or_else(|| self.best_of(game, &game.position().legal_moves(), times), Ok)
+    pub fn pv(&mut self, game: &Game, factor: f64) -> Result<Line, Cancelled> {
+        terminal_line(game).map_or_else(|| self.best_of(game, &game.position().legal_moves(), factor), Ok)
     }
 
     /// The PV of a search restricted to `moves`, which must be legal and not empty.
-    pub fn best_of(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
+    pub fn best_of(&mut self, game: &Game, moves: &[Move], factor: f64) -> Result<Line, Cancelled> {
         let line =
-            self.run(game, &Limits { search_moves: moves.to_vec(), ..self.effort.limits(times) }, &mut |_| {})?;
-        Ok(finished_by_tables(line, game, self.engine.tables()))
+            self.run(game, &Limits { search_moves: moves.to_vec(), ..self.effort.limits(factor) }, &mut |_| {})?;
+        Ok(extended_by_tables(line, game, self.engine.tables()))
     }
 
     /// As [`best_of`](Self::best_of), but stops early if a twentieth of the budget already proves the result.
-    pub fn settle(&mut self, game: &Game, moves: &[Move], times: f64) -> Result<Line, Cancelled> {
-        let quick = self.best_of(game, moves, times / 20.0)?;
-        if quick.score.is_decisive() || self.is_in_tables(game) { Ok(quick) } else { self.best_of(game, moves, times) }
+    pub fn best_of_unless_proved(&mut self, game: &Game, moves: &[Move], factor: f64) -> Result<Line, Cancelled> {
+        let quick = self.best_of(game, moves, factor / 20.0)?;
+        if quick.score.is_decisive() || self.is_in_tables(game) { Ok(quick) } else { self.best_of(game, moves, factor) }
     }
 
     /// The PV of a game that is not over, from a search of about `nodes` nodes that ignores the effort. `progress` is
     /// called after each iteration.
-    pub fn glance(&mut self, game: &Game, nodes: u64, progress: &mut dyn FnMut(&Report)) -> Result<Line, Cancelled> {
-        self.run(game, &about(nodes as f64), progress)
+    pub fn fixed_nodes(
+        &mut self,
+        game: &Game,
+        nodes: u64,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Line, Cancelled> {
+        self.run(game, &node_limits(nodes as f64), progress)
     }
 
     /// Whether the endgame tables hold the game's position, so that every score in it is exact.
@@ -92,16 +98,14 @@ impl Search<'_> {
         });
         let last = report.lines.into_iter().next().filter(|_| !self.signals.is_stopped()).ok_or(Cancelled)?;
         // An unfinished iteration can leave a PV of one move. The last complete PV is used if it begins alike.
-        let is_fuller = |line: &Line| line.moves[0] == last.moves[0] && last.moves.len() == 1;
-        Ok(match completed.filter(is_fuller) {
-            Some(line) => Line { moves: line.moves, ..last },
-            None => last,
-        })
+        let has_longer_pv = |line: &Line| line.moves[0] == last.moves[0] && last.moves.len() == 1;
+        let moves = completed.filter(has_longer_pv).map_or(last.moves, |line| line.moves);
+        Ok(Line { score: last.score, moves })
     }
 }
 
 /// The result of a game that is over, as a line with no moves.
-pub fn final_line(game: &Game) -> Option<Line> {
+pub fn terminal_line(game: &Game) -> Option<Line> {
     let score = match game.ending()?.outcome.winner() {
         Some(winner) if winner == game.position().turn() => Score::win_in(0),
         Some(_) => -Score::win_in(0),
@@ -112,7 +116,7 @@ pub fn final_line(game: &Game) -> Option<Line> {
 
 /// Extends a decisive PV with the endgame tables' best line, for as long as captures keep coming. The search's own PV
 /// stops where it reaches the tables, which can be in the middle of a combination.
-pub fn finished_by_tables(mut line: Line, game: &Game, tables: &Tablebases) -> Line {
+pub fn extended_by_tables(mut line: Line, game: &Game, tables: &Tablebases) -> Line {
     const MAX_PLIES_TO_A_CAPTURE: usize = 5;
     if line.score.is_decisive() {
         let rest = tables.best_line(&continued(game, &line.moves));
@@ -131,7 +135,7 @@ pub fn preceded_by(mv: Move, line: &Line) -> Line {
 }
 
 /// All legal moves except `mv`.
-pub fn moves_but(position: &Position, mv: Move) -> Vec<Move> {
+pub fn moves_except(position: &Position, mv: Move) -> Vec<Move> {
     position.legal_moves().iter().copied().filter(|&other| other != mv).collect()
 }
 

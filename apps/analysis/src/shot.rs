@@ -6,7 +6,7 @@ use damier_board::{Move, Position};
 use damier_engine::Score;
 use serde::Serialize;
 
-use crate::exchange::{lead, with_captures_played_out};
+use crate::exchange::{material_lead, with_captures_played_out};
 
 /// The pieces that a combination sacrifices and captures. It prints as `gives 2 and takes 3`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -39,9 +39,10 @@ impl Shot {
                 (shot.plies, end) = (ply, position);
             }
         }
-        let gains = lead(&end, attacker) > lead(start, attacker);
+        let gains = material_lead(&end, attacker) > material_lead(start, attacker);
         let is_shot = if start.variant().material_is_asset() {
-            let wins = shot.gives >= 2 && score >= Score::MAN && lead(start, attacker) <= 0 || end.winner().is_some();
+            let wins =
+                shot.gives >= 2 && score >= Score::MAN && material_lead(start, attacker) <= 0 || end.winner().is_some();
             strikes_back && (shot.takes > shot.gives || gains || wins)
         } else {
             shot.gives >= 2 && gains

@@ -21,7 +21,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-const PLAYERS: u32 = 200;
+const USERS: u32 = 200;
 const SCORES: u32 = 100_000;
 const SECOND: Duration = Duration::from_secs(1);
 /// Users resign at random, so that scores are written throughout even a short run.
@@ -31,31 +31,31 @@ fn main() -> Result<()> {
     let args: Vec<_> = env::args().skip(1).collect();
     let binary = args.first().context("usage: load BINARY [SECONDS] [together]")?;
     let seconds: u32 = args.get(1).map_or(Ok(30), |seconds| seconds.parse()).context("bad SECONDS")?;
-    let spacing = if args.get(2).is_some_and(|word| word == "together") { Duration::ZERO } else { SECOND / PLAYERS };
+    let spacing = if args.get(2).is_some_and(|word| word == "together") { Duration::ZERO } else { SECOND / USERS };
     let dir = tempfile::tempdir()?;
     let database = dir.path().join("games.db");
 
     let server = Server::start(binary, &database)?;
     let start = Instant::now() + SECOND;
-    let threads: Vec<_> = (0..PLAYERS)
+    let threads: Vec<_> = (0..USERS)
         .map(|number| {
-            let player = Player { client: Client::new(&server.url), games: Vec::new(), waits: Vec::new() };
-            thread::spawn(move || player.play(number, start + spacing * number))
+            let user = SimulatedUser { client: Client::new(&server.url), games: Vec::new(), latencies: Vec::new() };
+            thread::spawn(move || user.play(number, start + spacing * number))
         })
         .collect();
     thread::sleep(SECOND * (seconds + 1) + Duration::from_millis(20));
     println!("server's peak memory: {}", server.peak_memory().unwrap_or_else(|| "not known on this system".into()));
     drop(server);
-    let mut players = Vec::new();
+    let mut users = Vec::new();
     for thread in threads {
-        players.push(thread.join().ok().context("a player failed")??);
+        users.push(thread.join().ok().context("a player failed")??);
     }
-    print_times("replies", players.iter().flat_map(|player| player.waits.clone()).collect());
-    compare_replies(&players)?;
+    print_times("replies", users.iter().flat_map(|user| user.latencies.clone()).collect());
+    compare_replies(&users)?;
 
     let server = Server::start(binary, &database)?;
-    check_nothing_lost(&mut players, &server.url)?;
-    time_ranking(&mut players, &database)
+    check_nothing_lost(&mut users, &server.url)?;
+    time_ranking(&mut users, &database)
 }
 
 struct Server {
@@ -88,14 +88,14 @@ impl Drop for Server {
     }
 }
 
-struct Player {
+struct SimulatedUser {
     client: Client,
     /// Each game as it was last acknowledged.
     games: Vec<Value>,
-    waits: Vec<Duration>,
+    latencies: Vec<Duration>,
 }
 
-impl Player {
+impl SimulatedUser {
     /// Plays until the server is gone. Latency counts from when a move was due, so that a backlog shows in it.
     fn play(mut self, number: u32, mut due: Instant) -> Result<Self> {
         let mut random = ChaCha8Rng::seed_from_u64(number.into());
@@ -109,7 +109,7 @@ impl Player {
             };
             let Ok(answer) = answer else { return Ok(self) };
             ensure!(answer.status == 200, "refused: {}", answer.body);
-            self.waits.push(due.elapsed());
+            self.latencies.push(due.elapsed());
             self.games.retain(|game| game["id"] != answer.body["id"]);
             self.games.push(answer.body);
             due += SECOND;
@@ -123,9 +123,9 @@ fn print_times(what: &str, mut times: Vec<Duration>) {
     println!("{} {what}: median {:.1?}, 99th percentile {:.1?}, longest {:.1?}", times.len(), at(50), at(99), at(100));
 }
 
-fn compare_replies(players: &[Player]) -> Result<()> {
+fn compare_replies(users: &[SimulatedUser]) -> Result<()> {
     let (mut replies, mut repeated) = (HashMap::new(), 0);
-    for game in players.iter().flat_map(|player| &player.games) {
+    for game in users.iter().flat_map(|user| &user.games) {
         let moves = hub_moves(game, "moves");
         for ply in (1..moves.len()).step_by(2) {
             if let Some(earlier) = replies.insert((game["day"].as_str(), moves[..ply].join(" ")), moves[ply]) {
@@ -138,9 +138,9 @@ fn compare_replies(players: &[Player]) -> Result<()> {
     Ok(())
 }
 
-fn check_nothing_lost(players: &mut [Player], url: &str) -> Result<()> {
+fn check_nothing_lost(users: &mut [SimulatedUser], url: &str) -> Result<()> {
     let (mut plies, mut scores) = (0, 0);
-    for Player { client, games, .. } in players {
+    for SimulatedUser { client, games, .. } in users {
         url.clone_into(&mut client.url);
         for game in games {
             let stored = client.get(&path_of(game))?.body;
@@ -157,16 +157,16 @@ fn check_nothing_lost(players: &mut [Player], url: &str) -> Result<()> {
     Ok(())
 }
 
-fn time_ranking(players: &mut [Player], database: &Path) -> Result<()> {
+fn time_ranking(users: &mut [SimulatedUser], database: &Path) -> Result<()> {
     rusqlite::Connection::open(database)?.execute(
         "WITH RECURSIVE each(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM each WHERE n < ?)
          INSERT INTO scores (day, player, nickname, points) SELECT date(), randomblob(16), n, n % 90 * 2 FROM each",
         [SCORES],
     )?;
     let mut times = Vec::new();
-    for player in players {
+    for user in users {
         let start = Instant::now();
-        let ranking = player.client.get("ranking")?.body;
+        let ranking = user.client.get("ranking")?.body;
         times.push(start.elapsed());
         ensure!(ranking["players"].as_u64() >= Some(SCORES.into()), "the ranking is short");
     }

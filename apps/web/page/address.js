@@ -13,13 +13,13 @@ export function addressParts() {
 }
 
 /** Goes to a screen, and reloads it if it is the current one. @param {string} to */
-export function visit(to) {
+export function navigate(to) {
   if (to === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.assign(to);
 }
 
 /** Replaces the URL with no new history entry, unless the user has left the screen. @param {string} to @param {AbortSignal} signal */
-export function settleOn(to, signal) {
+export function replaceAddress(to, signal) {
   if (!signal.aborted && to !== location.hash) history.replaceState(null, "", to);
 }
 

@@ -4,7 +4,7 @@
  * @import {Analysis, Game, GameSummary, Heading, Line, Me, Move, Moves, Overview, Position, Puzzle, Ranking,
  *   Reviewed, Saved, SentTree, Settings, Study, StudyGame, Task, TreeData, Variant} from "./types.js"
  */
-import { answers, call, lost } from "./http.js";
+import { call, jsonLines, throwCode } from "./http.js";
 
 const STUDY_BYTES = 2 * 1024 * 1024;
 
@@ -58,25 +58,25 @@ export const position = (body, signal) => call("position", { body, signal });
 
 /** @param {Moves} body @param {number} lines @param {(analysis: Analysis) => void} deeper @param {AbortSignal} signal */
 export async function analyse(body, lines, deeper, signal) {
-  for await (const { analysis, done } of answers(`analysis?lines=${lines}`, { body, signal })) {
+  for await (const { analysis, done } of jsonLines(`analysis?lines=${lines}`, { body, signal })) {
     if (done) return;
     deeper(analysis);
   }
-  lost("offline");
+  throwCode("offline");
 }
 
 /** @param {Moves} body @param {(left: number) => void} progress @param {AbortSignal} signal @returns {Promise<Reviewed>} */
 export async function review(body, progress, signal) {
-  for await (const answer of answers("review", { body, signal })) {
+  for await (const answer of jsonLines("review", { body, signal })) {
     if (answer.review) return answer;
     progress(answer.left);
   }
-  return lost("offline");
+  return throwCode("offline");
 }
 
 /** Checks the size first: the server closes the connection on a large body, which looks like an outage. @param {string} path @param {object} body */
 async function upload(path, body) {
-  if ((body instanceof Blob ? body : new Blob([JSON.stringify(body)])).size > STUDY_BYTES) lost("too-large");
+  if ((body instanceof Blob ? body : new Blob([JSON.stringify(body)])).size > STUDY_BYTES) throwCode("too-large");
   return call(path, { body });
 }
 

@@ -42,10 +42,10 @@ export function fill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement;
   element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
   if (!(focused instanceof HTMLElement) || focused === element) return element;
-  const twin = element.querySelector(`[data-key="${focused.dataset.key}"]:not([tabindex="-1"])`);
-  const heir = focused.isConnected ? focused : twin instanceof HTMLElement ? twin : element;
-  if (heir === element) element.tabIndex = -1;
-  heir.focus({ preventScroll: true });
+  const sameKey = element.querySelector(`[data-key="${focused.dataset.key}"]:not([tabindex="-1"])`);
+  const nextFocus = focused.isConnected ? focused : sameKey instanceof HTMLElement ? sameKey : element;
+  if (nextFocus === element) element.tabIndex = -1;
+  nextFocus.focus({ preventScroll: true });
   return element;
 }
 
@@ -56,8 +56,8 @@ export function button(attributes, action, ...children) {
   return element;
 }
 
-/** Uses `aria-disabled`, because a button with the `disabled` attribute would lose the focus. @param {HTMLElement} button @param {boolean} isOff */
-export const turnOff = (button, isOff) => button.setAttribute("aria-disabled", String(isOff));
+/** Uses `aria-disabled`, because a button with the `disabled` attribute would lose the focus. @param {HTMLElement} button @param {boolean} isDisabled */
+export const setDisabled = (button, isDisabled) => button.setAttribute("aria-disabled", String(isDisabled));
 
 /** @param {string} name a symbol of icons.svg */
 export function icon(name) {

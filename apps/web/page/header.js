@@ -1,7 +1,7 @@
 // The menu. On a phone, its second half opens from a button.
 
 /** @import {Section} from "./types.js" */
-import { address, visit } from "./address.js";
+import { address, navigate } from "./address.js";
 import { fill, h, icon, iconButton } from "./dom.js";
 import { select } from "./forms.js";
 import { chooseLanguage, LANGUAGES, t } from "./language.js";
@@ -14,7 +14,7 @@ export function drawHeader(current) {
   const language = select({ "aria-label": t.language, "data-key": "language" }, Object.entries(LANGUAGES), t.code);
   language.addEventListener("change", async () => {
     await chooseLanguage(language.value);
-    visit(location.hash);
+    navigate(location.hash);
   });
   const settings = h("div", { class: "preferences" }, soundButton(), language);
   const more = h("div", { id: "more", popover: true }, link("library"), link("ranking"), link("rules"), settings);

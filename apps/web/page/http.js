@@ -4,7 +4,7 @@
 import { t } from "./language.js";
 
 /** A request times out when the server has been silent for this long. */
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
 export class Refusal extends Error {
   /** @param {{error: string, message?: string, cause?: Cause}} body */
@@ -26,26 +26,26 @@ export const isUnanswered = (error) => isRefusal(error, "offline", "timeout");
  * @param {string} path
  * @param {{body?: object, method?: string, signal?: AbortSignal}} request
  */
-export async function* answers(path, { body, method = body ? "POST" : "GET", signal }) {
+export async function* jsonLines(path, { body, method = body ? "POST" : "GET", signal }) {
   const own = new AbortController();
   /** @template T @param {Promise<T>} step */
-  const patiently = (step) => {
-    const timer = setTimeout(() => own.abort(), PATIENCE_MS);
-    return step.catch(() => lost(own.signal.aborted ? "timeout" : "offline")).finally(() => clearTimeout(timer));
+  const withTimeout = (step) => {
+    const timer = setTimeout(() => own.abort(), TIMEOUT_MS);
+    return step.catch(() => throwCode(own.signal.aborted ? "timeout" : "offline")).finally(() => clearTimeout(timer));
   };
   const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const content = body instanceof Blob ? { body } : body && json;
   const signals = AbortSignal.any(signal ? [own.signal, signal] : [own.signal]);
-  const response = await patiently(fetch(`api/${path}`, { method, ...content, signal: signals }));
+  const response = await withTimeout(fetch(`api/${path}`, { method, ...content, signal: signals }));
   // A proxy's error page is not JSON, and is reported as "offline".
-  if (!response.ok) throw new Refusal(await patiently(response.json()));
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader() ?? lost("offline");
+  if (!response.ok) throw new Refusal(await withTimeout(response.json()));
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader() ?? throwCode("offline");
   for (let unfinished = "", isOver = false; !isOver; ) {
-    const { value = "\n", done } = await patiently(reader.read());
+    const { value = "\n", done } = await withTimeout(reader.read());
     const lines = (unfinished + value).split("\n");
     [unfinished, isOver] = [lines.pop() ?? "", done];
     for (const line of lines.filter((line) => line.trim())) {
-      const answer = await patiently(new Response(line).json());
+      const answer = await withTimeout(new Response(line).json());
       signal?.throwIfAborted();
       if (answer.error) throw new Refusal(answer);
       yield answer;
@@ -53,11 +53,11 @@ export async function* answers(path, { body, method = body ? "POST" : "GET", sig
   }
 }
 
-/** @param {string} path @param {Parameters<typeof answers>[1]} [request] */
-export const call = async (path, request = {}) => (await answers(path, request).next()).value ?? lost("offline");
+/** @param {string} path @param {Parameters<typeof jsonLines>[1]} [request] */
+export const call = async (path, request = {}) => (await jsonLines(path, request).next()).value ?? throwCode("offline");
 
 /** @param {string} error @returns {never} */
-export function lost(error) {
+export function throwCode(error) {
   throw new Refusal({ error });
 }
 

@@ -1,11 +1,11 @@
 // The page's language: the user's choice, or else the first of the browser's languages that we have.
 
-import { recall, remember } from "./preferences.js";
+import { getPreference, setPreference } from "./preferences.js";
 
 export const LANGUAGES = { fr: "Français", nl: "Nederlands", en: "English" };
 
 /** The texts of the current language. */
-export let t = await load([recall("language"), ...navigator.languages]);
+export let t = await load([getPreference("language"), ...navigator.languages]);
 
 /** @param {(string | null)[]} wanted @returns {Promise<typeof import("./lang/en.js").texts>} */
 async function load(wanted) {
@@ -15,7 +15,7 @@ async function load(wanted) {
 
 /** @param {string} code */
 export async function chooseLanguage(code) {
-  remember("language", code);
+  setPreference("language", code);
   t = await load([code]);
 }
 

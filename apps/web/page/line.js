@@ -35,7 +35,7 @@ export function spoken(side, move) {
 }
 
 /** The notice that a capture is compulsory, or "". In Frisian, legal captures can differ in size. @param {Move[]} legal */
-export function duty(legal) {
+export function captureNotice(legal) {
   const [size, ...others] = new Set(legal.map((move) => move.routes[0].victims.length));
   if (!size) return "";
   return others.length > 0 ? t.mustCapture : t.mustCaptureSome(size);

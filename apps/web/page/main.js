@@ -1,7 +1,7 @@
 // The entry point: shows the screen that the URL names.
 
-/** @import {Section, Visit} from "./types.js" */
-import { addressParts, visit } from "./address.js";
+/** @import {Section, ScreenContext} from "./types.js" */
+import { addressParts, navigate } from "./address.js";
 import { button, fill, h } from "./dom.js";
 import { drawHeader } from "./header.js";
 import { explain } from "./http.js";
@@ -9,7 +9,7 @@ import { t } from "./language.js";
 
 /**
  * Each screen's section of the menu, and its code, which is fetched when it is first needed.
- * @type {Record<string, [Section, () => Promise<(visit: Visit) => Promise<HTMLElement>>]>}
+ * @type {Record<string, [Section, () => Promise<(context: ScreenContext) => Promise<HTMLElement>>]>}
  */
 const SCREENS = {
   play: ["play", async () => (await import("./screens/game.js")).playScreen],
@@ -26,12 +26,12 @@ const SCREENS = {
 };
 
 const main = document.querySelector("main") ?? document.body;
-let stay = new AbortController();
+let screenAbort = new AbortController();
 
 async function show() {
-  stay.abort();
-  stay = new AbortController();
-  const { signal } = stay;
+  screenAbort.abort();
+  screenAbort = new AbortController();
+  const { signal } = screenAbort;
   const [wanted = "", ...parts] = addressParts();
   const name = Object.hasOwn(SCREENS, wanted) ? wanted : "play";
   const [section, load] = SCREENS[name] ?? [];
@@ -61,6 +61,6 @@ history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
   const link = target instanceof Element && target.closest("a")?.getAttribute("href");
-  if (link && link === location.hash && !(ctrlKey || metaKey || shiftKey)) visit(link);
+  if (link && link === location.hash && !(ctrlKey || metaKey || shiftKey)) navigate(link);
 });
 void show();

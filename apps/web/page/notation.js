@@ -51,12 +51,12 @@ export class Notation {
   /** @param {Tree} tree @param {Node} current */
   draw({ root }, current) {
     this.#current = current;
-    const parts = [interlude(...notesAfter(root))];
+    const parts = [notesBlock(...notesAfter(root))];
     let isRowOpen = false;
-    for (const node of root.sequel) {
-      const before = interlude(...notesBefore(node));
+    for (const node of root.mainLine) {
+      const before = notesBlock(...notesBefore(node));
       const opensRow = before || !isRowOpen || node.side === "white";
-      const after = interlude(...notesAfter(node), ...this.#variations(node).map((line) => h("p", {}, ...line)));
+      const after = notesBlock(...notesAfter(node), ...this.#variations(node).map((line) => h("p", {}, ...line)));
       parts.push(before, opensRow && h("span", { class: "number" }, `${node.number}`), this.#move(node, false), after);
       isRowOpen = node.side === "white" && !after;
     }
@@ -77,7 +77,7 @@ export class Notation {
   /** @param {Node} first */
   #line(first) {
     let follows = false;
-    return [first, ...first.sequel].flatMap((node) => {
+    return [first, ...first.mainLine].flatMap((node) => {
       const before = notesBefore(node);
       const inner = this.#variations(node).map((line) => h("span", { class: "inner" }, ...line));
       const after = [...notesAfter(node), ...inner];
@@ -108,4 +108,4 @@ const notesBefore = ({ notes, setup }) => [...comment(prose(notes.before)), ...c
 const notesAfter = ({ notes }) => [...comment(prose(notes.after)), ...comment(notes.unplayable.join(" "))];
 
 /** @param {Child[]} parts @returns {HTMLElement | false} */
-const interlude = (...parts) => parts.length > 0 && h("div", { class: "interlude" }, ...parts);
+const notesBlock = (...parts) => parts.length > 0 && h("div", { class: "interlude" }, ...parts);

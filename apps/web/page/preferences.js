@@ -9,7 +9,7 @@ const chosen = new Map();
 const storage = (name) => (name === "pasted" ? sessionStorage : localStorage);
 
 /** @param {Preference} name */
-export function recall(name) {
+export function getPreference(name) {
   try {
     return chosen.get(name) ?? storage(name).getItem(`damier.${name}`);
   } catch {
@@ -18,7 +18,7 @@ export function recall(name) {
 }
 
 /** @param {Preference} name @param {string} value */
-export function remember(name, value) {
+export function setPreference(name, value) {
   chosen.set(name, value);
   try {
     storage(name).setItem(`damier.${name}`, value);

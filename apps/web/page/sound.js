@@ -1,16 +1,16 @@
 // The sound of a move, synthesised with Web Audio.
 
-import { recall, remember } from "./preferences.js";
+import { getPreference, setPreference } from "./preferences.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
 
-export const soundIsOn = () => recall("sound") !== "off";
+export const soundIsOn = () => getPreference("sound") !== "off";
 
-export const toggleSound = () => remember("sound", soundIsOn() ? "off" : "on");
+export const toggleSound = () => setPreference("sound", soundIsOn() ? "off" : "on");
 
 /** @param {boolean} captures */
-export function knock(captures) {
+export function playMoveSound(captures) {
   if (!soundIsOn() || !navigator.userActivation?.hasBeenActive) return;
   audio ??= new AudioContext();
   const now = audio.currentTime;

@@ -53,10 +53,10 @@ export class Node {
   }
 
   /** The main line from here on. */
-  get sequel() {
-    const sequel = [];
-    for (let node = this.children[0]; node; node = node.children[0]) sequel.push(node);
-    return sequel;
+  get mainLine() {
+    const mainLine = [];
+    for (let node = this.children[0]; node; node = node.children[0]) mainLine.push(node);
+    return mainLine;
   }
 
   /** The first move of the innermost variation that this one is in, if it is in one. */
@@ -75,7 +75,7 @@ export class Node {
       first: this.path[0]?.parent,
       previous: this.parent,
       next: this.children[0],
-      last: this.sequel.at(-1),
+      last: this.mainLine.at(-1),
     };
     return steps[step] ?? this;
   }
@@ -137,9 +137,9 @@ export class Tree {
 
   /** The main line as far as the first set-up between its moves. */
   get game() {
-    const { sequel } = this.root;
-    const end = sequel.findIndex((node) => node.setup);
-    return end < 0 ? sequel : sequel.slice(0, end);
+    const { mainLine } = this.root;
+    const end = mainLine.findIndex((node) => node.setup);
+    return end < 0 ? mainLine : mainLine.slice(0, end);
   }
 
   /** A node's place in an address: `12.1.3` is 12 plies, then variation 1, and 3 plies more. @param {Node} node */
@@ -155,7 +155,7 @@ export class Tree {
   /** The node at a place, or the nearest before it. @param {string} place */
   find(place) {
     const follow = (/** @type {Node} */ node, /** @type {number} */ count, /** @type {number} */ index) =>
-      (index % 2 === 1 ? node.children[count] : node.sequel.slice(0, count).at(-1)) ?? node;
+      (index % 2 === 1 ? node.children[count] : node.mainLine.slice(0, count).at(-1)) ?? node;
     return place.split(".").map(Number).reduce(follow, this.root);
   }
 

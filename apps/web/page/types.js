@@ -104,7 +104,7 @@
 
 /**
  * What a screen is given: its name, the rest of its address, and a signal that fires when the player leaves it.
- * @typedef {{name: string, parts: string[], signal: AbortSignal}} Visit
+ * @typedef {{name: string, parts: string[], signal: AbortSignal}} ScreenContext
  */
 
 export {};

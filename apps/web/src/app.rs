@@ -10,11 +10,11 @@ use damier_board::{Game, Rules};
 use damier_engine::Player;
 use tokio::sync::Semaphore;
 
+use crate::error::ApiError;
 use crate::guard::Client;
-use crate::live::Live;
-use crate::rate::Limiter;
-use crate::refusal::Refusal;
-use crate::searchers::Searchers;
+use crate::live::LiveVisitors;
+use crate::rate_limit::Limiter;
+use crate::search_pool::SearchPool;
 use crate::store::Store;
 use crate::visitor::Visitor;
 
@@ -23,11 +23,11 @@ const COMMON_PLIES: usize = 8;
 
 pub struct App {
     pub store: Store,
-    pub searchers: Searchers<Player>,
+    pub search_pool: SearchPool<Player>,
     pub engine: damier_engine::Config,
     pub rules: Rules,
-    pub live: Live,
-    pub player_requests: Limiter<Visitor>,
+    pub live: LiveVisitors,
+    pub visitor_requests: Limiter<Visitor>,
     pub address_requests: Limiter<IpAddr>,
     pub address_new_games: Limiter<IpAddr>,
     pub address_reviews: Limiter<IpAddr>,
@@ -42,20 +42,20 @@ impl App {
     /// Drops the locks and rate-limit entries of idle clients.
     pub fn sweep(&self) {
         self.live.sweep(Instant::now());
-        self.player_requests.sweep();
+        self.visitor_requests.sweep();
         self.address_requests.sweep();
         self.address_new_games.sweep();
         self.address_reviews.sweep();
         self.address_storage.sweep();
     }
 
-    pub fn charge_storage(&self, client: Client, bytes: usize) -> Result<(), Refusal> {
+    pub fn charge_storage(&self, client: Client, bytes: usize) -> Result<(), ApiError> {
         self.address_storage.admit_many(&client.address, NonZeroU32::MIN.saturating_add((bytes / 1024) as u32))
     }
 
     /// Whether `game` reaches the position that the visitor now faces in an unfinished ranked game.
-    pub async fn is_ranked_game(&self, player: Visitor, game: &Game) -> Result<bool, Refusal> {
-        let ranked = self.store.latest_ranked_games(player.fingerprint()).await?;
+    pub async fn is_ranked_game(&self, visitor: Visitor, game: &Game) -> Result<bool, ApiError> {
+        let ranked = self.store.latest_ranked_games(visitor.fingerprint()).await?;
         let mut open = ranked.iter().map(|record| &record.contest).filter(|contest| contest.ending().is_none());
         Ok(open.any(|contest| match (contest.game().moves().len(), contest.game().position()) {
             (0, _) => false,
@@ -65,7 +65,7 @@ impl App {
     }
 
     /// Refuses any engine help (hint, analysis, review) with the visitor's unfinished ranked game.
-    pub async fn check_no_ranked_game(&self, player: Visitor, game: &Game) -> Result<(), Refusal> {
-        if self.is_ranked_game(player, game).await? { Err(Refusal::RankedGameOpen) } else { Ok(()) }
+    pub async fn check_no_ranked_game(&self, visitor: Visitor, game: &Game) -> Result<(), ApiError> {
+        if self.is_ranked_game(visitor, game).await? { Err(ApiError::RankedGameOpen) } else { Ok(()) }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use damier_analysis::known;
+use damier_analysis::known_tag;
 use damier_board::{FenError, Position, Variant};
 use damier_pdn::{BadGame, Reader, Record};
 use serde::Serialize;
 
-use crate::fault::Fault;
+use crate::input_error::InputError;
 
 pub struct Collection(Vec<Result<Record, BadGame>>);
 
@@ -21,7 +21,7 @@ pub struct Heading {
     opening: Vec<String>,
     /// Why this game cannot be replayed.
     fault: Option<String>,
-    cause: Option<Fault>,
+    cause: Option<InputError>,
 }
 
 impl Collection {
@@ -30,7 +30,7 @@ impl Collection {
     }
 
     /// Reads PDN or one FEN. `variant` is assumed where the text names none.
-    pub fn read(text: &str, variant: Variant) -> Result<Self, Fault> {
+    pub fn read(text: &str, variant: Variant) -> Result<Self, InputError> {
         let not_fen = match Position::from_fen(text, variant) {
             Ok(position) => return Ok(Self::of(Record::new(position))),
             Err(cause) => cause,
@@ -54,17 +54,17 @@ impl Collection {
     }
 
     /// The game with this number, counted from 1.
-    pub fn game(&self, number: usize) -> Result<&Record, Fault> {
-        self.0[self.index(number)?].as_ref().map_err(|bad| Fault::from(&bad.problem))
+    pub fn game(&self, number: usize) -> Result<&Record, InputError> {
+        self.0[self.index(number)?].as_ref().map_err(|bad| InputError::from(&bad.problem))
     }
 
-    pub fn replace(&mut self, number: usize, record: Record) -> Result<(), Fault> {
+    pub fn replace(&mut self, number: usize, record: Record) -> Result<(), InputError> {
         let index = self.index(number)?;
         self.0[index] = Ok(record);
         Ok(())
     }
 
-    pub fn remove(&mut self, number: usize) -> Result<(), Fault> {
+    pub fn remove(&mut self, number: usize) -> Result<(), InputError> {
         drop(self.0.remove(self.index(number)?));
         self.game(self.first_good()).map(drop)
     }
@@ -85,15 +85,15 @@ impl Collection {
     pub fn headings(&self) -> Vec<Heading> {
         let of_bad = |bad: &BadGame| Heading {
             fault: Some(bad.to_string()),
-            cause: Some(Fault::from(&bad.problem)),
+            cause: Some(InputError::from(&bad.problem)),
             ..Heading::default()
         };
         self.0.iter().map(|game| game.as_ref().map_or_else(of_bad, Heading::of)).collect()
     }
 
-    fn index(&self, number: usize) -> Result<usize, Fault> {
+    fn index(&self, number: usize) -> Result<usize, InputError> {
         let index = number.checked_sub(1).filter(|&index| index < self.count());
-        index.ok_or_else(|| Fault::new("no-game", format_args!("the text has no game {number}")))
+        index.ok_or_else(|| InputError::new("no-game", format_args!("the text has no game {number}")))
     }
 }
 
@@ -108,7 +108,7 @@ impl fmt::Display for Collection {
 
 impl Heading {
     pub fn of(record: &Record) -> Self {
-        let tag = |name| known(record, name).map(str::to_owned);
+        let tag = |name| known_tag(record, name).map(str::to_owned);
         let opening = record.main.plies.iter().take(3).map(|ply| ply.position.pdn_move(ply.mv)).collect();
         Self { white: tag("White"), black: tag("Black"), event: tag("Event"), opening, ..Self::default() }
     }

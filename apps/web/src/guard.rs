@@ -10,8 +10,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use crate::app::App;
+use crate::error::ApiError;
 use crate::limits;
-use crate::refusal::Refusal;
 use crate::visitor::Visitor;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -60,7 +60,7 @@ pub async fn guard(
 ) -> Response {
     let mut response = match admit(&app, peer, request).await {
         Ok(request) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+        Err(error) => error.into_response(),
     };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -73,19 +73,19 @@ pub async fn guard(
     response
 }
 
-async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request, Refusal> {
+async fn admit(app: &App, peer: SocketAddr, request: Request) -> Result<Request, ApiError> {
     let (mut parts, body) = request.into_parts();
     let client = Client::of(peer.ip(), &parts.headers, app.proxies);
     // The visitor's limit is checked first, so that one busy browser does not use up its address's quota.
-    let player = Visitor::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
-    player.map_or(Ok(()), |player| app.player_requests.admit(&player))?;
+    let visitor = Visitor::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
+    visitor.map_or(Ok(()), |visitor| app.visitor_requests.admit(&visitor))?;
     app.address_requests.admit(&client.address)?;
-    let most = if parts.uri.path().starts_with("/api/studies") { limits::STUDY_BYTES } else { limits::BODY_BYTES };
-    if body.size_hint().lower() > most as u64 {
-        return Err(Refusal::TooLarge(most));
+    let max_bytes = if parts.uri.path().starts_with("/api/studies") { limits::STUDY_BYTES } else { limits::BODY_BYTES };
+    if body.size_hint().lower() > max_bytes as u64 {
+        return Err(ApiError::TooLarge(max_bytes));
     }
-    let read = tokio::time::timeout(limits::READ_TIME, to_bytes(body, most)).await;
-    let body = read.map_err(|_| Refusal::TooSlow)?.map_err(|_| Refusal::TooLarge(most))?;
+    let read = tokio::time::timeout(limits::READ_TIME, to_bytes(body, max_bytes)).await;
+    let body = read.map_err(|_| ApiError::TooSlow)?.map_err(|_| ApiError::TooLarge(max_bytes))?;
     parts.extensions.insert(client);
     Ok(Request::from_parts(parts, Body::from(body)))
 }

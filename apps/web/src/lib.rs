@@ -3,21 +3,21 @@
 mod api;
 mod app;
 mod collection;
-mod fault;
+mod error;
+mod exercise;
 mod guard;
+mod input_error;
 pub mod limits;
 mod live;
 mod nickname;
 mod page;
-mod rate;
-mod record;
-mod refusal;
-mod searchers;
+mod rate_limit;
+mod search_pool;
 mod server;
 mod store;
-mod task;
+mod stored_game;
 mod tree;
 mod view;
 mod visitor;
 
-pub use server::{Config, Server, StartError};
+pub use server::{Server, ServerConfig, StartError};

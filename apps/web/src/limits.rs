@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::fault::Fault;
-use crate::rate::Rate;
+use crate::input_error::InputError;
+use crate::rate_limit::Rate;
 
 pub const BODY_BYTES: usize = 256 * 1024;
 /// The maximum size of a study, and of the body of a request about one.
@@ -23,7 +23,7 @@ pub const LIVE_GAMES: usize = 5000;
 /// A game that nobody has touched for this long stops counting as live. It stays in the database.
 pub const IDLE_TIME: Duration = Duration::from_secs(30 * 60);
 
-pub(crate) const PLAYER_REQUESTS: Rate = Rate { burst: 200, interval: Duration::from_millis(50) };
+pub(crate) const VISITOR_REQUESTS: Rate = Rate { burst: 200, interval: Duration::from_millis(50) };
 /// The limits per address are high, because a whole school or club may share one.
 pub(crate) const ADDRESS_REQUESTS: Rate = Rate { burst: 5000, interval: Duration::from_millis(1) };
 pub(crate) const ADDRESS_NEW_GAMES: Rate = Rate { burst: 1000, interval: Duration::from_secs(1) };
@@ -42,7 +42,8 @@ pub const ANALYSES_AT_ONCE: usize = 48;
 pub const ANALYSIS_LINES: usize = 10;
 pub const ANALYSIS_TIME: Duration = Duration::from_secs(8 * 3600);
 
-pub(crate) fn check_length(plies: usize) -> Result<(), Fault> {
-    let too_long = || Fault::new("too-long", format_args!("the game is longer than the limit of {REVIEW_PLIES} plies"));
+pub(crate) fn check_length(plies: usize) -> Result<(), InputError> {
+    let too_long =
+        || InputError::new("too-long", format_args!("the game is longer than the limit of {REVIEW_PLIES} plies"));
     if plies > REVIEW_PLIES { Err(too_long()) } else { Ok(()) }
 }

@@ -18,14 +18,14 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::app::App;
-use crate::live::Live;
-use crate::rate::Limiter;
-use crate::refusal::Refusal;
-use crate::searchers::Searchers;
+use crate::error::ApiError;
+use crate::live::LiveVisitors;
+use crate::rate_limit::Limiter;
+use crate::search_pool::SearchPool;
 use crate::store::Store;
 use crate::{api, guard, limits, page};
 
-pub struct Config {
+pub struct ServerConfig {
     pub database: PathBuf,
     /// The number of general search threads. One more is reserved for quick searches.
     pub threads: usize,
@@ -40,7 +40,7 @@ pub struct Config {
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
 
-impl Config {
+impl ServerConfig {
     pub fn new(database: PathBuf) -> Self {
         let today = Box::new(|| Utc::now().date_naive());
         Self {
@@ -74,18 +74,18 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(listener: std::net::TcpListener, config: Config) -> Result<Self, StartError> {
+    pub fn new(listener: std::net::TcpListener, config: ServerConfig) -> Result<Self, StartError> {
         let store = Store::open(&config.database)
             .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
         let for_levels = damier_engine::Config { tt_size_log2: level::TT_SIZE_LOG2, ..config.engine.clone() };
-        let computers: Result<_, _> = (0..=config.threads).map(|_| Player::new(for_levels.clone())).collect();
+        let players: Result<_, _> = (0..=config.threads).map(|_| Player::new(for_levels.clone())).collect();
         let app = Arc::new(App {
             store,
-            searchers: Searchers::start(computers.map_err(|cause| StartError::Engine(cause.to_string()))?)?,
+            search_pool: SearchPool::start(players.map_err(|cause| StartError::Engine(cause.to_string()))?)?,
             engine: config.engine,
             rules: config.rules,
-            live: Live::new(config.live_games),
-            player_requests: Limiter::new(limits::PLAYER_REQUESTS),
+            live: LiveVisitors::new(config.live_games),
+            visitor_requests: Limiter::new(limits::VISITOR_REQUESTS),
             address_requests: Limiter::new(limits::ADDRESS_REQUESTS),
             address_new_games: Limiter::new(limits::ADDRESS_NEW_GAMES),
             address_reviews: Limiter::new(limits::ADDRESS_REVIEWS),
@@ -135,8 +135,8 @@ impl Server {
 fn router(app: &Arc<App>) -> Router {
     api::routes()
         .merge(page::routes())
-        .fallback(async || Refusal::NoSuchRoute)
-        .method_not_allowed_fallback(async || Refusal::WrongMethod)
+        .fallback(async || ApiError::NoSuchRoute)
+        .method_not_allowed_fallback(async || ApiError::WrongMethod)
         .layer(middleware::from_fn_with_state(Arc::clone(app), guard::guard))
         .with_state(Arc::clone(app))
 }
@@ -149,13 +149,13 @@ async fn sweep(app: Arc<App>) {
 }
 
 async fn accept(listener: TcpListener, router: Router) {
-    let places = Arc::new(Semaphore::new(limits::CONNECTIONS));
-    while let Ok(place) = Arc::clone(&places).acquire_owned().await {
+    let permits = Arc::new(Semaphore::new(limits::CONNECTIONS));
+    while let Ok(permit) = Arc::clone(&permits).acquire_owned().await {
         if let Ok((stream, peer)) = listener.accept().await {
             let router = Router::new().fallback_service(router.clone()).layer(Extension(peer));
             tokio::spawn(async move {
-                converse(stream, router).await;
-                drop(place);
+                serve_connection(stream, router).await;
+                drop(permit);
             });
         } else {
             // Most likely the process is out of file handles, until a connection closes.
@@ -165,7 +165,7 @@ async fn accept(listener: TcpListener, router: Router) {
 }
 
 /// Serves one connection with hyper itself, since `axum::serve` would wait for a silent client for ever.
-async fn converse(stream: TcpStream, router: Router) {
+async fn serve_connection(stream: TcpStream, router: Router) {
     let _ = stream.set_nodelay(true);
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits::READ_TIME).max_buf_size(limits::HEADER_BYTES);

@@ -1,10 +1,10 @@
 //! A PDN game as the study board holds it: a list of nodes, each of which names its parent.
 
 use damier_board::{Move, Position, Variant};
-use damier_pdn::{Line, NESTING_LIMIT, Note, Ply, Reader, Record, Tag};
+use damier_pdn::{Line, MAX_NESTING, Note, Ply, Reader, Record, Tag};
 use serde::{Deserialize, Serialize};
 
-use crate::fault::Fault;
+use crate::input_error::InputError;
 use crate::view::{MoveView, SetupView};
 
 /// The page receives full positions and moves, and sends them back as FEN and Hub notation (`SentTree`).
@@ -118,7 +118,7 @@ fn comments(texts: &[String]) -> impl Iterator<Item = Note> {
 }
 
 /// A node whose move has been checked.
-struct Step<'a> {
+struct Replayed<'a> {
     played: Option<(Position, Move)>,
     reached: Position,
     notes: &'a Notes,
@@ -126,7 +126,7 @@ struct Step<'a> {
 }
 
 impl SentTree {
-    pub fn record(&self) -> Result<Record, Fault> {
+    pub fn record(&self) -> Result<Record, InputError> {
         let variant: Variant = self.variant.parse()?;
         let start = Position::from_fen(&self.start, variant)?;
         let steps = self.replay(start)?;
@@ -141,15 +141,16 @@ impl SentTree {
         let mut read = Reader::new(text.as_bytes());
         match (read.next().transpose()?.map(|entry| entry.record), read.next()) {
             (Some(Ok(_)), None) => Ok(record),
-            (Some(Err(bad)), _) => Err(Fault::from(&bad.problem)),
-            _ => Err(Fault::new("unreadable", "the tree does not make one game")),
+            (Some(Err(bad)), _) => Err(InputError::from(&bad.problem)),
+            _ => Err(InputError::new("unreadable", "the tree does not make one game")),
         }
     }
 
-    fn replay(&self, start: Position) -> Result<Vec<Step<'_>>, Fault> {
-        let malformed = || Fault::new("unreadable", "a tree has a root, and then moves that each follow their parent");
+    fn replay(&self, start: Position) -> Result<Vec<Replayed<'_>>, InputError> {
+        let malformed =
+            || InputError::new("unreadable", "a tree has a root, and then moves that each follow their parent");
         let (root, moves) = self.nodes.split_first().ok_or_else(malformed)?;
-        let mut steps = vec![Step { played: None, reached: start, notes: &root.notes, children: Vec::new() }];
+        let mut steps = vec![Replayed { played: None, reached: start, notes: &root.notes, children: Vec::new() }];
         for (index, node) in (1..).zip(moves) {
             let (parent, text) = steps.get_mut(node.parent).zip(node.r#move.as_ref()).ok_or_else(malformed)?;
             parent.children.push(index);
@@ -157,7 +158,7 @@ impl SentTree {
                 node.setup.as_ref().map_or(Ok(parent.reached), |fen| Position::from_fen(fen, start.variant()))?;
             let mv = position.parse_move(text)?;
             let reached = position.play_unchecked(mv);
-            steps.push(Step { played: Some((position, mv)), reached, notes: &node.notes, children: Vec::new() });
+            steps.push(Replayed { played: Some((position, mv)), reached, notes: &node.notes, children: Vec::new() });
         }
         Ok(steps)
     }
@@ -165,19 +166,19 @@ impl SentTree {
 
 /// Builds the line from node `first`, with `others` as its variations. A move not played from `expects` gets a set-up.
 fn line<'a>(
-    steps: &'a [Step],
+    steps: &'a [Replayed],
     first: usize,
     mut expects: Position,
     others: &'a [usize],
     depth: usize,
-) -> Result<Line, Fault> {
-    if depth > NESTING_LIMIT {
-        return Err(Fault::new("too-long", format_args!("variations are nested deeper than {NESTING_LIMIT}")));
+) -> Result<Line, InputError> {
+    if depth > MAX_NESTING {
+        return Err(InputError::new("too-long", format_args!("variations are nested deeper than {MAX_NESTING}")));
     }
     let mut written = Line::default();
     let mut next = Some((&first, others));
     while let Some((&node, others)) = next
-        && let Step { played: Some((position, mv)), reached, notes, ref children } = steps[node]
+        && let Replayed { played: Some((position, mv)), reached, notes, ref children } = steps[node]
     {
         let preceding = written.plies.last_mut().map_or(&mut written.notes, |ply| &mut ply.notes);
         preceding.extend(comments(&notes.before).chain((position != expects).then_some(Note::Setup(position))));

@@ -5,7 +5,7 @@ use damier_board::{Bitboard, DrawCount, Game, KingStreak, Move, Position, Rank, 
 use damier_play::scoring::{Ending, MOVE_LIMIT};
 use serde::Serialize;
 
-use crate::record::{Daily, Record, side_name};
+use crate::stored_game::{Daily, StoredGame, side_name};
 
 /// A king's capture can have thousands of routes. A few are enough for the user to pick the move by.
 const MAX_ROUTES: usize = 16;
@@ -80,8 +80,8 @@ struct CountView {
 }
 
 impl GameSummary {
-    pub fn of(record: &Record) -> Self {
-        let Record { id, level, day, daily, contest, .. } = record;
+    pub fn of(record: &StoredGame) -> Self {
+        let StoredGame { id, level, day, daily, contest, .. } = record;
         Self {
             id: id.clone(),
             variant: contest.game().variant().name(),
@@ -95,8 +95,8 @@ impl GameSummary {
     }
 }
 
-impl From<Record> for GameView {
-    fn from(record: Record) -> Self {
+impl From<StoredGame> for GameView {
+    fn from(record: StoredGame) -> Self {
         let (game, summary) = (record.contest.game(), GameSummary::of(&record));
         let is_open = summary.ending.is_none();
         Self {

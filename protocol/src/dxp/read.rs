@@ -94,10 +94,8 @@ impl<'a> Fields<'a> {
 
     /// Some peers pad a name to 32 bytes and some to 32 characters: the length of the rest tells which.
     fn name(&mut self, clock_width: usize) -> Result<String, String> {
-        let by_bytes = self
-            .0
-            .get(..NAME_WIDTH)
-            .filter(|_| [2, 53].map(|rest| NAME_WIDTH + clock_width + rest).contains(&self.0.len()));
+        let lengths = [2, 53].map(|rest| NAME_WIDTH + clock_width + rest);
+        let by_bytes = self.0.get(..NAME_WIDTH).filter(|_| lengths.contains(&self.0.len()));
         let width = by_bytes.map_or(NAME_WIDTH, |name| name.chars().count());
         Ok(self.take("name", width)?.trim().to_owned())
     }

@@ -33,7 +33,7 @@ impl Dialect {
                 board[..1].make_ascii_lowercase();
                 moves.iter().fold(format!("pos {board}\n"), |lines, mv| lines + "move " + mv + "\n")
             }
-            Command::Level(level) => write_old_level(level),
+            Command::Level(level) => write_v1_level(level),
             Command::Go(_) => "go\n".to_owned(),
             _ => format!("{command}\n"),
         }
@@ -83,7 +83,7 @@ impl Dialect {
             "start" => pos(variant.start()),
             "pos" => pos(Position::from_hub(first_word(rest))?.with_variant(variant)),
             "move" => Command::Move(first_word(rest).to_owned()),
-            "depth" | "time" | "level" => Command::Level(read_old_level(word, rest)?),
+            "depth" | "time" | "level" => Command::Level(read_v1_level(word, rest)?),
             "ponder" => Command::Go(GoMode::Ponder),
             "analyse" => Command::Go(GoMode::Analyze),
             _ => return Command::read(line, variant),
@@ -96,7 +96,7 @@ impl Dialect {
             _ if self == Self::Hub2 => format!("{reply}\n"),
             Reply::Id(id) => format!("name {} {}\nauthor {}\n", id.name, id.version, id.author),
             Reply::Param(_) => String::new(),
-            Reply::Info(info) => write_old_info(info),
+            Reply::Info(info) => write_v1_info(info),
             Reply::Done { best, ponder } => {
                 best.iter().chain(ponder).fold("move".to_owned(), |line, mv| line + " " + mv) + "\n"
             }
@@ -106,31 +106,31 @@ impl Dialect {
     }
 }
 
-fn read_old_level(word: &str, rest: &str) -> Result<SearchLimits, HubError> {
+fn read_v1_level(word: &str, rest: &str) -> Result<SearchLimits, HubError> {
     let numbers: Vec<f64> = rest.split_whitespace().map_while(decimal).collect();
     let (seconds, none) = (|millis: f64| Some(millis / 1000.0), SearchLimits::default());
-    let refusal = |name, expected| Err(HubError::Number { name, expected, found: excerpt(rest) });
+    let error = |name, expected| Err(HubError::Number { name, expected, found: excerpt(rest) });
     match (word, &numbers[..]) {
         ("depth", &[depth, ..]) => Ok(SearchLimits { depth: Some(depth as u32), ..none }),
-        ("depth", _) => refusal("depth", "a number"),
+        ("depth", _) => error("depth", "a number"),
         ("time", &[time, ..]) => Ok(SearchLimits { move_time: seconds(time), ..none }),
-        ("time", _) => refusal("time", "milliseconds"),
+        ("time", _) => error("time", "milliseconds"),
         (_, &[moves, time, inc, ..]) => {
             let moves = Some(moves as u32).filter(|&moves| moves > 0);
             Ok(SearchLimits { moves, time: seconds(time), inc: seconds(inc), ..none })
         }
-        _ => refusal("level", "moves, milliseconds and an increment"),
+        _ => error("level", "moves, milliseconds and an increment"),
     }
 }
 
-fn write_old_info(info: &Info) -> String {
+fn write_v1_info(info: &Info) -> String {
     let [mean_depth, score, time, nps] =
         [info.mean_depth, info.score, info.time, info.nps].map(Option::unwrap_or_default);
     let (depth, score, nodes) = (info.depth.unwrap_or(0), (100.0 * score).round() as i32, info.nodes.unwrap_or(0));
     format!("info {depth} {mean_depth:.1} {score} {nodes} {time:.3} {nps:.1} {}\n", info.pv.join(" "))
 }
 
-fn write_old_level(level: &SearchLimits) -> String {
+fn write_v1_level(level: &SearchLimits) -> String {
     let millis = |seconds: f64| (seconds * 1000.0).round() as i32;
     let (moves, increment) = (level.moves.unwrap_or(0), millis(level.inc.unwrap_or(0.0)));
     let lines = [

@@ -20,12 +20,12 @@ pub struct SearchLimits {
 impl SearchLimits {
     pub(super) fn read(arguments: &Arguments) -> Result<Self, HubError> {
         Ok(Self {
-            depth: arguments.small_count("depth")?,
+            depth: arguments.count_u32("depth")?,
             nodes: arguments.count("nodes")?,
             move_time: arguments.decimal("move-time")?,
             time: arguments.decimal("time")?,
             inc: arguments.decimal("inc")?,
-            moves: arguments.small_count("moves")?.filter(|&moves| moves > 0),
+            moves: arguments.count_u32("moves")?.filter(|&moves| moves > 0),
         })
     }
 

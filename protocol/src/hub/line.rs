@@ -100,7 +100,7 @@ impl<'a> Arguments<'a> {
         self.number(name, "a number from 0 up", |text| text.parse().ok().or_else(|| rounded(text)))
     }
 
-    pub fn small_count(&self, name: &'static str) -> Result<Option<u32>, HubError> {
+    pub fn count_u32(&self, name: &'static str) -> Result<Option<u32>, HubError> {
         Ok(self.count(name)?.map(|count| count.try_into().unwrap_or(u32::MAX)))
     }
 
@@ -110,8 +110,8 @@ impl<'a> Arguments<'a> {
         expected: &'static str,
         read: impl Fn(&'a str) -> Option<T>,
     ) -> Result<Option<T>, HubError> {
-        let refusal = |text| HubError::Number { name, expected, found: excerpt(text) };
-        self.value(name).map(|text| read(text.trim()).ok_or_else(|| refusal(text))).transpose()
+        let error = |text| HubError::Number { name, expected, found: excerpt(text) };
+        self.value(name).map(|text| read(text.trim()).ok_or_else(|| error(text))).transpose()
     }
 }
 

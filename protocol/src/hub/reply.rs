@@ -171,8 +171,8 @@ impl Info {
     fn read(arguments: &Arguments) -> Self {
         let decimal = |name| arguments.decimal(name).unwrap_or_default();
         Self {
-            line: arguments.small_count("line").unwrap_or_default(),
-            depth: arguments.small_count("depth").unwrap_or_default(),
+            line: arguments.count_u32("line").unwrap_or_default(),
+            depth: arguments.count_u32("depth").unwrap_or_default(),
             mean_depth: decimal("mean-depth"),
             score: decimal("score"),
             nodes: arguments.count("nodes").unwrap_or_default(),

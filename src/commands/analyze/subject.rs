@@ -1,7 +1,7 @@
 //! The position to analyse: from a FEN and moves, or from a game of a PDN file.
 
 use anyhow::{Context, bail};
-use damier_analysis::games_of;
+use damier_analysis::main_line_games;
 use damier_board::{Game, Move, Rules, Side};
 use damier_pdn::{MoveNumber, Record};
 
@@ -70,7 +70,7 @@ impl Subject {
 }
 
 fn before_move(record: &Record, rules: Rules, wanted: Option<MoveNumber>) -> anyhow::Result<Subject> {
-    let mut stretches = games_of(record, rules);
+    let mut stretches = main_line_games(record, rules);
     let place =
         |(first, game): &(MoveNumber, Game)| (0..=game.moves().len()).find(|&plies| Some(first.after(plies)) == wanted);
     let index = stretches.iter().rposition(|stretch| place(stretch).is_some()).unwrap_or(stretches.len() - 1);

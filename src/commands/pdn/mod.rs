@@ -25,7 +25,7 @@ enum Action {
         #[arg(required = true, value_name = "FILE", value_parser = paths::input())]
         files: Vec<PathArg>,
         #[command(flatten)]
-        reading: Reading,
+        flags: ReadFlags,
     },
     /// Write the games again as strict PDN 3.0, on standard output
     Format {
@@ -33,20 +33,20 @@ enum Action {
         #[arg(value_parser = paths::input())]
         file: PathArg,
         #[command(flatten)]
-        reading: Reading,
+        flags: ReadFlags,
     },
 }
 
 #[derive(clap::Args)]
-struct Reading {
-    /// The game of those whose tags leave it open: normal, killer, breakthrough, losing, frisian or frysk
+struct ReadFlags {
+    /// The variant of games whose tags do not name one: normal, killer, breakthrough, losing, frisian or frysk
     #[arg(long, value_name = "NAME", default_value_t)]
     variant: Variant,
     #[command(flatten)]
     encoding: EncodingFlag,
 }
 
-impl Reading {
+impl ReadFlags {
     fn open(&self, path: &PathArg) -> anyhow::Result<Source> {
         Ok(Source::new(path, self.encoding.get())?.assuming(self.variant))
     }
@@ -54,20 +54,20 @@ impl Reading {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let all_good = match &args.action {
-        Action::Check { files, reading } => check(files, reading)?,
-        Action::Format { file, reading } => format(reading.open(file)?)?,
+        Action::Check { files, flags } => check(files, flags)?,
+        Action::Format { file, flags } => format(flags.open(file)?)?,
     };
     Ok(if all_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[derive(Default)]
-struct Tally {
+struct Totals {
     games: u64,
     plies: u64,
     bad: u64,
 }
 
-impl Tally {
+impl Totals {
     fn count(&mut self, mut source: Source) -> anyhow::Result<()> {
         while let Some(entry) = source.next_entry()? {
             source.report(&entry);
@@ -81,16 +81,16 @@ impl Tally {
     }
 }
 
-fn check(paths: &[PathArg], reading: &Reading) -> anyhow::Result<bool> {
-    let (mut tally, mut all_read) = (Tally::default(), true);
+fn check(paths: &[PathArg], flags: &ReadFlags) -> anyhow::Result<bool> {
+    let (mut totals, mut all_read) = (Totals::default(), true);
     for path in paths {
-        if let Err(error) = reading.open(path).and_then(|source| tally.count(source)) {
+        if let Err(error) = flags.open(path).and_then(|source| totals.count(source)) {
             let _ = writeln!(io::stderr(), "error: {error:#}");
             all_read = false;
         }
     }
-    writeln!(io::stdout(), "{} games, {} plies, {} bad", tally.games, tally.plies, tally.bad)?;
-    Ok(all_read && tally.bad == 0)
+    writeln!(io::stdout(), "{} games, {} plies, {} bad", totals.games, totals.plies, totals.bad)?;
+    Ok(all_read && totals.bad == 0)
 }
 
 fn format(mut source: Source) -> anyhow::Result<bool> {

@@ -18,10 +18,8 @@ impl Source {
     /// Opens a file, or standard input for `-`.
     pub fn new(path: &Path, encoding: Encoding) -> anyhow::Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self {
-                name: "standard input".to_owned(),
-                reader: Reader::with_encoding(Box::new(io::stdin()), encoding),
-            });
+            let input: Box<dyn Read + Send> = Box::new(io::stdin());
+            return Ok(Self { name: "standard input".to_owned(), reader: Reader::with_encoding(input, encoding) });
         }
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot read {name}"))?;

@@ -1,6 +1,6 @@
 //! Writes a review into its game as PDN annotations, and keeps the user's own.
 
-mod earlier;
+mod previous_run;
 
 use damier_board::Side;
 use damier_engine::Score;
@@ -9,7 +9,7 @@ use damier_pdn::{Line, Note, Ply, Record};
 use crate::{Evaluation, Language, MoveReview, Review, WrittenMove};
 
 const ANNOTATOR: &str = "Damier";
-const SCORE_OPENING: &str = "[%eval ";
+const EVAL_PREFIX: &str = "[%eval ";
 /// The score written for a tablebase win, whose length is unknown: the value of all 20 men.
 const TABLE_WIN: Score = Score::new(2000);
 
@@ -19,7 +19,7 @@ pub fn annotated(record: &Record, review: &Review, language: Language) -> Record
     let mut record = record.clone();
     let is_accuracy = |name: &str| Side::BOTH.into_iter().any(|side| name.eq_ignore_ascii_case(&accuracy_tag(side)));
     if record.tag("Annotator") == Some(ANNOTATOR) || record.tags.iter().any(|tag| is_accuracy(&tag.name)) {
-        record.main.plies.iter_mut().for_each(earlier::remove);
+        record.main.plies.iter_mut().for_each(previous_run::remove);
     }
     for (ply, reviewed) in record.main.plies.iter_mut().zip(&review.moves) {
         annotate_ply(ply, reviewed, language);
@@ -43,17 +43,17 @@ fn accuracy_tag(side: Side) -> String {
 
 /// Whether a note is a comment that holds a score and nothing else.
 pub fn is_bare_score(note: &Note) -> bool {
-    matches!(note, Note::Comment(text) if earlier::after_score(text) == Some(""))
+    matches!(note, Note::Comment(text) if previous_run::after_score(text) == Some(""))
 }
 
 fn score_comment(for_white: Evaluation, language: Language) -> Note {
     let (sign, winner) = if for_white.score.is_loss() { ("-", Side::Black) } else { ("", Side::White) };
     Note::Comment(match for_white.moves_to_end() {
-        Some(moves) => format!("{SCORE_OPENING}#{sign}{moves}]"),
+        Some(moves) => format!("{EVAL_PREFIX}#{sign}{moves}]"),
         None if for_white.score.is_decisive() => {
-            format!("{SCORE_OPENING}{sign}{TABLE_WIN}] {}", table_win_sentence(winner, language))
+            format!("{EVAL_PREFIX}{sign}{TABLE_WIN}] {}", table_win_sentence(winner, language))
         }
-        None => format!("{SCORE_OPENING}{}]", for_white.score),
+        None => format!("{EVAL_PREFIX}{}]", for_white.score),
     })
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use damier_engine::Score;
 use serde::{Deserialize, Serialize};
 
-pub use fit::Samples;
+pub use fit::WdlSamples;
 
 /// The probabilities of a win, a draw and a loss, which add up to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -40,16 +40,17 @@ impl Chances {
 
 /// The probability of a win is a logistic function of the score, whose parameters depend on the number of pieces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Model {
+pub struct WdlModel {
     /// The numbers of games and positions that the model was fitted to.
     pub games: u64,
     pub positions: u64,
     /// The parameters at four piece counts, in ascending order. Other counts are interpolated linearly.
-    pub knots: [Knot; 4],
+    #[serde(rename = "knots")]
+    pub points: [ControlPoint; 4],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Knot {
+pub struct ControlPoint {
     pub pieces: u32,
     /// The score, in hundredths of a man, at which the probability of a win is one half.
     pub margin: f64,
@@ -57,13 +58,13 @@ pub struct Knot {
     pub spread: f64,
 }
 
-impl Model {
+impl WdlModel {
     /// The model fitted to the engine's games against itself.
     ///
     /// # Panics
     /// If the binary was built with a damaged fit, which a test rules out.
     pub fn built_in() -> &'static Self {
-        static MODEL: LazyLock<Model> =
+        static MODEL: LazyLock<WdlModel> =
             LazyLock::new(|| serde_json::from_str(include_str!("fitted.json")).expect("the built-in fit is sound"));
         &MODEL
     }
@@ -73,18 +74,18 @@ impl Model {
         if score.is_decisive() {
             return Chances { win: f64::from(score.is_win()), draw: 0.0, loss: f64::from(score.is_loss()) };
         }
-        let Knot { margin, spread, .. } = self.at(pieces);
+        let ControlPoint { margin, spread, .. } = self.interpolate(pieces);
         let wins_with = |score: Score| 1.0 / (1.0 + ((margin - f64::from(score.hundredths())) / spread).exp());
         let (win, loss) = (wins_with(score), wins_with(-score));
         Chances { win, draw: (1.0 - win - loss).max(0.0), loss }
     }
 
-    fn at(&self, pieces: u32) -> Knot {
-        let upper = self.knots.partition_point(|knot| knot.pieces < pieces).clamp(1, self.knots.len() - 1);
-        let (low, high) = (self.knots[upper - 1], self.knots[upper]);
+    fn interpolate(&self, pieces: u32) -> ControlPoint {
+        let upper = self.points.partition_point(|point| point.pieces < pieces).clamp(1, self.points.len() - 1);
+        let (low, high) = (self.points[upper - 1], self.points[upper]);
         let share = f64::from(pieces.clamp(low.pieces, high.pieces) - low.pieces) / f64::from(high.pieces - low.pieces);
         let between = |low: f64, high: f64| low + share * (high - low);
-        Knot { pieces, margin: between(low.margin, high.margin), spread: between(low.spread, high.spread) }
+        ControlPoint { pieces, margin: between(low.margin, high.margin), spread: between(low.spread, high.spread) }
     }
 }
 
@@ -97,13 +98,13 @@ mod tests {
         for pieces in 0..=50 {
             let mut last = 0.0;
             for score in (-10_000..=10_000).step_by(20).map(Score::new) {
-                let chances = Model::built_in().chances(score, pieces);
+                let chances = WdlModel::built_in().chances(score, pieces);
                 assert!((chances.win + chances.draw + chances.loss - 1.0).abs() < 1e-9);
                 assert_eq!(chances.percents().iter().sum::<u32>(), 100);
                 assert!(chances.expected() >= last - 1e-12, "{score} with {pieces} pieces");
                 last = chances.expected();
             }
-            assert!((Model::built_in().chances(Score::DRAW, pieces).expected() - 0.5).abs() < 1e-9);
+            assert!((WdlModel::built_in().chances(Score::DRAW, pieces).expected() - 0.5).abs() < 1e-9);
         }
     }
 }

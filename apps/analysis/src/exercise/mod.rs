@@ -8,9 +8,9 @@ use damier_board::{Game, Position};
 use damier_engine::{Engine, Signals};
 use serde::Serialize;
 
-use crate::search::Search;
+use crate::search::Analyser;
 use crate::{Cancelled, Effort, Judgement, Language, MoveReview, WrittenMove, as_text};
-pub use finder::{Found, in_record};
+pub use finder::{GameExercise, find_exercises};
 pub use stock::stock;
 
 /// A position and its solution. The solver plays the side to move.
@@ -45,22 +45,17 @@ impl Exercise {
         effort: Effort,
         signals: &Signals,
     ) -> Result<Option<Self>, Cancelled> {
-        finder::examine(&mut Search { engine, signals, effort }, game)
+        finder::examine(&mut Analyser { engine, signals, effort }, game)
     }
 
     /// Makes an exercise of a move marked `?` or `??`, with no new search. Its solution may not be the only one.
     pub fn from_mistake(reviewed: &MoveReview) -> Option<Self> {
         reviewed.judgement.filter(|&judgement| judgement >= Judgement::Mistake)?;
         let plies = reviewed.missed_shot.map_or(1, |shot| shot.plies).min(reviewed.best.len());
-        let (solution, sequel) = reviewed.best.split_at(to_solvers_move(plies));
+        let (solution, sequel) = reviewed.best.split_at(round_down_to_odd(plies));
         let goal = if reviewed.for_player(reviewed.before).score >= finder::WON { Goal::Win } else { Goal::Save };
-        Some(Self {
-            position: reviewed.position,
-            goal,
-            grade: None,
-            solution: solution.to_vec(),
-            sequel: sequel.to_vec(),
-        })
+        let position = reviewed.position;
+        Some(Self { position, goal, grade: None, solution: solution.to_vec(), sequel: sequel.to_vec() })
     }
 
     /// The caption of the diagram, such as `White to play and win`.
@@ -82,6 +77,6 @@ impl Exercise {
 }
 
 /// Rounds a number of plies down to an odd one, so that the line ends with a move of the solver.
-fn to_solvers_move(plies: usize) -> usize {
+fn round_down_to_odd(plies: usize) -> usize {
     plies.saturating_sub(1 - plies % 2)
 }

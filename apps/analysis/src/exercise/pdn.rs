@@ -2,7 +2,7 @@
 
 use damier_pdn::{Line, Note, Record, numbered_moves};
 
-use super::{Exercise, Found, Goal, to_solvers_move};
+use super::{Exercise, GameExercise, Goal, round_down_to_odd};
 use crate::records::winner;
 use crate::{Language, WrittenMove};
 
@@ -23,17 +23,12 @@ impl Exercise {
             }
             _ => None,
         };
-        let mut sequel = solution.split_off(to_solvers_move(moves.len()));
+        let mut sequel = solution.split_off(round_down_to_odd(moves.len()));
         sequel.extend(last.notes.iter().find_map(repeats_last).unwrap_or_default());
         let goal = if record.tag(GOAL_TAG) == Some("save") { Goal::Save } else { Goal::Win };
         let grade = record.tag(GRADE_TAG).and_then(|grade| grade.parse().ok());
-        Some(Self {
-            position,
-            goal,
-            grade: grade.filter(|grade| (1..=Self::HARDEST).contains(grade)),
-            solution,
-            sequel,
-        })
+        let grade = grade.filter(|grade| (1..=Self::HARDEST).contains(grade));
+        Some(Self { position, goal, grade, solution, sequel })
     }
 
     pub fn to_record(&self) -> Record {
@@ -51,7 +46,7 @@ impl Exercise {
     }
 }
 
-impl Found {
+impl GameExercise {
     /// The exercise as PDN, with the tags and the move number of the game that it comes from.
     pub fn to_record(&self, source: &Record, language: Language) -> Record {
         let mut record = self.exercise.to_record().numbered_from(self.number.number);

@@ -7,8 +7,8 @@ use maud::{Markup, html};
 
 use super::graph::graph;
 use super::moves::{main_line, variation};
-use super::{class_of, diagram, marked_move, name, occasion, pairing, percent};
-use crate::records::known;
+use super::{class_of, diagram, event_details, marked_move, name, pairing, percent};
+use crate::records::known_tag;
 use crate::{Judgement, Language, MoveReview, Review, WrittenMove, annotated};
 
 const MAX_DIAGRAMS: usize = 6;
@@ -97,7 +97,7 @@ fn unplayable(language: Language) -> &'static str {
 
 fn result(record: &Record) -> String {
     match record.outcome() {
-        GameResult::Unknown => known(record, "Result").unwrap_or_default().to_owned(),
+        GameResult::Unknown => known_tag(record, "Result").unwrap_or_default().to_owned(),
         outcome => outcome.to_string(),
     }
 }
@@ -109,7 +109,7 @@ fn accuracy(review: &Review, side: Side) -> String {
 fn heading(record: &Record, language: Language) -> Markup {
     html! {
         h2 { (pairing(record, language)) " " span.result { (result(record)) } }
-        p.occasion { (occasion(record, language)) }
+        p.occasion { (event_details(record, language)) }
     }
 }
 
@@ -152,7 +152,7 @@ fn turning_point(reviewed: &MoveReview, language: Language) -> Markup {
             (diagram(position, arrows.map(|(mv, colour)| Arrow::of_move(position, mv, colour)).to_vec()))
             figcaption {
                 h3 { (marked_move(reviewed)) }
-                p { (reviewed.verdict(language).unwrap_or_default()) " " (fall(reviewed, language).unwrap_or_default()) }
+                p { (reviewed.verdict(language).unwrap_or_default()) " " (drop_sentence(reviewed, language).unwrap_or_default()) }
                 p {
                     b.best { (language.choose("Best", "Meilleure suite", "Beste vervolg")) " (" (before.text(language)) ")" (language.colon()) }
                     " " (line(position, *number, best))
@@ -172,7 +172,7 @@ fn turning_point(reviewed: &MoveReview, language: Language) -> Markup {
 }
 
 /// A sentence on how far a move lowers the expected result, or `None` if the rounded percentages are equal.
-fn fall(reviewed: &MoveReview, language: Language) -> Option<String> {
+fn drop_sentence(reviewed: &MoveReview, language: Language) -> Option<String> {
     let [from, to] = [reviewed.before, reviewed.after].map(|at| percent(reviewed.for_player(at).expected()));
     let side = language.side(reviewed.number.side);
     (from != to).then(|| {

@@ -14,9 +14,9 @@ use damier_pdn::Record;
 use damier_pdn::diagram::{Arrow, Diagram};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::records::known;
+use crate::records::known_tag;
 use crate::{Judgement, Language, MoveReview};
-pub use report::Report;
+pub use report::HtmlReport;
 pub use worksheet::Worksheet;
 
 /// Writes the head of a page. The rest is streamed, so memory does not grow with the number of games.
@@ -34,7 +34,7 @@ fn begin_page(out: &mut impl Write, title: &str, style: &'static str, language: 
 }
 
 /// A buffer for the part of a page that is written last. It spills to a temporary file if it grows large.
-fn held_back() -> tempfile::SpooledTempFile {
+fn spool_buffer() -> tempfile::SpooledTempFile {
     const BYTES_IN_MEMORY: usize = 256 << 10;
     tempfile::SpooledTempFile::new(BYTES_IN_MEMORY)
 }
@@ -44,17 +44,18 @@ fn diagram(position: &Position, arrows: Vec<Arrow>) -> Markup {
 }
 
 fn name(record: &Record, side: Side, language: Language) -> Markup {
-    html! { bdi { (known(record, &side.to_string()).unwrap_or(language.side(side))) } }
+    html! { bdi { (known_tag(record, &side.to_string()).unwrap_or(language.side(side))) } }
 }
 
 fn pairing(record: &Record, language: Language) -> Markup {
     html! { (name(record, Side::White, language)) " – " (name(record, Side::Black, language)) }
 }
 
-fn occasion(record: &Record, language: Language) -> String {
-    let round = known(record, "Round").map(|round| format!("{} {round}", language.choose("round", "ronde", "ronde")));
+fn event_details(record: &Record, language: Language) -> String {
+    let tag = |name| known_tag(record, name);
+    let round = tag("Round").map(|round| format!("{} {round}", language.choose("round", "ronde", "ronde")));
     let variant = variant_name(record.start.variant());
-    let parts = [variant, known(record, "Event"), known(record, "Site"), round.as_deref(), known(record, "Date")];
+    let parts = [variant, tag("Event"), tag("Site"), round.as_deref(), tag("Date")];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 

@@ -36,9 +36,9 @@ pub fn variation(line: &Line, first: MoveNumber) -> Markup {
 
 /// A move's text. Black's move is numbered only if it does not directly follow White's.
 fn numbered(plies: &[Ply], index: usize, number: MoveNumber) -> String {
-    let is_parted = plies[..index].last().is_none_or(|previous| !previous.notes.iter().all(is_bare_score));
+    let is_separated = plies[..index].last().is_none_or(|previous| !previous.notes.iter().all(is_bare_score));
     let text = plies[index].position.pdn_move(plies[index].mv) + &plies[index].mark;
-    if number.side == Side::White || is_parted { format!("{number} {text}") } else { text }
+    if number.side == Side::White || is_separated { format!("{number} {text}") } else { text }
 }
 
 fn notes(notes: &[Note], number: MoveNumber) -> Markup {

@@ -7,10 +7,10 @@ use maud::html;
 use tempfile::SpooledTempFile;
 
 use super::game::{GameView, index_head};
-use super::{begin_page, held_back};
+use super::{begin_page, spool_buffer};
 use crate::{Language, Review};
 
-pub struct Report<W> {
+pub struct HtmlReport<W> {
     out: W,
     language: Language,
     /// The rows of the index of games, which is written last. The style sheet shows it first.
@@ -18,7 +18,7 @@ pub struct Report<W> {
     games: u64,
 }
 
-impl<W: Write> Report<W> {
+impl<W: Write> HtmlReport<W> {
     pub fn begin(mut out: W, title: Option<&str>, language: Language) -> io::Result<Self> {
         let title = title.unwrap_or(games_word(language));
         let legend = language.choose(
@@ -28,7 +28,7 @@ impl<W: Write> Report<W> {
         );
         begin_page(&mut out, title, include_str!("report.css"), language)?;
         writeln!(out, "{}<main>", html! { header { h1 { (title) } p { (legend) } } }.0)?;
-        Ok(Self { out, language, index: held_back(), games: 0 })
+        Ok(Self { out, language, index: spool_buffer(), games: 0 })
     }
 
     /// Adds a game. `review` is `None` if the game cannot be replayed, or the run was interrupted before it.

@@ -7,10 +7,10 @@ use maud::{Markup, html};
 use tempfile::SpooledTempFile;
 
 use super::moves::variation;
-use super::{begin_page, diagram, held_back, occasion, pairing, variant_name};
+use super::{begin_page, diagram, event_details, pairing, spool_buffer, variant_name};
 use crate::exchange::after;
-use crate::exercise::{Exercise, Found};
-use crate::records::known;
+use crate::exercise::{Exercise, GameExercise};
+use crate::records::known_tag;
 use crate::{Language, WrittenMove};
 
 pub struct Worksheet<W> {
@@ -31,11 +31,11 @@ impl<W: Write> Worksheet<W> {
         );
         begin_page(&mut out, &title, include_str!("worksheet.css"), language)?;
         writeln!(out, "{}<main>", html! { header { h1 { (title) } p { (legend) } } }.0)?;
-        Ok(Self { out, language, solutions: held_back(), exercises: 0 })
+        Ok(Self { out, language, solutions: spool_buffer(), exercises: 0 })
     }
 
     /// Adds an exercise. `source` is the game in which it was found.
-    pub fn add(&mut self, found: &Found, source: &Record) -> io::Result<()> {
+    pub fn add(&mut self, found: &GameExercise, source: &Record) -> io::Result<()> {
         self.exercises += 1;
         writeln!(self.out, "{}", self.figure(&found.exercise).0)?;
         let solution = self.solution(found, source);
@@ -74,8 +74,8 @@ impl<W: Write> Worksheet<W> {
         }
     }
 
-    fn solution(&self, found: &Found, source: &Record) -> Markup {
-        let Found { exercise, number, .. } = found;
+    fn solution(&self, found: &GameExercise, source: &Record) -> Markup {
+        let GameExercise { exercise, number, .. } = found;
         let (solution, sequel) = (WrittenMove::moves(&exercise.solution), WrittenMove::moves(&exercise.sequel));
         let end = after(&exercise.position, &solution);
         html! {
@@ -84,8 +84,8 @@ impl<W: Write> Worksheet<W> {
                 (variation(&Line::of(&end, &sequel), number.after(solution.len())))
                 small {
                     (found.in_the_game(self.language).unwrap_or_default()) " "
-                    @if known(source, "White").or(known(source, "Black")).is_some() { (pairing(source, self.language)) ". " }
-                    (occasion(source, self.language))
+                    @if known_tag(source, "White").or(known_tag(source, "Black")).is_some() { (pairing(source, self.language)) ". " }
+                    (event_details(source, self.language))
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The review of a game: a score and a judgement for each move, and each player's accuracy.
 
-mod choice;
+mod comparison;
 mod remark;
 mod reviewer;
 
@@ -9,7 +9,7 @@ use damier_engine::{Engine, Signals};
 use damier_pdn::{MoveNumber, Record};
 use serde::Serialize;
 
-use crate::{Cancelled, Effort, Evaluation, Shot, WrittenMove, as_text, games_of};
+use crate::{Cancelled, Effort, Evaluation, Shot, WrittenMove, as_text, main_line_games};
 pub use remark::Remark;
 pub use reviewer::Reviewer;
 
@@ -83,7 +83,7 @@ impl Review {
         on_ply: impl Fn(),
     ) -> Result<Self, Cancelled> {
         let mut moves = Vec::new();
-        for (number, game) in games_of(record, rules) {
+        for (number, game) in main_line_games(record, rules) {
             let mut reviewer = Reviewer::new(&game, effort).numbered_from(number);
             while reviewer.steps_left() > 0 {
                 reviewer.step(engine, signals)?;
@@ -118,7 +118,7 @@ impl Judgement {
 
     /// The judgement of a move that loses `cost` in expected result, or `None` if that is too little to mark.
     pub fn of(cost: f64) -> Option<Self> {
-        Self::ALL.into_iter().rfind(|judgement| cost >= judgement.least_cost())
+        Self::ALL.into_iter().rfind(|judgement| cost >= judgement.min_cost())
     }
 
     pub const fn mark(self) -> &'static str {
@@ -129,7 +129,7 @@ impl Judgement {
         }
     }
 
-    const fn least_cost(self) -> f64 {
+    const fn min_cost(self) -> f64 {
         match self {
             Self::Inaccuracy => 0.06,
             Self::Mistake => 0.14,

@@ -7,8 +7,8 @@ use damier_board::{Game, Key, Move};
 use damier_engine::{Line, Score};
 
 use super::WINNING;
-use crate::exchange::lead;
-use crate::search::{Cancelled, Search, continued, final_line, preceded_by};
+use crate::exchange::material_lead;
+use crate::search::{Analyser, Cancelled, continued, preceded_by, terminal_line};
 
 /// Iterative deepening: the maximum number of attacker's moves in each iteration.
 const LENGTHS: [u32; 7] = [2, 4, 6, 8, 10, 13, 20];
@@ -18,52 +18,52 @@ const HOPELESS_DEFICIT: i32 = 5;
 const NODES_PER_POSITION: u64 = 10;
 
 /// One step in verifying a leaf: the nodes to search, and the attacker's minimum score (in hundredths) to pass.
-type Sieve = (u64, i32);
+type VerifyStep = (u64, i32);
 
 /// Finds combinations in one composition, and caches its results between calls.
 #[derive(Default)]
-pub struct Combinations {
-    sieves: &'static [Sieve],
+pub struct CombinationFinder {
+    verify_steps: &'static [VerifyStep],
     /// Positions with the attacker to move, each with the greatest length at which no win was found.
     failures: HashMap<Key, u32>,
     /// The leaves that have been verified, each with its winning line if it has one.
-    ends: HashMap<Key, Option<Line>>,
+    leaves: HashMap<Key, Option<Line>>,
 }
 
-impl Combinations {
+impl CombinationFinder {
     /// A finder for combinations that end in a clear win.
     pub fn quick() -> Self {
-        const SIEVES: &[Sieve] = &[(50, -300), (500, -60), (5000, 20), (30_000, WINNING.hundredths())];
-        Self { sieves: SIEVES, ..Self::default() }
+        const STEPS: &[VerifyStep] = &[(50, -300), (500, -60), (5000, 20), (30_000, WINNING.hundredths())];
+        Self { verify_steps: STEPS, ..Self::default() }
     }
 
     /// A slower finder for combinations that end in an endgame study, whose win takes a deep search to see.
-    pub fn patient() -> Self {
-        const SIEVES: &[Sieve] =
+    pub fn thorough() -> Self {
+        const STEPS: &[VerifyStep] =
             &[(50, -500), (500, -150), (5000, -20), (30_000, 3), (200_000, 15), (1_500_000, WINNING.hundredths())];
-        Self { sieves: SIEVES, ..Self::default() }
+        Self { verify_steps: STEPS, ..Self::default() }
     }
 
     /// Looks for a winning combination that begins with one of the attacker's `moves`, within about `nodes` nodes.
     pub fn find(
         &mut self,
-        search: &mut Search,
+        search: &mut Analyser,
         game: &Game,
         moves: &[Move],
         nodes: u64,
     ) -> Result<Option<Line>, Cancelled> {
-        let mut walk = Walk { known: self, search, nodes_left: nodes };
-        LENGTHS.into_iter().find_map(|length| walk.try_moves(game, moves, length).transpose()).transpose()
+        let mut forcing = ForcingSearch { finder: self, search, nodes_left: nodes };
+        LENGTHS.into_iter().find_map(|length| forcing.try_moves(game, moves, length).transpose()).transpose()
     }
 }
 
-struct Walk<'a, 'b> {
-    known: &'a mut Combinations,
-    search: &'a mut Search<'b>,
+struct ForcingSearch<'a, 'b> {
+    finder: &'a mut CombinationFinder,
+    search: &'a mut Analyser<'b>,
     nodes_left: u64,
 }
 
-impl Walk<'_, '_> {
+impl ForcingSearch<'_, '_> {
     fn try_moves(&mut self, game: &Game, moves: &[Move], length: u32) -> Result<Option<Line>, Cancelled> {
         let position = game.position();
         for &mv in moves {
@@ -80,11 +80,11 @@ impl Walk<'_, '_> {
 
     /// The defender's best line, if every reply loses.
     fn defend(&mut self, game: &Game, length: u32) -> Result<Option<Line>, Cancelled> {
-        if let Some(end) = final_line(game) {
+        if let Some(end) = terminal_line(game) {
             return Ok(end.score.is_loss().then_some(end));
         }
         if !game.position().has_capture() {
-            return self.judge_end(game, false);
+            return self.verify_leaf(game, false);
         }
         let mut best: Option<Line> = None;
         for &mv in &game.position().legal_moves() {
@@ -95,42 +95,42 @@ impl Walk<'_, '_> {
     }
 
     fn attack(&mut self, game: &Game, length: u32) -> Result<Option<Line>, Cancelled> {
-        if let Some(end) = final_line(game) {
+        if let Some(end) = terminal_line(game) {
             return Ok(end.score.is_win().then_some(end));
         }
-        if length == 0 || self.known.failures.get(&game.key()).is_some_and(|&tried| tried >= length) {
+        if length == 0 || self.finder.failures.get(&game.key()).is_some_and(|&tried| tried >= length) {
             return Ok(None);
         }
         let mut win = self.try_moves(game, &game.position().legal_moves(), length)?;
         let has_struck = matches!(game.moves(), [.., own, _] if own.is_capture());
         if win.is_none() && has_struck && !game.position().has_capture() {
-            win = self.judge_end(game, true)?;
+            win = self.verify_leaf(game, true)?;
         }
         if win.is_none() && self.nodes_left > 0 {
-            self.known.failures.insert(game.key(), length);
+            self.finder.failures.insert(game.key(), length);
         }
         Ok(win)
     }
 
     /// Verifies a leaf, where nothing is forced, with ever deeper searches. Returns its PV if the attacker wins.
-    fn judge_end(&mut self, game: &Game, attacker_moves: bool) -> Result<Option<Line>, Cancelled> {
+    fn verify_leaf(&mut self, game: &Game, attacker_moves: bool) -> Result<Option<Line>, Cancelled> {
         let sign = if attacker_moves { 1 } else { -1 };
-        if sign * lead(game.position(), game.position().turn()) < -HOPELESS_DEFICIT {
+        if sign * material_lead(game.position(), game.position().turn()) < -HOPELESS_DEFICIT {
             return Ok(None);
         }
-        if let Some(known) = self.known.ends.get(&game.key()) {
+        if let Some(known) = self.finder.leaves.get(&game.key()) {
             return Ok(known.clone());
         }
         let mut win = None;
-        for &(nodes, least) in self.known.sieves {
+        for &(nodes, min_score) in self.finder.verify_steps {
             self.spend(nodes);
-            let line = self.search.glance(game, nodes, &mut |_| {})?;
-            win = (Score::new(sign * line.score.hundredths()) >= Score::new(least)).then_some(line);
+            let line = self.search.fixed_nodes(game, nodes, &mut |_| {})?;
+            win = (Score::new(sign * line.score.hundredths()) >= Score::new(min_score)).then_some(line);
             if win.as_ref().is_none_or(|line| line.score.is_decisive()) {
                 break;
             }
         }
-        self.known.ends.insert(game.key(), win.clone());
+        self.finder.leaves.insert(game.key(), win.clone());
         Ok(win)
     }
 

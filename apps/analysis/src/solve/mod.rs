@@ -1,8 +1,8 @@
 //! Solves compositions (composed problems), and finds their flaws: second solutions, and defences that hold.
 
 mod forcing;
+mod format;
 mod solver;
-mod wording;
 
 use damier_board::{Game, Move, Position, Rules, Side};
 use damier_engine::{Engine, Score, Signals};
@@ -10,13 +10,13 @@ use damier_pdn::{MoveNumber, Record};
 use serde::Serialize;
 
 use crate::records::winner;
-use crate::search::{Cancelled, Effort, Search};
+use crate::search::{Analyser, Cancelled, Effort};
 use solver::Solver;
 
 /// The minimum score that counts as a win.
 const WINNING: Score = Score::MAN;
 /// The attacker's maximum score against a defence that holds. Between this and [`WINNING`], nothing is claimed.
-const HELD: Score = Score::new(30);
+const DRAWISH: Score = Score::new(30);
 
 /// A position that one side is to win.
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ impl Composition {
     }
 
     pub fn solve(&self, engine: &mut Engine, effort: Effort, signals: &Signals) -> Result<Solution, Cancelled> {
-        Solver::new(self, Search { engine, signals, effort }).solve()
+        Solver::new(self, Analyser { engine, signals, effort }).solve()
     }
 }
 

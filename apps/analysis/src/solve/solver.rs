@@ -3,10 +3,10 @@
 use damier_board::{Game, Move};
 use damier_engine::{Line, Score};
 
-use super::forcing::Combinations;
-use super::{Branch, Composition, HELD, Solution, WINNING};
+use super::forcing::CombinationFinder;
+use super::{Branch, Composition, DRAWISH, Solution, WINNING};
 use crate::exchange::{shown_part, with_captures_played_out};
-use crate::search::{Cancelled, Search, continued, final_line, moves_but, preceded_by};
+use crate::search::{Analyser, Cancelled, continued, moves_except, preceded_by, terminal_line};
 
 // The budget of each kind of search, as a multiple of the `Effort`.
 const QUICK: f64 = 0.05;
@@ -17,29 +17,29 @@ const FOR_COMBINATIONS: u64 = 20;
 const FOR_STUDIES: u64 = 100;
 
 /// A winning score below this is confirmed by a thorough search.
-const PLAINLY_WINNING: Score = Score::new(150);
+const CLEARLY_WINNING: Score = Score::new(150);
 const MAX_DUALS_AT_A_STEP: usize = 3;
 /// How many promising first moves are tried, when each turns out to have a defence.
 const MAX_FALSE_STARTS: usize = 3;
 /// Some variants have no rule that ends a game of king moves.
-const LONGEST_PLAYOUT: usize = 300;
+const MAX_PLAYOUT_PLIES: usize = 300;
 const PLIES_SHOWN: usize = 8;
 
 pub struct Solver<'a> {
     composition: &'a Composition,
-    search: Search<'a>,
-    combinations: Combinations,
-    studies: Combinations,
+    search: Analyser<'a>,
+    combinations: CombinationFinder,
+    studies: CombinationFinder,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(composition: &'a Composition, search: Search<'a>) -> Self {
-        Self { composition, search, combinations: Combinations::quick(), studies: Combinations::patient() }
+    pub fn new(composition: &'a Composition, search: Analyser<'a>) -> Self {
+        Self { composition, search, combinations: CombinationFinder::quick(), studies: CombinationFinder::thorough() }
     }
 
     pub fn solve(mut self) -> Result<Solution, Cancelled> {
         let published = &self.composition.published;
-        let solution = if published.is_empty() { self.discover()? } else { self.try_defences(published)? };
+        let solution = if published.is_empty() { self.find_solution()? } else { self.try_defences(published)? };
         let solution = self.with_duals(solution)?;
         // With no published solution, a proved win is more likely the intended one than an estimated win.
         match solution.duals.iter().find(|dual| dual.is_proved) {
@@ -60,14 +60,14 @@ impl<'a> Solver<'a> {
     }
 
     /// Finds a win that works against every defence, or else the best try.
-    fn discover(&mut self) -> Result<Solution, Cancelled> {
+    fn find_solution(&mut self) -> Result<Solution, Cancelled> {
         let game = &self.composition.game;
         let mut moves = game.position().legal_moves().to_vec();
         let first = self.best_of(game, &moves, THOROUGH)?;
         let (mut best, mut best_try) = (first.clone(), self.branch(game, moves.len(), &first));
         for _ in 0..MAX_FALSE_STARTS {
             // A search from the end of a promising line sees further.
-            if self.worth(game, &best) <= HELD {
+            if self.attacker_score(game, &best) <= DRAWISH {
                 break;
             }
             let solution = self.try_defences(&self.forcing_part(&best.moves))?;
@@ -82,7 +82,7 @@ impl<'a> Solver<'a> {
             best = self.best_of(game, &moves, USUAL)?;
         }
         // That no win was found does not show that there is none.
-        let is_proved = best_try.is_proved && self.worth(game, &first) <= HELD;
+        let is_proved = best_try.is_proved && self.attacker_score(game, &first) <= DRAWISH;
         let main = Branch { moves: Vec::new(), is_proved, ..best_try };
         Ok(self.solution(main, best_try.moves.clone(), Vec::from_iter(is_proved.then_some(best_try))))
     }
@@ -105,19 +105,19 @@ impl<'a> Solver<'a> {
         let mut value = self.best_of(&game, &last_moves, THOROUGH)?;
         let end = self.branch(&game, last_moves.len(), &value);
         let sequel = end.moves.clone();
-        let mut defences = Vec::from_iter((end.score <= HELD).then_some(end));
+        let mut defences = Vec::from_iter((end.score <= DRAWISH).then_some(end));
         while let Some(mv) = game.undo() {
             value = preceded_by(mv, &value);
-            let others = moves_but(game.position(), mv);
+            let others = moves_except(game.position(), mv);
             if !self.attacker_moves(&game) && !others.is_empty() && !game.verdict().is_over() {
                 let other = self.best_of(&game, &others, THOROUGH)?;
-                if -other.score <= HELD {
+                if -other.score <= DRAWISH {
                     defences.insert(0, self.branch(&game, others.len(), &other));
                 }
                 value.score = value.score.max(other.score);
             }
         }
-        let score = self.worth(&game, &value);
+        let score = self.attacker_score(&game, &value);
         let is_proved = score.is_win() || defences.iter().any(|defence| defence.is_proved);
         Ok(self.solution(Branch { ply: 0, moves: line.to_vec(), score, is_proved }, sequel, defences))
     }
@@ -132,7 +132,7 @@ impl<'a> Solver<'a> {
     fn try_other_attacks(&mut self, solution: &mut Solution, ply: usize) -> Result<(), Cancelled> {
         let (before, rest) = solution.main.moves.split_at(ply);
         let game = continued(&self.composition.game, before);
-        let mut others = moves_but(game.position(), rest[0]);
+        let mut others = moves_except(game.position(), rest[0]);
         if !self.attacker_moves(&game) || game.verdict().is_over() {
             return Ok(());
         }
@@ -161,10 +161,10 @@ impl<'a> Solver<'a> {
     /// Has the engine play a line out for both sides, and returns the moves if the attacker wins.
     fn played_out(&mut self, from: &Game, line: &Line) -> Result<Option<Vec<Move>>, Cancelled> {
         let mut game = continued(from, &line.moves);
-        while !game.verdict().is_over() && game.moves().len() < from.moves().len() + LONGEST_PLAYOUT {
+        while !game.verdict().is_over() && game.moves().len() < from.moves().len() + MAX_PLAYOUT_PLIES {
             let mut moves = self.search.engine.tables().best_line(&game);
             if moves.is_empty() {
-                moves.push(self.search.outlook(&game, PLAYING_OUT)?.moves[0]);
+                moves.push(self.search.pv(&game, PLAYING_OUT)?.moves[0]);
             }
             game = continued(&game, &moves);
         }
@@ -173,15 +173,15 @@ impl<'a> Solver<'a> {
     }
 
     /// The PV of the best of `moves`, for either side. `max_factor` above `USUAL` allows a thorough search for a win.
-    fn best_of(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
-        match final_line(game) {
+    fn best_of(&mut self, game: &Game, moves: &[Move], max_factor: f64) -> Result<Line, Cancelled> {
+        match terminal_line(game) {
             Some(end) => Ok(end),
-            None if self.attacker_moves(game) => self.attack(game, moves, most),
-            None => self.defend(game, moves, most),
+            None if self.attacker_moves(game) => self.attack(game, moves, max_factor),
+            None => self.defend(game, moves, max_factor),
         }
     }
 
-    fn attack(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
+    fn attack(&mut self, game: &Game, moves: &[Move], max_factor: f64) -> Result<Line, Cancelled> {
         let quick = self.search.best_of(game, moves, QUICK)?;
         if quick.score.is_decisive() || self.search.is_in_tables(game) {
             return Ok(quick);
@@ -193,8 +193,8 @@ impl<'a> Solver<'a> {
             return Ok(proof.clone());
         }
         let mut best = self.search.best_of(game, moves, USUAL)?;
-        let is_wanted = most > USUAL && !best.score.is_loss();
-        if combination.is_none() && best.score < PLAINLY_WINNING && (best.score > HELD || is_wanted) {
+        let is_wanted = max_factor > USUAL && !best.score.is_loss();
+        if combination.is_none() && best.score < CLEARLY_WINNING && (best.score > DRAWISH || is_wanted) {
             best = self.search.best_of(game, moves, THOROUGH)?;
             if best.score < WINNING && is_wanted {
                 combination = self.studies.find(&mut self.search, game, moves, effort.saturating_mul(FOR_STUDIES))?;
@@ -204,15 +204,15 @@ impl<'a> Solver<'a> {
     }
 
     /// The engine can overlook that a defence loses to a combination, so [`Self::attack`] answers each one.
-    fn defend(&mut self, game: &Game, moves: &[Move], most: f64) -> Result<Line, Cancelled> {
+    fn defend(&mut self, game: &Game, moves: &[Move], max_factor: f64) -> Result<Line, Cancelled> {
         let (mut moves, mut best) = (moves.to_vec(), None::<Line>);
         loop {
-            let mut line = self.search.settle(game, &moves, USUAL)?;
+            let mut line = self.search.best_of_unless_proved(game, &moves, USUAL)?;
             let is_settled = -line.score >= WINNING || line.score.is_win();
             let mv = line.moves[0];
             if !is_settled {
                 let next = continued(game, &[mv]);
-                line = preceded_by(mv, &self.best_of(&next, &next.position().legal_moves(), most)?);
+                line = preceded_by(mv, &self.best_of(&next, &next.position().legal_moves(), max_factor)?);
             }
             moves.retain(|&other| other != mv);
             let line = best.filter(|best| best.score > line.score).unwrap_or(line);
@@ -225,7 +225,7 @@ impl<'a> Solver<'a> {
 
     /// Makes a branch of `line`, which is the best of `choices` moves in the game's position.
     fn branch(&self, game: &Game, choices: usize, line: &Line) -> Branch {
-        let score = self.worth(game, line);
+        let score = self.attacker_score(game, line);
         let moves = shown_part(game.position(), &line.moves, score, PLIES_SHOWN);
         Branch { ply: game.moves().len(), moves, score, is_proved: self.is_proved(game, choices, line) }
     }
@@ -247,7 +247,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The score of a line from the game's position, from the attacker's point of view.
-    fn worth(&self, game: &Game, line: &Line) -> Score {
+    fn attacker_score(&self, game: &Game, line: &Line) -> Score {
         if self.attacker_moves(game) { line.score } else { -line.score }
     }
 }

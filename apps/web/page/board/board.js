@@ -4,7 +4,7 @@
 import { fill, h, svg } from "../dom.js";
 import { t } from "../language.js";
 import { origin, owner, target } from "../line.js";
-import { knock } from "../sound.js";
+import { playMoveSound } from "../sound.js";
 import { place, SQUARES, translation } from "./geometry.js";
 
 /** @typedef {"last" | "movable" | "ringed" | "selected" | "target" | "via" | "doomed"} Mark */
@@ -105,7 +105,7 @@ export class Board {
       await animate(piece, { transform }, transform[0] === transform[1] ? 0 : captures ? JUMP_MS : STEP_MS);
       if (drawing !== this.#drawing) return;
       this.pieces.get(route.victims[jump - 1] ?? 0)?.classList.add("jumped");
-      knock(captures);
+      playMoveSound(captures);
     }
     await Promise.all(route.victims.map((square) => animate(this.pieces.get(square), { opacity: 0 }, LEAVE_MS)));
     if (drawing === this.#drawing) this.draw(move.board, move);
@@ -118,14 +118,14 @@ function squareButton(square) {
   return h("button", attributes, h("span", {}, String(square)));
 }
 
-const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Waits between two moves. @param {number} duration */
-export const pause = (duration) => new Promise((resolve) => setTimeout(resolve, prefersStillness() ? 0 : duration));
+export const pause = (duration) => new Promise((resolve) => setTimeout(resolve, prefersReducedMotion() ? 0 : duration));
 
 /** @param {HTMLElement | undefined} element @param {PropertyIndexedKeyframes} frames @param {number} duration */
 async function animate(element, frames, duration) {
-  if (prefersStillness() || document.hidden) return;
+  if (prefersReducedMotion() || document.hidden) return;
   await element?.animate(frames, { duration, easing: "ease-in-out", fill: "forwards" }).finished.catch(() => {});
 }
 

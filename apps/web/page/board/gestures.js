@@ -4,7 +4,7 @@
 import { place, squareAt, translation } from "./geometry.js";
 
 /**
- * @typedef {object} Hands
+ * @typedef {object} GestureHandlers
  * @property {(square: number) => void} tap
  * @property {(square: number) => boolean} lift says whether the piece may be dragged
  * @property {(square: number) => void} drop
@@ -12,23 +12,23 @@ import { place, squareAt, translation } from "./geometry.js";
  */
 
 /** A press that moves less than this fraction of a square is a tap. */
-const SLIP = 0.2;
+const DRAG_THRESHOLD = 0.2;
 
-/** @param {Board} board @param {Hands} hands */
-export function listen(board, hands) {
+/** @param {Board} board @param {GestureHandlers} handlers */
+export function listen(board, handlers) {
   let dragged = false;
   for (const [square, button] of board.squares) {
     button.addEventListener("pointerdown", (press) => {
       dragged = false;
       if (!press.isPrimary || press.button !== 0 || !button.classList.contains("movable")) return;
-      followDrag(board, square, press, hands, () => {
+      followDrag(board, square, press, handlers, () => {
         dragged = true;
       });
     });
     // A click that ends a drag is ignored. One from the keyboard or a screen reader has `detail` 0, and always counts.
-    button.addEventListener("click", (click) => (dragged && click.detail > 0) || hands.tap(square));
+    button.addEventListener("click", (click) => (dragged && click.detail > 0) || handlers.tap(square));
     button.addEventListener("keydown", (key) =>
-      key.key === "Escape" ? hands.cancel() : moveFocus(board, square, key),
+      key.key === "Escape" ? handlers.cancel() : moveFocus(board, square, key),
     );
     button.addEventListener("focus", () => {
       for (const other of board.squares.values()) other.tabIndex = other === button ? 0 : -1;
@@ -36,8 +36,8 @@ export function listen(board, hands) {
   }
 }
 
-/** @param {Board} board @param {number} square @param {PointerEvent} press @param {Hands} hands @param {() => void} began */
-function followDrag(board, square, press, hands, began) {
+/** @param {Board} board @param {number} square @param {PointerEvent} press @param {GestureHandlers} handlers @param {() => void} began */
+function followDrag(board, square, press, handlers, began) {
   const start = pointer(board, press);
   const piece = board.pieces.get(square);
   const drag = new AbortController();
@@ -46,7 +46,7 @@ function followDrag(board, square, press, hands, began) {
     if (!piece || event.pointerId !== press.pointerId) return;
     const { x, y } = pointer(board, event);
     if (!piece.classList.contains("held")) {
-      if (Math.hypot(x - start.x, y - start.y) < SLIP || !hands.lift(square)) return;
+      if (Math.hypot(x - start.x, y - start.y) < DRAG_THRESHOLD || !handlers.lift(square)) return;
       piece.classList.add("held");
       began();
     }
@@ -61,7 +61,7 @@ function followDrag(board, square, press, hands, began) {
     board.putBack(square);
     const { x, y } = pointer(board, event);
     const under = squareAt(Math.floor(x), Math.floor(y), board.bottom);
-    if (under && event.type === "pointerup") hands.drop(under);
+    if (under && event.type === "pointerup") handlers.drop(under);
   };
   addEventListener("pointermove", follow, { signal: drag.signal });
   addEventListener("pointerup", release, { signal: drag.signal });

@@ -3,7 +3,7 @@
 /** @import {Move, Route, Side} from "../types.js" */
 /** @import {Board} from "./board.js" */
 import { t } from "../language.js";
-import { duty, origin, owner, target } from "../line.js";
+import { captureNotice, origin, owner, target } from "../line.js";
 import { listen } from "./gestures.js";
 
 /** @typedef {{move: Move, route: Route}} Path */
@@ -48,7 +48,7 @@ export class Picker {
     this.#barred = position?.barred ?? 0;
     this.#side = side;
     const origins = legal.map(origin);
-    this.#board.mark({ movable: origins, ringed: duty(legal) ? origins : [] });
+    this.#board.mark({ movable: origins, ringed: captureNotice(legal) ? origins : [] });
     this.#select(0);
   }
 
@@ -57,7 +57,7 @@ export class Picker {
     if (this.#legal.length === 0 || this.#advance(square, false)) return;
     if (this.#select(square === this.#selected ? 0 : square)) return this.#notify("");
     const isStuck = owner(this.#board.contents[square - 1]) === this.#side && !this.#legal.map(origin).includes(square);
-    const why = duty(this.#legal) ? t.cannotMove : square === this.#barred ? t.barred : t.blocked;
+    const why = captureNotice(this.#legal) ? t.cannotMove : square === this.#barred ? t.barred : t.blocked;
     this.#notify(isStuck ? why : "");
   }
 
@@ -90,7 +90,7 @@ export class Picker {
   }
 
   #choices() {
-    if (this.#choosing) return { targets: [], vias: tellingSquares(this.#paths) };
+    if (this.#choosing) return { targets: [], vias: decidingSquares(this.#paths) };
     const targets = movesOf(this.#paths).map(target);
     const vias = this.#paths.flatMap(landings).filter((square) => !targets.includes(square));
     return { targets, vias };
@@ -117,15 +117,15 @@ const touches = (path, square) => landings(path).includes(square) || path.route.
  * The squares on the way that rule out some of these moves. A move with no such landing square offers its victims.
  * @param {Path[]} paths
  */
-function tellingSquares(paths) {
+function decidingSquares(paths) {
   const moves = movesOf(paths);
   /** @param {number} square */
-  const tells = (square) => movesOf(paths.filter((path) => touches(path, square))).length < moves.length;
+  const decides = (square) => movesOf(paths.filter((path) => touches(path, square))).length < moves.length;
   return moves.flatMap((move) => {
     const own = paths
       .filter((path) => path.move === move)
       .flatMap(landings)
-      .filter(tells);
-    return own.length > 0 ? own : move.routes[0].victims.filter(tells);
+      .filter(decides);
+    return own.length > 0 ? own : move.routes[0].victims.filter(decides);
   });
 }

@@ -1,18 +1,18 @@
 // The screen on which the user chooses a series of exercises.
 
-/** @import {Visit} from "../types.js" */
-import { address, visit } from "../address.js";
+/** @import {ScreenContext} from "../types.js" */
+import { address, navigate } from "../address.js";
 import * as api from "../api.js";
 import { h, icon } from "../dom.js";
 import { field, variantNamed, variantSelect } from "../forms.js";
 import { t } from "../language.js";
 
-/** The address is `#/exercises/VARIANT`. @param {Visit} visit */
+/** The address is `#/exercises/VARIANT`. @param {ScreenContext} context */
 export async function exercisesScreen({ parts: [name] }) {
   const variant = variantNamed(name);
   const { due, later, grades } = await api.exercises(variant);
   const variants = variantSelect(variant);
-  variants.addEventListener("change", () => visit(address("exercises", variants.value)));
+  variants.addEventListener("change", () => navigate(address("exercises", variants.value)));
   const stock = Object.entries(grades).map(([grade, { tried, total }]) =>
     row(
       address("solve", "stock", variant, grade),

@@ -1,7 +1,7 @@
 // The series of exercises: built-in ones, a study's problems, and the mistakes of a game.
 
-/** @import {Puzzle, Visit} from "../types.js" */
-import { address, settleOn } from "../address.js";
+/** @import {Puzzle, ScreenContext} from "../types.js" */
+import { address, replaceAddress } from "../address.js";
 import * as api from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { variantNamed } from "../forms.js";
@@ -17,7 +17,7 @@ import { Solver } from "./solver.js";
 /**
  * The address is `#/solve/` and then `stock/VARIANT/GRADE`, `again`, `problems/STUDY/NUMBER`, or `mistakes/SIDE/` and
  * the address of a game on the study board.
- * @param {Visit} visit
+ * @param {ScreenContext} context
  */
 export async function solveScreen({ parts: [kind, ...parts], signal }) {
   const screen = h("div");
@@ -29,13 +29,13 @@ export async function solveScreen({ parts: [kind, ...parts], signal }) {
         ? problems(parts, signal)
         : stock(parts);
   const page = (/** @type {Element[]} */ ...parts) => fill(screen, h("article", { class: "page" }, ...parts));
-  let stay = new AbortController();
+  let screenAbort = new AbortController();
   const showNext = async () => {
-    stay.abort();
-    stay = new AbortController();
+    screenAbort.abort();
+    screenAbort = new AbortController();
     try {
       const item = await series();
-      if (item) return fill(screen, new Solver(item, showNext, AbortSignal.any([signal, stay.signal])).element);
+      if (item) return fill(screen, new Solver(item, showNext, AbortSignal.any([signal, screenAbort.signal])).element);
       const back = h("a", { class: "button primary", href: address("exercises") }, t.screens.exercises);
       return page(h("h1", {}, t.seriesOver), h("p", {}, t.failedComeBack), back);
     } catch (error) {
@@ -68,7 +68,7 @@ function problems([id = "", first], signal) {
         .problem(id, number)
         .catch((error) => (isRefusal(error, "bad-position") ? null : Promise.reject(error)));
       if (!problem?.exercise) continue;
-      settleOn(address("solve", "problems", id, number), signal);
+      replaceAddress(address("solve", "problems", id, number), signal);
       // A game's first moves would give its solution away.
       return {
         exercise: problem.exercise,

@@ -3,10 +3,10 @@
 /** @import {Move, Position, Route} from "../types.js" */
 /** @import {Node} from "../tree.js" */
 /** @import {Item} from "./series.js" */
-import { address, visit } from "../address.js";
+import { address, navigate } from "../address.js";
 import * as api from "../api.js";
 import { pause } from "../board/board.js";
-import { announce, fill, h, turnOff } from "../dom.js";
+import { announce, fill, h, setDisabled } from "../dom.js";
 import { t } from "../language.js";
 import { origin, spoken } from "../line.js";
 import { Notation } from "../notation.js";
@@ -32,7 +32,7 @@ export class Solver {
   /** @type {"solved" | "shown" | null} */
   #end = null;
   /** The request that records the attempt on the server. @type {Promise<unknown>} */
-  #noting = Promise.resolve();
+  #recording = Promise.resolve();
   #notation = new Notation((node) => this.#go(node));
   #buttons;
 
@@ -49,8 +49,8 @@ export class Solver {
     this.#buttons = {
       hint: actionButton("hint", t.hint, () => this.#hint()),
       solution: actionButton("flag", t.solution, () => this.#act(() => this.#finish("shown"))),
-      analyse: actionButton("lens", t.analyse, () => visit(study)),
-      next: actionButton("next", t.nextExercise, () => this.#act(() => this.#noting.then(next))),
+      analyse: actionButton("lens", t.analyse, () => navigate(study)),
+      next: actionButton("next", t.nextExercise, () => this.#act(() => this.#recording.then(next))),
     };
     this.#buttons.next.dataset.key = "next-exercise";
     const steps = this.#stage.steps(
@@ -65,7 +65,7 @@ export class Solver {
 
   /** How many moves of the solution are on the board. */
   get #ply() {
-    return this.#tree.root.sequel.length;
+    return this.#tree.root.mainLine.length;
   }
 
   /** @param {Node} node */
@@ -97,10 +97,10 @@ export class Solver {
     this.#notation.draw(this.#tree, this.#node);
     this.#stage.picker.offer(busy || isOver || this.#node.children.length > 0 ? null : this.#position, line.first);
     const { hint, solution, analyse, next } = this.#buttons;
-    turnOff(hint, busy || isOver);
-    turnOff(solution, busy || isOver);
-    turnOff(analyse, !isOver);
-    turnOff(next, busy);
+    setDisabled(hint, busy || isOver);
+    setDisabled(solution, busy || isOver);
+    setDisabled(analyse, !isOver);
+    setDisabled(next, busy);
     next.classList.toggle("urged", isOver);
     this.element.ariaBusy = String(busy);
   }
@@ -138,12 +138,12 @@ export class Solver {
     const isAsGood = judged.as_good && !(ply === 0 && move.hub === this.#item.played?.move?.hub);
     if (isAsGood && (task.goal === null || ply + 1 >= task.solution.length)) {
       this.#node = this.#node.add(move);
-      this.#note(true);
+      this.#recordAttempt(true);
       this.#end = "solved";
       return t.asGoodAs(line.moves[ply]?.pdn ?? "");
     }
     if (isAsGood) return t.goodButOther(move.pdn);
-    this.#note(false);
+    this.#recordAttempt(false);
     const { reply } = judged;
     if (reply) await this.#stage.board.play(reply, reply.routes[0]);
     await pause(REFUTATION_MS);
@@ -168,7 +168,7 @@ export class Solver {
 
   /** @param {"solved" | "shown"} end */
   #finish(end) {
-    this.#note(end === "solved");
+    this.#recordAttempt(end === "solved");
     this.#end = end;
     return this.#playUpTo(Number.POSITIVE_INFINITY);
   }
@@ -176,7 +176,7 @@ export class Solver {
   /** Lights the piece that must move. An exercise that needed a hint comes back. */
   #hint() {
     const move = this.#item.exercise.line.moves[this.#ply];
-    this.#note(false);
+    this.#recordAttempt(false);
     this.#go(this.#node.step("last"));
     if (!move) return;
     this.#stage.board.mark({ ringed: [origin(move)] });
@@ -184,11 +184,11 @@ export class Solver {
   }
 
   /** Records the attempt on the server. Nothing more is recorded after a failure. @param {boolean} solved */
-  #note(solved) {
+  #recordAttempt(solved) {
     if (this.#hasFailed) return;
     this.#hasFailed = !solved;
     const send = () => {
-      this.#noting = api.attempt(this.#item.exercise.task, solved).catch((error) => this.#stage.fail(error, send));
+      this.#recording = api.attempt(this.#item.exercise.task, solved).catch((error) => this.#stage.fail(error, send));
     };
     send();
   }

@@ -1,7 +1,7 @@
 // The daily game: today's ranked attempt while it lasts, and otherwise the form that starts one, with earlier ones.
 
-/** @import {Visit} from "../types.js" */
-import { gameAddress, visit } from "../address.js";
+/** @import {ScreenContext} from "../types.js" */
+import { gameAddress, navigate } from "../address.js";
 import * as api from "../api.js";
 import { fill, h } from "../dom.js";
 import { field } from "../forms.js";
@@ -13,10 +13,10 @@ import { GameScreen, playScreen } from "./game.js";
 
 const LISTED = 12;
 
-/** @param {Visit} stay */
-export async function dailyScreen(stay) {
-  const { parts, signal } = stay;
-  if (parts[0]) return playScreen(stay);
+/** @param {ScreenContext} context */
+export async function dailyScreen(context) {
+  const { parts, signal } = context;
+  if (parts[0]) return playScreen(context);
   const [{ daily, today }, { games }] = await Promise.all([api.me(), api.games({ daily: "true" })]);
   if (daily?.day === today && daily.daily?.ranked && !daily.ending) return new GameScreen(daily, today, signal).element;
   const listed = games.filter((game, index) => index < LISTED || (game.daily?.ranked && game.day === today));
@@ -37,7 +37,7 @@ function startForm(day, hasPlayed, name, signal) {
     fill(terms, hasPlayed ? t.dailyPlayed : t.dailyTerms);
     fill(submit, hasPlayed ? t.startPractice : t.startRanked);
   };
-  const turnDay = (/** @type {string} */ today) => {
+  const changeDay = (/** @type {string} */ today) => {
     [day, hasPlayed] = [today, false];
     fill(notice, t.refusals["new-day"]);
     draw();
@@ -51,18 +51,18 @@ function startForm(day, hasPlayed, name, signal) {
     isStarting = true;
     try {
       const game = await api.newDaily(nickname.value, day);
-      if (!signal.aborted) visit(gameAddress(game));
+      if (!signal.aborted) navigate(gameAddress(game));
     } catch (error) {
       fill(notice, explain(error));
       if (isRefusal(error, "new-day"))
         await api.me().then(
-          ({ today }) => turnDay(today),
+          ({ today }) => changeDay(today),
           () => {},
         );
       isStarting = false;
     }
   });
-  watchDay(day, turnDay, signal);
+  watchDay(day, changeDay, signal);
   draw();
   return form;
 }

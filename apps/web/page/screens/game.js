@@ -1,15 +1,15 @@
 // A game against the computer, daily or not.
 
-/** @import {Game, Move, Route, Visit} from "../types.js" */
+/** @import {Game, Move, Route, ScreenContext} from "../types.js" */
 /** @import {Node} from "../tree.js" */
-import { address, gameAddress, settleOn, visit } from "../address.js";
+import { address, gameAddress, navigate, replaceAddress } from "../address.js";
 import * as api from "../api.js";
 import { pause } from "../board/board.js";
-import { announce, button, fill, h, icon, turnOff } from "../dom.js";
+import { announce, button, fill, h, icon, setDisabled } from "../dom.js";
 import { ask } from "../forms.js";
 import { explain, isRefusal, isUnanswered } from "../http.js";
 import { t } from "../language.js";
-import { duty, spoken, takenUpTo } from "../line.js";
+import { captureNotice, spoken, takenUpTo } from "../line.js";
 import { Notation } from "../notation.js";
 import { actionButton, Stage } from "../stage.js";
 import { Tree } from "../tree.js";
@@ -20,7 +20,7 @@ import { askSettings } from "./new-game.js";
 /** The computer's reply is delayed, since an instant one is hard to follow. */
 const REPLY_PAUSE_MS = 250;
 
-/** `#/play/ID` is one game, and `#/play` the player's latest, or a first one. @param {Visit} visit */
+/** `#/play/ID` is one game, and `#/play` the player's latest, or a first one. @param {ScreenContext} context */
 export async function playScreen({ parts: [id], signal }) {
   const [me, asked] = await Promise.all([api.me(), id ? api.game(id) : null]);
   const game = asked ?? me.game ?? (await api.newGame({ variant: "normal", level: "easy", side: "white" }));
@@ -37,15 +37,15 @@ export class GameScreen {
   #node;
   #busy = false;
   /** Whether a request got no answer, so that the server may be ahead of the page. */
-  #inDoubt = false;
+  #mayBeStale = false;
   #notation = new Notation((node) => this.#go(node));
   #buttons = {
     takeBack: actionButton("undo", t.takeBack, () => this.#request(() => api.takeBack(this.#game))),
     hint: actionButton("hint", t.hint, () => this.#hint()),
     resign: actionButton("flag", t.resign, () => this.#resign()),
     again: actionButton("plus", t.newGame, () => this.#startAnother()),
-    ranking: actionButton("cup", t.screens.ranking, () => visit(address("ranking", this.#game.day))),
-    review: actionButton("lens", t.screens.review, () => visit(address("review", this.#game.id))),
+    ranking: actionButton("cup", t.screens.ranking, () => navigate(address("ranking", this.#game.day))),
+    review: actionButton("lens", t.screens.review, () => navigate(address("review", this.#game.id))),
   };
 
   /** @param {Game} game @param {string} today @param {AbortSignal} signal */
@@ -68,14 +68,14 @@ export class GameScreen {
     const actions = game.daily ? [resign, again, ranking, review] : [takeBack, hint, resign, again, review];
     const dock = h("div", { class: "actions dock" }, ...actions);
     fill(this.#stage.panel, this.#stage.messages, this.#notation.element, steps, dock);
-    settleOn(gameAddress(game), signal);
-    if (game.daily) watchDay(today, (now) => this.#turnDay(now), signal);
+    replaceAddress(gameAddress(game), signal);
+    if (game.daily) watchDay(today, (now) => this.#changeDay(now), signal);
     if (this.#node.move) announce(spoken(this.#node.side, this.#node.move));
     this.#go(this.#node);
   }
 
   /** @param {string} today */
-  #turnDay(today) {
+  #changeDay(today) {
     this.#today = today;
     fill(this.#stage.status, banner(this.#game, today), ...this.#statusLines());
   }
@@ -100,11 +100,11 @@ export class GameScreen {
     this.#stage.picker.offer(busy || node.children.length > 0 ? null : game, game.side);
     const { takeBack, hint, resign, again, review } = this.#buttons;
     const isRankedAndOpen = !isOver && game.daily?.ranked === true;
-    turnOff(takeBack, busy || !game.can_take_back);
-    turnOff(hint, busy || isOver);
-    turnOff(resign, busy || isOver);
-    turnOff(again, busy || isRankedAndOpen);
-    turnOff(review, busy || isRankedAndOpen);
+    setDisabled(takeBack, busy || !game.can_take_back);
+    setDisabled(hint, busy || isOver);
+    setDisabled(resign, busy || isOver);
+    setDisabled(again, busy || isRankedAndOpen);
+    setDisabled(review, busy || isRankedAndOpen);
     review.classList.toggle("urged", isOver);
     this.element.ariaBusy = String(busy);
     this.element.classList.toggle("over", isOver);
@@ -122,7 +122,7 @@ export class GameScreen {
     );
     const isFresh = !game.daily && game.revision === 0;
     const settings = isFresh && button({ class: "link" }, () => this.#startAnother(), t.changeSettings);
-    return [h("h2", {}, duty(game.legal) || t.yourTurn), ...notes, ...counts, settings];
+    return [h("h2", {}, captureNotice(game.legal) || t.yourTurn), ...notes, ...counts, settings];
   }
 
   /** Shows the move at once, while the server answers it. @param {Move} move @param {Route} route @param {boolean} dropped */
@@ -168,18 +168,18 @@ export class GameScreen {
     );
     this.#busy = false;
     if (this.#signal.aborted) return;
-    this.#adopt(game ?? this.#game);
+    this.#setGame(game ?? this.#game);
     if (error && !game) this.#stage.fail(error, () => this.#request(request));
-    else if (error) this.#stage.notify(this.#inDoubt ? t.hadArrived : explain(error));
-    this.#inDoubt = isUnanswered(error) || (this.#inDoubt && !game);
+    else if (error) this.#stage.notify(this.#mayBeStale ? t.hadArrived : explain(error));
+    this.#mayBeStale = isUnanswered(error) || (this.#mayBeStale && !game);
   }
 
   /** @param {Game} game */
-  #adopt(game) {
+  #setGame(game) {
     this.#game = game;
     this.#tree = Tree.ofLine(game.variant, game);
     this.#go(this.#tree.root.step("last"));
-    announce(game.ending ? endingWords(game, game.ending).join(" ") : duty(game.legal));
+    announce(game.ending ? endingWords(game, game.ending).join(" ") : captureNotice(game.legal));
   }
 
   async #hint() {
@@ -202,12 +202,12 @@ export class GameScreen {
 
   async #startAnother() {
     const { daily, variant, level, side } = this.#game;
-    if (daily) return visit(address("daily"));
+    if (daily) return navigate(address("daily"));
     const settings = await askSettings({ variant, level, side }, this.#signal);
     if (!settings) return;
     await this.#request(async () => {
       const game = await api.newGame(settings);
-      if (!this.#signal.aborted) visit(gameAddress(game));
+      if (!this.#signal.aborted) navigate(gameAddress(game));
       return this.#game;
     });
   }

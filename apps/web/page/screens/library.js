@@ -1,6 +1,6 @@
 // The player's studies and games.
 
-/** @import {Study, Visit} from "../types.js" */
+/** @import {Study, ScreenContext} from "../types.js" */
 import { address } from "../address.js";
 import * as api from "../api.js";
 import { button, fill, h, icon, iconButton } from "../dom.js";
@@ -10,7 +10,7 @@ import { longDate, t } from "../language.js";
 import { allSaved } from "../study/autosave.js";
 import { gameRow } from "./cards.js";
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function libraryScreen({ signal }) {
   await allSaved();
   const notice = h("p", { class: "notice", role: "alert" });

@@ -4,7 +4,7 @@
 import { fill, h } from "../dom.js";
 import { ask, choice, field, variantNamed, variantSelect } from "../forms.js";
 import { t } from "../language.js";
-import { recall, remember } from "../preferences.js";
+import { getPreference, setPreference } from "../preferences.js";
 
 /** @param {unknown} name */
 const levelNamed = (name) => /** @type {Level} */ (Object.keys(t.levels).find((level) => level === name) ?? "easy");
@@ -14,7 +14,7 @@ const levelNamed = (name) => /** @type {Level} */ (Object.keys(t.levels).find((l
  * @param {AbortSignal} signal
  * @returns {Promise<Settings & {fen?: string} | null>}
  */
-export async function askSettings({ variant, side, fen, level = levelNamed(recall("level")) }, signal) {
+export async function askSettings({ variant, side, fen, level = levelNamed(getPreference("level")) }, signal) {
   const levels = choice("level", t.level, t.levels, level);
   const note = h("p", { class: "note level" }, t.levelNotes[level]);
   levels.addEventListener("change", () => {
@@ -29,7 +29,7 @@ export async function askSettings({ variant, side, fen, level = levelNamed(recal
   ];
   const answer = await ask({ title: fen ? t.playOn : t.newGame, fields, yes: t.start }, signal);
   if (!answer) return null;
-  remember("level", levelNamed(answer.level));
+  setPreference("level", levelNamed(answer.level));
   const chosen = { level: levelNamed(answer.level), side: /** @type {Side} */ (answer.side) };
   return { ...chosen, variant: variantNamed(answer.variant ?? variant), fen };
 }

@@ -1,12 +1,12 @@
 // The ranking of one day.
 
-/** @import {Entry, Ranking, Visit} from "../types.js" */
+/** @import {Entry, Ranking, ScreenContext} from "../types.js" */
 import { address } from "../address.js";
 import * as api from "../api.js";
 import { h, icon } from "../dom.js";
 import { longDate, t } from "../language.js";
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function rankingScreen({ parts: [asked = ""] }) {
   const [ranking, { today }] = await Promise.all([api.ranking(asked), api.me()]);
   const { own, players, earlier, later, day } = ranking;

@@ -1,12 +1,12 @@
 // The rules of each variant, and the questions that newcomers ask.
 
-/** @import {Visit} from "../types.js" */
+/** @import {ScreenContext} from "../types.js" */
 import { address } from "../address.js";
 import { h } from "../dom.js";
 import { variantNamed } from "../forms.js";
 import { t } from "../language.js";
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function rulesScreen({ parts: [name] }) {
   /** @type {typeof import("../lang/rules-en.js")} */
   const { rules } = await import(`../lang/rules-${t.code}.js`);

@@ -9,12 +9,12 @@ import { t } from "../language.js";
 const RETRY_MS = 5000;
 
 /** The autosaves with unsaved changes. They keep retrying after their screen is left. @type {Set<Autosave>} */
-const behind = new Set();
+const unsaved = new Set();
 
-addEventListener("beforeunload", (leaving) => behind.size > 0 && leaving.preventDefault());
+addEventListener("beforeunload", (leaving) => unsaved.size > 0 && leaving.preventDefault());
 
 /** Waits for the saves that are under way. */
-export const allSaved = () => Promise.all([...behind].map((autosave) => autosave.flush()));
+export const allSaved = () => Promise.all([...unsaved].map((autosave) => autosave.flush()));
 
 export class Autosave {
   #tree;
@@ -39,29 +39,29 @@ export class Autosave {
     this.#report = report;
   }
 
-  get isBehind() {
-    return behind.has(this);
+  get isUnsaved() {
+    return unsaved.has(this);
   }
 
   /** Notes a change, and saves it. */
   noteChange() {
     this.#isChanged = true;
-    behind.add(this);
+    unsaved.add(this);
     return this.flush();
   }
 
   flush() {
-    this.#saving ??= this.#catchUp().finally(() => {
+    this.#saving ??= this.#saveAll().finally(() => {
       this.#saving = null;
     });
     return this.#saving;
   }
 
-  async #catchUp() {
+  async #saveAll() {
     let notice = "";
     try {
       while (this.#isChanged) notice = (await this.#save()) || notice;
-      behind.delete(this);
+      unsaved.delete(this);
     } catch (error) {
       this.#isChanged = true;
       notice = `${t.notSaved} ${explain(error)}`;

@@ -3,7 +3,7 @@
 /** @import {Heading, Reviewed, Side, StudyGame} from "../types.js" */
 import * as api from "../api.js";
 import { variantNamed } from "../forms.js";
-import { explainCause, lost } from "../http.js";
+import { explainCause, throwCode } from "../http.js";
 import { longDate, t } from "../language.js";
 import { Tree } from "../tree.js";
 import { allSaved } from "./autosave.js";
@@ -43,7 +43,7 @@ export async function loadChapter(kind, parts) {
 async function ownGame([id = "", place = ""]) {
   const game = await api.game(id);
   const { daily, day, ending, level, side } = game;
-  if (daily?.ranked && !ending) lost("ranked-game-open");
+  if (daily?.ranked && !ending) throwCode("ranked-game-open");
   const tree = Tree.ofLine(game.variant, game);
   const names = [daily?.nickname ?? t.you, `Damier (${t.levels[level]})`];
   const [white = "", black = ""] = side === "white" ? names : names.reverse();

@@ -1,12 +1,12 @@
 // Setting up a position by hand.
 
-/** @import {Side, Variant, Visit} from "../types.js" */
-import { address, gameAddress, settleOn, visit } from "../address.js";
+/** @import {Side, Variant, ScreenContext} from "../types.js" */
+import { address, gameAddress, navigate, replaceAddress } from "../address.js";
 import * as api from "../api.js";
 import { Board } from "../board/board.js";
 import { SQUARES } from "../board/geometry.js";
 import { listen } from "../board/gestures.js";
-import { fill, h, icon, turnOff } from "../dom.js";
+import { fill, h, icon, setDisabled } from "../dom.js";
 import { choice, field, variantNamed, variantSelect } from "../forms.js";
 import { explain } from "../http.js";
 import { t } from "../language.js";
@@ -16,7 +16,7 @@ import { actionButton } from "../stage.js";
 
 const EMPTY = ".";
 
-/** The address is `#/editor/VARIANT/FEN`. @param {Visit} visit */
+/** The address is `#/editor/VARIANT/FEN`. @param {ScreenContext} context */
 export async function editorScreen({ parts: [variant, fen], signal }) {
   const editor = new Editor(variantNamed(variant), signal);
   await editor.load(fen);
@@ -31,7 +31,7 @@ class Editor {
   #variant;
   #fen = h("input", { spellcheck: "false", autocapitalize: "characters" });
   #notice = h("p", { class: "notice", role: "status" });
-  #analyse = actionButton("lens", t.analyse, () => visit(address("position", this.#variant.value, this.#fen.value)));
+  #analyse = actionButton("lens", t.analyse, () => navigate(address("position", this.#variant.value, this.#fen.value)));
   #play = actionButton("plus", t.playOn, () => this.#startGame().catch((error) => fill(this.#notice, explain(error))));
   /** The square of the piece that is being dragged. */
   #lifted = 0;
@@ -89,7 +89,7 @@ class Editor {
       this.#fen.value = fen;
       fill(this.#notice);
       this.#allow(true, verdict === "ongoing");
-      settleOn(address("editor", variant, fen), this.#signal);
+      replaceAddress(address("editor", variant, fen), this.#signal);
     } catch (error) {
       if (change !== this.#change) return;
       fill(this.#notice, explain(error));
@@ -99,8 +99,8 @@ class Editor {
 
   /** @param {boolean} analyse @param {boolean} play */
   #allow(analyse, play) {
-    turnOff(this.#analyse, !analyse);
-    turnOff(this.#play, !play);
+    setDisabled(this.#analyse, !analyse);
+    setDisabled(this.#play, !play);
   }
 
   /** @param {string} board */
@@ -137,7 +137,7 @@ class Editor {
     const offered = { variant: variantNamed(this.#variant.value), side: this.#side, fen: this.#fen.value };
     const settings = await askSettings(offered, this.#signal);
     const game = settings && (await api.newGame(settings));
-    if (game && !this.#signal.aborted) visit(gameAddress(game));
+    if (game && !this.#signal.aborted) navigate(gameAddress(game));
   }
 }
 

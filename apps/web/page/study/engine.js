@@ -9,7 +9,7 @@ import { select } from "../forms.js";
 import { explain } from "../http.js";
 import { t } from "../language.js";
 import { opponent } from "../line.js";
-import { recall, remember } from "../preferences.js";
+import { getPreference, setPreference } from "../preferences.js";
 import { retryButton } from "../stage.js";
 
 /** @typedef {{node: Node, moves: Moves, position: Position, signal: AbortSignal}} Target */
@@ -17,20 +17,20 @@ import { retryButton } from "../stage.js";
 const LINE_COUNTS = ["1", "2", "3", "4", "5", "10"];
 const MAX_ARROWS = 3;
 /** The search starts after this delay, so that positions which the user only steps through are skipped. */
-const DWELL_MS = 120;
+const DEBOUNCE_MS = 120;
 
 export class EnginePanel {
-  #power = h("input", { type: "checkbox", role: "switch", checked: recall("engine") !== "off" });
+  #toggle = h("input", { type: "checkbox", role: "switch", checked: getPreference("engine") !== "off" });
   #count = select(
     { "aria-label": t.lines },
     LINE_COUNTS.map((count) => [count, t.lineCount(Number(count))]),
-    recall("lines") ?? "3",
+    getPreference("lines") ?? "3",
   );
   #score = h("b", { class: "score" });
   #depth = h("small", { class: "depth" });
   #lines = h("div", { class: "lines" });
   #tables = h("div", { class: "tables" });
-  #head = h("div", { class: "head" }, h("label", {}, this.#power, t.engine), this.#score, this.#depth, this.#count);
+  #head = h("div", { class: "head" }, h("label", {}, this.#toggle, t.engine), this.#score, this.#depth, this.#count);
   element = h("div", { class: "engine" }, this.#head, h("div", { class: "found" }, this.#tables, this.#lines));
   #board;
   #play;
@@ -43,16 +43,16 @@ export class EnginePanel {
     this.#board = board;
     this.#play = play;
     this.#head.addEventListener("change", () => {
-      remember("engine", this.#power.checked ? "on" : "off");
-      remember("lines", this.#count.value);
-      this.look(this.#target);
+      setPreference("engine", this.#toggle.checked ? "on" : "off");
+      setPreference("lines", this.#count.value);
+      this.setTarget(this.#target);
     });
     // The analysis stops while the tab is hidden.
-    document.addEventListener("visibilitychange", () => this.look(this.#target), { signal });
+    document.addEventListener("visibilitychange", () => this.setTarget(this.#target), { signal });
   }
 
   /** @param {Target} [target] none while the next position is on its way */
-  look(target) {
+  setTarget(target) {
     this.#target = target;
     this.#search.abort();
     this.#search = new AbortController();
@@ -62,18 +62,18 @@ export class EnginePanel {
     const { verdict } = target.position;
     const winner = /** @type {Side[]} */ (["white", "black"]).find((side) => verdict === `${side}-wins`);
     if (verdict !== "ongoing") fill(this.#lines, h("h2", {}, winner ? t.hasWon(t.sides[winner]) : t.outcomes.draw));
-    else if (this.#power.checked && !document.hidden) void this.#analyse(target);
+    else if (this.#toggle.checked && !document.hidden) void this.#analyse(target);
   }
 
   /** @param {Target} target */
   async #analyse(target) {
     const signal = AbortSignal.any([target.signal, this.#search.signal]);
     this.#drawTables(target.position);
-    await new Promise((resolve) => setTimeout(resolve, DWELL_MS));
+    await new Promise((resolve) => setTimeout(resolve, DEBOUNCE_MS));
     try {
       await api.analyse(target.moves, Number(this.#count.value), (analysis) => this.#draw(target, analysis), signal);
     } catch (error) {
-      const retry = retryButton(() => this.look(target));
+      const retry = retryButton(() => this.setTarget(target));
       if (!signal.aborted) fill(this.#lines, h("p", { class: "notice" }, retry, explain(error)));
     }
   }

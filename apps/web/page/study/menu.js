@@ -2,7 +2,7 @@
 
 /** @import {Autosave} from "./autosave.js" */
 /** @import {Chapter} from "./chapter.js" */
-import { address, visit } from "../address.js";
+import { address, navigate } from "../address.js";
 import * as api from "../api.js";
 import { h, icon } from "../dom.js";
 import { ask } from "../forms.js";
@@ -19,7 +19,7 @@ export async function showMenu(context) {
   const items = [
     ["link", t.share, share],
     ["save", t.savePdn, download],
-    ["pencil", t.setUp, ({ fen }) => visit(address("editor", chapter.tree.variant, fen))],
+    ["pencil", t.setUp, ({ fen }) => navigate(address("editor", chapter.tree.variant, fen))],
     ["tag", t.details, async () => (await editTags(chapter.tree, signal)) && autosave.noteChange()],
     ["book", t.copyToStudy, copyToStudy],
     ["hint", t.solveProblems, solve],
@@ -37,7 +37,7 @@ export async function showMenu(context) {
 /** Saves the tree if necessary, and returns its study, or nothing if saving failed. @param {Context} context */
 async function stored({ autosave, chapter }) {
   await (autosave.study || chapter.study ? autosave.flush() : autosave.noteChange());
-  return autosave.isBehind ? undefined : (autosave.study ?? chapter.study);
+  return autosave.isUnsaved ? undefined : (autosave.study ?? chapter.study);
 }
 
 /** @param {Context} context */
@@ -60,7 +60,7 @@ async function download(context) {
 /** @param {Context} context */
 async function solve(context) {
   const study = await stored(context);
-  if (study && !context.signal.aborted) visit(address("solve", "problems", study.id, study.game));
+  if (study && !context.signal.aborted) navigate(address("solve", "problems", study.id, study.game));
 }
 
 /** @param {Context} context */
@@ -71,7 +71,7 @@ async function copyToStudy({ chapter, autosave, signal }) {
   if (!study || name === undefined) return;
   const tree = chapter.tree.toSend();
   const { id, game } = await (study === "new" ? api.newStudy({ name, tree }) : api.editStudy(study, { tree }));
-  if (!signal.aborted) visit(address("study", id, game));
+  if (!signal.aborted) navigate(address("study", id, game));
 }
 
 /** @param {Context} context */
@@ -84,5 +84,5 @@ async function rename({ chapter, autosave, signal }) {
 async function removeGame(context) {
   const study = (await ask({ title: t.askRemoveGame, yes: t.delete }, context.signal)) && (await stored(context));
   const left = study && (await api.editStudy(study, { game: study.game }));
-  if (left && !context.signal.aborted) visit(address("study", left.id, left.game));
+  if (left && !context.signal.aborted) navigate(address("study", left.id, left.game));
 }

@@ -1,17 +1,17 @@
 // The screen that creates a study from pasted PDN or FEN, or from a file.
 
-import { address, visit } from "../address.js";
+import { address, navigate } from "../address.js";
 import * as api from "../api.js";
 import { fill, h } from "../dom.js";
 import { field, variantNamed, variantSelect } from "../forms.js";
 import { explain } from "../http.js";
 import { t } from "../language.js";
-import { recall, remember } from "../preferences.js";
+import { getPreference, setPreference } from "../preferences.js";
 
 /** @param {AbortSignal} signal */
 export function pasteScreen(signal) {
   const placeholder = "1. 32-28 18-23 2. 37-32 …\n\nW:W31-50:B1-20";
-  const text = h("textarea", { rows: 6, required: true, spellcheck: "false", placeholder }, recall("pasted"));
+  const text = h("textarea", { rows: 6, required: true, spellcheck: "false", placeholder }, getPreference("pasted"));
   const [file, variant] = [h("input", { type: "file" }), variantSelect("normal")];
   const notice = h("p", { class: "notice", role: "alert" });
   const fail = (/** @type {unknown} */ error) => {
@@ -20,14 +20,14 @@ export function pasteScreen(signal) {
   let name = "";
   text.addEventListener("input", () => {
     name = "";
-    remember("pasted", text.value);
+    setPreference("pasted", text.value);
   });
   file.addEventListener("change", async () => {
     const [chosen] = file.files ?? [];
     const decoded = chosen && (await api.decode(chosen).catch(fail));
     if (!decoded) return;
     [text.value, name] = [decoded.text, chosen.name.replace(/\.\w+$/, "")];
-    remember("pasted", text.value);
+    setPreference("pasted", text.value);
   });
   const solve = h("button", {}, t.solveProblems);
   const form = h(
@@ -45,7 +45,7 @@ export function pasteScreen(signal) {
     const study = await api.newStudy({ name, text: text.value, variant: variantNamed(variant.value) }).catch(fail);
     form.ariaBusy = "false";
     const screen = event.submitter === solve ? ["solve", "problems"] : ["study"];
-    if (study && !signal.aborted) visit(address(...screen, study.id, study.game));
+    if (study && !signal.aborted) navigate(address(...screen, study.id, study.game));
   });
   const ways = [
     h("a", { href: address("position") }, t.freeBoard),

@@ -2,7 +2,7 @@
 
 /** @import {Judgement, MoveReview, Remark, Reviewed, Side, Written} from "../types.js" */
 /** @import {Node, Tree} from "../tree.js" */
-import { announce, button, fill, h, iconButton, svg, turnOff } from "../dom.js";
+import { announce, button, fill, h, iconButton, setDisabled, svg } from "../dom.js";
 import { explain } from "../http.js";
 import { t } from "../language.js";
 import { retryButton } from "../stage.js";
@@ -57,7 +57,7 @@ export class ReviewPanel {
     if (this.#nodes.some((node, index) => node !== game[index])) this.#forget();
     if (this.#nodes.length === 0) {
       const start = button({ "data-key": "review" }, () => this.start(), t.reviewGame);
-      turnOff(start, game.length === 0);
+      setDisabled(start, game.length === 0);
       fill(this.element, start);
     }
     if (!this.#reviewed) return;
@@ -65,7 +65,7 @@ export class ReviewPanel {
     const upcoming = this.#nodes.slice(ply).find((node) => this.markOf(node));
     const next = iconButton("mistake", t.nextMistake, () => upcoming && this.#screen.go(upcoming));
     next.dataset.key = "next-mistake";
-    turnOff(next, !upcoming);
+    setDisabled(next, !upcoming);
     const go = (/** @type {number} */ ply) => this.#screen.go(this.#nodes[ply - 1] ?? root);
     fill(this.element, scoreGraph(this.#reviewed.review.moves, ply, go), next);
   }

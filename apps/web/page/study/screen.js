@@ -1,11 +1,11 @@
 // The study board: a tree of moves under analysis, in which every move that is tried becomes a variation.
 
-/** @import {Move, Position, Route, Side, Visit, Written} from "../types.js" */
+/** @import {Move, Position, Route, Side, ScreenContext, Written} from "../types.js" */
 /** @import {Node} from "../tree.js" */
 /** @import {Chapter} from "./chapter.js" */
-import { address, gameAddress, settleOn, visit } from "../address.js";
+import { address, gameAddress, navigate, replaceAddress } from "../address.js";
 import * as api from "../api.js";
-import { announce, fill, h, iconButton, turnOff } from "../dom.js";
+import { announce, fill, h, iconButton, setDisabled } from "../dom.js";
 import { ask, choice, select } from "../forms.js";
 import { t } from "../language.js";
 import { spoken } from "../line.js";
@@ -20,7 +20,7 @@ import { showMenu } from "./menu.js";
 import { pasteScreen } from "./paste.js";
 import { ReviewPanel } from "./review.js";
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function studyScreen({ name, parts, signal }) {
   if (name !== "position" && !parts[0]) return pasteScreen(signal);
   return new StudyScreen(await loadChapter(name, parts), signal).element;
@@ -39,7 +39,7 @@ class StudyScreen {
   #autosave;
   /** What the server says of the position on the board, once that is known. @type {Position | null} */
   #position = null;
-  #looking = new AbortController();
+  #nodeAbort = new AbortController();
   #title = h("div", { class: "title" });
   #notation = new Notation(
     (node) => this.#go(node),
@@ -109,13 +109,13 @@ class StudyScreen {
   /** @param {Node} node */
   #jump(node) {
     this.#stage.board.draw(node.board, node.move);
-    void this.#look(node);
+    void this.#selectNode(node);
   }
 
   /** @param {Node} child @param {Move} move @param {Route} route @param {boolean} dropped */
   #advance(child, move, route, dropped) {
     this.#stage.board.draw(child.setup?.board ?? this.#node.board);
-    void this.#look(child, this.#stage.board.play(move, route, dropped));
+    void this.#selectNode(child, this.#stage.board.play(move, route, dropped));
   }
 
   /** Goes to the variation above or below, and says whether there are any. @param {number} offset */
@@ -142,7 +142,7 @@ class StudyScreen {
   /** Adds an engine line to the tree, and goes `plies` plies into it. @param {Node} from @param {Written[]} line @param {number} plies */
   #playLine(from, line, plies) {
     return this.#attempt(async () => {
-      const { signal } = this.#looking;
+      const { signal } = this.#nodeAbort;
       const { fen } = await api.position(this.#tree.movesTo(from));
       const { moves } = await api.replay(
         this.#tree.variant,
@@ -156,24 +156,24 @@ class StudyScreen {
   }
 
   /** Makes a node the current one: fetches its legal moves and starts its analysis. @param {Node} node @param {Promise<void>} [moving] */
-  async #look(node, moving) {
-    this.#looking.abort();
-    this.#looking = new AbortController();
-    const signal = AbortSignal.any([this.#signal, this.#looking.signal]);
+  async #selectNode(node, moving) {
+    this.#nodeAbort.abort();
+    this.#nodeAbort = new AbortController();
+    const signal = AbortSignal.any([this.#signal, this.#nodeAbort.signal]);
     const moves = this.#tree.movesTo(node);
     if (node !== this.#node && node.move) announce(spoken(node.side, node.move));
     this.#node = node;
     this.#offer(null);
-    this.#engine.look();
+    this.#engine.setTarget();
     this.#stage.notify();
     this.#draw();
     announce(this.#stage.status.textContent);
     try {
       const [position] = await Promise.all([api.position(moves, signal), moving]);
       signal.throwIfAborted();
-      settleOn(this.#here, signal);
+      replaceAddress(this.#here, signal);
       this.#offer(position);
-      this.#engine.look({ node, moves, position, signal });
+      this.#engine.setTarget({ node, moves, position, signal });
     } catch (error) {
       if (!signal.aborted) this.#stage.fail(error, () => this.#jump(node));
     }
@@ -183,8 +183,8 @@ class StudyScreen {
   #offer(position) {
     this.#position = position;
     this.#stage.picker.offer(position, this.#node.turn);
-    turnOff(this.#buttons.playOn, position?.verdict !== "ongoing");
-    turnOff(this.#buttons.menu, position === null);
+    setDisabled(this.#buttons.playOn, position?.verdict !== "ongoing");
+    setDisabled(this.#buttons.menu, position === null);
     this.element.ariaBusy = String(position === null);
   }
 
@@ -201,16 +201,16 @@ class StudyScreen {
     fill(this.#stage.status, why, (where || comment) && h("p", {}, where, h("span", { class: "prose" }, comment)));
     this.#stage.drawPlayers({ white: player("white"), black: player("black") }, node.turn);
     this.#notation.draw(this.#tree, node);
-    turnOff(this.#buttons.promote, !node.branch);
-    turnOff(this.#buttons.remove, !node.move);
-    turnOff(this.#buttons.practise, this.#sidesToPractise.length === 0);
+    setDisabled(this.#buttons.promote, !node.branch);
+    setDisabled(this.#buttons.remove, !node.move);
+    setDisabled(this.#buttons.practise, this.#sidesToPractise.length === 0);
   }
 
   #drawTitle() {
     const { name, study } = this.#chapter;
     const { variant } = this.#tree;
     const kept = this.#autosave.study;
-    const state = this.#autosave.isBehind ? t.notSaved : kept && t.saved;
+    const state = this.#autosave.isUnsaved ? t.notSaved : kept && t.saved;
     const heading = h("p", {}, h("b", {}, name), variant !== "normal" && ` · ${t.variants[variant]}`);
     const isWhole = study && study.games.length > 1 && (!kept || kept.id === study.id);
     fill(this.#title, heading, state && h("small", { class: "saved" }, state), isWhole && gameChooser(study));
@@ -220,9 +220,9 @@ class StudyScreen {
   #saved(notice) {
     if (this.#signal.aborted) return;
     const hadFailed = this.element.classList.contains("unsaved");
-    this.element.classList.toggle("unsaved", this.#autosave.isBehind);
+    this.element.classList.toggle("unsaved", this.#autosave.isUnsaved);
     if (notice || hadFailed) this.#stage.notify(notice);
-    settleOn(this.#here, this.#signal);
+    replaceAddress(this.#here, this.#signal);
     this.#drawTitle();
     this.#draw();
   }
@@ -246,8 +246,8 @@ class StudyScreen {
 
   async #remove() {
     const node = this.#node;
-    const isSlight = node.children.length === 0 && node.notes.after.length === 0;
-    if (!isSlight && !(await ask({ title: t.askDeleteFrom(node.label), yes: t.delete }, this.#signal))) return;
+    const isBareLeaf = node.children.length === 0 && node.notes.after.length === 0;
+    if (!isBareLeaf && !(await ask({ title: t.askDeleteFrom(node.label), yes: t.delete }, this.#signal))) return;
     node.remove();
     this.#jump(node.step("previous"));
     await this.#autosave.noteChange();
@@ -266,14 +266,14 @@ class StudyScreen {
     };
     const side = second ? (await ask(question, this.#signal))?.side : first;
     await this.#autosave.flush();
-    if (side && !this.#signal.aborted) visit(address("solve", "mistakes", side, ...this.#home));
+    if (side && !this.#signal.aborted) navigate(address("solve", "mistakes", side, ...this.#home));
   }
 
   async #playOn() {
     const offered = { variant: this.#tree.variant, side: this.#node.turn, fen: this.#position?.fen };
     const settings = await askSettings(offered, this.#signal);
     const game = settings && (await api.newGame(settings));
-    if (game && !this.#signal.aborted) visit(gameAddress(game));
+    if (game && !this.#signal.aborted) navigate(gameAddress(game));
   }
 
   async #showMenu() {
@@ -290,6 +290,6 @@ function gameChooser({ id, games, game }) {
   );
   const chooser = select({ "aria-label": t.whichGame, "data-key": "game" }, options, `${game}`);
   for (const option of chooser.options) option.disabled = Boolean(games[option.index]?.cause);
-  chooser.addEventListener("change", () => visit(address("study", id, chooser.value)));
+  chooser.addEventListener("change", () => navigate(address("study", id, chooser.value)));
   return chooser;
 }

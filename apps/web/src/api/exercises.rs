@@ -1,7 +1,6 @@
 //! The routes for exercises: built-in ones, the problems of a study, and failed ones that are due again.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use axum::extract::{Path, State};
 use axum::response::Response;
@@ -9,21 +8,19 @@ use axum::{Extension, Json};
 use damier_analysis::exercise::{Exercise, stock};
 use damier_analysis::{Effort, Evaluation, Judgement};
 use damier_board::{Game, Side};
-use damier_engine::Player;
-use damier_engine::{Engine, Limits, Score, Signals};
+use damier_engine::{Engine, Limits, Player, Score, Signals};
 use rand::seq::IteratorRandom;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Answer, Body, NamedVariant, Query, studies, with_cookie};
-use crate::app::App;
+use super::{ApiResult, AppState, Body, NamedVariant, Query, studies, with_cookie};
 use crate::collection::Heading;
-use crate::fault::Fault;
+use crate::error::ApiError;
+use crate::exercise::{ExerciseView, StoredExercise};
 use crate::guard::Client;
-use crate::refusal::Refusal;
-use crate::searchers::Lane;
+use crate::input_error::InputError;
+use crate::search_pool::Priority;
 use crate::store::Backlog;
-use crate::task::{Task, TaskView};
 use crate::view::MoveView;
 use crate::visitor::{Visitor, random_source};
 
@@ -35,7 +32,7 @@ const WON: f64 = 0.9;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Choice {
+pub struct ExerciseQuery {
     #[serde(default)]
     variant: NamedVariant,
     /// With no grade, only failed exercises that are due are returned.
@@ -55,40 +52,49 @@ struct Progress {
     total: usize,
 }
 
-pub async fn overview(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Choice>) -> Answer<Overview> {
-    let tried = app.store.tried(player.fingerprint(), asked.variant.0).await?;
+pub async fn overview(
+    State(app): AppState,
+    visitor: Visitor,
+    Query(query): Query<ExerciseQuery>,
+) -> ApiResult<Overview> {
+    let tried = app.store.tried(visitor.fingerprint(), query.variant.0).await?;
     let mut grades = BTreeMap::<_, Progress>::new();
-    for exercise in stock(asked.variant.0) {
+    for exercise in stock(query.variant.0) {
         let progress = grades.entry(exercise.grade.unwrap_or_default()).or_default();
         progress.total += 1;
         progress.tried += usize::from(tried.contains(&exercise.position.to_string()));
     }
-    Ok(Json(Overview { backlog: app.store.backlog(player.fingerprint(), (app.today)()).await?, grades }))
+    Ok(Json(Overview { backlog: app.store.backlog(visitor.fingerprint(), (app.today)()).await?, grades }))
 }
 
 #[derive(Serialize)]
-pub struct Next {
-    exercise: Option<TaskView>,
+pub struct NextExercise {
+    exercise: Option<ExerciseView>,
     /// Whether it was failed before.
     again: bool,
 }
 
 /// Picks a failed exercise that is due, or else a built-in one that the visitor has not tried, or else any.
-pub async fn next(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Choice>) -> Answer<Next> {
-    let (variant, player) = (asked.variant.0, player.fingerprint());
-    if let Some(task) = app.store.due_task(player, (app.today)(), asked.grade.map(|_| variant)).await? {
-        return Ok(Json(Next { exercise: Some(task.view()?), again: true }));
+pub async fn next(
+    State(app): AppState,
+    visitor: Visitor,
+    Query(query): Query<ExerciseQuery>,
+) -> ApiResult<NextExercise> {
+    let (variant, visitor) = (query.variant.0, visitor.fingerprint());
+    if let Some(task) = app.store.due_exercise(visitor, (app.today)(), query.grade.map(|_| variant)).await? {
+        return Ok(Json(NextExercise { exercise: Some(task.view()?), again: true }));
     }
-    let tried = app.store.tried(player, variant).await?;
-    let graded = stock(variant).iter().filter(|exercise| exercise.grade == asked.grade);
+    let tried = app.store.tried(visitor, variant).await?;
+    let graded = stock(variant).iter().filter(|exercise| exercise.grade == query.grade);
     let fresh = graded.clone().filter(|exercise| !tried.contains(&exercise.position.to_string()));
     let chosen = fresh.choose(&mut random_source()).or_else(|| graded.choose(&mut random_source()));
-    Ok(Json(Next { exercise: chosen.map(|exercise| Task::of(exercise).view()).transpose()?, again: false }))
+    let exercise = chosen.map(|exercise| StoredExercise::of(exercise).view()).transpose()?;
+    Ok(Json(NextExercise { exercise, again: false }))
 }
 
 #[derive(Serialize)]
-pub struct Problem {
-    exercise: Option<TaskView>,
+pub struct StudyExercise {
+    exercise: Option<ExerciseView>,
     heading: Heading,
     /// The number of games in the study.
     count: usize,
@@ -96,80 +102,81 @@ pub struct Problem {
 
 /// A study's game as an exercise. Its main line is the solution, and the engine looks for one where it has no moves.
 pub async fn problem(
-    State(app): State<Arc<App>>,
-    player: Visitor,
+    State(app): AppState,
+    visitor: Visitor,
     Path((id, number)): Path<(String, String)>,
-) -> Answer<Problem> {
+) -> ApiResult<StudyExercise> {
     let (_, games) = studies::load(&app, id).await?;
     let record = games.game(number.parse().unwrap_or_default())?;
     let mut exercise = Exercise::from_record(record);
     if exercise.is_none() {
         let game = Game::with_rules(record.last_position(), app.rules);
-        app.check_no_ranked_game(player, &game).await?;
-        let find = move |computer: &mut Player| {
-            Exercise::find(&game, computer.engine(), Effort::DEFAULT, &Signals::new()).ok().flatten()
+        app.check_no_ranked_game(visitor, &game).await?;
+        let find = move |player: &mut Player| {
+            Exercise::find(&game, player.engine(), Effort::DEFAULT, &Signals::new()).ok().flatten()
         };
-        exercise = app.searchers.run(Lane::Review, find).await?;
+        exercise = app.search_pool.run(Priority::Review, find).await?;
     }
-    let exercise = exercise.map(|exercise| Task::of(&exercise).view()).transpose()?;
-    Ok(Json(Problem { exercise, heading: Heading::of(record), count: games.count() }))
+    let exercise = exercise.map(|exercise| StoredExercise::of(&exercise).view()).transpose()?;
+    Ok(Json(StudyExercise { exercise, heading: Heading::of(record), count: games.count() }))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Attempt {
-    task: Task,
+pub struct AttemptRequest {
+    task: StoredExercise,
     solved: bool,
 }
 
 pub async fn attempt(
-    State(app): State<Arc<App>>,
+    State(app): AppState,
     Extension(client): Extension<Client>,
-    player: Visitor,
-    Body(Attempt { task, solved }): Body<Attempt>,
-) -> Result<Response, Refusal> {
+    visitor: Visitor,
+    Body(AttemptRequest { task, solved }): Body<AttemptRequest>,
+) -> Result<Response, ApiError> {
     let game = task.game(app.rules)?;
     let mut solution: Vec<_> = game.moves().iter().map(ToString::to_string).collect();
     app.charge_storage(client, solution.iter().map(String::len).sum())?;
     let (sequel, start) = (solution.split_off(task.solution.len()), game.start());
-    let task = Task { variant: start.variant().to_string(), fen: start.to_string(), solution, sequel, ..task };
-    app.store.note_attempt(player.fingerprint(), task, solved, (app.today)()).await?;
-    Ok(with_cookie(player, client, json!({})))
+    let task =
+        StoredExercise { variant: start.variant().to_string(), fen: start.to_string(), solution, sequel, ..task };
+    app.store.record_attempt(visitor.fingerprint(), task, solved, (app.today)()).await?;
+    Ok(with_cookie(visitor, client, json!({})))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Deviation {
-    task: Task,
+pub struct JudgeRequest {
+    task: StoredExercise,
     /// The number of plies of the solution that were played before this move.
     ply: usize,
     r#move: String,
 }
 
 #[derive(Serialize)]
-pub struct Judged {
+pub struct JudgeResponse {
     as_good: bool,
     /// The best answer to the move.
     reply: Option<MoveView>,
 }
 
 /// Judges a move that differs from the solution. It never passes in a graded exercise, whose solution is unique.
-pub async fn judge(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Deviation>) -> Answer<Judged> {
-    let is_graded = asked.task.grade.is_some();
-    let solution = Task { sequel: Vec::new(), ..asked.task }.game(app.rules)?;
+pub async fn judge(State(app): AppState, visitor: Visitor, Body(body): Body<JudgeRequest>) -> ApiResult<JudgeResponse> {
+    let is_graded = body.task.grade.is_some();
+    let solution = StoredExercise { sequel: Vec::new(), ..body.task }.game(app.rules)?;
     let mut tried = solution.clone();
-    while tried.moves().len() > asked.ply && tried.undo().is_some() {}
-    app.check_no_ranked_game(player, &tried).await?;
+    while tried.moves().len() > body.ply && tried.undo().is_some() {}
+    app.check_no_ranked_game(visitor, &tried).await?;
     let solver = tried.position().turn();
-    tried.play_all([&asked.r#move]).map_err(Fault::from)?;
-    let weigh = move |computer: &mut Player| {
-        let (evaluation, reply) = evaluate(computer.engine(), &tried, solver);
-        let is_gift = evaluation.is_hopeless() && tried.position().has_capture();
-        let margin = if is_gift { 1 } else { CLEARLY_WORSE };
-        let as_good = !is_graded && is_as_good(evaluation, evaluate(computer.engine(), &solution, solver).0, margin);
-        Judged { as_good, reply }
+    tried.play_all([&body.r#move]).map_err(InputError::from)?;
+    let compare = move |player: &mut Player| {
+        let (evaluation, reply) = evaluate(player.engine(), &tried, solver);
+        let gives_piece = evaluation.is_hopeless() && tried.position().has_capture();
+        let margin = if gives_piece { 1 } else { CLEARLY_WORSE };
+        let as_good = !is_graded && is_as_good(evaluation, evaluate(player.engine(), &solution, solver).0, margin);
+        JudgeResponse { as_good, reply }
     };
-    Ok(Json(app.searchers.run(Lane::Deep, weigh).await?))
+    Ok(Json(app.search_pool.run(Priority::Deep, compare).await?))
 }
 
 fn is_as_good(tried: Evaluation, solution: Evaluation, margin: i32) -> bool {

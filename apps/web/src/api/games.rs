@@ -8,13 +8,13 @@ use chrono::NaiveDate;
 use damier_play::scoring::ContestError;
 use serde::{Deserialize, Serialize};
 
-use super::turn::{self, Change};
-use super::{Answer, Body, Query, Revision};
+use super::update::{self, Change};
+use super::{ApiResult, AppState, Body, Query, Revision};
 use crate::app::App;
+use crate::error::ApiError;
 use crate::limits::LISTED_GAMES;
-use crate::record::Record;
-use crate::refusal::Refusal;
-use crate::searchers::Lane;
+use crate::search_pool::Priority;
+use crate::stored_game::StoredGame;
 use crate::view::{GameSummary, GameView, MoveView};
 use crate::visitor::Visitor;
 
@@ -27,21 +27,21 @@ pub struct Me {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Play {
+pub struct MoveRequest {
     revision: u32,
     r#move: String,
 }
 
-pub async fn me(State(app): State<Arc<App>>, player: Visitor) -> Answer<Me> {
-    app.live.settle(player).await;
-    let game = app.store.latest_game(player.fingerprint(), false).await?.map(GameView::from);
-    let daily = app.store.latest_game(player.fingerprint(), true).await?.map(GameView::from);
+pub async fn me(State(app): AppState, visitor: Visitor) -> ApiResult<Me> {
+    app.live.wait_until_idle(visitor).await;
+    let game = app.store.latest_game(visitor.fingerprint(), false).await?.map(GameView::from);
+    let daily = app.store.latest_game(visitor.fingerprint(), true).await?.map(GameView::from);
     Ok(Json(Me { today: (app.today)(), game, daily }))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Selection {
+pub struct GamesQuery {
     /// For paging: the id of the last game on the previous page.
     before: Option<String>,
     #[serde(default)]
@@ -54,88 +54,88 @@ pub struct GameList {
     more: bool,
 }
 
-pub async fn list(State(app): State<Arc<App>>, player: Visitor, Query(asked): Query<Selection>) -> Answer<GameList> {
-    app.live.settle(player).await;
-    let records = app.store.games_before(player.fingerprint(), asked.before, asked.daily, LISTED_GAMES + 1).await?;
+pub async fn list(State(app): AppState, visitor: Visitor, Query(query): Query<GamesQuery>) -> ApiResult<GameList> {
+    app.live.wait_until_idle(visitor).await;
+    let records = app.store.games_before(visitor.fingerprint(), query.before, query.daily, LISTED_GAMES + 1).await?;
     let games = records.iter().take(LISTED_GAMES).map(GameSummary::of).collect();
     Ok(Json(GameList { games, more: records.len() > LISTED_GAMES }))
 }
 
-pub async fn show(State(app): State<Arc<App>>, player: Visitor, Path(id): Path<String>) -> Answer<GameView> {
-    app.live.settle(player).await;
-    Ok(Json(load(&app, player, id).await?.into()))
+pub async fn show(State(app): AppState, visitor: Visitor, Path(id): Path<String>) -> ApiResult<GameView> {
+    app.live.wait_until_idle(visitor).await;
+    Ok(Json(load(&app, visitor, id).await?.into()))
 }
 
 pub async fn play(
-    State(app): State<Arc<App>>,
-    player: Visitor,
+    State(app): AppState,
+    visitor: Visitor,
     Path(id): Path<String>,
-    Body(asked): Body<Play>,
-) -> Answer<GameView> {
-    change(app, player, id, asked.revision, move |record| Ok(record.contest.play_text(&asked.r#move)?)).await
+    Body(request): Body<MoveRequest>,
+) -> ApiResult<GameView> {
+    change(app, visitor, id, request.revision, move |record| Ok(record.contest.play_text(&request.r#move)?)).await
 }
 
 pub async fn take_back(
-    State(app): State<Arc<App>>,
-    player: Visitor,
+    State(app): AppState,
+    visitor: Visitor,
     Path(id): Path<String>,
-    Body(asked): Body<Revision>,
-) -> Answer<GameView> {
-    let take_back = |record: &mut Record| {
+    Body(request): Body<Revision>,
+) -> ApiResult<GameView> {
+    let take_back = |record: &mut StoredGame| {
         check_casual(record)?;
         Ok(record.contest.take_back()?)
     };
-    change(app, player, id, asked.revision, take_back).await
+    change(app, visitor, id, request.revision, take_back).await
 }
 
 pub async fn resign(
-    State(app): State<Arc<App>>,
-    player: Visitor,
+    State(app): AppState,
+    visitor: Visitor,
     Path(id): Path<String>,
-    Body(asked): Body<Revision>,
-) -> Answer<GameView> {
-    change(app, player, id, asked.revision, |record| Ok(record.contest.resign()?)).await
+    Body(request): Body<Revision>,
+) -> ApiResult<GameView> {
+    change(app, visitor, id, request.revision, |record| Ok(record.contest.resign()?)).await
 }
 
 pub async fn hint(
-    State(app): State<Arc<App>>,
-    player: Visitor,
+    State(app): AppState,
+    visitor: Visitor,
     Path(id): Path<String>,
-    Body(asked): Body<Revision>,
-) -> Answer<MoveView> {
-    let record = load_revision(&app, player, id, asked.revision).await?;
+    Body(request): Body<Revision>,
+) -> ApiResult<MoveView> {
+    let record = load_revision(&app, visitor, id, request.revision).await?;
     check_casual(&record)?;
     record.contest.check_ongoing()?;
-    app.check_no_ranked_game(player, record.contest.game()).await?;
-    let _turn = app.live.take_turn(player).await?;
+    app.check_no_ranked_game(visitor, record.contest.game()).await?;
+    let _guard = app.live.lock(visitor).await?;
     let game = record.contest.game().clone();
-    let hint = app.searchers.run(Lane::Deep, move |computer| damier_play::level::hint(computer, &game)).await?;
+    let hint = app.search_pool.run(Priority::Deep, move |player| damier_play::level::hint(player, &game)).await?;
     Ok(Json(MoveView::of(record.contest.game().position(), hint.ok_or(ContestError::Over)?)))
 }
 
 /// Loads one of the visitor's games. Another visitor's game gives the same error as one that does not exist.
-pub async fn load(app: &App, player: Visitor, id: String) -> Result<Record, Refusal> {
-    app.store.game(player.fingerprint(), id).await?.ok_or(Refusal::NoSuchGame)
+pub async fn load(app: &App, visitor: Visitor, id: String) -> Result<StoredGame, ApiError> {
+    app.store.game(visitor.fingerprint(), id).await?.ok_or(ApiError::NoSuchGame)
 }
 
-async fn load_revision(app: &App, player: Visitor, id: String, revision: u32) -> Result<Record, Refusal> {
-    let record = load(app, player, id).await?;
-    if record.revision == revision { Ok(record) } else { Err(Refusal::Stale(record.revision)) }
+async fn load_revision(app: &App, visitor: Visitor, id: String, revision: u32) -> Result<StoredGame, ApiError> {
+    let record = load(app, visitor, id).await?;
+    if record.revision == revision { Ok(record) } else { Err(ApiError::Stale(record.revision)) }
 }
 
-fn check_casual(record: &Record) -> Result<(), Refusal> {
-    if record.daily.is_some() { Err(Refusal::NotInDaily) } else { Ok(()) }
+fn check_casual(record: &StoredGame) -> Result<(), ApiError> {
+    if record.daily.is_some() { Err(ApiError::NotInDaily) } else { Ok(()) }
 }
 
 async fn change(
     app: Arc<App>,
-    player: Visitor,
+    visitor: Visitor,
     id: String,
     revision: u32,
-    edit: impl FnOnce(&mut Record) -> Result<(), Refusal> + Send + 'static,
-) -> Answer<GameView> {
-    let saved = turn::take(Arc::clone(&app), player, async move {
-        let mut record = load_revision(&app, player, id, revision).await?;
+    edit: impl FnOnce(&mut StoredGame) -> Result<(), ApiError> + Send + 'static,
+) -> ApiResult<GameView> {
+    let saved = update::apply(Arc::clone(&app), visitor, async move {
+        let mut record = load_revision(&app, visitor, id, revision).await?;
         edit(&mut record)?;
         record.revision += 1;
         Ok(Change::Save(record))

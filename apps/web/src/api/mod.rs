@@ -10,11 +10,11 @@ mod review;
 mod start;
 mod stream;
 mod studies;
-mod turn;
+mod update;
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::{FromRequest, FromRequestParts, Request, State};
 use axum::http::header;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
@@ -25,10 +25,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::app::App;
-use crate::fault::Fault;
+use crate::error::ApiError;
 use crate::guard::Client;
+use crate::input_error::InputError;
 use crate::limits::check_length;
-use crate::refusal::Refusal;
 use crate::visitor::Visitor;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -65,22 +65,23 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/api/exercises/attempt", post(exercises::attempt))
 }
 
-type Answer<T> = Result<Json<T>, Refusal>;
+type AppState = State<Arc<App>>;
+type ApiResult<T> = Result<Json<T>, ApiError>;
 
 /// A JSON response that also sets the visitor's cookie, for a request that stored something under it.
-fn with_cookie(player: Visitor, client: Client, answer: impl Serialize) -> Response {
-    ([(header::SET_COOKIE, player.cookie(client.uses_https))], Json(answer)).into_response()
+fn with_cookie(visitor: Visitor, client: Client, answer: impl Serialize) -> Response {
+    ([(header::SET_COOKIE, visitor.cookie(client.uses_https))], Json(answer)).into_response()
 }
 
 /// Extracts a JSON body. The content type is required, which keeps other sites' forms from sending one (CSRF).
 struct Body<T>(T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
-    type Rejection = Refusal;
+    type Rejection = ApiError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, ApiError> {
         let read = Json::from_request(request, state).await;
-        read.map(|Json(body)| Self(body)).map_err(|rejection| Refusal::BadRequest(rejection.body_text()))
+        read.map(|Json(body)| Self(body)).map_err(|rejection| ApiError::BadRequest(rejection.body_text()))
     }
 }
 
@@ -88,11 +89,11 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
 struct Query<T>(T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
-    type Rejection = Refusal;
+    type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
         let read = axum::extract::Query::try_from_uri(&parts.uri);
-        read.map(|query| Self(query.0)).map_err(|rejection| Refusal::BadRequest(rejection.body_text()))
+        read.map(|query| Self(query.0)).map_err(|rejection| ApiError::BadRequest(rejection.body_text()))
     }
 }
 
@@ -110,7 +111,7 @@ impl TryFrom<String> for NamedVariant {
 
 impl NamedVariant {
     /// A game from the `fen` of a request, or from the initial position if that is left out.
-    fn set_up(self, fen: Option<&str>, rules: Rules) -> Result<Game, Fault> {
+    fn set_up(self, fen: Option<&str>, rules: Rules) -> Result<Game, InputError> {
         Ok(Game::with_rules(fen.map_or(Ok(self.0.start()), |fen| Position::from_fen(fen, self.0))?, rules))
     }
 }
@@ -128,7 +129,7 @@ struct Moves {
 
 impl Moves {
     /// Replays the moves. They may continue past a draw by rule, as recorded games often do.
-    fn game(&self, rules: Rules) -> Result<Game, Fault> {
+    fn game(&self, rules: Rules) -> Result<Game, InputError> {
         check_length(self.moves.len())?;
         let mut game = self.variant.set_up(self.fen.as_deref(), rules)?;
         game.play_all(&self.moves)?;

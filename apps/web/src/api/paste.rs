@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::task::spawn_blocking;
 
-use super::{Answer, Body, NamedVariant};
+use super::{ApiResult, Body, NamedVariant};
 use crate::collection::{Collection, Heading};
 use crate::limits::check_length;
 use crate::tree::TreeView;
@@ -32,24 +32,20 @@ pub struct Pasted {
     tree: TreeView,
 }
 
-pub async fn read(Body(paste): Body<Paste>) -> Answer<Pasted> {
+pub async fn read(Body(paste): Body<Paste>) -> ApiResult<Pasted> {
     let read = move || {
         let games = Collection::read(&paste.text, paste.variant.0)?;
         let number = paste.game.unwrap_or_else(|| games.first_good());
         let record = games.game(number)?;
         let game = record.game();
         check_length(game.moves().len())?;
-        Ok(Json(Pasted {
-            games: games.headings(),
-            game: number,
-            line: LineView::of(&game),
-            tree: TreeView::of(record),
-        }))
+        let (line, tree) = (LineView::of(&game), TreeView::of(record));
+        Ok(Json(Pasted { games: games.headings(), game: number, line, tree }))
     };
     spawn_blocking(read).await?
 }
 
 /// Decodes an uploaded file to text, guessing its encoding as the command line does.
-pub async fn decode(file: Bytes) -> Answer<Value> {
+pub async fn decode(file: Bytes) -> ApiResult<Value> {
     Ok(Json(json!({ "text": spawn_blocking(move || Encoding::default().decode(&file)).await? })))
 }

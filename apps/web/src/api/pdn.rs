@@ -1,22 +1,16 @@
 //! A game as a PDN file.
 
-use std::sync::Arc;
-
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
+use super::AppState;
 use super::games::load;
-use crate::app::App;
-use crate::refusal::Refusal;
+use crate::error::ApiError;
 use crate::visitor::Visitor;
 
-pub async fn download(
-    State(app): State<Arc<App>>,
-    player: Visitor,
-    Path(id): Path<String>,
-) -> Result<Response, Refusal> {
-    let record = load(&app, player, id).await?;
+pub async fn download(State(app): AppState, visitor: Visitor, Path(id): Path<String>) -> Result<Response, ApiError> {
+    let record = load(&app, visitor, id).await?;
     let (event, name) =
         record.daily.as_ref().map_or(("Casual game", "Player"), |daily| ("Daily game", &daily.nickname));
     let pdn = record.contest.record(name, record.level).with_tag("Event", event);

@@ -9,18 +9,17 @@ use axum::extract::State;
 use axum::response::Response;
 use damier_analysis::Analysis;
 use damier_board::{Game, Move};
-use damier_engine::Player;
-use damier_engine::endgame::{Tablebases, Wdl};
-use damier_engine::{Limits, Report, Signals};
+use damier_engine::endgame::Tablebases;
+use damier_engine::{Limits, Player, Report, Signals};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::stream::{self, LineSender};
-use super::{Answer, Body, Moves, Query};
+use super::{ApiResult, AppState, Body, Moves, Query};
 use crate::app::App;
+use crate::error::ApiError;
 use crate::limits;
-use crate::refusal::Refusal;
-use crate::searchers::Lane;
+use crate::search_pool::Priority;
 use crate::view::{MoveView, barred_king, legal_moves};
 use crate::visitor::Visitor;
 
@@ -46,16 +45,16 @@ pub struct PositionView {
 struct TableVerdict {
     hub: String,
     /// The result for the side that makes the move.
-    outcome: &'static str,
+    outcome: String,
     plies: u32,
     to_the_end: bool,
 }
 
-pub async fn show(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Moves>) -> Answer<PositionView> {
-    let game = asked.game(app.rules)?;
+pub async fn show(State(app): AppState, visitor: Visitor, Body(request): Body<Moves>) -> ApiResult<PositionView> {
+    let game = request.game(app.rules)?;
     let (position, ending) = (game.position(), game.ending());
     let mut tables = if ending.is_none() { table_verdicts(&app.engine.tables, &game) } else { Vec::new() };
-    if !tables.is_empty() && app.is_ranked_game(player, &game).await? {
+    if !tables.is_empty() && app.is_ranked_game(visitor, &game).await? {
         tables.clear();
     }
     Ok(Json(PositionView {
@@ -72,58 +71,54 @@ fn table_verdicts(tables: &Tablebases, game: &Game) -> Vec<TableVerdict> {
     let mut known: Vec<_> = game.position().legal_moves().iter().filter_map(probe).collect();
     known.sort_by_key(|&(mv, ending)| (std::cmp::Reverse(ending.merit()), mv.origin(), mv.target()));
     let verdicts = known.into_iter().map(|(mv, ending)| {
-        let outcome = match ending.outcome {
-            Wdl::Win => "win",
-            Wdl::Draw => "draw",
-            Wdl::Loss => "loss",
-        };
+        let outcome = ending.outcome.to_string();
         TableVerdict { hub: mv.to_string(), outcome, plies: ending.plies, to_the_end: ending.to_the_end }
     });
     verdicts.collect()
 }
 
-pub async fn lines(State(app): State<Arc<App>>, player: Visitor, Body(asked): Body<Moves>) -> Answer<Analysis> {
-    let game = asked.game(app.rules)?;
-    app.check_no_ranked_game(player, &game).await?;
-    let search = move |computer: &mut Player| {
+pub async fn lines(State(app): AppState, visitor: Visitor, Body(request): Body<Moves>) -> ApiResult<Analysis> {
+    let game = request.game(app.rules)?;
+    app.check_no_ranked_game(visitor, &game).await?;
+    let search = move |player: &mut Player| {
         let limits = Limits { multi_pv: DEFAULT_LINES, ..Limits::to_nodes(SHORT_NODES) };
-        let report = computer.engine().search_silently(&game, &limits);
-        Analysis::new(&game, &report, computer.engine().tables())
+        let report = player.engine().search_silently(&game, &limits);
+        Analysis::new(&game, &report, player.engine().tables())
     };
-    Ok(Json(app.searchers.run(Lane::Review, search).await?))
+    Ok(Json(app.search_pool.run(Priority::Review, search).await?))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Breadth {
+pub struct AnalysisQuery {
     lines: Option<usize>,
 }
 
 /// Streams the best lines at each new depth, until the browser leaves or there is nothing more to find.
 pub async fn analysis(
-    State(app): State<Arc<App>>,
-    player: Visitor,
-    Query(breadth): Query<Breadth>,
-    Body(asked): Body<Moves>,
-) -> Result<Response, Refusal> {
-    let (game, lines) = (asked.game(app.rules)?, breadth.lines.unwrap_or(DEFAULT_LINES));
+    State(app): AppState,
+    visitor: Visitor,
+    Query(query): Query<AnalysisQuery>,
+    Body(request): Body<Moves>,
+) -> Result<Response, ApiError> {
+    let (game, lines) = (request.game(app.rules)?, query.lines.unwrap_or(DEFAULT_LINES));
     if !(1..=limits::ANALYSIS_LINES).contains(&lines) {
-        return Err(Refusal::BadRequest(format!("an analysis has 1 to {} lines", limits::ANALYSIS_LINES)));
+        return Err(ApiError::BadRequest(format!("an analysis has 1 to {} lines", limits::ANALYSIS_LINES)));
     }
-    app.check_no_ranked_game(player, &game).await?;
-    let place = Arc::clone(&app.analyses).try_acquire_owned().map_err(|_| Refusal::Busy)?;
-    Ok(stream::respond(place, async move |sender| {
-        let analyst =
-            Arc::new(Analyst { game, lines, tables: Arc::clone(&app.engine.tables), sender, depth: AtomicU32::new(0) });
+    app.check_no_ranked_game(visitor, &game).await?;
+    let permit = Arc::clone(&app.analyses).try_acquire_owned().map_err(|_| ApiError::Busy)?;
+    Ok(stream::respond(permit, async move |sender| {
+        let tables = Arc::clone(&app.engine.tables);
+        let streamed = Arc::new(StreamedAnalysis { game, lines, tables, sender, depth: AtomicU32::new(0) });
         let deepen = async {
-            while !analyst.search_until_others_wait(&app).await? {}
+            while !streamed.search_until_others_wait(&app).await? {}
             Ok(())
         };
         tokio::time::timeout(limits::ANALYSIS_TIME, deepen).await.unwrap_or(Ok(())).map(|()| json!({ "done": true }))
     }))
 }
 
-struct Analyst {
+struct StreamedAnalysis {
     game: Game,
     lines: usize,
     tables: Arc<Tablebases>,
@@ -132,29 +127,30 @@ struct Analyst {
     depth: AtomicU32,
 }
 
-impl Analyst {
+impl StreamedAnalysis {
     /// Returns whether the search finished. If it yielded, the transposition table helps the next call catch up.
-    async fn search_until_others_wait(self: &Arc<Self>, app: &App) -> Result<bool, Refusal> {
+    async fn search_until_others_wait(self: &Arc<Self>, app: &App) -> Result<bool, ApiError> {
         let (stop, began) = (StopOnDrop(Signals::new()), Arc::new(OnceLock::new()));
-        let (analyst, signals, beginning) = (Arc::clone(self), stop.0.clone(), Arc::clone(&began));
-        let mut search = std::pin::pin!(app.searchers.run(Lane::Review, move |computer| {
+        let (streamed, signals, beginning) = (Arc::clone(self), stop.0.clone(), Arc::clone(&began));
+        let mut search = std::pin::pin!(app.search_pool.run(Priority::Review, move |player| {
             beginning.get_or_init(Instant::now);
-            let limits = Limits { multi_pv: analyst.lines, ..Limits::default() };
-            let report = computer.engine().search(&analyst.game, &limits, &signals, &mut |report| analyst.tell(report));
-            analyst.tell(&report);
+            let limits = Limits { multi_pv: streamed.lines, ..Limits::default() };
+            let report =
+                player.engine().search(&streamed.game, &limits, &signals, &mut |report| streamed.send_report(report));
+            streamed.send_report(&report);
             !signals.is_stopped()
         }));
         loop {
             if let Ok(is_finished) = tokio::time::timeout(SLICE / 2, &mut search).await {
                 return is_finished;
             }
-            if began.get().is_some_and(|began| began.elapsed() >= SLICE) && app.searchers.has_waiting() {
+            if began.get().is_some_and(|began| began.elapsed() >= SLICE) && app.search_pool.has_waiting() {
                 stop.0.stop();
             }
         }
     }
 
-    fn tell(&self, report: &Report) {
+    fn send_report(&self, report: &Report) {
         if self.depth.fetch_max(report.depth, Ordering::Relaxed) < report.depth {
             self.sender.send(&json!({ "analysis": Analysis::new(&self.game, report, &self.tables) }));
         }

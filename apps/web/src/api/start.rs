@@ -11,14 +11,14 @@ use damier_play::level::Level;
 use damier_play::scoring::Contest;
 use serde::Deserialize;
 
-use super::turn::{self, Change};
-use super::{Body, NamedVariant, with_cookie};
+use super::update::{self, Change};
+use super::{AppState, Body, NamedVariant, with_cookie};
 use crate::app::App;
-use crate::fault::Fault;
+use crate::error::ApiError;
 use crate::guard::Client;
+use crate::input_error::InputError;
 use crate::nickname;
-use crate::record::{Daily, Record, side_named};
-use crate::refusal::Refusal;
+use crate::stored_game::{Daily, StoredGame, side_named};
 use crate::view::GameView;
 use crate::visitor::Visitor;
 
@@ -43,42 +43,44 @@ pub struct NewDaily {
 }
 
 pub async fn casual(
-    State(app): State<Arc<App>>,
+    State(app): AppState,
     Extension(client): Extension<Client>,
-    player: Visitor,
-    Body(asked): Body<NewGame>,
-) -> Result<Response, Refusal> {
-    let side = asked.side.as_deref().map_or(Some(Side::White), side_named);
-    let side = side.ok_or_else(|| Refusal::BadRequest("the side is white or black".to_owned()))?;
-    let mut contest = Contest::new(asked.variant.set_up(asked.fen.as_deref(), app.rules)?, side);
-    for (ply, text) in (1..).zip(&asked.moves) {
-        contest.play_text(text).map_err(|cause| Fault::new("illegal", format_args!("ply {ply}: {cause}")))?;
+    visitor: Visitor,
+    Body(request): Body<NewGame>,
+) -> Result<Response, ApiError> {
+    let side = request.side.as_deref().map_or(Some(Side::White), side_named);
+    let side = side.ok_or_else(|| ApiError::BadRequest("the side is white or black".to_owned()))?;
+    let mut contest = Contest::new(request.variant.set_up(request.fen.as_deref(), app.rules)?, side);
+    for (ply, text) in (1..).zip(&request.moves) {
+        contest.play_text(text).map_err(|cause| InputError::new("illegal", format_args!("ply {ply}: {cause}")))?;
     }
-    let record = Record::casual(player.fingerprint(), (app.today)(), asked.level, contest);
-    start(app, client, player, async { Ok(Change::Save(record)) }).await
+    let record = StoredGame::casual(visitor.fingerprint(), (app.today)(), request.level, contest);
+    start(app, client, visitor, async { Ok(Change::Save(record)) }).await
 }
 
 /// Starts today's game, or returns the visitor's ranked game of today if that is unfinished.
 pub async fn daily(
-    State(app): State<Arc<App>>,
+    State(app): AppState,
     Extension(client): Extension<Client>,
-    player: Visitor,
-    Body(asked): Body<NewDaily>,
-) -> Result<Response, Refusal> {
-    let nickname = nickname::tidy(&asked.nickname)?;
-    start(Arc::clone(&app), client, player, async move {
+    visitor: Visitor,
+    Body(request): Body<NewDaily>,
+) -> Result<Response, ApiError> {
+    let nickname = nickname::normalise(&request.nickname)?;
+    start(Arc::clone(&app), client, visitor, async move {
         let today = (app.today)();
-        if asked.day.is_some_and(|day| day != today) {
-            return Err(Refusal::NewDay(today));
+        if request.day.is_some_and(|day| day != today) {
+            return Err(ApiError::NewDay(today));
         }
-        let earlier = app.store.latest_game(player.fingerprint(), true).await?.filter(|game| game.day >= today);
+        let earlier = app.store.latest_game(visitor.fingerprint(), true).await?.filter(|game| game.day >= today);
         let is_open =
-            |game: &Record| game.daily.as_ref().is_some_and(|it| it.ranked) && game.contest.ending().is_none();
+            |game: &StoredGame| game.daily.as_ref().is_some_and(|it| it.ranked) && game.contest.ending().is_none();
         Ok(match earlier {
             Some(game) if is_open(&game) => Change::Keep(game),
-            _ => {
-                Change::Save(Record::daily(player.fingerprint(), today, Daily { nickname, ranked: earlier.is_none() }))
-            }
+            _ => Change::Save(StoredGame::daily(
+                visitor.fingerprint(),
+                today,
+                Daily { nickname, ranked: earlier.is_none() },
+            )),
         })
     })
     .await
@@ -87,9 +89,9 @@ pub async fn daily(
 async fn start(
     app: Arc<App>,
     client: Client,
-    player: Visitor,
-    game: impl Future<Output = Result<Change, Refusal>> + Send + 'static,
-) -> Result<Response, Refusal> {
+    visitor: Visitor,
+    game: impl Future<Output = Result<Change, ApiError>> + Send + 'static,
+) -> Result<Response, ApiError> {
     app.address_new_games.admit(&client.address)?;
-    Ok(with_cookie(player, client, GameView::from(turn::take(app, player, game).await?)))
+    Ok(with_cookie(visitor, client, GameView::from(update::apply(app, visitor, game).await?)))
 }

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
-use crate::refusal::Refusal;
+use crate::error::ApiError;
 
 /// After this long with no output, a space is sent so that proxies and the page do not time out.
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -24,19 +24,19 @@ impl LineSender {
 }
 
 /// Streams what `work` sends, and its result last. If the client disconnects, `work` is cancelled and `permit` freed.
-pub fn respond<Work>(place: OwnedSemaphorePermit, work: impl FnOnce(LineSender) -> Work) -> Response
+pub fn respond<Work>(permit: OwnedSemaphorePermit, work: impl FnOnce(LineSender) -> Work) -> Response
 where
-    Work: Future<Output = Result<Value, Refusal>> + Send + 'static,
+    Work: Future<Output = Result<Value, ApiError>> + Send + 'static,
 {
     let (sender, receiver) = mpsc::unbounded_channel();
     let sender = LineSender(sender);
     let work = work(sender.clone());
     tokio::spawn(async move {
         tokio::select! {
-            last = work => sender.send(&last.unwrap_or_else(|refusal| refusal.body())),
+            last = work => sender.send(&last.unwrap_or_else(|error| error.body())),
             () = sender.0.closed() => {}
         }
-        drop(place);
+        drop(permit);
     });
     let lines = futures_util::stream::unfold(receiver, async |mut receiver| {
         let line = tokio::time::timeout(HEARTBEAT, receiver.recv()).await.unwrap_or_else(|_| Some(" ".to_owned()))?;

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::Serialize;
 
 use super::{Store, StoreError};
-use crate::task::Task;
+use crate::exercise::StoredExercise;
 use crate::visitor::Fingerprint;
 
 /// The days until a failed exercise is due again, indexed by the successes since. After the last it is retired.
@@ -24,22 +24,22 @@ pub struct Backlog {
 }
 
 impl Store {
-    pub async fn note_attempt(
+    pub async fn record_attempt(
         &self,
-        player: Fingerprint,
-        task: Task,
+        owner: Fingerprint,
+        task: StoredExercise,
         solved: bool,
         today: NaiveDate,
     ) -> Result<(), StoreError> {
         let note = move |connection: &mut Connection| {
             let query = "SELECT streak, due FROM attempts WHERE player = ? AND variant = ? AND fen = ?";
-            let earlier = connection.query_row(query, (player, &task.variant, &task.fen), |row| row.try_into());
+            let earlier = connection.query_row(query, (owner, &task.variant, &task.fen), |row| row.try_into());
             let (streak, due) = reschedule(earlier.optional()?.unwrap_or_default(), solved, today);
-            let Task { variant, fen, solution, sequel, goal, grade } = task;
+            let StoredExercise { variant, fen, solution, sequel, goal, grade } = task;
             connection.execute(
                 "REPLACE INTO attempts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7,
                  (SELECT ifnull(max(turn), 0) + 1 FROM attempts WHERE player = ?1), ?8, ?9)",
-                (player, variant, fen, solution.join(" "), sequel.join(" "), goal, grade, streak, due),
+                (owner, variant, fen, solution.join(" "), sequel.join(" "), goal, grade, streak, due),
             )?;
             Ok(())
         };
@@ -47,36 +47,36 @@ impl Store {
     }
 
     /// The due exercise that has waited longest. In a series of new exercises, `among` gives their variant.
-    pub async fn due_task(
+    pub async fn due_exercise(
         &self,
-        player: Fingerprint,
+        owner: Fingerprint,
         today: NaiveDate,
         among: Option<Variant>,
-    ) -> Result<Option<Task>, StoreError> {
+    ) -> Result<Option<StoredExercise>, StoreError> {
         let find = move |connection: &mut Connection| {
             let query = "SELECT * FROM attempts WHERE player = ?1 AND due <= ?2 AND (?3 IS NULL OR variant = ?3
                 AND (due < ?2 OR streak > 0 OR turn + ?4 <= (SELECT max(turn) FROM attempts WHERE player = ?1)))
                 ORDER BY turn LIMIT 1";
-            Ok(connection.query_row(query, (player, today, among.map(Variant::name), PAUSE), read).optional()?)
+            Ok(connection.query_row(query, (owner, today, among.map(Variant::name), PAUSE), read).optional()?)
         };
         self.studies.call(find).await
     }
 
-    pub async fn backlog(&self, player: Fingerprint, today: NaiveDate) -> Result<Backlog, StoreError> {
+    pub async fn backlog(&self, owner: Fingerprint, today: NaiveDate) -> Result<Backlog, StoreError> {
         let count = move |connection: &mut Connection| {
             let query = "SELECT count(*) FILTER (WHERE due <= ?2), count(*) FILTER (WHERE due > ?2)
                 FROM attempts WHERE player = ?1";
-            let (due, later) = connection.query_row(query, (player, today), |row| row.try_into())?;
+            let (due, later) = connection.query_row(query, (owner, today), |row| row.try_into())?;
             Ok(Backlog { due, later })
         };
         self.studies.call(count).await
     }
 
     /// The FEN of each exercise that the visitor has tried in a variant.
-    pub async fn tried(&self, player: Fingerprint, variant: Variant) -> Result<HashSet<String>, StoreError> {
+    pub async fn tried(&self, owner: Fingerprint, variant: Variant) -> Result<HashSet<String>, StoreError> {
         let list = move |connection: &mut Connection| {
             let mut select = connection.prepare_cached("SELECT fen FROM attempts WHERE player = ? AND variant = ?")?;
-            Ok(select.query_map((player, variant.name()), |row| row.get(0))?.collect::<Result<_, _>>()?)
+            Ok(select.query_map((owner, variant.name()), |row| row.get(0))?.collect::<Result<_, _>>()?)
         };
         self.studies.call(list).await
     }
@@ -91,9 +91,9 @@ fn reschedule((streak, due): (u32, Option<NaiveDate>), solved: bool, today: Naiv
     (streak, INTERVALS.get(streak as usize).map(|&days| today + Days::new(days)))
 }
 
-fn read(row: &Row) -> rusqlite::Result<Task> {
+fn read(row: &Row) -> rusqlite::Result<StoredExercise> {
     let moves = |column| row.get(column).map(|line: String| line.split_whitespace().map(str::to_owned).collect());
-    Ok(Task {
+    Ok(StoredExercise {
         variant: row.get("variant")?,
         fen: row.get("fen")?,
         solution: moves("solution")?,

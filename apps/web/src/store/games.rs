@@ -7,48 +7,48 @@ use damier_play::scoring::Contest;
 use rusqlite::{Connection, Params, Row, named_params};
 
 use super::{Store, StoreError};
-use crate::record::{Daily, Record, side_name, side_named};
+use crate::stored_game::{Daily, StoredGame, side_name, side_named};
 use crate::visitor::Fingerprint;
 
 impl Store {
-    pub async fn game(&self, player: Fingerprint, id: String) -> Result<Option<Record>, StoreError> {
+    pub async fn game(&self, owner: Fingerprint, id: String) -> Result<Option<StoredGame>, StoreError> {
         let query = "SELECT * FROM games WHERE id = ? AND player = ?";
-        self.games.call(move |connection| Ok(find(connection, query, (id, player))?.pop())).await
+        self.games.call(move |connection| Ok(find(connection, query, (id, owner))?.pop())).await
     }
 
     /// The visitor's newest daily game, or newest casual game.
-    pub async fn latest_game(&self, player: Fingerprint, daily: bool) -> Result<Option<Record>, StoreError> {
+    pub async fn latest_game(&self, owner: Fingerprint, daily: bool) -> Result<Option<StoredGame>, StoreError> {
         let query = "SELECT * FROM games WHERE player = ? AND daily = ? ORDER BY number DESC LIMIT 1";
-        self.games.call(move |connection| Ok(find(connection, query, (player, daily))?.pop())).await
+        self.games.call(move |connection| Ok(find(connection, query, (owner, daily))?.pop())).await
     }
 
     /// The visitor's last seven ranked games.
-    pub async fn latest_ranked_games(&self, player: Fingerprint) -> Result<Vec<Record>, StoreError> {
+    pub async fn latest_ranked_games(&self, owner: Fingerprint) -> Result<Vec<StoredGame>, StoreError> {
         let query = "SELECT * FROM games WHERE player = ? AND ranked ORDER BY day DESC LIMIT 7";
-        self.games.call(move |connection| find(connection, query, [player])).await
+        self.games.call(move |connection| find(connection, query, [owner])).await
     }
 
     /// The visitor's games that began before the one with this id, the newest first.
     pub async fn games_before(
         &self,
-        player: Fingerprint,
+        owner: Fingerprint,
         id: Option<String>,
         only_daily: bool,
-        most: usize,
-    ) -> Result<Vec<Record>, StoreError> {
+        limit: usize,
+    ) -> Result<Vec<StoredGame>, StoreError> {
         let query = "SELECT * FROM games WHERE player = ?1 AND daily >= ?2
             AND (?3 IS NULL OR number < (SELECT number FROM games WHERE id = ?3)) ORDER BY number DESC LIMIT ?4";
-        self.games.call(move |connection| find(connection, query, (player, only_daily, id, most as u32))).await
+        self.games.call(move |connection| find(connection, query, (owner, only_daily, id, limit as u32))).await
     }
 
     /// Writes a new game or its next revision, together with the score if that ends a ranked game.
-    pub async fn save(&self, record: Record) -> Result<Record, StoreError> {
+    pub async fn save(&self, record: StoredGame) -> Result<StoredGame, StoreError> {
         let save = move |connection: &mut Connection| {
             let transaction = connection.transaction()?;
             write(&transaction, &record)?;
             if let (Some(Daily { nickname, ranked: true }), Some(ending)) = (&record.daily, record.contest.ending()) {
                 let insert = "INSERT INTO scores (day, player, nickname, points) VALUES (?, ?, ?, ?)";
-                transaction.execute(insert, (record.day, record.player, nickname, ending.points))?;
+                transaction.execute(insert, (record.day, record.owner, nickname, ending.points))?;
             }
             transaction.commit()?;
             Ok(record)
@@ -57,7 +57,7 @@ impl Store {
     }
 }
 
-fn write(connection: &Connection, record: &Record) -> Result<(), StoreError> {
+fn write(connection: &Connection, record: &StoredGame) -> Result<(), StoreError> {
     let mut upsert = connection.prepare_cached(
         "INSERT INTO games
          (id, player, revision, level, side, seed, day, daily, ranked, nickname,
@@ -69,7 +69,7 @@ fn write(connection: &Connection, record: &Record) -> Result<(), StoreError> {
     )?;
     let written = upsert.execute(named_params! {
         ":id": record.id,
-        ":player": record.player,
+        ":player": record.owner,
         ":revision": record.revision,
         ":level": record.level.name(),
         ":side": side_name(record.contest.player()),
@@ -85,10 +85,10 @@ fn write(connection: &Connection, record: &Record) -> Result<(), StoreError> {
         ":moves": record.line(),
         ":resigned": record.contest.is_resigned(),
     })?;
-    if written == 1 { Ok(()) } else { Err(StoreError::Overtaken(record.id.clone())) }
+    if written == 1 { Ok(()) } else { Err(StoreError::Conflict(record.id.clone())) }
 }
 
-fn find(connection: &Connection, query: &str, params: impl Params) -> Result<Vec<Record>, StoreError> {
+fn find(connection: &Connection, query: &str, params: impl Params) -> Result<Vec<StoredGame>, StoreError> {
     let mut statement = connection.prepare_cached(query)?;
     let records = statement.query_and_then(params, |row| {
         let id = row.get("id")?;
@@ -97,7 +97,7 @@ fn find(connection: &Connection, query: &str, params: impl Params) -> Result<Vec
     records?.collect()
 }
 
-fn read(row: &Row) -> Result<Record, Box<dyn Error>> {
+fn read(row: &Row) -> Result<StoredGame, Box<dyn Error>> {
     let text = |column: &str| row.get::<_, String>(column);
     let side = side_named(&text("side")?).ok_or("its side is unknown")?;
     let rules =
@@ -110,9 +110,9 @@ fn read(row: &Row) -> Result<Record, Box<dyn Error>> {
     }
     let daily =
         if row.get("daily")? { Some(Daily { nickname: text("nickname")?, ranked: row.get("ranked")? }) } else { None };
-    Ok(Record {
+    Ok(StoredGame {
         id: text("id")?,
-        player: row.get("player")?,
+        owner: row.get("player")?,
         revision: row.get("revision")?,
         level: text("level")?.parse()?,
         seed: row.get::<_, i64>("seed")? as u64,

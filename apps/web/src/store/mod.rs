@@ -22,8 +22,8 @@ const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schem
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("{0}")]
-    Sqlite(String),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
     #[error("it is another program's database")]
     Foreign,
     #[error("it has version {0}, from a later release: this one reads up to version {known}", known = MIGRATIONS.len())]
@@ -31,15 +31,9 @@ pub enum StoreError {
     #[error("game {id} is damaged: {cause}")]
     Damaged { id: String, cause: String },
     #[error("game {0} was changed by another server")]
-    Overtaken(String),
+    Conflict(String),
     #[error(transparent)]
     Interrupted(#[from] tokio::task::JoinError),
-}
-
-impl From<rusqlite::Error> for StoreError {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Sqlite(error.to_string())
-    }
 }
 
 pub struct Store {

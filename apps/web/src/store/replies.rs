@@ -4,12 +4,12 @@ use chrono::NaiveDate;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{Store, StoreError};
-use crate::record::Record;
+use crate::stored_game::StoredGame;
 use crate::visitor::{Fingerprint, fingerprint};
 
 impl Store {
     /// The stored reply to this game's moves on this game's day.
-    pub async fn reply(&self, record: &Record) -> Result<Option<String>, StoreError> {
+    pub async fn reply(&self, record: &StoredGame) -> Result<Option<String>, StoreError> {
         let key = key(record);
         let find = move |connection: &mut Connection| {
             let mut select = connection.prepare_cached("SELECT reply FROM replies WHERE day = ? AND line = ?")?;
@@ -19,7 +19,7 @@ impl Store {
     }
 
     /// Stores `reply` unless another request stored one first, and returns the stored one.
-    pub async fn settle_reply(&self, record: &Record, reply: String) -> Result<String, StoreError> {
+    pub async fn store_reply(&self, record: &StoredGame, reply: String) -> Result<String, StoreError> {
         let (day, line) = key(record);
         let settle = move |connection: &mut Connection| {
             let upsert = "INSERT INTO replies VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET reply = reply RETURNING reply";
@@ -32,6 +32,6 @@ impl Store {
     }
 }
 
-fn key(record: &Record) -> (NaiveDate, Fingerprint) {
+fn key(record: &StoredGame) -> (NaiveDate, Fingerprint) {
     (record.day, fingerprint(record.line().as_bytes()))
 }

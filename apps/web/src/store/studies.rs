@@ -11,7 +11,7 @@ use crate::visitor::Fingerprint;
 pub struct Study {
     pub id: String,
     #[serde(skip)]
-    pub player: Fingerprint,
+    pub owner: Fingerprint,
     /// Increases with every change to the study's games.
     pub revision: u32,
     pub name: String,
@@ -31,21 +31,21 @@ impl Store {
     }
 
     /// The visitor's studies without their text, the most recently changed first.
-    pub async fn studies(&self, player: Fingerprint) -> Result<Vec<Study>, StoreError> {
+    pub async fn studies(&self, owner: Fingerprint) -> Result<Vec<Study>, StoreError> {
         let list = move |connection: &mut Connection| {
             let mut select = connection.prepare_cached(
                 "SELECT id, player, revision, name, day, games, '' AS pdn FROM studies WHERE player = ? ORDER BY turn DESC",
             )?;
-            Ok(select.query_map([player], read)?.collect::<Result<_, _>>()?)
+            Ok(select.query_map([owner], read)?.collect::<Result<_, _>>()?)
         };
         self.studies.call(list).await
     }
 
     /// The same owner's study with the same name and text as this one, if there is one.
-    pub async fn twin(&self, study: Study) -> Result<Option<Study>, StoreError> {
+    pub async fn find_duplicate(&self, study: Study) -> Result<Option<Study>, StoreError> {
         let find = move |connection: &mut Connection| {
             let query = "SELECT * FROM studies WHERE player = ? AND name = ? AND pdn = ?";
-            Ok(connection.query_row(query, (study.player, study.name, study.pdn), read).optional()?)
+            Ok(connection.query_row(query, (study.owner, study.name, study.pdn), read).optional()?)
         };
         self.studies.call(find).await
     }
@@ -53,13 +53,13 @@ impl Store {
     /// Writes a new study or its next revision. `None` if another change came first.
     pub async fn save_study(&self, study: Study) -> Result<Option<Study>, StoreError> {
         let save = move |connection: &mut Connection| {
-            let Study { id, player, revision, name, day, count, pdn } = &study;
+            let Study { id, owner, revision, name, day, count, pdn } = &study;
             let written = connection.execute(
                 "INSERT INTO studies
                  VALUES (?1, ?2, ?3, ?4, ?5, (SELECT ifnull(max(turn), 0) + 1 FROM studies WHERE player = ?2), ?6, ?7)
                  ON CONFLICT DO UPDATE SET revision = ?3, day = ?5, turn = excluded.turn, games = ?6, pdn = ?7
                  WHERE revision = ?3 - 1",
-                (id, player, revision, name, day, count, pdn),
+                (id, owner, revision, name, day, count, pdn),
             )?;
             Ok((written == 1).then_some(study))
         };
@@ -80,7 +80,7 @@ impl Store {
 fn read(row: &Row) -> rusqlite::Result<Study> {
     Ok(Study {
         id: row.get("id")?,
-        player: row.get("player")?,
+        owner: row.get("player")?,
         revision: row.get("revision")?,
         name: row.get("name")?,
         day: row.get("day")?,

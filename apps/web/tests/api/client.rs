@@ -10,7 +10,7 @@ pub struct Client {
     pub cookie: String,
 }
 
-pub struct Answer {
+pub struct ApiResponse {
     pub status: u16,
     /// A body that is not JSON is one string.
     pub body: Value,
@@ -22,17 +22,17 @@ impl Client {
         Self { agent, url: url.to_owned(), cookie: String::new() }
     }
 
-    pub fn get(&mut self, path: &str) -> Result<Answer, ureq::Error> {
+    pub fn get(&mut self, path: &str) -> Result<ApiResponse, ureq::Error> {
         self.send(Request::get(format!("{}api/{path}", self.url)), "")
     }
 
-    pub fn post(&mut self, path: &str, body: &Value) -> Result<Answer, ureq::Error> {
+    pub fn post(&mut self, path: &str, body: &Value) -> Result<ApiResponse, ureq::Error> {
         let request = Request::post(format!("{}api/{path}", self.url)).header("content-type", "application/json");
         self.send(request, &body.to_string())
     }
 
     /// Acts on a game as it was last seen, with `mv` if the action is a move.
-    pub fn act(&mut self, game: &Value, action: &str, mv: Option<&str>) -> Result<Answer, ureq::Error> {
+    pub fn act(&mut self, game: &Value, action: &str, mv: Option<&str>) -> Result<ApiResponse, ureq::Error> {
         let mut body = json!({ "revision": game["revision"] });
         if let Some(mv) = mv {
             body["move"] = mv.into();
@@ -40,13 +40,13 @@ impl Client {
         self.post(&format!("{}/{action}", path_of(game)), &body)
     }
 
-    pub fn send(&mut self, request: ureq::http::request::Builder, body: &str) -> Result<Answer, ureq::Error> {
+    pub fn send(&mut self, request: ureq::http::request::Builder, body: &str) -> Result<ApiResponse, ureq::Error> {
         let mut response: Response<_> = self.agent.run(request.header("cookie", &self.cookie).body(body)?)?;
         if let Some(cookie) = response.headers().get("set-cookie").and_then(|cookie| cookie.to_str().ok()) {
             cookie.split(';').next().unwrap_or_default().clone_into(&mut self.cookie);
         }
         let text = response.body_mut().read_to_string()?;
-        Ok(Answer { status: response.status().as_u16(), body: serde_json::from_str(&text).unwrap_or(text.into()) })
+        Ok(ApiResponse { status: response.status().as_u16(), body: serde_json::from_str(&text).unwrap_or(text.into()) })
     }
 }
 

@@ -2,10 +2,10 @@ use damier_pdn::Reader;
 use serde_json::json;
 
 use crate::client::{hub_moves, path_of};
-use crate::{Expect, Site, play_on};
+use crate::{Expect, TestServer, play_on};
 
 fn daily_moves(day: &str) -> String {
-    let site = Site::new();
+    let site = TestServer::new();
     site.set_day(day);
     let (mut client, game) = site.daily("Ada");
     hub_moves(&play_on(&mut client, game, 15), "moves").join(" ")
@@ -19,7 +19,7 @@ fn two_servers_play_a_day_alike_and_another_day_differently() {
 
 #[test]
 fn a_stored_reply_stands_whatever_the_engine_would_play() {
-    let site = Site::new();
+    let site = TestServer::new();
     let reply = || {
         let (mut client, game) = site.daily("Ada");
         hub_moves(&client.act(&game, "move", Some("32-28")).granted(), "moves")[1].to_owned()
@@ -31,7 +31,7 @@ fn a_stored_reply_stands_whatever_the_engine_would_play() {
 
 #[test]
 fn the_first_attempt_counts_for_the_day_it_began() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, first) = site.daily("Ada");
     let again = json!({ "nickname": "Ada" });
     assert_eq!(client.post("daily", &again).granted(), first, "an open attempt cannot be started afresh");
@@ -54,7 +54,7 @@ fn the_first_attempt_counts_for_the_day_it_began() {
 
 #[test]
 fn a_player_below_the_listed_rows_learns_their_place() {
-    let site = Site::new();
+    let site = TestServer::new();
     site.sql(
         "WITH RECURSIVE each(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM each WHERE n < 299)
          INSERT INTO scores (day, player, nickname, points) SELECT '2030-05-01', randomblob(16), n, n / 2 FROM each",
@@ -69,7 +69,7 @@ fn a_player_below_the_listed_rows_learns_their_place() {
 
 #[test]
 fn a_nickname_stays_text_in_sql_and_in_pdn() {
-    let (site, nickname) = (Site::new(), r#"Zoë "] {1-0} ');DROP--\"#);
+    let (site, nickname) = (TestServer::new(), r#"Zoë "] {1-0} ');DROP--\"#);
     let (mut client, game) = site.daily(nickname);
     client.act(&game, "resign", None).granted();
     assert_eq!(client.get("ranking").granted()["rows"][0]["nickname"], nickname);
@@ -80,7 +80,7 @@ fn a_nickname_stays_text_in_sql_and_in_pdn() {
 
 #[test]
 fn no_game_starts_for_a_day_that_is_over() {
-    let site = Site::new();
+    let site = TestServer::new();
     let mut client = site.client();
     client.post("daily", &json!({ "nickname": "Ada", "day": "2030-04-30" })).refused(409, "new-day");
     client.post("daily", &json!({ "nickname": "Ada", "day": "2030-05-01" })).granted();
@@ -88,7 +88,7 @@ fn no_game_starts_for_a_day_that_is_over() {
 
 #[test]
 fn the_engine_gives_no_help_with_an_open_ranked_game() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, game) = site.daily("Ada");
     let game = play_on(&mut client, game, 1);
     let moves = json!({ "moves": hub_moves(&game, "moves") });
@@ -103,7 +103,7 @@ fn the_engine_gives_no_help_with_an_open_ranked_game() {
 
 #[test]
 fn a_move_added_to_an_open_ranked_game_gets_no_review_either() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, game) = site.daily("Ada");
     let game = play_on(&mut client, game, 5);
     let moves = [&hub_moves(&game, "moves")[..], &hub_moves(&game, "legal")[..1]].concat();

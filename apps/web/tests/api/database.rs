@@ -1,15 +1,15 @@
 use std::fs;
 use std::net::TcpListener;
 
-use damier_web::{Config, Server};
+use damier_web::{Server, ServerConfig};
 use serde_json::{Value, json};
 
 use crate::client::{hub_moves, path_of};
-use crate::{Expect, Site, play_on};
+use crate::{Expect, TestServer, play_on};
 
 #[test]
 fn a_version_1_file_keeps_its_games_replies_and_scores() {
-    let site = Site::unstarted();
+    let site = TestServer::unstarted();
     fs::write(site.database(), include_bytes!("../data/version-1.db")).unwrap();
     let site = site.started(|_| {});
     let mut client = site.client();
@@ -29,7 +29,7 @@ fn a_version_1_file_keeps_its_games_replies_and_scores() {
 /// The `.jsonl` file holds release 0.1.0's responses for the games in the `.db` file.
 #[test]
 fn a_played_version_1_file_opens_with_every_game_and_score() {
-    let site = Site::unstarted();
+    let site = TestServer::unstarted();
     fs::write(site.database(), include_bytes!("../data/version-1-played.db")).unwrap();
     let site = site.started(|_| {});
     let mut client = site.client();
@@ -54,14 +54,14 @@ fn a_played_version_1_file_opens_with_every_game_and_score() {
 
 #[test]
 fn a_file_that_is_not_ours_to_read_is_refused_and_left_alone() {
-    let assert_refused = |site: &Site, cause: &str| {
+    let assert_refused = |site: &TestServer, cause: &str| {
         let before = fs::read(site.database()).unwrap();
-        let server = Server::new(TcpListener::bind("127.0.0.1:0").unwrap(), Config::new(site.database()));
+        let server = Server::new(TcpListener::bind("127.0.0.1:0").unwrap(), ServerConfig::new(site.database()));
         let message = server.err().unwrap().to_string();
         assert!(message.contains("games.db") && message.contains(cause), "{message}");
         assert_eq!(fs::read(site.database()).unwrap(), before);
     };
-    let site = Site::unstarted();
+    let site = TestServer::unstarted();
     site.sql("CREATE TABLE recipes (name)");
     assert_refused(&site, "another program's database");
     fs::write(site.database(), include_bytes!("../data/version-1.db")).unwrap();

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::{Expect, Site};
+use crate::{Expect, TestServer};
 
 fn task(fen: &str, solution: &[&str]) -> Value {
     json!({ "variant": "normal", "fen": fen, "solution": solution, "sequel": [], "goal": "win", "grade": null })
@@ -8,7 +8,7 @@ fn task(fen: &str, solution: &[&str]) -> Value {
 
 #[test]
 fn a_failed_exercise_comes_back_at_growing_intervals() {
-    let (site, task) = (Site::new(), task("W:W32:B27", &["32x21x27"]));
+    let (site, task) = (TestServer::new(), task("W:W32:B27", &["32x21x27"]));
     let mut client = site.client();
     client.post("exercises/attempt", &json!({ "task": task, "solved": false })).granted();
     let mut returns = Vec::new();
@@ -24,7 +24,7 @@ fn a_failed_exercise_comes_back_at_growing_intervals() {
 
 #[test]
 fn a_second_way_to_win_is_told_from_a_wrong_move() {
-    let (site, task) = (Site::new(), task("W:W28,32,37,50:B19,29", &["28-23", "19x28", "32x34"]));
+    let (site, task) = (TestServer::new(), task("W:W28,32,37,50:B19,29", &["28-23", "19x28", "32x34"]));
     let judge =
         |task: &Value, mv| site.client().post("exercises/judge", &json!({ "task": task, "ply": 0, "move": mv }));
     judge(&task, "28-17").refused(400, "bad-position");
@@ -36,7 +36,7 @@ fn a_second_way_to_win_is_told_from_a_wrong_move() {
 
 #[test]
 fn giving_a_piece_away_is_wrong_even_in_a_lost_game() {
-    let (site, task) = (Site::new(), task("W:W32,45,46,47,48,49,50:B1-15,21", &["50-44"]));
+    let (site, task) = (TestServer::new(), task("W:W32,45,46,47,48,49,50:B1-15,21", &["50-44"]));
     let judged = site.client().post("exercises/judge", &json!({ "task": task, "ply": 0, "move": "32-27" })).granted();
     assert_eq!((&judged["as_good"], &judged["reply"]["pdn"]), (&json!(false), &json!("21x32")));
 }

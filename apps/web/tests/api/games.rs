@@ -3,11 +3,11 @@ use std::thread;
 use serde_json::json;
 
 use crate::client::{hub_moves, path_of};
-use crate::{Expect, Site, play_on};
+use crate::{Expect, TestServer, play_on};
 
 #[test]
 fn of_doubled_requests_one_counts() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, game) = site.casual();
     let mut twins: Vec<_> = (0..8).map(|_| site.client()).collect();
     let mut statuses: Vec<_> = thread::scope(|scope| {
@@ -25,7 +25,7 @@ fn of_doubled_requests_one_counts() {
 
 #[test]
 fn a_request_stays_stale_when_its_position_comes_back() {
-    let (site, first) = (Site::new(), Some("32-28"));
+    let (site, first) = (TestServer::new(), Some("32-28"));
     let (mut client, game) = site.casual();
     let moved = client.act(&game, "move", first).granted();
     let back = client.act(&moved, "take-back", None).granted();
@@ -36,7 +36,7 @@ fn a_request_stays_stale_when_its_position_comes_back() {
 
 #[test]
 fn nobody_sees_or_moves_in_anothers_game() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut owner, game) = site.casual();
     for mut other in [site.casual().0, site.client()] {
         other.get(&path_of(&game)).refused(404, "no-such-game");
@@ -50,7 +50,7 @@ fn nobody_sees_or_moves_in_anothers_game() {
 
 #[test]
 fn bad_requests_name_their_cause_and_change_nothing() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, game) = site.casual();
     assert!(client.act(&game, "move", Some("32-23")).refused(400, "bad-move").contains("32-23 is illegal"));
     for (body, code, cause) in [
@@ -72,7 +72,7 @@ fn bad_requests_name_their_cause_and_change_nothing() {
 
 #[test]
 fn a_finished_game_takes_no_move() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, game) = site.casual();
     let over = play_on(&mut client, game, 120);
     assert!(over["ending"]["points"].is_u64());
@@ -83,7 +83,7 @@ fn a_finished_game_takes_no_move() {
 
 #[test]
 fn the_list_of_games_goes_back_page_by_page() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut client, oldest) = site.daily("Ada");
     for _ in 0..50 {
         client.post("games", &json!({ "level": "easy" })).granted();

@@ -4,11 +4,11 @@ use std::net::TcpStream;
 use damier_web::limits::BODY_BYTES;
 use serde_json::json;
 
-use crate::{Expect, Site};
+use crate::{Expect, TestServer};
 
 #[test]
 fn a_body_over_the_limit_is_refused_before_it_is_read() {
-    let site = Site::new();
+    let site = TestServer::new();
     let mut stream = TcpStream::connect(site.url.trim_start_matches("http://").trim_end_matches('/')).unwrap();
     write!(stream, "POST /api/games HTTP/1.1\r\nHost: damier\r\nContent-Length: {}\r\n\r\n", BODY_BYTES + 1).unwrap();
     let mut answer = String::new();
@@ -18,7 +18,7 @@ fn a_body_over_the_limit_is_refused_before_it_is_read() {
 
 #[test]
 fn a_browser_that_asks_too_often_is_refused_and_its_neighbour_is_not() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut hasty, _) = site.casual();
     let refusal = (0..5000).map(|_| hasty.get("nothing")).find(|answer| answer.as_ref().unwrap().status != 404);
     refusal.unwrap().refused(429, "too-fast");
@@ -27,7 +27,7 @@ fn a_browser_that_asks_too_often_is_refused_and_its_neighbour_is_not() {
 
 #[test]
 fn a_full_server_takes_a_new_game_when_another_ends() {
-    let site = Site::unstarted().started(|config| config.live_games = 2);
+    let site = TestServer::unstarted().started(|config| config.live_games = 2);
     let ((mut first, game), (mut second, _)) = (site.casual(), site.daily("Ada"));
     let easy = json!({ "level": "easy" });
     assert!(site.client().post("games", &easy).refused(503, "full").contains("limit of 2 live games"));
@@ -40,7 +40,7 @@ fn a_full_server_takes_a_new_game_when_another_ends() {
 
 #[test]
 fn behind_a_proxy_each_address_has_its_own_share_of_new_games() {
-    let site = Site::unstarted().started(|config| config.proxies = 1);
+    let site = TestServer::unstarted().started(|config| config.proxies = 1);
     let mut client = site.client();
     let mut start_from = |addresses: &str| {
         client.cookie.clear();

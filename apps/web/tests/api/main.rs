@@ -15,20 +15,20 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use chrono::NaiveDate;
-use client::{Answer, Client, hub_moves};
-use damier_web::{Config, Server};
+use client::{ApiResponse, Client, hub_moves};
+use damier_web::{Server, ServerConfig};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// A server on loopback with a scratch database, whose current day the test can set.
-struct Site {
+struct TestServer {
     dir: TempDir,
     today: Arc<Mutex<NaiveDate>>,
     url: String,
     stop: Option<Box<dyn FnOnce()>>,
 }
 
-impl Site {
+impl TestServer {
     fn unstarted() -> Self {
         let today = Arc::new(Mutex::new("2030-05-01".parse().unwrap()));
         Self { dir: TempDir::new().unwrap(), today, url: String::new(), stop: None }
@@ -38,9 +38,10 @@ impl Site {
         Self::unstarted().started(|_| {})
     }
 
-    fn started(mut self, adjust: impl FnOnce(&mut Config)) -> Self {
+    fn started(mut self, adjust: impl FnOnce(&mut ServerConfig)) -> Self {
         let today = Arc::clone(&self.today);
-        let mut config = Config { today: Box::new(move || *today.lock().unwrap()), ..Config::new(self.database()) };
+        let mut config =
+            ServerConfig { today: Box::new(move || *today.lock().unwrap()), ..ServerConfig::new(self.database()) };
         adjust(&mut config);
         let mut server = Server::new(TcpListener::bind("127.0.0.1:0").unwrap(), config).unwrap();
         self.url = server.url();
@@ -81,7 +82,7 @@ impl Site {
     }
 }
 
-impl Drop for Site {
+impl Drop for TestServer {
     fn drop(&mut self) {
         if let Some(stop) = self.stop.take() {
             stop();
@@ -95,7 +96,7 @@ trait Expect {
     fn refused(self, status: u16, code: &str) -> String;
 }
 
-impl Expect for Result<Answer, ureq::Error> {
+impl Expect for Result<ApiResponse, ureq::Error> {
     #[track_caller]
     fn granted(self) -> Value {
         let answer = self.unwrap();

@@ -3,11 +3,11 @@ use std::io::{BufRead, BufReader};
 use serde_json::{Value, json};
 
 use crate::client::hub_moves;
-use crate::{Expect, Site};
+use crate::{Expect, TestServer};
 
 #[test]
 fn a_paste_is_read_as_a_position_or_as_games() {
-    let site = Site::new();
+    let site = TestServer::new();
     let read = |body: Value| site.client().post("read", &body);
     for text in ["b:w32:b27,k1\r\n", "\u{feff}[FEN \"B:W32:BK1,27\"]", "[FEN \"B:W32:BK1,27\"]\n1... 27x38 *"] {
         assert_eq!(read(json!({ "text": text })).granted()["fen"], "B:W32:BK1,27", "{text}");
@@ -31,7 +31,7 @@ fn a_paste_is_read_as_a_position_or_as_games() {
 
 #[test]
 fn a_review_counts_down_and_ends_with_its_verdicts() {
-    let site = Site::new();
+    let site = TestServer::new();
     let stream = site.client().post("review", &json!({ "moves": ["32-28", "18-23"] })).granted();
     let lines: Vec<Value> = stream.as_str().unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let (last, steps) = lines.split_last().unwrap();
@@ -45,7 +45,7 @@ fn a_review_counts_down_and_ends_with_its_verdicts() {
 
 #[test]
 fn a_position_with_no_move_has_a_verdict_and_no_line() {
-    let (site, lost) = (Site::new(), json!({ "fen": "W:W32:B27", "moves": ["32x21"] }));
+    let (site, lost) = (TestServer::new(), json!({ "fen": "W:W32:B27", "moves": ["32x21"] }));
     assert_eq!(
         site.client().post("position", &lost).granted(),
         json!({ "fen": "B:W21:B", "verdict": "white-wins", "legal": [] })
@@ -55,7 +55,7 @@ fn a_position_with_no_move_has_a_verdict_and_no_line() {
 
 #[test]
 fn an_analysis_deepens_and_gives_way_to_other_searches() {
-    let site = Site::new();
+    let site = TestServer::new();
     let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
     let request = agent.post(format!("{}api/analysis?lines=2", site.url)).content_type("application/json");
     let mut lines = BufReader::new(request.send("{}").unwrap().into_body().into_reader()).lines();
@@ -71,7 +71,7 @@ fn an_analysis_deepens_and_gives_way_to_other_searches() {
 
 #[test]
 fn every_route_follows_the_variant() {
-    let (site, fen) = (Site::new(), "W:W28:B5,27");
+    let (site, fen) = (TestServer::new(), "W:W28:B5,27");
     let mut client = site.client();
     let frisian = json!({ "variant": "frisian", "fen": fen });
     assert_eq!(hub_moves(&client.post("position", &frisian).granted(), "legal"), ["28x26x27"]);
@@ -91,7 +91,7 @@ fn every_route_follows_the_variant() {
 
 #[test]
 fn a_review_is_the_same_whatever_was_searched_before() {
-    let (site, game) = (Site::new(), json!({ "moves": ["32-28", "18-23", "37-32"] }));
+    let (site, game) = (TestServer::new(), json!({ "moves": ["32-28", "18-23", "37-32"] }));
     // A slow review sends spaces as a heartbeat, so they are left out of the comparison.
     let review = || site.client().post("review", &game).granted().as_str().unwrap().replace(' ', "");
     assert_eq!(review(), review());

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::{Expect, Site};
+use crate::{Expect, TestServer};
 
 fn create(client: &mut Client, text: &str) -> String {
     format!("studies/{}", client.post("studies", &json!({ "text": text })).granted()["id"].as_str().unwrap())
@@ -23,7 +23,7 @@ fn pdn(client: &mut Client, study: &str) -> String {
 
 #[test]
 fn a_game_comes_back_from_the_board_as_it_went() {
-    let site = Site::new();
+    let site = TestServer::new();
     let mut client = site.client();
     for text in [
         "[Annotator \"Zoë\"] {a} 1. 32-28! $14 {b} {c} ({d} 1. 31-27 {e} 19-23 (1... 17-21) 2. 37-31) (1. 32-28) {f} 19-23 2-0",
@@ -41,7 +41,7 @@ fn a_game_comes_back_from_the_board_as_it_went() {
 
 #[test]
 fn an_edit_leaves_the_other_games_alone_even_bad_ones() {
-    let site = Site::new();
+    let site = TestServer::new();
     let mut client = site.client();
     let text = "[White \"A\"]\n1. 32-23 {kept} *\n\n[White \"B\"]\n1. 31-26 *";
     let study = create(&mut client, text);
@@ -57,7 +57,7 @@ fn an_edit_leaves_the_other_games_alone_even_bad_ones() {
 
 #[test]
 fn an_edit_that_is_sent_twice_is_made_once_and_overwrites_no_other() {
-    let site = Site::new();
+    let site = TestServer::new();
     let mut client = site.client();
     let study = create(&mut client, "1. 32-28");
     let (edit, mut tree) = (format!("{study}/edit"), tree(&mut client, &study, 1));
@@ -71,7 +71,7 @@ fn an_edit_that_is_sent_twice_is_made_once_and_overwrites_no_other() {
 
 #[test]
 fn a_study_with_no_name_is_called_after_its_games() {
-    let site = Site::new();
+    let site = TestServer::new();
     let game = "[Event \"Club\"] [White \"Ada\"] [Black \"Bob\"] 1. 32-28 *\n";
     for (text, name) in [(game, "Ada – Bob"), (&game.repeat(2), "Club"), ("[White \"?\"] 1. 32-28", "32-28")] {
         assert_eq!(site.client().post("studies", &json!({ "text": text })).granted()["name"], name);
@@ -80,7 +80,7 @@ fn a_study_with_no_name_is_called_after_its_games() {
 
 #[test]
 fn a_tree_that_is_no_game_is_refused() {
-    let site = Site::new();
+    let site = TestServer::new();
     let mut client = site.client();
     let study = create(&mut client, "1. 32-28 19-23");
     let (before, good) = (pdn(&mut client, &study), tree(&mut client, &study, 1));
@@ -102,7 +102,7 @@ fn a_tree_that_is_no_game_is_refused() {
 
 #[test]
 fn another_browser_reads_a_study_but_cannot_change_it() {
-    let site = Site::new();
+    let site = TestServer::new();
     let (mut owner, mut other) = (site.client(), site.client());
     let study = create(&mut owner, "1. 32-28");
     assert_eq!(other.get(&format!("{study}/games/1")).granted()["own"], false);

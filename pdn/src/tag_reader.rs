@@ -1,40 +1,43 @@
 //! Reads one PDN tag, such as `[White "Ada"]`, including the malformed kinds that real files have.
 
+use crate::lexer::{Kind, LexError, begins_first_move, floor_boundary, line_length, line_start, prefix_length};
 use crate::setup::scan_bare;
-use crate::token::{Break, Kind, begins_first_move, floor_boundary, line_length, line_start, run};
-use crate::{TAG_LIMIT, Tag};
+use crate::{MAX_TAG_BYTES, Tag};
 
 /// The tags that every written game begins with, in their order.
 pub const ROSTER: [&str; 9] = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "GameType", "FEN"];
 
 /// A tag as written in the file, with its value still escaped.
-pub struct TagText<'a> {
+pub struct RawTag<'a> {
     pub name: &'a str,
     escaped: &'a str,
     pub length: usize,
     /// Whether this could be a remark such as `[Diagram 1]`: it has no quotes, and its name is not in [`ROSTER`].
-    pub is_doubtful: bool,
+    pub may_be_remark: bool,
 }
 
-impl<'a> TagText<'a> {
+impl<'a> RawTag<'a> {
     /// Reads the tag that `text` begins with. If there is no valid tag, returns the kind and length of the bad token.
     pub fn scan(text: &'a str) -> Result<Self, (Kind, usize)> {
         let is_no_fen = |&(name, _): &(&str, &str)| name.eq_ignore_ascii_case("FEN") || scan_bare(&text[1..]).is_none();
         let Some((name, rest)) = split_name(text).filter(is_no_fen) else { return Err((Kind::Junk, 1)) };
         let quote = rest.chars().next().filter(|&c| is_quote(c));
-        let is_doubtful = quote.is_none() && !ROSTER.contains(&name);
+        let may_be_remark = quote.is_none() && !ROSTER.contains(&name);
         let value = match quote {
             Some(quote) => quoted_value(&rest[quote.len_utf8()..], quote),
             None => within_limit(rest).split_once(']').map(|(value, _)| (value.trim_end(), &rest[value.len() + 1..])),
         };
-        if is_doubtful && (value.is_none() || !name.starts_with(char::is_alphabetic)) {
+        if may_be_remark && (value.is_none() || !name.starts_with(char::is_alphabetic)) {
             return Err((Kind::Junk, 1));
         }
         let Some((escaped, after)) = value else {
             let length = line_length(text);
-            return Err((Kind::Broken(if length > TAG_LIMIT { Break::LongTag } else { Break::OpenTag }), length));
+            return Err((
+                Kind::Invalid(if length > MAX_TAG_BYTES { LexError::LongTag } else { LexError::OpenTag }),
+                length,
+            ));
         };
-        Ok(Self { name, escaped, length: text.len() - after.len(), is_doubtful })
+        Ok(Self { name, escaped, length: text.len() - after.len(), may_be_remark })
     }
 
     pub fn to_tag(&self) -> Tag {
@@ -49,17 +52,17 @@ impl<'a> TagText<'a> {
 
 /// Whether a line begins with a whole tag.
 pub fn begins_tag(line: &str) -> bool {
-    TagText::scan(skip_spaces(line)).is_ok_and(|tag| !tag.is_doubtful)
+    RawTag::scan(skip_spaces(line)).is_ok_and(|tag| !tag.may_be_remark)
 }
 
 /// Whether a text, after any brackets that may be remarks, continues with a definite tag or a game's first move.
 pub fn leads_to_game(text: &str) -> bool {
-    const BYTES_JUDGED: usize = 2000;
-    let mut rest = &text[..floor_boundary(text, BYTES_JUDGED)];
+    const MAX_BYTES: usize = 2000;
+    let mut rest = &text[..floor_boundary(text, MAX_BYTES)];
     loop {
         rest = rest.trim_start();
-        match TagText::scan(rest) {
-            Ok(tag) if tag.is_doubtful => rest = &rest[tag.length..],
+        match RawTag::scan(rest) {
+            Ok(tag) if tag.may_be_remark => rest = &rest[tag.length..],
             Ok(_) => return true,
             Err(_) => return begins_first_move(rest),
         }
@@ -79,7 +82,7 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
     const KNOWN: [&str; 4] = ["White Elo ", "Black Elo ", "White Rating ", "Black Rating "];
     let text = skip_spaces(text.strip_prefix('[')?);
     let is_letter = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    let (word, words) = (run(text, is_letter), run(text, |c| is_letter(c) || c == ' '));
+    let (word, words) = (prefix_length(text, is_letter), prefix_length(text, |c| is_letter(c) || c == ' '));
     let is_quoted =
         words > word + 1 && text[words..].strip_prefix('"').and_then(|rest| quoted_value(rest, '"')).is_some();
     let known = || KNOWN.iter().find(|&name| text.starts_with(name)).map(|name| name.len());
@@ -90,7 +93,7 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
 
 /// The first line of `text`, cut to the maximum length of a tag.
 pub fn within_limit(text: &str) -> &str {
-    line_start(text, TAG_LIMIT)
+    line_start(text, MAX_TAG_BYTES)
 }
 
 /// The value and the text after the tag. A value ends at a quote before `]`, so a quote inside it needs no escape.

@@ -23,9 +23,8 @@ impl Solution {
         }
         lines.push((language.choose("result", "résultat", "resultaat"), self.result(&self.main, language)));
         let flaw = |branch: &Branch| {
-            format!("{} ({})", self.numbered(branch.ply, &branch.moves), self.result(branch, language))
-                .trim()
-                .to_owned()
+            let text = format!("{} ({})", self.numbered(branch.ply, &branch.moves), self.result(branch, language));
+            text.trim().to_owned()
         };
         lines.extend(self.duals.iter().map(|dual| (language.choose("dual", "dual", "bijoplossing"), flaw(dual))));
         lines.extend(

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use damier_board::Side;
 use damier_pdn::{Line, Note, Ply};
 
-use super::{SCORE_OPENING, leading_glyphs, table_win_sentence};
+use super::{EVAL_PREFIX, leading_glyphs, table_win_sentence};
 use crate::{Judgement, Language, Remark};
 
 pub fn remove(ply: &mut Ply) {
@@ -33,7 +33,7 @@ pub fn remove(ply: &mut Ply) {
 
 /// The text that follows a comment's leading `[%eval]`, or `None` if the comment does not begin with one.
 pub fn after_score(comment: &str) -> Option<&str> {
-    let rest = comment.strip_prefix(SCORE_OPENING)?.split_once(']')?.1.trim_start();
+    let rest = comment.strip_prefix(EVAL_PREFIX)?.split_once(']')?.1.trim_start();
     let mut table_wins =
         Language::ALL.into_iter().flat_map(|language| Side::BOTH.map(|side| table_win_sentence(side, language)));
     Some(table_wins.find_map(|sentence| rest.strip_prefix(&sentence)).unwrap_or(rest).trim_start())
@@ -63,15 +63,15 @@ fn named_by(sentence: &str) -> Option<Judgement> {
 }
 
 fn is_ours(sentence: &str) -> bool {
-    static WORDINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let wordings = |remark: Remark| Language::ALL.map(|language| wording(&remark.sentence(language)));
-        Remark::samples().into_iter().flat_map(wordings).collect()
+    static TEMPLATES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let templates = |remark: Remark| Language::ALL.map(|language| template(&remark.sentence(language)));
+        Remark::samples().into_iter().flat_map(templates).collect()
     });
-    named_by(sentence).is_some() || WORDINGS.contains(&wording(sentence))
+    named_by(sentence).is_some() || TEMPLATES.contains(&template(sentence))
 }
 
 /// A sentence with its moves and numbers replaced by `#`, to compare with the sentences that we write.
-fn wording(sentence: &str) -> String {
+fn template(sentence: &str) -> String {
     let words =
         sentence.split_whitespace().map(|word| if word.starts_with(|c: char| c.is_ascii_digit()) { "#" } else { word });
     words.collect::<Vec<_>>().join(" ")

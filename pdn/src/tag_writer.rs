@@ -2,44 +2,44 @@
 
 use damier_board::{Position, Variant};
 
-use crate::header::ROSTER;
-use crate::result::Score;
+use crate::result::ScoredResult;
+use crate::tag_reader::ROSTER;
 use crate::{GameResult, Record, Tag, clock, date, game_type};
 
 /// The tags to write: those of [`ROSTER`] in its order, then the others in the order of the file.
 pub fn tags(record: &Record) -> Vec<Tag> {
-    let mut header = Header { record, tags: Vec::new(), added: Vec::new() };
-    let places = ROSTER.map(|name| record.place_of(name));
-    for (name, place) in ROSTER.into_iter().zip(places) {
-        header.push_roster(name, place.map(|place| record.tags[place].value.as_str()));
+    let mut list = TagList { record, tags: Vec::new(), added: Vec::new() };
+    let indices = ROSTER.map(|name| record.tag_index(name));
+    for (name, index) in ROSTER.into_iter().zip(indices) {
+        list.push_roster(name, index.map(|index| record.tags[index].value.as_str()));
     }
     let variant = record.start.variant();
     if variant != Variant::default() {
-        header.push("Variant", variant.title());
+        list.push("Variant", variant.title());
     }
-    for (_, tag) in record.tags.iter().enumerate().filter(|&(place, _)| !places.contains(&Some(place))) {
-        header.push_other(tag);
+    for (_, tag) in record.tags.iter().enumerate().filter(|&(index, _)| !indices.contains(&Some(index))) {
+        list.push_other(tag);
     }
-    [header.tags, header.added].concat()
+    [list.tags, list.added].concat()
 }
 
-pub fn says_nothing(value: &str) -> bool {
+pub fn is_placeholder(value: &str) -> bool {
     matches!(value.trim(), "" | "?" | "*")
 }
 
 /// The `Original...` tag that preserves a replaced value, unless that value was a placeholder.
 pub fn original(name: &str, value: &str) -> Option<Tag> {
-    (!says_nothing(value)).then(|| Tag { name: format!("Original{name}"), value: value.to_owned() })
+    (!is_placeholder(value)).then(|| Tag { name: format!("Original{name}"), value: value.to_owned() })
 }
 
-struct Header<'a> {
+struct TagList<'a> {
     record: &'a Record,
     tags: Vec<Tag>,
     /// The tags that we add. They come last, so that formatting the output again does not reorder them.
     added: Vec<Tag>,
 }
 
-impl Header<'_> {
+impl TagList<'_> {
     fn push(&mut self, name: &str, value: impl Into<String>) {
         self.tags.push(Tag { name: name.to_owned(), value: value.into() });
     }
@@ -71,18 +71,18 @@ impl Header<'_> {
         } else if is_any(&["EventDate", "UTCDate"]) {
             self.push_date(name, value);
         } else if is_any(&["WhiteTime", "BlackTime"]) {
-            self.push_mended(tag, clock::used_time);
+            self.push_normalised(tag, clock::used_time);
         } else if is_any(&["TimeControl", "TimeControlWhite", "TimeControlBlack"]) {
-            self.push_mended(tag, clock::time_control);
+            self.push_normalised(tag, clock::time_control);
         } else {
             self.push(name, value);
         }
     }
 
-    fn push_mended(&mut self, Tag { name, value }: &Tag, mend: fn(&str) -> Option<String>) {
-        let mended = mend(value.trim());
-        self.added.extend(original(name, value).filter(|_| mended.is_none()));
-        self.push(name, mended.unwrap_or_else(|| "?".to_owned()));
+    fn push_normalised(&mut self, Tag { name, value }: &Tag, normalise: fn(&str) -> Option<String>) {
+        let normalised = normalise(value.trim());
+        self.added.extend(original(name, value).filter(|_| normalised.is_none()));
+        self.push(name, normalised.unwrap_or_else(|| "?".to_owned()));
     }
 
     fn push_date(&mut self, name: &str, text: &str) {
@@ -92,9 +92,9 @@ impl Header<'_> {
     }
 
     fn push_result(&mut self, text: &str) {
-        let score = Score::parse(text).unwrap_or_else(|| {
+        let score = ScoredResult::parse(text).unwrap_or_else(|| {
             self.added.extend(original("Result", text));
-            Score::with_remark(text).unwrap_or(Score::Plain(GameResult::Unknown))
+            ScoredResult::with_remark(text).unwrap_or(ScoredResult::Plain(GameResult::Unknown))
         });
         let has_format = self.record.tag("ResultFormat").is_some();
         if let Some(format) = score.format().filter(|_| !has_format) {
@@ -102,7 +102,7 @@ impl Header<'_> {
         }
         let is_for_one_point = game_type::number_of(self.record.start.variant()) == game_type::FRISIAN && !has_format;
         match score {
-            Score::Plain(result) if is_for_one_point => self.push("Result", result.out_of_one()),
+            ScoredResult::Plain(result) if is_for_one_point => self.push("Result", result.in_chess_notation()),
             _ => self.push("Result", score.to_string()),
         }
     }

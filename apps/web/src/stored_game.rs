@@ -10,9 +10,9 @@ use serde::Serialize;
 use crate::visitor::{Fingerprint, random_id, random_source};
 
 #[derive(Clone)]
-pub struct Record {
+pub struct StoredGame {
     pub id: String,
-    pub player: Fingerprint,
+    pub owner: Fingerprint,
     /// Increases with every change. A request names the revision that it was made for, so stale ones are refused.
     pub revision: u32,
     pub level: Level,
@@ -30,13 +30,13 @@ pub struct Daily {
     pub ranked: bool,
 }
 
-impl Record {
-    pub fn casual(player: Fingerprint, day: NaiveDate, level: Level, contest: Contest) -> Self {
-        Self { id: random_id(), player, revision: 0, level, seed: random_source().random(), day, daily: None, contest }
+impl StoredGame {
+    pub fn casual(owner: Fingerprint, day: NaiveDate, level: Level, contest: Contest) -> Self {
+        Self { id: random_id(), owner, revision: 0, level, seed: random_source().random(), day, daily: None, contest }
     }
 
-    pub fn daily(player: Fingerprint, day: NaiveDate, daily: Daily) -> Self {
-        let casual = Self::casual(player, day, Level::Medium, Contest::new(Game::default(), Side::White));
+    pub fn daily(owner: Fingerprint, day: NaiveDate, daily: Daily) -> Self {
+        let casual = Self::casual(owner, day, Level::Medium, Contest::new(Game::default(), Side::White));
         Self { seed: day.num_days_from_ce() as u64, daily: Some(daily), ..casual }
     }
 

@@ -1,19 +1,19 @@
 //! Cuts PDN text into tokens.
 
-use crate::header::{self, TagText};
-use crate::result::Score;
-use crate::{COMMENT_LIMIT, Cause, setup};
+use crate::result::ScoredResult;
+use crate::tag_reader::{self, RawTag};
+use crate::{Cause, MAX_COMMENT_BYTES, setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Tag,
     Move,
     /// A move with no separator between its squares, such as `3228`.
-    Unsigned,
+    Unseparated,
     /// The `-` that stands for a move which is unknown or was not played.
     Dash,
     /// A move of a variant with lettered squares, such as `c3-d4`.
-    Lettered,
+    Algebraic,
     /// A move number, or the dots that stand for a move.
     Number,
     Mark,
@@ -21,7 +21,7 @@ pub enum Kind {
     /// A `*` that marks a forced move.
     Forced,
     /// An assessment of the position, such as `+-` or `=`.
-    Sign,
+    Assessment,
     Comment,
     LineComment,
     /// A line of plain text between two games.
@@ -33,12 +33,12 @@ pub enum Kind {
     /// A FEN with no tag around it.
     BareFen,
     Result,
-    Broken(Break),
+    Invalid(LexError),
     Junk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Break {
+pub enum LexError {
     OpenComment,
     LongComment,
     StrayBrace,
@@ -46,14 +46,14 @@ pub enum Break {
     LongTag,
 }
 
-impl From<Break> for Cause {
-    fn from(broken: Break) -> Self {
+impl From<LexError> for Cause {
+    fn from(broken: LexError) -> Self {
         match broken {
-            Break::OpenComment => Self::OpenComment,
-            Break::LongComment => Self::LongComment,
-            Break::StrayBrace => Self::StrayBrace,
-            Break::OpenTag => Self::OpenTag,
-            Break::LongTag => Self::LongTag,
+            LexError::OpenComment => Self::OpenComment,
+            LexError::LongComment => Self::LongComment,
+            LexError::StrayBrace => Self::StrayBrace,
+            LexError::OpenTag => Self::OpenTag,
+            LexError::LongTag => Self::LongTag,
         }
     }
 }
@@ -75,11 +75,11 @@ impl Token<'_> {
     }
 
     pub fn is_move(&self) -> bool {
-        matches!(self.kind, Kind::Move | Kind::Unsigned | Kind::Lettered)
+        matches!(self.kind, Kind::Move | Kind::Unseparated | Kind::Algebraic)
     }
 
     pub fn is_tag(&self) -> bool {
-        matches!(self.kind, Kind::Tag | Kind::Broken(Break::OpenTag | Break::LongTag))
+        matches!(self.kind, Kind::Tag | Kind::Invalid(LexError::OpenTag | LexError::LongTag))
     }
 
     /// The token's text, without a comment's braces or `%`.
@@ -93,7 +93,7 @@ impl Token<'_> {
 }
 
 #[derive(Clone)]
-pub struct Tokens<'a> {
+pub struct Lexer<'a> {
     text: &'a str,
     pub offset: usize,
     /// How far the search for a comment's end has looked, which can be well past the token that it gave.
@@ -101,15 +101,15 @@ pub struct Tokens<'a> {
     is_in_header: bool,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, offset: 0, searched_to: 0, is_in_header: false }
     }
 
     /// Scans a tag. Brackets with no quoted value count as one only among other tags or just before a game.
     fn tag(&self, rest: &str) -> (Kind, usize) {
-        match TagText::scan(rest) {
-            Ok(tag) if tag.is_doubtful && !self.is_in_header && !header::leads_to_game(rest) => (Kind::Junk, 1),
+        match RawTag::scan(rest) {
+            Ok(tag) if tag.may_be_remark && !self.is_in_header && !tag_reader::leads_to_game(rest) => (Kind::Junk, 1),
             Ok(tag) => (Kind::Tag, tag.length),
             Err(broken) => broken,
         }
@@ -121,40 +121,40 @@ impl<'a> Tokens<'a> {
         for at in memchr::memchr3_iter(b'}', b'{', b'\n', rest.as_bytes()) {
             match rest.as_bytes()[at] {
                 b'}' => close = Some(at + 1),
-                b'\n' if next_game.is_none() && header::begins_tag(&rest[at + 1..]) => next_game = Some(at),
+                b'\n' if next_game.is_none() && tag_reader::begins_tag(&rest[at + 1..]) => next_game = Some(at),
                 _ => {}
             }
-            if close.is_some() || next_game.is_some() && (rest.as_bytes()[at] == b'{' || at > COMMENT_LIMIT) {
+            if close.is_some() || next_game.is_some() && (rest.as_bytes()[at] == b'{' || at > MAX_COMMENT_BYTES) {
                 searched = at;
                 break;
             }
         }
         self.searched_to = self.searched_to.max(self.offset + searched);
         match (close, next_game) {
-            (Some(end), _) if end - 2 <= COMMENT_LIMIT => (Kind::Comment, end),
-            (Some(end), None) => (Kind::Broken(Break::LongComment), end),
-            (None, None) if rest.len() > COMMENT_LIMIT => (Kind::Broken(Break::LongComment), rest.len()),
-            (_, end) => (Kind::Broken(Break::OpenComment), end.unwrap_or(rest.len())),
+            (Some(end), _) if end - 2 <= MAX_COMMENT_BYTES => (Kind::Comment, end),
+            (Some(end), None) => (Kind::Invalid(LexError::LongComment), end),
+            (None, None) if rest.len() > MAX_COMMENT_BYTES => (Kind::Invalid(LexError::LongComment), rest.len()),
+            (_, end) => (Kind::Invalid(LexError::OpenComment), end.unwrap_or(rest.len())),
         }
     }
 }
 
-impl<'a> Iterator for Tokens<'a> {
+impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        self.offset += run(&self.text[self.offset..], is_blank);
+        self.offset += prefix_length(&self.text[self.offset..], is_blank);
         let rest = &self.text[self.offset..];
         let (kind, length) = match rest.chars().next()? {
             '0'..='9' => numeric(rest),
-            '.' | '…' => (Kind::Number, run(rest, is_dot)),
+            '.' | '…' => (Kind::Number, prefix_length(rest, is_dot)),
             '{' => self.comment(rest),
-            '}' => (Kind::Broken(Break::StrayBrace), 1),
+            '}' => (Kind::Invalid(LexError::StrayBrace), 1),
             '%' => (Kind::LineComment, line_length(rest)),
             '[' => self.tag(rest),
             '(' => parenthesis(rest),
             ')' => (Kind::Close, 1),
-            '!' | '?' => (Kind::Mark, run(rest, is_mark)),
+            '!' | '?' => (Kind::Mark, prefix_length(rest, is_mark)),
             '*' => (Kind::Result, 1),
             '/' => setup::scan_command(rest).map_or_else(|| word(rest), |(_, length)| (Kind::Setup, length)),
             _ => word(rest),
@@ -188,7 +188,7 @@ pub fn numbers(text: &str) -> impl Iterator<Item = u32> {
 }
 
 /// The length in bytes of the longest prefix whose characters all pass the test.
-pub fn run(text: &str, passes: impl Fn(char) -> bool) -> usize {
+pub fn prefix_length(text: &str, passes: impl Fn(char) -> bool) -> usize {
     text.find(|c| !passes(c)).unwrap_or(text.len())
 }
 
@@ -218,8 +218,8 @@ fn is_separator(c: char) -> bool {
 
 /// The length of up to four leading spaces. A wider gap separates two columns, so no move spans it.
 fn padding(text: &str) -> usize {
-    const WIDEST: usize = 4;
-    text.chars().take(WIDEST).take_while(|c| c.is_whitespace()).map(char::len_utf8).sum()
+    const MAX_SPACES: usize = 4;
+    text.chars().take(MAX_SPACES).take_while(|c| c.is_whitespace()).map(char::len_utf8).sum()
 }
 
 /// The length of the leading squares and separators, if they have the shape of a move.
@@ -250,7 +250,7 @@ fn numeric(text: &str) -> (Kind, usize) {
     let number = digits(text);
     if number == 1
         && text.as_bytes()[0] <= b'2'
-        && let Some((_, length)) = Score::scan(text)
+        && let Some((_, length)) = ScoredResult::scan(text)
     {
         return (Kind::Result, length);
     }
@@ -259,18 +259,18 @@ fn numeric(text: &str) -> (Kind, usize) {
     }
     let after = number + padding(&text[number..]);
     let ends_word = !text[number..].starts_with(|c: char| c.is_alphanumeric() || is_separator(c) || c == '/');
-    match run(&text[after..], is_dot) {
-        0 if number >= 4 && number.is_multiple_of(2) && ends_word => (Kind::Unsigned, number),
+    match prefix_length(&text[after..], is_dot) {
+        0 if number >= 4 && number.is_multiple_of(2) && ends_word => (Kind::Unseparated, number),
         // A number with no dot is a move number only before a move, so that the typo `32 28` is reported.
         0 if after > number && move_length(&text[after..]).is_some() => (Kind::Number, number),
-        0 if number == 3 && ends_word => (Kind::Unsigned, number),
+        0 if number == 3 && ends_word => (Kind::Unseparated, number),
         0 => word(text),
         dots => (Kind::Number, after + dots),
     }
 }
 
 fn parenthesis(text: &str) -> (Kind, usize) {
-    let marks = run(&text[1..], is_mark);
+    let marks = prefix_length(&text[1..], is_mark);
     if marks > 0 && text[1 + marks..].starts_with(')') { (Kind::Mark, marks + 2) } else { (Kind::Open, 1) }
 }
 
@@ -284,18 +284,18 @@ fn word(text: &str) -> (Kind, usize) {
         return (Kind::BareFen, length);
     }
     if text.starts_with('½')
-        && let Some((_, length)) = Score::scan(text)
+        && let Some((_, length)) = ScoredResult::scan(text)
     {
         return (Kind::Result, length);
     }
     let first = text.chars().next().map_or(0, char::len_utf8);
-    let word = &text[..first + run(&text[first..], |c| !is_blank(c) && !"{}()[".contains(c))];
+    let word = &text[..first + prefix_length(&text[first..], |c| !is_blank(c) && !"{}()[".contains(c))];
     let is_sign = |c: char| "+=±∓∞".contains(c);
     let kind = match word.as_bytes() {
-        [b'a'..=b'l', b'1'..=b'9', b'-' | b'x' | b':', b'a'..=b'l', b'1'..=b'9', ..] => Kind::Lettered,
+        [b'a'..=b'l', b'1'..=b'9', b'-' | b'x' | b':', b'a'..=b'l', b'1'..=b'9', ..] => Kind::Algebraic,
         _ if word.chars().all(is_dash) => Kind::Dash,
-        [b'-', ..] if matches!(Score::parse(word), Some(Score::Goes(_))) => Kind::Result,
-        _ if word.contains(is_sign) && word.chars().all(|c| is_sign(c) || "-/".contains(c)) => Kind::Sign,
+        [b'-', ..] if matches!(ScoredResult::parse(word), Some(ScoredResult::Goes(_))) => Kind::Result,
+        _ if word.contains(is_sign) && word.chars().all(|c| is_sign(c) || "-/".contains(c)) => Kind::Assessment,
         _ => Kind::Junk,
     };
     (kind, word.len())

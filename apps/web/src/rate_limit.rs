@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use governor::{DefaultKeyedRateLimiter, Quota};
 
-use crate::refusal::Refusal;
+use crate::error::ApiError;
 
 /// A rate limit: `burst` requests at once, and then one for each `interval`.
 #[derive(Clone, Copy)]
@@ -23,12 +23,12 @@ impl<K: Hash + Eq + Clone> Limiter<K> {
         Self(DefaultKeyedRateLimiter::keyed(quota.allow_burst(burst)))
     }
 
-    pub fn admit(&self, client: &K) -> Result<(), Refusal> {
+    pub fn admit(&self, client: &K) -> Result<(), ApiError> {
         self.admit_many(client, NonZeroU32::MIN)
     }
 
-    pub fn admit_many(&self, client: &K, count: NonZeroU32) -> Result<(), Refusal> {
-        if matches!(self.0.check_key_n(client, count), Ok(Ok(()))) { Ok(()) } else { Err(Refusal::TooFast) }
+    pub fn admit_many(&self, client: &K, count: NonZeroU32) -> Result<(), ApiError> {
+        if matches!(self.0.check_key_n(client, count), Ok(Ok(()))) { Ok(()) } else { Err(ApiError::TooFast) }
     }
 
     /// Drops the entries of clients whose quota is full again.

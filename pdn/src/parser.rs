@@ -2,19 +2,19 @@
 
 use damier_board::{Position, Square, Variant};
 
-use crate::header::TagText;
-use crate::problem::{Flaw, Warnings, excerpt};
-use crate::replay::{Step, plain, replay, squares};
-use crate::result::Score;
-use crate::setup::{self, Setup};
-use crate::token::{Kind, Token, numbers};
+use crate::lexer::{Kind, Token, numbers};
+use crate::problem::{RawProblem, Warnings, excerpt};
+use crate::replay::{Step, normalised_move, replay, squares};
+use crate::result::ScoredResult;
+use crate::setup::{self, SetupCommand};
+use crate::tag_reader::RawTag;
 use crate::writer::braced;
-use crate::{Cause, GameResult, Line, MoveNumber, NESTING_LIMIT, Note, Record, Tag, clock, game_type, strict};
+use crate::{Cause, GameResult, Line, MAX_NESTING, MoveNumber, Note, Record, Tag, clock, game_type, tag_writer};
 
 const FORCED_MOVE: u16 = 7;
-const DRAW: Score = Score::Plain(GameResult::Draw);
+const DRAW: ScoredResult = ScoredResult::Plain(GameResult::Draw);
 
-pub fn build(tokens: &[Token], assumed: Variant, warnings: &mut Warnings) -> Result<Record, Flaw> {
+pub fn build(tokens: &[Token], assumed: Variant, warnings: &mut Warnings) -> Result<Record, RawProblem> {
     let (mut record, bare_fen) = read_header(tokens, assumed)?;
     check_structure(tokens)?;
     let mut items = items(tokens);
@@ -28,17 +28,17 @@ pub fn build(tokens: &[Token], assumed: Variant, warnings: &mut Warnings) -> Res
 }
 
 /// Reads the tags, the variant and the first position. Also returns the offset of a bare FEN used as the set-up.
-fn read_header(tokens: &[Token], assumed: Variant) -> Result<(Record, Option<usize>), Flaw> {
+fn read_header(tokens: &[Token], assumed: Variant) -> Result<(Record, Option<usize>), RawProblem> {
     let tags = tokens.iter().filter(|token| token.kind == Kind::Tag);
     let (offsets, tags): (Vec<_>, Vec<Tag>) =
-        tags.filter_map(|token| Some((token.offset, TagText::scan(token.text).ok()?.to_tag()))).unzip();
+        tags.filter_map(|token| Some((token.offset, RawTag::scan(token.text).ok()?.to_tag()))).unzip();
     let find = |name: &str| {
         let place = tags.iter().position(|tag| tag.is(name) && !matches!(tag.value.trim(), "" | "?"))?;
         Some((offsets[place], tags[place].value.as_str()))
     };
     let (type_offset, game_type) = find("GameType").unzip();
     let variant = game_type::read_variant(game_type, find("Variant").map(|(_, name)| name), assumed)
-        .map_err(|cause| Flaw::new(type_offset.unwrap_or_default(), cause))?;
+        .map_err(|cause| RawProblem::new(type_offset.unwrap_or_default(), cause))?;
 
     let (before_moves, moves) = tokens.split_at(tokens.iter().position(Token::is_move).unwrap_or(tokens.len()));
     let bare = before_moves.iter().find(|token| token.kind == Kind::BareFen).filter(|_| find("FEN").is_none());
@@ -48,7 +48,9 @@ fn read_header(tokens: &[Token], assumed: Variant) -> Result<(Record, Option<usi
         .or_else(|| captions.into_iter().find_map(|token| Some((token.offset, setup::find_in_prose(token.text)?))));
     let origin = moves.first().and_then(|token| Square::from_number(squares(token).next()?));
     let start = match fen {
-        Some((offset, fen)) => setup::read_start(fen, variant, origin).map_err(|cause| Flaw::new(offset, cause))?,
+        Some((offset, fen)) => {
+            setup::read_start(fen, variant, origin).map_err(|cause| RawProblem::new(offset, cause))?
+        }
         None => variant.start(),
     };
     let mut record = Record::new(start);
@@ -58,25 +60,25 @@ fn read_header(tokens: &[Token], assumed: Variant) -> Result<(Record, Option<usi
 
 /// The number that is written before the first move.
 fn first_number(tokens: &[Token]) -> Option<u32> {
-    const HIGHEST: u32 = 999;
+    const MAX_NUMBER: u32 = 999;
     let before_moves = tokens[..tokens.iter().position(Token::is_move)?].iter();
     let written = before_moves.filter(|token| token.kind == Kind::Number).flat_map(|token| numbers(token.text)).last();
-    written.filter(|number| (1..=HIGHEST).contains(number))
+    written.filter(|number| (1..=MAX_NUMBER).contains(number))
 }
 
-pub fn check_structure(tokens: &[Token]) -> Result<(), Flaw> {
+pub fn check_structure(tokens: &[Token]) -> Result<(), RawProblem> {
     let mut open = Vec::new();
     for token in tokens {
-        let fault = |cause: Cause| Err(Flaw::new(token.offset, cause));
+        let fault = |cause: Cause| Err(RawProblem::new(token.offset, cause));
         match token.kind {
-            Kind::Broken(broken) => return fault(broken.into()),
-            Kind::Open if open.len() == NESTING_LIMIT => return fault(Cause::DeepNesting),
+            Kind::Invalid(broken) => return fault(broken.into()),
+            Kind::Open if open.len() == MAX_NESTING => return fault(Cause::DeepNesting),
             Kind::Open => open.push(token.offset),
             Kind::Close if open.pop().is_none() => return fault(Cause::StrayParenthesis),
             _ => {}
         }
     }
-    open.pop().map_or(Ok(()), |offset| Err(Flaw::new(offset, Cause::OpenVariation)))
+    open.pop().map_or(Ok(()), |offset| Err(RawProblem::new(offset, Cause::OpenVariation)))
 }
 
 /// One token of a line, or a whole variation with its parentheses. It is never empty.
@@ -103,14 +105,14 @@ fn take_result(record: &mut Record, items: &mut Vec<Item>) {
     let Some(last) = items.iter().rposition(|item| !item[0].is_comment()) else { return };
     let (token, tag) = (items[last][0], record.tag("Result").unwrap_or_default().to_owned());
     let is_score = token.kind == Kind::Move && numbers(token.text).eq(numbers(&tag));
-    let known = |text| Score::parse(text).filter(|&score| score != Score::Plain(GameResult::Unknown));
+    let known = |text| ScoredResult::parse(text).filter(|&score| score != ScoredResult::Plain(GameResult::Unknown));
     let is_result = token.kind == Kind::Result || token.kind == Kind::Junk && known(token.text) == Some(DRAW);
     if is_result
         && known(&tag).is_none()
         && let Some(score) = known(token.text)
     {
         record.set_tag("Result", score.to_string());
-        record.tags.extend(strict::original("Result", &tag));
+        record.tags.extend(tag_writer::original("Result", &tag));
     }
     if is_score || is_result {
         items.remove(last);
@@ -121,9 +123,10 @@ fn stands_for_move(token: &Token) -> bool {
     token.is_move() || matches!(token.kind, Kind::Dash | Kind::Junk)
 }
 
-fn read_line(items: &[Item], start: Position, first: MoveNumber, warnings: &mut Warnings) -> Result<Line, Flaw> {
-    let read_setup =
-        |token: &Token| Setup::read(token.text, start.variant()).map_err(|cause| Flaw::new(token.offset, cause));
+fn read_line(items: &[Item], start: Position, first: MoveNumber, warnings: &mut Warnings) -> Result<Line, RawProblem> {
+    let read_setup = |token: &Token| {
+        SetupCommand::read(token.text, start.variant()).map_err(|cause| RawProblem::new(token.offset, cause))
+    };
     let (mut steps, mut setups) = (Vec::with_capacity(items.len()), Vec::new());
     for token in items.iter().map(|item| item[0]) {
         if token.kind == Kind::Setup {
@@ -156,11 +159,11 @@ fn read_line(items: &[Item], start: Position, first: MoveNumber, warnings: &mut 
             }
             (Kind::Glyph, _) => Note::Glyph(token.text[1..].parse().unwrap_or_default()),
             (Kind::Forced, _) => {
-                warnings.add(Flaw::new(token.offset, Cause::GluedStar).at(number));
+                warnings.add(RawProblem::new(token.offset, Cause::GluedStar).at(number));
                 Note::Glyph(FORCED_MOVE)
             }
             (Kind::Prose | Kind::BareFen, _) => {
-                warnings.add(Flaw::new(token.offset, Cause::Prose(excerpt(token.text))));
+                warnings.add(RawProblem::new(token.offset, Cause::Prose(excerpt(token.text))));
                 comment(token.content())
             }
             (Kind::Result, _) if token.text == "*" => continue,
@@ -180,22 +183,22 @@ fn read_variation(item: Item, start: Position, first: MoveNumber, warnings: &mut
     let inside = &item[1..item.len() - 1];
     let has = |kinds: &[Kind]| inside.iter().any(|token| kinds.contains(&token.kind));
     let remark = || comment(&format!("({})", inside.iter().map(Token::content).collect::<Vec<_>>().join(" ")));
-    if !has(&[Kind::Move, Kind::Unsigned, Kind::Setup]) {
+    if !has(&[Kind::Move, Kind::Unseparated, Kind::Setup]) {
         return remark();
     }
     match read_line(&items(inside), start, first, warnings) {
         Ok(line) => Note::Variation(line),
         // Text such as `(Amsterdam 1923)` is a remark, although its number looks like a move.
         Err(_) if !has(&[Kind::Move, Kind::Setup]) => remark(),
-        Err(flaw) => {
-            warnings.add(Flaw { cause: Cause::Unplayable(Box::new(flaw.cause)), ..flaw });
-            Note::Unplayable(spell(item))
+        Err(problem) => {
+            warnings.add(RawProblem { cause: Cause::Unplayable(Box::new(problem.cause)), ..problem });
+            Note::Unplayable(unplayable_text(item))
         }
     }
 }
 
 /// Writes tokens that cannot be replayed, with all that is not PDN turned into comments.
-fn spell(tokens: &[Token]) -> String {
+fn unplayable_text(tokens: &[Token]) -> String {
     let is_move = |token: &Token| token.kind == Kind::Move && squares(token).all(|square| square > 0);
     let mut text = String::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -203,7 +206,7 @@ fn spell(tokens: &[Token]) -> String {
         let is_glued = token.kind == Kind::Mark && previous.is_some_and(is_move);
         let is_first = previous.is_none_or(|previous| previous.kind == Kind::Open);
         let word = match token.kind {
-            _ if is_move(token) => plain(token),
+            _ if is_move(token) => normalised_move(token),
             Kind::Number => match numbers(token.text).next().filter(|_| next.is_some_and(is_move)) {
                 Some(number) if token.text.contains("..") || token.text.contains('…') => format!("{number}..."),
                 Some(number) => format!("{number}."),

@@ -5,14 +5,14 @@ use damier_analysis::exercise::{Exercise, Goal};
 use damier_board::{Game, Position, Rules, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::fault::Fault;
+use crate::input_error::InputError;
 use crate::limits::check_length;
 use crate::view::LineView;
 
 /// The `task` of the JSON API. Its moves are in Hub notation.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Task {
+pub struct StoredExercise {
     pub variant: String,
     pub fen: String,
     /// The solver's moves and the replies between them.
@@ -25,14 +25,14 @@ pub struct Task {
 }
 
 #[derive(Serialize)]
-pub struct TaskView {
+pub struct ExerciseView {
     /// The page sends this back with its attempt.
-    task: Task,
+    task: StoredExercise,
     /// The solution and its sequel.
     line: LineView,
 }
 
-impl Task {
+impl StoredExercise {
     pub fn of(exercise: &Exercise) -> Self {
         let hub = |line: &[WrittenMove]| line.iter().map(|written| written.mv.to_string()).collect();
         Self {
@@ -46,10 +46,10 @@ impl Task {
     }
 
     /// Validates the exercise, and replays its solution and sequel.
-    pub fn game(&self, rules: Rules) -> Result<Game, Fault> {
+    pub fn game(&self, rules: Rules) -> Result<Game, InputError> {
         check_length(self.solution.len() + self.sequel.len())?;
         if self.solution.is_empty() || !matches!(self.goal.as_deref(), None | Some("win" | "save")) {
-            return Err(Fault::new("unreadable", "an exercise has a solution, and its goal is win or save"));
+            return Err(InputError::new("unreadable", "an exercise has a solution, and its goal is win or save"));
         }
         let variant: Variant = self.variant.parse()?;
         let mut game = Game::with_rules(Position::from_fen(&self.fen, variant)?, rules);
@@ -57,7 +57,7 @@ impl Task {
         Ok(game)
     }
 
-    pub fn view(self) -> Result<TaskView, Fault> {
-        Ok(TaskView { line: LineView::of(&self.game(Rules::default())?), task: self })
+    pub fn view(self) -> Result<ExerciseView, InputError> {
+        Ok(ExerciseView { line: LineView::of(&self.game(Rules::default())?), task: self })
     }
 }

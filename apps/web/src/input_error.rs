@@ -6,11 +6,11 @@ use damier_board::{FenError, MoveError, ReplayError, SetupError, UnknownVariant}
 use damier_pdn::{Cause, Problem, ReadError};
 use serde::Serialize;
 
-use crate::record::side_name;
+use crate::stored_game::side_name;
 
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
 #[error("{message}")]
-pub struct Fault {
+pub struct InputError {
     #[serde(skip)]
     message: String,
     kind: &'static str,
@@ -21,7 +21,7 @@ pub struct Fault {
     side: Option<&'static str>,
 }
 
-impl Fault {
+impl InputError {
     pub fn new(kind: &'static str, message: impl Display) -> Self {
         Self::quoting((kind, String::new()), message)
     }
@@ -31,37 +31,37 @@ impl Fault {
     }
 }
 
-impl From<FenError> for Fault {
+impl From<FenError> for InputError {
     fn from(error: FenError) -> Self {
         Self::quoting(of_fen(&error), format_args!("bad FEN: {error}"))
     }
 }
 
-impl From<MoveError> for Fault {
+impl From<MoveError> for InputError {
     fn from(error: MoveError) -> Self {
         Self::quoting(of_move(&error), error)
     }
 }
 
-impl From<ReplayError> for Fault {
+impl From<ReplayError> for InputError {
     fn from(error: ReplayError) -> Self {
         Self::quoting(of_move(&error.cause), format_args!("ply {}: {}", error.ply, error.cause))
     }
 }
 
-impl From<UnknownVariant> for Fault {
+impl From<UnknownVariant> for InputError {
     fn from(error: UnknownVariant) -> Self {
         Self::new("other-variant", error)
     }
 }
 
-impl From<ReadError> for Fault {
+impl From<ReadError> for InputError {
     fn from(error: ReadError) -> Self {
         Self::new("no-game", error)
     }
 }
 
-impl From<&Problem> for Fault {
+impl From<&Problem> for InputError {
     fn from(problem: &Problem) -> Self {
         let (number, side) = problem.at.map(|at| (at.number, side_name(at.side))).unzip();
         Self { line: Some(problem.line), number, side, ..Self::quoting(of_pdn(&problem.cause), problem) }

@@ -5,13 +5,13 @@ use damier_engine::{Line, Score};
 use damier_pdn::MoveNumber;
 
 use super::{Judgement, MoveReview, Remark};
-use crate::exchange::{after, first_rest, pieces_won, shown_part};
+use crate::exchange::{after, first_quiet_ply, pieces_won, shown_part};
 use crate::{Evaluation, Shot, WrittenMove};
 
 /// A displayed line is cut after this many plies, unless an exchange is under way.
 const PLIES_SHOWN: usize = 8;
 
-pub struct Choice {
+pub struct MoveComparison {
     position: Position,
     /// The move played, followed by the PV that the review found for the next position.
     hindsight: Line,
@@ -21,7 +21,7 @@ pub struct Choice {
     pub other: Option<Line>,
 }
 
-impl Choice {
+impl MoveComparison {
     pub fn new(position: &Position, hindsight: Line) -> Self {
         Self { position: *position, hindsight, searched: None, other: None }
     }
@@ -49,14 +49,14 @@ impl Choice {
 
     /// Whether a deeper search might give the move a mark.
     pub fn is_suspect(&self) -> bool {
-        self.cost() >= 0.7 * Judgement::Inaccuracy.least_cost()
+        self.cost() >= 0.7 * Judgement::Inaccuracy.min_cost()
     }
 
     /// Whether a deeper search might give the move a `?` or `??`, or take it away.
     pub fn is_in_doubt(&self) -> bool {
-        const PLAIN_INACCURACY: f64 = 0.08;
-        const PLAIN_BLUNDER: f64 = 0.47;
-        (PLAIN_INACCURACY..PLAIN_BLUNDER).contains(&self.result_lost())
+        const CLEAR_INACCURACY: f64 = 0.08;
+        const CLEAR_BLUNDER: f64 = 0.47;
+        (CLEAR_INACCURACY..CLEAR_BLUNDER).contains(&self.result_lost())
     }
 
     pub fn review(&self, number: MoveNumber) -> MoveReview {
@@ -103,9 +103,9 @@ impl Choice {
         const MAX_PIECES_IN_AN_ENDING: u32 = 18;
         let for_pieces = match self.pieces_lost() {
             0 => 0.0,
-            _ if self.position.occupied().count() <= MAX_PIECES_IN_AN_ENDING => Judgement::Inaccuracy.least_cost(),
-            1 => Judgement::Mistake.least_cost(),
-            _ => Judgement::Blunder.least_cost(),
+            _ if self.position.occupied().count() <= MAX_PIECES_IN_AN_ENDING => Judgement::Inaccuracy.min_cost(),
+            1 => Judgement::Mistake.min_cost(),
+            _ => Judgement::Blunder.min_cost(),
         };
         self.result_lost().max(for_pieces)
     }
@@ -118,10 +118,8 @@ impl Choice {
     fn pieces_lost(&self) -> u32 {
         const CLEARLY_BETTER: i32 = 50;
         let (played, best) = (self.played(), self.best());
-        let least_gap = if Evaluation::new(best.score, &self.position).is_hopeless() { 1 } else { CLEARLY_BETTER };
-        if best.score - played.score < least_gap
-            || played.score.is_win()
-            || !self.position.variant().material_is_asset()
+        let min_gap = if Evaluation::new(best.score, &self.position).is_hopeless() { 1 } else { CLEARLY_BETTER };
+        if best.score - played.score < min_gap || played.score.is_win() || !self.position.variant().material_is_asset()
         {
             return 0;
         }
@@ -132,11 +130,9 @@ impl Choice {
     /// Whether `other` transposes to the position that the move played reaches after its exchange.
     fn transposes(&self, other: &Line) -> bool {
         let played = &self.played().moves;
-        let plies = first_rest(played, 1);
-        other
-            .moves
-            .get(..plies)
-            .is_some_and(|same| after(&self.position, same) == after(&self.position, &played[..plies]))
+        let plies = first_quiet_ply(played, 1);
+        let reached = after(&self.position, &played[..plies]);
+        other.moves.get(..plies).is_some_and(|moves| after(&self.position, moves) == reached)
     }
 
     /// The best line's shot, unless the move played begins one that gains as much.

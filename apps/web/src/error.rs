@@ -8,16 +8,16 @@ use axum::response::{IntoResponse, Response};
 use damier_play::scoring::ContestError;
 use serde_json::{Value, json};
 
-use crate::fault::Fault;
+use crate::input_error::InputError;
 use crate::limits;
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum ApiError {
     #[error("{0}")]
     BadRequest(String),
     #[error(transparent)]
-    BadPosition(#[from] Fault),
+    BadPosition(#[from] InputError),
     #[error("a nickname has 1 to {} characters, of which none is a control character", limits::NICKNAME_CHARS)]
     BadNickname,
     #[error(transparent)]
@@ -54,7 +54,7 @@ pub enum Refusal {
     Internal(String),
 }
 
-impl Refusal {
+impl ApiError {
     /// The JSON body of the error response. An internal error's cause is logged to standard error.
     pub fn body(&self) -> Value {
         if let Self::Internal(cause) = self {
@@ -95,19 +95,19 @@ impl Refusal {
     }
 }
 
-impl From<StoreError> for Refusal {
+impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         Self::Internal(error.to_string())
     }
 }
 
-impl From<tokio::task::JoinError> for Refusal {
+impl From<tokio::task::JoinError> for ApiError {
     fn from(error: tokio::task::JoinError) -> Self {
         Self::Internal(error.to_string())
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let mut response = (self.status_and_code().0, Json(self.body())).into_response();
         if matches!(self, Self::TooFast | Self::Busy | Self::Full(_)) {
