@@ -106,11 +106,6 @@ tunables! {
 }
 
 impl Tuning {
-    /// The present name of a constant that an earlier release called `name`.
-    pub fn renamed(name: &str) -> String {
-        name.strip_prefix("standing_").map_or_else(|| name.to_owned(), |rest| format!("futility_{rest}"))
-    }
-
     pub fn with_calibration(self, Calibration { per_man, per_piece }: Calibration) -> Self {
         Self { calibration_per_man: per_man, calibration_per_piece: per_piece, ..self }
     }

@@ -138,11 +138,11 @@ impl Record {
 
     /// The main line, as far as the first set-up between its moves.
     pub fn game(&self) -> Game {
-        self.stretches().swap_remove(0)
+        self.segments().swap_remove(0)
     }
 
     /// The whole main line: one game, and one more for each set-up between its moves.
-    pub fn stretches(&self) -> Vec<Game> {
+    pub fn segments(&self) -> Vec<Game> {
         let mut stretches = Vec::new();
         let mut game = Game::new(self.position_after(0));
         for ply in &self.main.plies {
@@ -158,14 +158,14 @@ impl Record {
     }
 
     /// The [`stretches`](Self::stretches), each with the number that its first move is written with.
-    pub fn numbered_stretches(&self) -> Vec<(MoveNumber, Game)> {
+    pub fn numbered_segments(&self) -> Vec<(MoveNumber, Game)> {
         let mut next = self.first_number();
         let numbered = |game: Game| {
             let first = MoveNumber { side: game.start().turn(), ..next };
             next = first.after(game.moves().len());
             (first, game)
         };
-        self.stretches().into_iter().map(numbered).collect()
+        self.segments().into_iter().map(numbered).collect()
     }
 }
 

@@ -115,7 +115,7 @@ fn notes_keep_their_places() {
         assert_eq!(warnings(text), "");
         assert_eq!(formatted(&formatted(text)), formatted(text));
     }
-    assert_eq!(record("32-28 /FEN \"W:W33:B12\"/ 33-29 12-18").stretches()[1].moves().len(), 2);
+    assert_eq!(record("32-28 /FEN \"W:W33:B12\"/ 33-29 12-18").segments()[1].moves().len(), 2);
 }
 
 #[test]
@@ -329,7 +329,7 @@ fn the_last_position_follows_set_ups_between_and_after_the_moves() {
 fn a_fragment_keeps_its_move_numbers() {
     let fragment = "[FEN \"W:W33:B12\"] 31. 33-28 12-18 (31... 12-17 32. 28-23) 32. 28-22";
     assert_eq!(moves(fragment), "31. 33-28 12-18 (31... 12-17 32. 28-23) 32. 28-22 *");
-    assert_eq!(record(fragment).numbered_stretches()[0].0.to_string(), "31.");
+    assert_eq!(record(fragment).numbered_segments()[0].0.to_string(), "31.");
     let fault = entries(&format!("{fragment} 1-7")).remove(0).record.unwrap_err().to_string();
     assert!(fault.contains("move 32 of Black"), "{fault}");
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use damier_analysis::{Cancelled, Effort, Language, side_by_side};
+use damier_analysis::{Cancelled, Effort, Language, map_in_order};
 use damier_engine::{Config, Engine, Signals};
 use damier_pdn::{Entry, Record};
 use damier_system::file;
@@ -127,7 +127,7 @@ impl BatchRun<'_> {
             (name, entry, result)
         };
         let mut all_good = true;
-        side_by_side(engines, &self.signals, first.into_iter().chain(games), work, |(name, entry, result)| {
+        map_in_order(engines, &self.signals, first.into_iter().chain(games), work, |(name, entry, result)| {
             all_good &= entry.record.is_ok();
             self.bar.suspend(|| {
                 source::report(&name, &entry);

@@ -14,7 +14,7 @@ type Slot<T, E> = Receiver<Result<T, E>>;
 
 /// Runs `work` on each game, with one thread per engine. An engine is cleared before each game, so results do not
 /// depend on the number of engines. The first error from `games` or `deliver` stops `signals` and ends the run.
-pub fn side_by_side<G, T: Send, E: Send>(
+pub fn map_in_order<G, T: Send, E: Send>(
     engines: Vec<Engine>,
     signals: &Signals,
     games: impl Iterator<Item = Result<G, E>> + Send,

@@ -34,7 +34,7 @@ mod shot;
 pub mod solve;
 
 pub use annotate::annotated;
-pub use batch::side_by_side;
+pub use batch::map_in_order;
 pub use evaluation::Evaluation;
 pub use language::{Language, UnknownLanguage};
 pub use lines::{Analysis, ScoredLine, WrittenMove};

@@ -4,7 +4,7 @@ mod common;
 
 use common::{engine, record};
 use damier_analysis::{
-    Cancelled, Effort, Judgement, Language, Remark, Review, Reviewer, Shot, annotated, side_by_side,
+    Cancelled, Effort, Judgement, Language, Remark, Review, Reviewer, Shot, annotated, map_in_order,
 };
 use damier_board::{Game, Position, Rules, Variant};
 use damier_engine::{Engine, Score, Signals};
@@ -175,11 +175,11 @@ fn games_side_by_side_keep_their_order_and_stop_at_an_error() {
         (entry.number, entry.record.ok().map(review).and_then(Result::ok))
     };
     let mut plies = Vec::new();
-    let delivered = side_by_side(vec![engine(), engine(), engine()], &signals, entries(), work, |(number, review)| {
+    let delivered = map_in_order(vec![engine(), engine(), engine()], &signals, entries(), work, |(number, review)| {
         plies.push(review.map(|review| review.moves.len()));
         assert_eq!(number, plies.len() as u64);
         Ok(())
     });
     assert_eq!((delivered, &plies[..3], plies.len()), (Ok(()), &[Some(8), None, Some(2)][..], 42));
-    assert_eq!(side_by_side(vec![engine(), engine()], &signals, entries(), work, |_| Err("closed")), Err("closed"));
+    assert_eq!(map_in_order(vec![engine(), engine()], &signals, entries(), work, |_| Err("closed")), Err("closed"));
 }

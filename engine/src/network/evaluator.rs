@@ -46,13 +46,13 @@ impl Evaluator {
     /// The score for the side to move. It means little while that side has a capture to make.
     #[inline(always)]
     pub fn evaluate<C: Cpu>(&mut self, cpu: C, position: &Position) -> Score {
-        self.evaluate_below(cpu, position, &mut { Anchor::NONE })
+        self.evaluate_incrementally(cpu, position, &mut { Anchor::NONE })
     }
 
     /// The same score as [`evaluate`](Self::evaluate). A flat body updates it incrementally from the accumulator that
     /// `anchor` names, which is cheap if that position is a move or two earlier. `anchor` is then set to this position.
     #[inline(always)]
-    pub(crate) fn evaluate_below<C: Cpu>(&mut self, cpu: C, position: &Position, anchor: &mut Anchor) -> Score {
+    pub(crate) fn evaluate_incrementally<C: Cpu>(&mut self, cpu: C, position: &Position, anchor: &mut Anchor) -> Score {
         let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
         let bucket = inputs::output_bucket(own, enemy, kings);
         let sum = match &mut self.body {
@@ -83,7 +83,10 @@ mod tests {
     /// Compares incremental and fresh evaluations along lines that are long enough to wrap the ring of accumulators and
     /// to change layer stack.
     fn walk(evaluator: &mut Evaluator, fresh: &mut Evaluator, position: &Position, mut anchor: Anchor, depth: usize) {
-        assert_eq!(evaluator.evaluate_below(Portable, position, &mut anchor), fresh.evaluate(Portable, position));
+        assert_eq!(
+            evaluator.evaluate_incrementally(Portable, position, &mut anchor),
+            fresh.evaluate(Portable, position)
+        );
         let width = if depth == 0 { 0 } else { 1 + usize::from(depth.is_multiple_of(6)) };
         for &mv in position.legal_moves().iter().take(width) {
             walk(evaluator, fresh, &position.play_unchecked(mv), anchor, depth - 1);

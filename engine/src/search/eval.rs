@@ -98,7 +98,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
 
     #[inline(always)]
     fn evaluate(&mut self, node: &mut Node<R>) -> Score {
-        let raw = self.thread.evaluator.evaluate_below(self.cpu, &node.position, &mut node.eval_state.anchor);
+        let raw = self.thread.evaluator.evaluate_incrementally(self.cpu, &node.position, &mut node.eval_state.anchor);
         node.scale_by_king_plies(self.tuning.calibration().apply(&node.position, raw))
     }
 }

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for record in games(bytes).into_iter().flatten() {
         let written = record.to_string();
         let [Some(again)] = &games(written.as_bytes())[..] else { panic!("not one good game:\n{written}") };
-        assert_eq!(again.numbered_stretches(), record.numbered_stretches(), "{written}");
+        assert_eq!(again.numbered_segments(), record.numbered_segments(), "{written}");
         assert_eq!((again.last_position(), again.outcome()), (record.last_position(), record.outcome()), "{written}");
         let settled = again.to_string();
         assert_eq!(games(settled.as_bytes())[0].as_ref().map(Record::to_string), Some(settled));

@@ -24,7 +24,13 @@ const PAIRS_PER_SAVE: u64 = 50;
 /// The size of a perturbation, as a fraction of the constant's range.
 const PERTURBATION: f64 = 1.0 / 6.0;
 /// The prefixes of constants that have been renamed, as (old, new). A stored state may still have the old names.
-const RENAMED_PREFIXES: &[(&str, &str)] = &[("standing_", "futility_")];
+const RENAMED_PREFIXES: &[(&str, &str)] = &[
+    ("standing_", "futility_"),
+    ("estimate_margin", "lazy_eval_margin"),
+    ("shortfall_", "tt_fail_low_"),
+    ("reduction_without_hint", "reduction_without_tt_move"),
+    ("reduction_for_offer", "reduction_for_sacrifice"),
+];
 
 /// The settings of `damier tune`.
 pub struct Tuner {

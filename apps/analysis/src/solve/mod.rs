@@ -72,7 +72,7 @@ impl Composition {
 
     /// Takes the record's main line as the solution. The attacker is its winner, or else the side to move.
     pub fn new(record: &Record, rules: Rules) -> Self {
-        let (first_number, game) = record.numbered_stretches().swap_remove(0);
+        let (first_number, game) = record.numbered_segments().swap_remove(0);
         let attacker = winner(record).unwrap_or(game.start().turn());
         Self { game: Game::with_rules(*game.start(), rules), first_number, attacker, published: game.moves().to_vec() }
     }
