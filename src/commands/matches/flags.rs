@@ -167,9 +167,6 @@ pub struct Reports {
     /// Write the games, with the score, depth and time of each move
     #[arg(long, value_name = "FILE", value_parser = paths::output())]
     pdn: Option<PathArg>,
-    /// Write a move's time as [%emt 0.100], which is not the standard's form
-    #[arg(long)]
-    emt_seconds: bool,
     /// Write the results for scripts
     #[arg(long, value_name = "FILE", value_parser = paths::output())]
     json: Option<PathArg>,
@@ -221,7 +218,7 @@ impl Match {
 impl Reports {
     pub fn files(&self) -> Files {
         let [pdn, json, html] = [&self.pdn, &self.json, &self.html].map(|path| path.as_deref().map(Path::to_owned));
-        Files { pdn, json, html, emt_seconds: self.emt_seconds, overwrite: self.overwrite, ..Files::default() }
+        Files { pdn, json, html, overwrite: self.overwrite, ..Files::default() }
     }
 }
 

@@ -63,8 +63,7 @@ fn a_state_file_of_version_1_still_opens() {
     hall.write("old", include_bytes!("version-1.state"));
     let run = hall.run(&[], "merge old --pdn old.pdn").succeeded();
     assert_eq!(run.last_line(), "+1 =0 -1 Elo +0.00 ± inf");
-    hall.run(&[], "merge old --pdn seconds.pdn --emt-seconds").succeeded();
     assert!(hall.read("old.pdn").contains("[%emt 0:00:00]") && !hall.read("old.pdn").contains("[%emt 0."));
-    assert!(hall.read("seconds.pdn").contains("[%emt 0.") && !hall.read("seconds.pdn").contains("[%emt 0:"));
+    assert!(hall.read("old.pdn").contains("[%seconds 0."));
     assert_eq!(hall.games("old.pdn")[0].tag("WhiteLimits"), Some("clock 40/10+0.1, 1 s a move, 500 nodes, depth 9"));
 }

@@ -17,7 +17,7 @@ pub fn result(outcome: Outcome) -> GameResult {
     outcome.winner().map_or(GameResult::Draw, GameResult::Win)
 }
 
-pub fn game(header: &Header, record: &GameRecord, emt_seconds: bool) -> io::Result<String> {
+pub fn game(header: &Header, record: &GameRecord) -> io::Result<String> {
     let number = record.number + 1;
     let game = record
         .replay(header.plan.conditions.variant)
@@ -33,7 +33,7 @@ pub fn game(header: &Header, record: &GameRecord, emt_seconds: bool) -> io::Resu
         .with_tag("WhiteLimits", white.limits.to_string())
         .with_tag("BlackLimits", black.limits.to_string())
         .with_tag("Termination", record.ending.to_string())
-        .with_comments(record.plies_by_side().map(|(side, ply)| comment(side, ply, emt_seconds)));
+        .with_comments(record.plies_by_side().map(|(side, ply)| comment(side, ply)));
     if let Some(fault) = &record.fault {
         pdn.set_tag("Fault", fault);
     }
@@ -41,12 +41,12 @@ pub fn game(header: &Header, record: &GameRecord, emt_seconds: bool) -> io::Resu
 }
 
 /// The score is White's, as on lidraughts.
-fn comment(side: Side, ply: &Ply, emt_seconds: bool) -> String {
+fn comment(side: Side, ply: &Ply) -> String {
     let for_white = ply.score().map(|score| if side == Side::White { score } else { score.saturating_neg() });
     let parts = [
         for_white.map(|score| format!("[%eval {:+.2}]", f64::from(score) / 100.0)),
         ply.info.depth.map(|depth| format!("[%depth {depth}]")),
-        Some(if emt_seconds { format!("[%emt {:.3}]", ply.time.as_secs_f64()) } else { elapsed_move_time(ply.time) }),
+        Some(elapsed_move_time(ply.time)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -17,8 +17,6 @@ pub struct Files {
     pub html: Option<PathBuf>,
     pub state: Option<PathBuf>,
     pub log: Option<PathBuf>,
-    /// Whether `%emt` holds seconds, in place of the standard's `h:mm:ss`.
-    pub emt_seconds: bool,
     pub resume: bool,
     pub overwrite: bool,
 }
@@ -55,9 +53,7 @@ impl Files {
         let (Some(path), Some(header)) = (&self.pdn, journal.header()) else { return Ok(()) };
         let write = |out: &mut dyn Write| {
             let mut games = journal.games();
-            games.try_for_each(|game| {
-                out.write_all(pdn::game(header, &game.map_err(io::Error::other)?, self.emt_seconds)?.as_bytes())
-            })
+            games.try_for_each(|game| out.write_all(pdn::game(header, &game.map_err(io::Error::other)?)?.as_bytes()))
         };
         write_whole_with(path, write).map_err(MatchError::file(path))
     }

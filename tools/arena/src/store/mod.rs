@@ -63,9 +63,7 @@ impl<'a> Store<'a> {
         self.journal.add(game)?;
         self.board.add(game);
         let (Some(file), Some(path)) = (&mut self.pdn, &self.files.pdn) else { return Ok(()) };
-        pdn::game(&self.header, game, self.files.emt_seconds)
-            .and_then(|text| file.write_all(text.as_bytes()))
-            .map_err(MatchError::file(path))
+        pdn::game(&self.header, game).and_then(|text| file.write_all(text.as_bytes())).map_err(MatchError::file(path))
     }
 
     pub fn state_path(&self) -> &Path {
