@@ -222,8 +222,10 @@ impl Reports {
     }
 }
 
+/// Cuts the time to whole microseconds, which is how stored matches have it.
 fn seconds_or_zero(text: &str) -> Result<Duration, String> {
-    if text.replace(',', ".").parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
+    let time = if text.replace(',', ".").parse() == Ok(0.0) { Duration::ZERO } else { seconds(text)? };
+    Ok(Duration::from_micros(time.as_micros() as u64))
 }
 
 pub fn hundredths(text: &str, least: i32) -> Result<i32, String> {

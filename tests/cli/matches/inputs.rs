@@ -133,6 +133,15 @@ fn a_path_with_blanks_needs_no_quotes_and_a_program_is_found_in_its_directory() 
     assert!(hall.path("My engine's dir/here").exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_without_permission_to_run_is_not_passed_over_for_one_on_the_path() {
+    let hall = Hall::new();
+    hall.write("mock_engine", "");
+    let mut command = hall.command(&["dir=. mock_engine".to_owned(), mock("")], "--games 1");
+    crate::common::Run::of(command.env("PATH", MOCK.parent().unwrap())).refused_with("Permission denied");
+}
+
 #[test]
 fn wrong_usage_has_status_2() {
     let (hall, three) = (Hall::new(), [mock(""), mock(""), mock("")]);

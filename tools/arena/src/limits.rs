@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::stored::micros;
+use crate::stored::{Micros, OptionalMicros};
 
 const YEAR: f64 = 365.0 * 24.0 * 3600.0;
 
@@ -14,7 +14,7 @@ const YEAR: f64 = 365.0 * 24.0 * 3600.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub clock: Option<TimeControl>,
-    #[serde(with = "micros::optional")]
+    #[serde(with = "OptionalMicros")]
     pub move_time: Option<Duration>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
@@ -61,9 +61,9 @@ impl fmt::Display for Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimeControl {
     pub moves: Option<u32>,
-    #[serde(with = "micros")]
+    #[serde(with = "Micros")]
     pub time: Duration,
-    #[serde(with = "micros")]
+    #[serde(with = "Micros")]
     pub increment: Duration,
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use damier_board::{Game, Outcome, Position, Reason, Side, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::stored;
+use crate::stored::WhiteResult;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -19,7 +19,7 @@ pub struct GameRecord {
     pub date: String,
     pub fen: String,
     pub plies: Vec<Ply>,
-    #[serde(with = "stored::outcome")]
+    #[serde(with = "WhiteResult")]
     pub outcome: Outcome,
     pub ending: Termination,
     /// What the loser did wrong, if it did.

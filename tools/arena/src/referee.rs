@@ -6,7 +6,7 @@ use damier_board::{DrawRules, Game, Outcome, Position, Rules, Variant};
 use serde::{Deserialize, Serialize};
 
 use crate::record::Termination;
-use crate::stored::{is_default, micros, name};
+use crate::stored::{OptionalMicros, Text, is_default};
 
 /// Moves by each side after which a game is drawn where no rule counts the moves of kings, unless the match sets another.
 const UNCOUNTED_MOVES: u32 = 150;
@@ -16,10 +16,10 @@ pub type Adjudicator<'a> = dyn Fn(&Game) -> Option<Outcome> + Send + Sync + 'a;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
-    #[serde(default, skip_serializing_if = "is_default", with = "name")]
+    #[serde(default, skip_serializing_if = "is_default", with = "Text")]
     pub variant: Variant,
     pub long_diagonal: bool,
-    #[serde(default, skip_serializing_if = "is_default", with = "name")]
+    #[serde(default, skip_serializing_if = "is_default", with = "Text")]
     pub draw_rules: DrawRules,
     pub resign: Option<ResignRule>,
     pub draw: Option<DrawRule>,
@@ -30,7 +30,7 @@ pub struct Conditions {
     pub max_king_plies: Option<u32>,
     /// The most pieces that the [`Adjudicator`] knows.
     pub table_pieces: Option<u32>,
-    #[serde(with = "micros::optional")]
+    #[serde(with = "OptionalMicros")]
     pub time_margin: Option<Duration>,
 }
 

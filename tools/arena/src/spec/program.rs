@@ -12,21 +12,22 @@ pub fn locate<'a>(words: &'a [String], dir: Option<&Path>) -> (PathBuf, &'a [Str
     let places = || dir.into_iter().chain(is_path.then_some(Path::new(".")));
     let found = (1..=words.len()).find_map(|length| {
         let path = from_home(&words[..length].join(" "));
-        let program = places().find_map(|place| executable(place.join(&path)))?;
+        let program = places().find_map(|place| program_at(&place.join(&path)))?;
         Some((program, &words[length..]))
     });
     found.unwrap_or_else(|| (this_program(first).unwrap_or_else(|| first.into()), arguments))
 }
 
-fn executable(path: PathBuf) -> Option<PathBuf> {
-    let mut suffixed = path.clone().into_os_string();
-    suffixed.push(env::consts::EXE_SUFFIX);
-    std::path::absolute([suffixed.into(), path].into_iter().find(|path| path.is_file())?).ok()
+/// `which` adds the extension on Windows. A file that lacks permission to run still counts, so that the user is told
+/// so, and no program of the same name is taken from the PATH.
+fn program_at(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    which::which(&path).ok().or_else(|| path.is_file().then_some(path))
 }
 
 /// Lets `damier hub` work before `damier` is on the PATH.
 fn this_program(name: &str) -> Option<PathBuf> {
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let is_installed = env::split_paths(&search_path).any(|dir| executable(dir.join(name)).is_some());
-    env::current_exe().ok().filter(|own| !is_installed && own.file_stem().is_some_and(|stem| stem == name))
+    env::current_exe()
+        .ok()
+        .filter(|own| own.file_stem().is_some_and(|stem| stem == name) && which::which(name).is_err())
 }
