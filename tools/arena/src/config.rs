@@ -6,7 +6,8 @@ use damier_pdn::text::Encoding;
 use damier_system::file::read_limited;
 use toml::{Table, Value};
 
-use crate::{EngineSpec, MatchError, SpecError};
+use crate::error::MatchError;
+use crate::spec::{EngineSpec, SpecError};
 
 const MAX_BYTES: u64 = 1 << 20;
 

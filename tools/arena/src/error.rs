@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Shard;
+use crate::shard::Shard;
 
 #[derive(Debug, thiserror::Error)]
 pub enum MatchError {

@@ -4,6 +4,7 @@
 //! under the [`Referee`]. A finished game goes to the state file first, then to the [`Scoreboard`], which the
 //! [`report`]s read. [`merge`] builds the same scoreboard from the state files of shards.
 
+mod clock;
 pub mod config;
 mod error;
 mod game;
@@ -17,6 +18,7 @@ pub mod report;
 mod runner;
 mod scoreboard;
 mod session;
+mod shard;
 mod spec;
 pub mod stats;
 mod store;
@@ -24,10 +26,11 @@ mod stored;
 
 pub use error::MatchError;
 pub use limits::{Limits, TimeControl};
-pub use plan::{MAX_GAMES, Shard};
+pub use plan::MAX_GAMES;
 pub use record::{GameRecord, Termination};
 pub use referee::{Adjudicator, Conditions, DrawRule, Referee, ResignRule, Ruling, Scores};
 pub use scoreboard::Scoreboard;
 pub use session::{Event, Setup, play};
+pub use shard::Shard;
 pub use spec::{EngineSpec, SpecError, split_command};
 pub use store::{Files, merge, state_of};

@@ -1,14 +1,14 @@
 //! What a match is: who plays whom from where, game by game. Runs that share a plan can be resumed and merged.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::limits::Limits;
+use crate::referee::Conditions;
+use crate::shard::Shard;
 use crate::stats::Sprt;
-use crate::{Conditions, Limits};
 
 /// The most games between two engines.
 pub const MAX_GAMES: u64 = 10_000_000;
@@ -117,55 +117,6 @@ fn difference(place: &str, found: &Value, expected: &Value) -> Option<String> {
             });
             Some(format!("its setting for{place} is {found}, not {expected}"))
         }
-    }
-}
-
-/// Part `index` of `count`, from 1: every `count`-th pair of games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Shard {
-    pub(crate) index: u32,
-    pub(crate) count: u32,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-
-    /// The numbers below `items` that fall to this shard.
-    pub fn share_of(self, items: u64) -> impl Iterator<Item = u64> + Clone + Send {
-        (u64::from(self.index) - 1..items).step_by(self.count as usize)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let read = |(index, count): (&str, &str)| {
-            Some(Self { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
-        };
-        let shard = text.split_once('/').and_then(read).filter(|shard| (1..=shard.count).contains(&shard.index));
-        shard.ok_or("expected I/N with I from 1 to N, such as 3/8")
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
     }
 }
 

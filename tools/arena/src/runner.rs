@@ -4,10 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+use crate::error::MatchError;
 use crate::game::{self, EngineSlot};
 use crate::openings::Openings;
 use crate::plan::ScheduledGame;
-use crate::{GameRecord, MatchError, Referee};
+use crate::record::GameRecord;
+use crate::referee::Referee;
 
 /// Plays until the schedule run out, `stop` is raised or something fails. `collect` gets every finished game.
 pub fn run(

@@ -6,8 +6,9 @@ use std::time::Duration;
 use damier_board::{Outcome, Side};
 
 use crate::openings::Openings;
-use crate::plan::{Plan, Shard};
+use crate::plan::Plan;
 use crate::record::{GameRecord, Ply, Termination};
+use crate::shard::Shard;
 use crate::stats::{Pentanomial, SprtDriver, Tally};
 
 /// An SPRT gives up after this many pairs in a row with a repeated game, once every opening has been played.

@@ -6,15 +6,20 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::error::MatchError;
 use crate::game::EngineSlot;
+use crate::limits::Limits;
 use crate::openings::Openings;
 use crate::plan::{EngineConfig, Plan};
 use crate::player::EngineLog;
+use crate::record::GameRecord;
+use crate::referee::{Adjudicator, Conditions, Referee};
+use crate::runner;
+use crate::scoreboard::Scoreboard;
+use crate::shard::Shard;
+use crate::spec::EngineSpec;
 use crate::stats::Sprt;
-use crate::store::Store;
-use crate::{
-    Adjudicator, Conditions, EngineSpec, Files, GameRecord, Limits, MatchError, Referee, Scoreboard, Shard, runner,
-};
+use crate::store::{Files, Store};
 
 pub struct Setup {
     /// Two or more.
@@ -89,7 +94,8 @@ impl Setup {
         let slot = |worker: usize, number: usize, spec: &'a EngineSpec| {
             let unfit = |cause| MatchError::Engine { engine: spec.label(), cause: format!("cannot play: {cause}") };
             let limits = spec.resolve(self.limits, self.concurrency).map_err(unfit)?;
-            Ok(EngineSlot::new(spec, limits, self, stop, log.of(format!("engine{number}/{worker}"))))
+            let log = log.of(format!("engine{number}/{worker}"));
+            Ok(EngineSlot::new(spec, limits, &self.conditions, self.timeout, stop, log))
         };
         let worker = |worker| (1..).zip(&self.engines).map(|(number, spec)| slot(worker, number, spec)).collect();
         (1..=self.concurrency.max(1)).map(worker).collect()

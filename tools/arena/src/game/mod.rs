@@ -1,16 +1,16 @@
 //! Plays one game between two engines' processes, on their clocks.
 
-mod clock;
 mod slot;
 
-pub use clock::Clock;
 use damier_board::{Game, Outcome, Position, Side};
 pub use slot::EngineSlot;
 
+use crate::clock::Clock;
+use crate::error::MatchError;
 use crate::plan::ScheduledGame;
 use crate::player::{Answer, Fault};
 use crate::record::{GameRecord, Ply, Termination};
-use crate::{MatchError, Referee, Ruling};
+use crate::referee::{Referee, Ruling};
 
 /// `slots` has all the engines of the match.
 pub fn play(

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use damier_board::{Game, Outcome, Side};
 
-use super::Clock;
+use crate::clock::Clock;
+use crate::error::MatchError;
+use crate::limits::Limits;
 use crate::player::{self, Answer, EngineLog, Fault, Player, Timer};
-use crate::{EngineSpec, Limits, MatchError, Setup};
+use crate::referee::Conditions;
+use crate::spec::EngineSpec;
 
 /// An engine may be killed between games or as it starts, through no fault of its own.
 const ATTEMPTS: u32 = 5;
@@ -15,15 +18,23 @@ const ATTEMPTS: u32 = 5;
 pub struct EngineSlot<'a> {
     pub spec: &'a EngineSpec,
     pub limits: Limits,
-    setup: &'a Setup,
+    conditions: &'a Conditions,
+    timeout: Duration,
     stop: &'a AtomicBool,
     log: EngineLog,
     player: Option<Box<dyn Player>>,
 }
 
 impl<'a> EngineSlot<'a> {
-    pub fn new(spec: &'a EngineSpec, limits: Limits, setup: &'a Setup, stop: &'a AtomicBool, log: EngineLog) -> Self {
-        Self { spec, limits, setup, stop, log, player: None }
+    pub fn new(
+        spec: &'a EngineSpec,
+        limits: Limits,
+        conditions: &'a Conditions,
+        timeout: Duration,
+        stop: &'a AtomicBool,
+        log: EngineLog,
+    ) -> Self {
+        Self { spec, limits, conditions, timeout, stop, log, player: None }
     }
 
     /// Starts the engine, and returns the name that it gives itself.
@@ -38,15 +49,14 @@ impl<'a> EngineSlot<'a> {
     /// The answer and the time that it took. An engine at fault is killed.
     pub(super) fn think(&mut self, game: &Game, clock: &Clock) -> Result<(Answer, Duration), Fault> {
         let mut player = self.player.take().ok_or(Fault::Stopped)?;
-        let mut timer = Timer::start(clock.allowance().unwrap_or(self.setup.timeout), self.stop);
+        let mut timer = Timer::start(clock.allowance().unwrap_or(self.timeout), self.stop);
         let answer = player.think(game, clock, &mut timer)?;
         self.player = Some(player);
         Ok((answer, timer.spent()))
     }
 
     pub(super) fn end(&mut self, outcome: Outcome, side: Side) {
-        self.player
-            .take_if(|player| player.end(outcome, side, &mut Timer::start(self.setup.timeout, self.stop)).is_err());
+        self.player.take_if(|player| player.end(outcome, side, &mut Timer::start(self.timeout, self.stop)).is_err());
     }
 
     /// Frees the engine's memory until it is needed again. One that someone else runs could not be brought back.
@@ -64,10 +74,10 @@ impl<'a> EngineSlot<'a> {
         let mut attempts_left = ATTEMPTS;
         loop {
             attempts_left -= 1;
-            let (was_running, mut timer) = (self.player.is_some(), Timer::start(self.setup.timeout, self.stop));
-            let start = || player::start(self.spec, &self.limits, &self.setup.conditions, self.log.clone(), &mut timer);
+            let (was_running, mut timer) = (self.player.is_some(), Timer::start(self.timeout, self.stop));
+            let start = || player::start(self.spec, &self.limits, self.conditions, self.log.clone(), &mut timer);
             let attempt = self.player.take().map_or_else(start, Ok).and_then(|mut player| {
-                let result = step(player.as_mut(), &mut Timer::start(self.setup.timeout, self.stop))?;
+                let result = step(player.as_mut(), &mut Timer::start(self.timeout, self.stop))?;
                 self.player = Some(player);
                 Ok(result)
             });

@@ -7,7 +7,7 @@ use damier_pdn::Reader;
 use damier_pdn::text::Encoding;
 use damier_system::file::read_limited;
 
-use crate::MatchError;
+use crate::error::MatchError;
 
 const MAX_BYTES: u64 = 256 << 20;
 

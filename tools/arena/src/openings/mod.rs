@@ -12,7 +12,7 @@ pub use generated::generate;
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::MatchError;
+use crate::error::MatchError;
 
 /// The openings of a match, in the order in which they are played.
 #[derive(Clone, Debug)]

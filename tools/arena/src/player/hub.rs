@@ -8,13 +8,17 @@ use std::time::Duration;
 use damier_board::{DrawRules, Game, Outcome, Side, Variant};
 use damier_protocol::hub::{Command, Dialect, FrameReader, GoMode, Param, ParamKind, Reply};
 
+use super::client::{Answer, Player};
+use super::fault::{Fault, printable, quotable};
+use super::log::EngineLog;
 use super::os::Pipe;
 use super::process::Process;
-use super::timer::{SLICE, Sliced, is_timeout};
-use super::{Answer, EngineLog, Fault, Player, Timer, printable, quotable};
-use crate::game::Clock;
+use super::timer::{SLICE, Sliced, Timer, is_timeout};
+use crate::clock::Clock;
+use crate::limits::Limits;
 use crate::record::SearchInfo;
-use crate::{Conditions, EngineSpec, Limits};
+use crate::referee::Conditions;
+use crate::spec::EngineSpec;
 
 /// An engine greets before it loads anything.
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);

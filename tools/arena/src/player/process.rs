@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use damier_protocol::hub::FrameReader;
 
+use super::fault::{Fault, quotable};
+use super::log::EngineLog;
 use super::os::{self, ProcessGroup};
-use super::{EngineLog, Fault, quotable};
 use crate::spec::locate;
 
 /// How long a process may take to exit once it is told to, or once it has closed its output.

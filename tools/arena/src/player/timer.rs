@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Fault;
+use super::fault::Fault;
 
 /// No read blocks for longer than this.
 pub const SLICE: Duration = Duration::from_millis(50);

@@ -3,7 +3,7 @@
 use damier_plot::{Axis, Chart, Margins};
 use maud::{Markup, html};
 
-use crate::Scoreboard;
+use crate::scoreboard::Scoreboard;
 use crate::stats::{Estimate, Pentanomial};
 
 const WIDTH: f64 = 408.0;

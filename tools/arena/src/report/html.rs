@@ -6,7 +6,7 @@ use super::charts::charts;
 use super::notes::notes;
 use super::tables::{self, Rows};
 use super::text::title;
-use crate::Scoreboard;
+use crate::scoreboard::Scoreboard;
 
 const MAX_FAULTS: usize = 100;
 

@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::notes::notes;
 use super::pdn;
-use crate::Scoreboard;
-use crate::scoreboard::{Score, Summary};
+use crate::scoreboard::{Score, Scoreboard, Summary};
 use crate::stats::{Decision, Estimate, SprtDriver};
 
 const VERSION: u32 = 1;
@@ -15,7 +14,7 @@ pub fn json(board: &Scoreboard) -> String {
     let report = json!({
         "version": VERSION,
         "finished": board.is_finished(),
-        "shard": board.shard,
+        "shard": board.shard.to_string(),
         "variant": board.plan.conditions.variant.name(),
         "openings": board.plan.openings,
         "score": score(board.total(0)),

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::Scoreboard;
 use crate::limits::Seconds;
 use crate::plan::EngineConfig;
+use crate::scoreboard::Scoreboard;
 
 /// Those that the settings alone give rise to, and so can be told before the first game.
 pub fn notes_on_settings(board: &Scoreboard) -> Vec<String> {

@@ -5,26 +5,25 @@ use std::io;
 use damier_board::{Outcome, Side};
 use damier_pdn::{GameResult, Record, elapsed_move_time};
 
-use crate::GameRecord;
-use crate::record::Ply;
-use crate::store::Header;
+use crate::plan::Plan;
+use crate::record::{GameRecord, Ply};
 
-pub fn event(header: &Header) -> String {
-    format!("damier match {}", header.id)
+pub fn event(match_id: &str) -> String {
+    format!("damier match {match_id}")
 }
 
 pub fn result(outcome: Outcome) -> GameResult {
     outcome.winner().map_or(GameResult::Draw, GameResult::Win)
 }
 
-pub fn game(header: &Header, record: &GameRecord) -> io::Result<String> {
+pub fn game(match_id: &str, plan: &Plan, record: &GameRecord) -> io::Result<String> {
     let number = record.number + 1;
     let game = record
-        .replay(header.plan.conditions.variant)
+        .replay(plan.conditions.variant)
         .ok_or_else(|| io::Error::other(format!("stored game {number} has an illegal move")))?;
-    let [white, black] = record.engines.map(|engine| &header.plan.engines[engine]);
+    let [white, black] = record.engines.map(|engine| &plan.engines[engine]);
     let mut pdn = Record::from_game(&game)
-        .with_tag("Event", event(header))
+        .with_tag("Event", event(match_id))
         .with_tag("Date", &record.date)
         .with_tag("Round", number.to_string())
         .with_tag("White", &white.name)

@@ -1,7 +1,6 @@
 //! The figures that the text and the HTML report share, as rows of cells. The first row is the heading.
 
-use crate::Scoreboard;
-use crate::scoreboard::Score;
+use crate::scoreboard::{Score, Scoreboard};
 use crate::stats::{Decision, Estimate, SprtDriver};
 
 pub type Rows = Vec<Vec<String>>;

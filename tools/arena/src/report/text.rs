@@ -4,7 +4,9 @@ use damier_board::Variant;
 
 use super::notes::notes;
 use super::tables::{self, Rows};
-use crate::{GameRecord, Scoreboard, Shard};
+use crate::record::GameRecord;
+use crate::scoreboard::Scoreboard;
+use crate::shard::Shard;
 
 /// Who plays, and with which limits.
 pub fn title(board: &Scoreboard) -> String {

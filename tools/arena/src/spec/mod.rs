@@ -10,6 +10,7 @@ use std::time::Duration;
 use damier_protocol::dxp::DEFAULT_PORT;
 use damier_protocol::hub::excerpt;
 
+use self::program::from_home;
 pub use self::program::locate;
 use crate::limits::{Limits, TimeControl, decimal, seconds};
 
@@ -35,8 +36,8 @@ const KEYS: [&str; 14] = [
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SpecError {
-    #[error("a quote is left open")]
-    OpenQuote,
+    #[error(transparent)]
+    OpenQuote(#[from] words::OpenQuote),
     #[error("\"{0}\" is not a setting; there are {keys} and param.NAME", keys = KEYS.join(", "))]
     UnknownKey(String),
     #[error("{key}={value}: {expected}")]
@@ -224,12 +225,6 @@ fn check_printable(key: &str, value: &str) -> Result<(), SpecError> {
 
 fn is_known(key: &str) -> bool {
     KEYS.contains(&key) || key.starts_with(PARAM_PREFIX)
-}
-
-/// A shell leaves `~` alone inside the quotes around a spec.
-fn from_home(path: &str) -> PathBuf {
-    let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    expanded.unwrap_or_else(|| path.into())
 }
 
 /// A port alone is on loopback, and a host alone has the usual port.

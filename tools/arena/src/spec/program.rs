@@ -3,8 +3,6 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::from_home;
-
 /// The program and its arguments. A path with blanks needs no quotes if it is the only reading that names a file.
 pub fn locate<'a>(words: &'a [String], dir: Option<&Path>) -> (PathBuf, &'a [String]) {
     let Some((first, arguments)) = words.split_first() else { return (PathBuf::new(), words) };
@@ -30,4 +28,10 @@ fn this_program(name: &str) -> Option<PathBuf> {
     env::current_exe()
         .ok()
         .filter(|own| own.file_stem().is_some_and(|stem| stem == name) && which::which(name).is_err())
+}
+
+/// A shell leaves `~` alone inside the quotes around a spec.
+pub fn from_home(path: &str) -> PathBuf {
+    let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    expanded.unwrap_or_else(|| path.into())
 }

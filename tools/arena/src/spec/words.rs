@@ -1,6 +1,8 @@
 //! Splits a command alike on every system: quotes group, and a backslash is an ordinary character.
 
-use super::SpecError;
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a quote is left open")]
+pub struct OpenQuote;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Word {
@@ -9,7 +11,7 @@ pub struct Word {
     pub is_quoted: bool,
 }
 
-pub fn split(line: &str) -> Result<Vec<Word>, SpecError> {
+pub fn split(line: &str) -> Result<Vec<Word>, OpenQuote> {
     let mut words = Vec::new();
     let mut letters = line.chars().peekable();
     while let Some(first) = letters.find(|letter| !letter.is_whitespace()) {
@@ -19,7 +21,7 @@ pub fn split(line: &str) -> Result<Vec<Word>, SpecError> {
             // An apostrophe within a word is part of a name, as in C:\Users\O'Brien.
             if letter == '"' || letter == '\'' && (word.text.is_empty() || word.text.ends_with('=')) {
                 word.text.extend(std::iter::from_fn(|| letters.next_if(|&inner| inner != letter)));
-                letters.next().ok_or(SpecError::OpenQuote)?;
+                letters.next().ok_or(OpenQuote)?;
             } else {
                 word.text.push(letter);
             }
@@ -47,6 +49,6 @@ mod tests {
 
     #[test]
     fn an_open_quote_is_refused() {
-        assert_eq!(split("scan \"hub"), Err(SpecError::OpenQuote));
+        assert_eq!(split("scan \"hub"), Err(OpenQuote));
     }
 }

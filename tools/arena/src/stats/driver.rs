@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Decision, Pentanomial, Sprt};
+use super::pentanomial::Pentanomial;
+use super::sprt::{Decision, Sprt};
 
 /// Takes the pairs in the order of the schedule, however they finish, since short games finish first. So the verdict
 /// does not depend on how many games are played at once.
@@ -61,7 +62,7 @@ impl SprtDriver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::Model;
+    use crate::stats::sprt::Model;
 
     #[test]
     fn the_verdict_does_not_depend_on_the_order_in_which_pairs_finish() {

@@ -5,8 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Pentanomial;
-use super::pentanomial::{NORMALISED_ELO_SCALE, PAIR_SCORES, mean_and_deviation};
+use super::pentanomial::{NORMALISED_ELO_SCALE, PAIR_SCORES, Pentanomial, mean_and_deviation};
 
 /// Stands in for a count of zero, so that no result is impossible.
 const TRACE: f64 = 1e-3;

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use damier_system::file::{is_stream, with_suffix, write_whole, write_whole_with};
 
 use super::journal::{Header, Journal};
+use crate::error::MatchError;
 use crate::report::{self, pdn};
-use crate::{MatchError, Scoreboard, Shard};
+use crate::scoreboard::Scoreboard;
+use crate::shard::Shard;
 
 #[derive(Clone, Debug, Default)]
 pub struct Files {
@@ -44,7 +46,7 @@ impl Files {
         };
         match known {
             None if !self.resume => Err(MatchError::Occupied(path.to_owned())),
-            Some(header) if holds_only(path, &pdn::event(header)).map_err(MatchError::file(path))? => Ok(()),
+            Some(header) if holds_only(path, &pdn::event(&header.id)).map_err(MatchError::file(path))? => Ok(()),
             _ => Err(MatchError::ForeignPdn(path.to_owned())),
         }
     }
@@ -53,7 +55,9 @@ impl Files {
         let (Some(path), Some(header)) = (&self.pdn, journal.header()) else { return Ok(()) };
         let write = |out: &mut dyn Write| {
             let mut games = journal.games();
-            games.try_for_each(|game| out.write_all(pdn::game(header, &game.map_err(io::Error::other)?)?.as_bytes()))
+            games.try_for_each(|game| {
+                out.write_all(pdn::game(&header.id, &header.plan, &game.map_err(io::Error::other)?)?.as_bytes())
+            })
         };
         write_whole_with(path, write).map_err(MatchError::file(path))
     }

@@ -11,8 +11,11 @@ use std::time::{Duration, Instant};
 use damier_system::sealed::{Format, HEADER_BYTES, SealError};
 use serde::{Deserialize, Serialize};
 
-use crate::plan::{Plan, Shard};
-use crate::{GameRecord, MatchError};
+use crate::error::MatchError;
+use crate::plan::Plan;
+use crate::record::GameRecord;
+use crate::shard::Shard;
+use crate::stored::Text;
 
 const FORMAT: Format = Format { name: "match state", magic: *b"DMR-MTCH", version: 1 };
 const MAX_ENTRY_BYTES: u64 = 16 << 20;
@@ -23,6 +26,7 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Header {
     pub id: String,
     pub plan: Plan,
+    #[serde(with = "Text")]
     pub shard: Shard,
 }
 

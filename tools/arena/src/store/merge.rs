@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::files::{Files, state_beside};
 use super::journal::{Header, Journal};
-use crate::{MatchError, Scoreboard, Shard};
+use crate::error::MatchError;
+use crate::scoreboard::Scoreboard;
+use crate::shard::Shard;
 
 /// The state file that a part names: itself, or the one beside it if it is a PDN file.
 pub fn state_of(part: &Path) -> PathBuf {

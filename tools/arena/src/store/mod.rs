@@ -14,9 +14,12 @@ pub use journal::Header;
 use journal::Journal;
 pub use merge::{merge, state_of};
 
+use crate::error::MatchError;
 use crate::plan::Plan;
+use crate::record::GameRecord;
 use crate::report::pdn;
-use crate::{GameRecord, MatchError, Scoreboard, Shard};
+use crate::scoreboard::Scoreboard;
+use crate::shard::Shard;
 
 pub struct Store<'a> {
     files: &'a Files,
@@ -63,7 +66,9 @@ impl<'a> Store<'a> {
         self.journal.add(game)?;
         self.board.add(game);
         let (Some(file), Some(path)) = (&mut self.pdn, &self.files.pdn) else { return Ok(()) };
-        pdn::game(&self.header, game).and_then(|text| file.write_all(text.as_bytes())).map_err(MatchError::file(path))
+        pdn::game(&self.header.id, &self.header.plan, game)
+            .and_then(|text| file.write_all(text.as_bytes()))
+            .map_err(MatchError::file(path))
     }
 
     pub fn state_path(&self) -> &Path {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use damier_protocol::dxp::TimeControl;
 
-use crate::game::Clock;
+use crate::clock::Clock;
 
 const MINUTE: Duration = Duration::from_secs(60);
 /// The least that the three characters of a request can hold: `.01` minutes.
@@ -39,7 +39,7 @@ pub fn time_control(clock: &Clock, needs_whole_minutes: bool) -> TimeControl {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Limits;
+    use crate::limits::Limits;
 
     #[test]
     fn a_continued_game_is_granted_no_more_than_is_left() {

@@ -5,11 +5,11 @@ use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::thread;
 use std::time::Duration;
 
-use crate::EngineSpec;
+use crate::player::fault::Fault;
+use crate::player::log::EngineLog;
 use crate::player::process::Process;
-use crate::player::timer::SLICE;
-use crate::player::{EngineLog, Fault, Timer};
-use crate::spec::{DxpLink, PORT_MARK};
+use crate::player::timer::{SLICE, Timer};
+use crate::spec::{DxpLink, EngineSpec, PORT_MARK};
 
 const RETRY: Duration = Duration::from_millis(10);
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);

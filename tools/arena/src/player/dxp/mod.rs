@@ -9,13 +9,14 @@ use std::time::Duration;
 use damier_board::{Game, Outcome, Position, Side};
 use damier_protocol::dxp::{self, BackAnswer, GameRequest, Message, MoveMessage, Reason, Receiver, TimeControl};
 
+use super::client::{Answer, Player};
+use super::fault::{Fault, printable, quotable};
+use super::log::EngineLog;
 use super::process::Process;
-use super::timer::{Sliced, is_timeout};
-use super::{Answer, EngineLog, Fault, Player, Timer, printable, quotable};
-use crate::EngineSpec;
-use crate::game::Clock;
+use super::timer::{Sliced, Timer, is_timeout};
+use crate::clock::Clock;
 use crate::record::SearchInfo;
-use crate::spec::DxpLink;
+use crate::spec::{DxpLink, EngineSpec};
 
 const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(5);
 

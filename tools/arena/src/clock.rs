@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use damier_protocol::hub::SearchLimits;
 
-use crate::{Limits, TimeControl};
+use crate::limits::{Limits, TimeControl};
 
 /// How far an engine may overstep its clock, unless the match says otherwise.
 const CLOCK_MARGIN: Duration = Duration::from_millis(100);
