@@ -1,4 +1,4 @@
-//! Walks all commands, so a new one is tried without being named here.
+//! These tests walk clap's tree of commands, so a new command is covered without being named here.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use clap::CommandFactory;
 
 use super::*;
 
-/// Every command, with the words that lead to it.
+/// Every command, with the subcommand names that select it.
 fn commands() -> Vec<(Vec<String>, Command)> {
     let mut all = vec![(vec!["damier".to_owned()], crate::Cli::command())];
     let mut next = 0;
@@ -20,7 +20,7 @@ fn commands() -> Vec<(Vec<String>, Command)> {
     all
 }
 
-/// The files of a command line that gives each argument its path, and lacks whatever else is required.
+/// The paths of a command line that has only the given arguments. Missing required arguments are ignored.
 fn paths(words: &[String], given: &[(&Arg, &Path)]) -> Paths {
     let typed = given.iter().map(|(arg, path)| match arg.get_long() {
         Some(flag) => format!("--{flag}={}", path.display()),
@@ -31,7 +31,7 @@ fn paths(words: &[String], given: &[(&Arg, &Path)]) -> Paths {
 
 fn access(words: &[String], arg: &Arg) -> Access {
     let path = Path::new("some-path");
-    paths(words, &[(arg, path)]).0.iter().find(|claim| claim.path == path).expect("the path is claimed").access
+    paths(words, &[(arg, path)]).0.iter().find(|used| used.path == path).expect("the path is claimed").access
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn no_output_of_any_command_may_be_another_of_its_files() {
     let mut pairs = 0;
     for (words, command) in commands() {
         let args: Vec<_> = command.get_arguments().filter(|arg| is_path(arg)).collect();
-        let is_file = |arg: &&&Arg| access(&words, arg) != Access::Fill;
+        let is_file = |arg: &&&Arg| access(&words, arg) != Access::Directory;
         for &output in args.iter().filter(is_file).filter(|arg| access(&words, arg) != Access::Read) {
             for &other in args.iter().filter(is_file).filter(|&&other| other != output) {
                 let check = |path: &Path| paths(&words, &[(output, path), (other, &file)]).check();

@@ -23,7 +23,7 @@ Settings: name, dir, param.NAME, hidden-params, odds (a factor on its time or no
 For DXP: protocol=dxp, connect=ADDR or listen=ADDR, chat and trust-claims.";
 
 #[derive(clap::Args, Clone)]
-pub struct Match {
+pub struct MatchFlags {
     /// An engine: its command, with settings such as name=, dir= and param.NAME=. Give two or more
     #[arg(long, value_name = "SPEC", long_help = SPEC_HELP)]
     pub engine: Vec<String>,
@@ -52,15 +52,15 @@ pub struct Match {
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     #[command(flatten)]
-    pub time: Thinking,
+    pub time: TimeFlags,
     #[command(flatten)]
-    pub openings: Openings,
+    pub openings: OpeningFlags,
     #[command(flatten)]
-    pub test: Test,
+    pub test: SprtFlags,
     #[command(flatten)]
-    pub adjudication: Adjudication,
+    pub adjudication: AdjudicationFlags,
     #[command(flatten)]
-    pub reports: Reports,
+    pub reports: ReportFlags,
     /// Keep the match's state here [default: beside the PDN file, or in this directory until the match ends]
     #[arg(long, value_name = "FILE", value_parser = paths::updated())]
     pub state: Option<PathArg>,
@@ -77,7 +77,7 @@ pub struct Match {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Time")]
-pub struct Thinking {
+pub struct TimeFlags {
     /// Seconds for each move [default: 0.1, if there is no other limit]
     #[arg(long, value_name = "S", value_parser = seconds)]
     move_time: Option<Duration>,
@@ -100,7 +100,7 @@ pub struct Thinking {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Openings")]
-pub struct Openings {
+pub struct OpeningFlags {
     /// A FEN or PDN file, or one of: varied, ballots, start
     #[arg(long = "openings", id = "openings", value_name = "SOURCE", default_value = "varied", value_parser = paths::input())]
     pub source: PathArg,
@@ -117,7 +117,7 @@ pub struct Openings {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "SPRT")]
-pub struct Test {
+pub struct SprtFlags {
     /// Stop once it is clear whether the first engine leads by ELO0 or by ELO1
     #[arg(long, value_name = "ELO0,ELO1", value_parser = bounds, allow_hyphen_values = true)]
     sprt: Option<(f64, f64)>,
@@ -134,7 +134,7 @@ pub struct Test {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Adjudication")]
-pub struct Adjudication {
+pub struct AdjudicationFlags {
     /// Give the game to a side that both engines see this many men ahead
     #[arg(long, value_name = "MEN", value_parser = |text: &str| hundredths(text, 1))]
     resign_score: Option<i32>,
@@ -163,7 +163,7 @@ pub struct Adjudication {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Files")]
-pub struct Reports {
+pub struct ReportFlags {
     /// Write the games, with the score, depth and time of each move
     #[arg(long, value_name = "FILE", value_parser = paths::output())]
     pdn: Option<PathArg>,
@@ -178,13 +178,13 @@ pub struct Reports {
     overwrite: bool,
 }
 
-impl Thinking {
+impl TimeFlags {
     pub fn limits(&self) -> Limits {
         Limits { clock: self.clock, move_time: self.move_time, nodes: self.nodes, depth: self.depth }
     }
 }
 
-impl Test {
+impl SprtFlags {
     pub fn sprt(&self) -> Result<Option<Sprt>, SprtError> {
         let test =
             |(elo0, elo1)| Sprt::new(self.sprt_model, elo0, elo1)?.with_error_rates(self.sprt_alpha, self.sprt_beta);
@@ -192,9 +192,9 @@ impl Test {
     }
 }
 
-impl Match {
+impl MatchFlags {
     pub fn conditions(&self) -> Conditions {
-        let Adjudication { resign_moves, draw_moves, draw_after, .. } = self.adjudication;
+        let AdjudicationFlags { resign_moves, draw_moves, draw_after, .. } = self.adjudication;
         let draw = |score| DrawRule { score, moves: draw_moves, after: draw_after, most_pieces: None };
         Conditions {
             variant: self.variant.get(),
@@ -215,7 +215,7 @@ impl Match {
     }
 }
 
-impl Reports {
+impl ReportFlags {
     pub fn files(&self) -> Files {
         let [pdn, json, html] = [&self.pdn, &self.json, &self.html].map(|path| path.as_deref().map(Path::to_owned));
         Files { pdn, json, html, overwrite: self.overwrite, ..Files::default() }
@@ -228,12 +228,12 @@ fn seconds_or_zero(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_micros(time.as_micros() as u64))
 }
 
-pub fn hundredths(text: &str, least: i32) -> Result<i32, String> {
+pub fn hundredths(text: &str, min: i32) -> Result<i32, String> {
     let hundredths = text.trim().replace(',', ".").parse::<f64>().map(|men| (men * 100.0).round());
-    let within = hundredths.ok().filter(|hundredths| (f64::from(least)..=10_000.0).contains(hundredths));
+    let within = hundredths.ok().filter(|hundredths| (f64::from(min)..=10_000.0).contains(hundredths));
     within
         .map(|hundredths| hundredths as i32)
-        .ok_or_else(|| format!("expected men from {} to 100", f64::from(least) / 100.0))
+        .ok_or_else(|| format!("expected men from {} to 100", f64::from(min) / 100.0))
 }
 
 fn bounds(text: &str) -> Result<(f64, f64), &'static str> {

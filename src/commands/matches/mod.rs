@@ -9,8 +9,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
-use damier_arena::config::Config;
-use damier_arena::{EngineSpec, Event, MAX_GAMES, Scoreboard, Setup, report};
+use damier_arena::config_file::ConfigFile;
+use damier_arena::{EngineSpec, MAX_GAMES, MatchEvent, MatchOptions, Scoreboard, report};
 use damier_pdn::text::Encoding;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -26,7 +26,7 @@ pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
     #[command(flatten)]
-    flags: flags::Match,
+    flags: flags::MatchFlags,
 }
 
 #[derive(clap::Subcommand)]
@@ -40,7 +40,7 @@ enum Action {
         #[arg(long)]
         partial: bool,
         #[command(flatten)]
-        reports: flags::Reports,
+        reports: flags::ReportFlags,
     },
     /// Write a seeded set of distinct, slightly unbalanced openings, one FEN a line
     Openings(openings::Args),
@@ -50,8 +50,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.action {
         Some(Action::Merge { parts, partial, reports }) => {
             let states: Vec<_> = parts.iter().map(|part| damier_arena::state_of(part)).collect();
-            let board = damier_arena::merge(&states, &reports.files(), *partial)?;
-            writeln!(io::stdout(), "{}\n\n{}", report::title(&board), report::summary(&board))?;
+            let scoreboard = damier_arena::merge(&states, &reports.files(), *partial)?;
+            writeln!(io::stdout(), "{}\n\n{}", report::title(&scoreboard), report::summary(&scoreboard))?;
             Ok(ExitCode::SUCCESS)
         }
         Some(Action::Openings(args)) => openings::run(args),
@@ -60,85 +60,85 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn play(config_path: Option<&Path>, encoding: Encoding) -> anyhow::Result<ExitCode> {
-    let config = config_path.map(|path| Config::load(path, encoding)).transpose()?.unwrap_or_default();
+    let config = config_path.map(|path| ConfigFile::load(path, encoding)).transpose()?.unwrap_or_default();
     let arguments = setup::arguments(config_path.unwrap_or(Path::new("")), &config)?;
-    let flags = flags::Match::from_arg_matches(&arguments)?;
-    let setup = setup::build(&flags, &config)?;
-    with_unnamed_files(Paths::of(&arguments), &setup).check()?;
+    let flags = flags::MatchFlags::from_arg_matches(&arguments)?;
+    let options = setup::build(&flags, &config)?;
+    with_unnamed_files(Paths::of(&arguments), &options).check()?;
     let stop = terminal::interrupt_flag()?;
-    let mut display =
-        Display { setup: &setup, every: flags.report_every, bar: ProgressBar::hidden(), has_lost_log: false };
-    let outcome = damier_arena::play(&setup, &stop, |event, board| display.show(event, board));
-    if outcome.is_err() && display.bar.position() > 0 {
-        display.warn(RESUME_HINT);
+    let mut reporter =
+        Reporter { options: &options, every: flags.report_every, bar: ProgressBar::hidden(), has_log_failed: false };
+    let outcome = damier_arena::play(&options, &stop, |event, scoreboard| reporter.show(event, scoreboard));
+    if outcome.is_err() && reporter.bar.position() > 0 {
+        reporter.warn(RESUME_HINT);
     }
-    let has_lost_log = display.has_lost_log;
-    drop(display);
-    let board = outcome?;
-    writeln!(io::stdout(), "\n{}", report::summary(&board))?;
-    if board.is_finished() {
-        return Ok(if has_lost_log { ExitCode::FAILURE } else { ExitCode::SUCCESS });
+    let has_log_failed = reporter.has_log_failed;
+    drop(reporter);
+    let scoreboard = outcome?;
+    writeln!(io::stdout(), "\n{}", report::summary(&scoreboard))?;
+    if scoreboard.is_finished() {
+        return Ok(if has_log_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS });
     }
     writeln!(io::stderr(), "{RESUME_HINT}")?;
     Ok(ExitCode::from(INTERRUPTED))
 }
 
 /// Adds the files that no flag names: the state beside the PDN file, and those of the engines.
-fn with_unnamed_files(named: Paths, setup: &Setup) -> Paths {
-    let state = setup.files.named_state().filter(|_| setup.files.state.is_none());
+fn with_unnamed_files(named: Paths, options: &MatchOptions) -> Paths {
+    let state = options.files.named_state().filter(|_| options.files.state.is_none());
     let paths = state.iter().fold(named, |paths, state| paths.and("the state file", state, paths::updated()));
-    let inputs = setup.engines.iter().flat_map(EngineSpec::files);
+    let inputs = options.engines.iter().flat_map(EngineSpec::files);
     inputs.fold(paths, |paths, file| paths.and("an engine's file", &file, paths::input()))
 }
 
-/// What is shown while the match runs. Output that cannot be written must not cost a game, so errors are ignored.
-struct Display<'a> {
-    setup: &'a Setup,
+/// Shows progress while the match runs. Write errors are ignored, so that a closed terminal does not stop the match.
+struct Reporter<'a> {
+    options: &'a MatchOptions,
     every: Option<u64>,
     bar: ProgressBar,
-    has_lost_log: bool,
+    has_log_failed: bool,
 }
 
-impl Display<'_> {
-    fn show(&mut self, event: Event, board: &Scoreboard) {
+impl Reporter<'_> {
+    fn show(&mut self, event: MatchEvent, scoreboard: &Scoreboard) {
         match event {
-            Event::Started { state } => {
-                self.say(&report::title(board));
-                match board.played() {
-                    0 if self.setup.files.resume => self.warn(&format!("no games in {}: starting", state.display())),
+            MatchEvent::Started { state } => {
+                self.print(&report::title(scoreboard));
+                match scoreboard.played() {
+                    0 if self.options.files.resume => self.warn(&format!("no games in {}: starting", state.display())),
                     0 => {}
-                    played => self.say(&format!("Resumed after {played} games from {}", state.display())),
+                    played => self.print(&format!("Resumed after {played} games from {}", state.display())),
                 }
-                if let Some(count) = self.setup.openings.count().filter(|count| 2 * count < self.setup.games) {
+                if let Some(count) = self.options.openings.count().filter(|count| 2 * count < self.options.games) {
                     self.warn(&format!("note: the openings come round again after {} games", 2 * count));
                 }
-                for note in report::notes_on_settings(board) {
+                for note in report::notes_on_settings(scoreboard) {
                     self.warn(&format!("note: {note}"));
                 }
-                self.bar = if self.setup.games == MAX_GAMES {
-                    counter()
+                self.bar = if self.options.games == MAX_GAMES {
+                    game_counter()
                 } else {
-                    terminal::progress_bar(board.planned(), "games")
+                    terminal::progress_bar(scoreboard.planned(), "games")
                 };
-                self.bar.set_position(board.played());
+                self.bar.set_position(scoreboard.played());
                 self.bar.reset_eta();
             }
-            Event::Finished(game) => {
-                report::fault(game, board).inspect(|fault| self.warn(fault));
-                if self.every.is_some_and(|every| board.played().is_multiple_of(every)) {
-                    self.say(&format!("{} games: {}", board.played(), report::progress(board)));
+            MatchEvent::Finished(game) => {
+                report::fault(game, scoreboard).inspect(|fault| self.warn(fault));
+                if self.every.is_some_and(|every| scoreboard.played().is_multiple_of(every)) {
+                    self.print(&format!("{} games: {}", scoreboard.played(), report::progress(scoreboard)));
                 }
                 self.bar.inc(1);
             }
-            Event::LogFailed { path, cause } => {
+            MatchEvent::LogFailed { path, cause } => {
                 self.warn(&format!("error: cannot write the log {}: {cause}", path.display()));
-                self.has_lost_log = true;
+                self.has_log_failed = true;
             }
         }
-        self.bar.set_message(report::progress(board));
+        self.bar.set_message(report::progress(scoreboard));
     }
 
-    fn say(&self, line: &str) {
+    fn print(&self, line: &str) {
         let _ = self.bar.suspend(|| writeln!(io::stdout(), "{line}"));
     }
 
@@ -147,8 +147,8 @@ impl Display<'_> {
     }
 }
 
-/// For a match whose length is not known.
-fn counter() -> ProgressBar {
+/// A progress display with no bar, for an SPRT, whose number of games is not known.
+fn game_counter() -> ProgressBar {
     let style = ProgressStyle::with_template("{human_pos} games in {elapsed}: {msg}");
     ProgressBar::no_length()
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))

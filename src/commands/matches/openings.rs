@@ -14,7 +14,7 @@ use crate::flags::VariantFlag;
 use crate::searching::NetworkFlag;
 use crate::terminal;
 
-/// The command gives up after this many candidates in a row that were unfit or known.
+/// The command gives up after this many candidates in a row that were duplicates or outside the range of leads.
 const MAX_MISSES: u32 = 2000;
 
 #[derive(clap::Args)]
@@ -27,10 +27,10 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     variant: VariantFlag,
-    /// The least lead that the search must see for one side, in men
+    /// The smallest lead that the search must see for one side, in men
     #[arg(long, value_name = "MEN", default_value = "0.1", value_parser = |text: &str| hundredths(text, 0))]
     min_lead: i32,
-    /// The largest
+    /// The largest such lead, in men
     #[arg(long, value_name = "MEN", default_value = "0.6", value_parser = |text: &str| hundredths(text, 0))]
     max_lead: i32,
     /// Nodes for the search of each candidate
@@ -43,7 +43,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(args.min_lead <= args.max_lead, "--min-lead is above --max-lead");
     let mut engine = args.network.config(Some(args.variant.get()))?.sized_for(args.nodes).engine()?;
-    let mut is_fit = |position| {
+    let mut has_wanted_lead = |position| {
         engine.new_game();
         let score = engine.search_silently(&Game::new(position), &Limits::to_nodes(args.nodes)).score();
         (args.min_lead..=args.max_lead).contains(&score.hundredths().abs())
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (mut seen, mut misses) = (HashSet::new(), 0);
     for position in (0..).map(|index| openings::generate(args.variant.get(), args.seed, index)) {
         // An opening with the colours swapped makes the same pair of games.
-        if seen.contains(&position.turned()) || !seen.insert(position) || !is_fit(position) {
+        if seen.contains(&position.turned()) || !seen.insert(position) || !has_wanted_lead(position) {
             misses += 1;
             ensure!(misses < MAX_MISSES, "found only {} such openings: widen the range of leads", bar.position());
             continue;

@@ -1,4 +1,4 @@
-//! From flags and a TOML file to a match.
+//! Builds a match's options from the flags and the TOML file.
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -8,19 +8,19 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args};
-use damier_arena::config::{Config, Settings};
+use damier_arena::config_file::{ConfigFile, EngineTable};
 use damier_arena::openings::Openings;
-use damier_arena::{Adjudicator, EngineSpec, MAX_GAMES, Setup, Shard};
+use damier_arena::{Adjudicator, EngineSpec, MAX_GAMES, MatchOptions, Shard};
 use damier_board::Variant;
 use damier_engine::endgame::{Family, TableSource};
 
-use super::flags::{self, Match};
+use super::flags::{self, MatchFlags};
 
-const USUAL_GAMES: u64 = 100;
+const DEFAULT_GAMES: u64 = 100;
 const MAX_ENGINES: usize = 256;
 
-/// The command line once more, with the flags of the TOML file before it.
-pub fn arguments(path: &Path, config: &Config) -> anyhow::Result<ArgMatches> {
+/// Parses the command line again with the TOML file's flags before it, so that typed flags override them.
+pub fn arguments(path: &Path, config: &ConfigFile) -> anyhow::Result<ArgMatches> {
     let parser = super::Args::augment_args(clap::Command::new("match")).no_binary_name(true);
     for key in &config.switched_off {
         let flag = parser.get_arguments().find(|flag| flag.get_long() == Some(key));
@@ -38,7 +38,7 @@ pub fn arguments(path: &Path, config: &Config) -> anyhow::Result<ArgMatches> {
     })
 }
 
-pub fn build(flags: &Match, config: &Config) -> anyhow::Result<Setup> {
+pub fn build(flags: &MatchFlags, config: &ConfigFile) -> anyhow::Result<MatchOptions> {
     let engines = engines(flags, config)?;
     let sprt = flags.test.sprt().unwrap_or_else(|error| wrong_usage(error));
     if !(2..=MAX_ENGINES).contains(&engines.len()) {
@@ -51,16 +51,17 @@ pub fn build(flags: &Match, config: &Config) -> anyhow::Result<Setup> {
     if sprt.is_some() && flags.shard.is_some() && flags.games.is_none() {
         wrong_usage("a shard cannot tell when the SPRT has decided, so it needs --games");
     }
-    let (conditions, flags::Openings { source, seed, shuffle, opening_plies }) = (flags.conditions(), &flags.openings);
+    let (conditions, flags::OpeningFlags { source, seed, shuffle, opening_plies }) =
+        (flags.conditions(), &flags.openings);
     let mut openings = Openings::load(source, flags.encoding.get(), conditions.variant, *seed, *opening_plies)?;
     if *shuffle {
         openings.shuffle(*seed);
     }
     let (adjudication, variant) = (&flags.adjudication, conditions.variant);
-    Ok(Setup {
+    Ok(MatchOptions {
         engines,
         limits: flags.time.limits(),
-        games: flags.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { USUAL_GAMES }),
+        games: flags.games.unwrap_or(if sprt.is_some() { MAX_GAMES } else { DEFAULT_GAMES }),
         gauntlet: flags.gauntlet,
         openings,
         conditions,
@@ -76,13 +77,13 @@ pub fn build(flags: &Match, config: &Config) -> anyhow::Result<Setup> {
     })
 }
 
-/// Those of the file, then those of the flags.
-fn engines(flags: &Match, config: &Config) -> anyhow::Result<Vec<EngineSpec>> {
+/// The engines of the TOML file, followed by those of the `--engine` flags.
+fn engines(flags: &MatchFlags, config: &ConfigFile) -> anyhow::Result<Vec<EngineSpec>> {
     let file = flags.config.as_deref().unwrap_or(Path::new("")).display();
     let mut common = EngineSpec::default();
     config.each.apply(&mut common).with_context(|| format!("{file}: [each]"))?;
     flags.each.iter().try_for_each(|line| common.read(line)).context("--each")?;
-    let from_table = |(number, settings): (u32, &Settings)| {
+    let from_table = |(number, settings): (u32, &EngineTable)| {
         let mut spec = common.clone();
         settings.apply(&mut spec).map(|()| spec).with_context(|| format!("{file}: engine {number}"))
     };
@@ -93,7 +94,7 @@ fn engines(flags: &Match, config: &Config) -> anyhow::Result<Vec<EngineSpec>> {
     (1..).zip(&config.engines).map(from_table).chain(flags.engine.iter().map(from_flag)).collect()
 }
 
-/// A missing table is an error, since shards of one match must judge alike.
+/// Opens the tables for adjudication. A missing table is an error, since all shards must adjudicate alike.
 fn tables(variant: Variant, pieces: u32, dir: Option<&Path>) -> anyhow::Result<Box<Adjudicator<'static>>> {
     Family::of(variant)?;
     let warn = |table| drop(writeln!(io::stderr(), "warning: games are not adjudicated by {table}"));

@@ -1,45 +1,45 @@
-//! The range of one direction of a chart, and its round values.
+//! A chart's axis: its range of values, and its ticks.
 
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
-    least: f64,
-    most: f64,
+    min: f64,
+    max: f64,
     /// Ticks are no closer than this.
-    finest_step: f64,
+    min_step: f64,
 }
 
 impl Axis {
-    /// One that holds all finite `values`.
+    /// An axis that spans all the finite `values`.
     pub fn over(values: impl IntoIterator<Item = f64>) -> Self {
         let finite = values.into_iter().filter(|value| value.is_finite());
         let bounds = finite.map(|value| (value, value)).reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)));
-        let (least, most) = bounds.unwrap_or_default();
-        Self { least, most: if most > least { most } else { least + 1.0 }, finest_step: 0.0 }
+        let (min, max) = bounds.unwrap_or_default();
+        Self { min, max: if max > min { max } else { min + 1.0 }, min_step: 0.0 }
     }
 
-    /// With ticks at whole numbers only.
+    /// The same axis with ticks at whole numbers only.
     pub fn whole(self) -> Self {
-        Self { finest_step: 1.0, ..self }
+        Self { min_step: 1.0, ..self }
     }
 
-    /// With some room at both ends.
+    /// The same axis with some padding at both ends.
     pub fn padded(self) -> Self {
-        let padding = (self.most - self.least) / 12.0;
-        Self { least: self.least - padding, most: self.most + padding, ..self }
+        let padding = (self.max - self.min) / 12.0;
+        Self { min: self.min - padding, max: self.max + padding, ..self }
     }
 
-    /// Where a value lies, from 0 to 1. One beyond the axis is at its end.
-    pub(crate) fn share(self, value: f64) -> f64 {
-        (value.clamp(self.least, self.most) - self.least) / (self.most - self.least)
+    /// A value's position along the axis, from 0 to 1. Values outside the range are clamped.
+    pub(crate) fn fraction(self, value: f64) -> f64 {
+        (value.clamp(self.min, self.max) - self.min) / (self.max - self.min)
     }
 
     /// A handful of round values, each with its label.
     pub(crate) fn ticks(self) -> impl Iterator<Item = (f64, String)> {
-        let rough = ((self.most - self.least) / 6.0).max(self.finest_step);
+        let rough = ((self.max - self.min) / 6.0).max(self.min_step);
         let power = 10f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= rough).unwrap_or(10.0) * power;
         let decimals = (-step.log10()).ceil() as usize;
-        let multiples = (self.least / step).ceil() as i64..=(self.most / step).floor() as i64;
+        let multiples = (self.min / step).ceil() as i64..=(self.max / step).floor() as i64;
         multiples.map(move |tick| tick as f64 * step).map(move |value| (value, format!("{value:.decimals$}")))
     }
 }

@@ -7,7 +7,7 @@ mod axis;
 pub use axis::Axis;
 use maud::{Markup, html};
 
-/// A value on each axis.
+/// An x value and a y value.
 pub type Point = (f64, f64);
 
 /// The room around the plotted area, in pixels.
@@ -20,7 +20,7 @@ pub struct Margins {
 }
 
 impl Margins {
-    /// Enough for the labels of both axes.
+    /// Margins that leave room for the labels of both axes.
     pub const LABELLED: Self = Self { top: 24.0, right: 16.0, bottom: 42.0, left: 56.0 };
 }
 
@@ -34,14 +34,14 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// The pixel of a value across.
+    /// The pixel column of an x value.
     pub fn x(&self, value: f64) -> f64 {
-        tenths(self.width * self.across.share(value))
+        tenths(self.width * self.across.fraction(value))
     }
 
-    /// The pixel of a value up.
+    /// The pixel row of a y value.
     pub fn y(&self, value: f64) -> f64 {
-        tenths(self.height * (1.0 - self.up.share(value)))
+        tenths(self.height * (1.0 - self.up.fraction(value)))
     }
 
     pub fn line(&self, class: &str, points: impl IntoIterator<Item = Point>) -> Markup {
@@ -73,12 +73,12 @@ impl Chart {
         label(self.x(value), self.height + 18.0, "middle", text)
     }
 
-    /// What the horizontal axis counts.
+    /// The title of the horizontal axis.
     pub fn unit(&self, text: &str) -> Markup {
         label(self.width / 2.0, self.height + 38.0, "middle", text)
     }
 
-    /// The round values of both axes, with rules of the class `grid`.
+    /// The tick labels of both axes, and horizontal lines of the class `grid`.
     pub fn grid(&self) -> Markup {
         html! {
             @for (value, text) in self.up.ticks() {
@@ -99,7 +99,7 @@ impl Chart {
     }
 }
 
-/// A whole SVG file of named curves. `unit` names what is counted across, in whole numbers.
+/// A complete SVG file of named curves. `unit` is the title of the x axis, which has whole numbers.
 pub fn curves(title: &str, unit: &str, curves: &[(&str, Vec<Point>)]) -> String {
     const STYLE: &str = "svg { background: white; font: 12px sans-serif } .grid { stroke: gainsboro } \
         .line { fill: none; stroke: currentcolor; stroke-width: 2 } g { fill: currentcolor }";

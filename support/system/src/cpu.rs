@@ -8,12 +8,12 @@ use std::sync::OnceLock;
 /// Set this environment variable to `portable` to keep to the portable code on any CPU.
 pub const LEVEL_VARIABLE: &str = "DAMIER_CPU";
 
-/// Proof that this machine runs the instructions of one level.
+/// A token that proves that this machine supports the instructions of one CPU level.
 pub trait Cpu: Copy + Send + Sync + 'static {
     /// Calls `work`, compiled with this level's instructions if it is marked `#[inline(always)]`.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// The proof that AVX2 intrinsics may be used, at the level that has them.
+    /// The token that allows AVX2 intrinsics, if this level has them.
     #[cfg(target_arch = "x86_64")]
     fn avx2(self) -> Option<Avx2>;
 }
@@ -23,7 +23,7 @@ pub trait Cpu: Copy + Send + Sync + 'static {
 pub struct Portable;
 
 impl Cpu for Portable {
-    // A real call, as at the other levels, so that a recursion through `run` has the same frames everywhere.
+    // This is not inlined, as at the other levels, so that a recursion through `run` has the same stack frames at all.
     #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -36,7 +36,7 @@ impl Cpu for Portable {
     }
 }
 
-/// AVX2, FMA, BMI1, BMI2, LZCNT and POPCNT: Haswell, Zen and later. Only detection makes one.
+/// AVX2, FMA, BMI1, BMI2, LZCNT and POPCNT: Haswell, Zen and later. Only run-time detection can construct this token.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2(());

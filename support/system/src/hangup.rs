@@ -1,6 +1,6 @@
 //! Keeping `nohup` working in a program that handles requests to terminate.
 
-/// Calls `install`, which sets signal handlers, and goes on ignoring a hang-up if the process was started that way.
+/// Calls `install`, which sets signal handlers. If SIGHUP was ignored before, as under `nohup`, it stays ignored.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "the standard library has no access to signal dispositions")]
 pub fn keeping_it_ignored<T>(install: impl FnOnce() -> T) -> T {

@@ -1,4 +1,5 @@
-//! The envelope of the project's binary formats: what it is, its version, its length and a checksum.
+//! The envelope that wraps each of the project's binary formats: a header with the file's type, version, checksum and
+//! length. To seal contents is to put that header before them, and to open them is to check it.
 //!
 //! The header is 8 bytes of magic, then little-endian numbers: version (4 bytes), CRC-32 of the contents (4) and their
 //! length (8). Envelopes can follow each other in one file.
@@ -6,7 +7,7 @@
 /// One kind of file, at the version that this build writes.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
-    /// What messages call it, such as "network".
+    /// The format's name in messages, such as "network".
     pub name: &'static str,
     pub magic: [u8; 8],
     pub version: u32,

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::support::{Hall, column, mock, rivals, score};
+use super::support::{MatchDir, column, mock, random_mocks, score};
 use crate::common::Run;
 
-fn start(hall: &Hall, engines: &[String], flags: &str) -> Child {
-    hall.command(engines, flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+fn start(dir: &MatchDir, engines: &[String], flags: &str) -> Child {
+    dir.command(engines, flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
 fn signal(name: &str, pid: &str) -> bool {
@@ -33,91 +33,91 @@ fn wait_until(mut holds: impl FnMut() -> bool) {
 
 #[test]
 fn no_engine_and_no_child_of_one_is_left_behind() {
-    let hall = Hall::new();
+    let dir = MatchDir::new();
     let engines = [mock("pids=pids child=yes fault=crash"), mock("pids=pids child=yes")];
-    assert_eq!(column(&hall.play(&engines, "--games 2 --depth 1"), "ending"), ["crash"; 2]);
-    assert_eq!(hall.read("pids").lines().count(), 6);
-    wait_until(|| !hall.read("pids").lines().any(is_alive));
+    assert_eq!(column(&dir.play(&engines, "--games 2 --depth 1"), "ending"), ["crash"; 2]);
+    assert_eq!(dir.read("pids").lines().count(), 6);
+    wait_until(|| !dir.read("pids").lines().any(is_alive));
 }
 
 #[test]
 fn hung_engines_die_with_a_runner_that_is_killed() {
     for name in ["KILL", "INT", "TERM"] {
-        let (hall, engine) = (Hall::new(), mock("pids=pids child=yes fault=hang"));
-        let mut runner = start(&hall, &[engine.clone(), engine], "--depth 1 --log log");
-        wait_until(|| hall.read("log").contains("go think"));
-        assert_eq!(hall.read("pids").lines().filter(|pid| is_alive(pid)).count(), 4);
+        let (dir, engine) = (MatchDir::new(), mock("pids=pids child=yes fault=hang"));
+        let mut runner = start(&dir, &[engine.clone(), engine], "--depth 1 --log log");
+        wait_until(|| dir.read("log").contains("go think"));
+        assert_eq!(dir.read("pids").lines().filter(|pid| is_alive(pid)).count(), 4);
         signal(name, &runner.id().to_string());
         assert_eq!(runner.wait().unwrap().code(), (name != "KILL").then_some(130));
-        wait_until(|| !hall.read("pids").lines().any(is_alive));
+        wait_until(|| !dir.read("pids").lines().any(is_alive));
     }
 }
 
 #[test]
 fn a_runner_that_is_killed_again_and_again_loses_and_doubles_no_game() {
-    let (hall, flags) = (Hall::new(), "--games 200 --openings ballots --concurrency 2 --depth 1");
+    let (dir, flags) = (MatchDir::new(), "--games 200 --openings ballots --concurrency 2 --depth 1");
     let finished = |pdn: &str| pdn.rfind("*\n\n").map_or_else(String::new, |end| pdn[..end].to_owned());
     let mut seen = String::new();
     for name in ["KILL", "INT", "KILL", "TERM", "KILL"] {
-        let mut runner = start(&hall, &rivals(), &format!("{flags} --pdn games.pdn --resume"));
-        wait_until(|| runner.try_wait().unwrap().is_some() || hall.read("games.pdn").len() > seen.len() + 20_000);
+        let mut runner = start(&dir, &random_mocks(), &format!("{flags} --pdn games.pdn --resume"));
+        wait_until(|| runner.try_wait().unwrap().is_some() || dir.read("games.pdn").len() > seen.len() + 20_000);
         if runner.try_wait().unwrap().is_none() {
             signal(name, &runner.id().to_string());
         }
         runner.wait().unwrap();
-        seen = finished(&hall.read("games.pdn"));
+        seen = finished(&dir.read("games.pdn"));
     }
-    hall.play(&rivals(), &format!("{flags} --pdn games.pdn --resume"));
-    let all = hall.read("games.pdn");
+    dir.play(&random_mocks(), &format!("{flags} --pdn games.pdn --resume"));
+    let all = dir.read("games.pdn");
     assert!(seen.split("*\n\n").all(|game| all.contains(game)), "a game was played twice");
-    hall.play(&rivals(), &format!("{flags} --pdn whole.pdn"));
-    assert_eq!(hall.moves("games.pdn"), hall.moves("whole.pdn"));
+    dir.play(&random_mocks(), &format!("{flags} --pdn whole.pdn"));
+    assert_eq!(dir.moves("games.pdn"), dir.moves("whole.pdn"));
 }
 
 #[test]
 fn a_match_that_names_no_file_resumes_too_and_a_running_one_is_locked() {
-    let (hall, engines) = (Hall::new(), [mock("fault=hang at=150"), mock("")]);
+    let (dir, engines) = (MatchDir::new(), [mock("fault=hang at=150"), mock("")]);
     let flags = "--depth 1 --games 12 --log log --max-moves 20 --openings start";
-    let mut runner = start(&hall, &engines, flags);
-    wait_until(|| hall.read("log").matches("engine1/1 > go").count() == 150);
-    hall.run(&engines, &format!("{flags} --resume")).refused_with("is in use");
+    let mut runner = start(&dir, &engines, flags);
+    wait_until(|| dir.read("log").matches("engine1/1 > go").count() == 150);
+    dir.run(&engines, &format!("{flags} --resume")).refused_with("is in use");
     runner.kill().unwrap();
     runner.wait().unwrap();
-    let run = hall.run(&engines, &format!("{flags} --resume")).succeeded();
+    let run = dir.run(&engines, &format!("{flags} --resume")).succeeded();
     assert!(run.stdout.contains("Resumed after 7 games") && run.stdout.contains("Games: 12\n"), "{}", run.stdout);
-    assert_eq!(hall.files(), ["log"]);
+    assert_eq!(dir.files(), ["log"]);
 }
 
 #[test]
 fn a_suspended_runner_charges_no_clock() {
-    let hall = Hall::new();
+    let dir = MatchDir::new();
     let flags = "--games 1 --max-moves 1 --move-time 1 --log log --json report.json";
-    let mut runner = start(&hall, &[mock("think=400"), mock("")], flags);
-    wait_until(|| hall.read("log").contains("engine1/1 > go"));
+    let mut runner = start(&dir, &[mock("think=400"), mock("")], flags);
+    wait_until(|| dir.read("log").contains("engine1/1 > go"));
     signal("STOP", &runner.id().to_string());
     sleep(Duration::from_millis(2200));
     signal("CONT", &runner.id().to_string());
     runner.wait().unwrap();
-    assert!(hall.read("report.json").contains("\"move-limit\": 1"));
+    assert!(dir.read("report.json").contains("\"move-limit\": 1"));
 }
 
 #[test]
 fn two_thousand_games_with_engines_killed_at_random_lose_no_result() {
-    let (hall, engines) = (Hall::new(), [mock("pids=pids salt=1"), mock("pids=pids mode=hub1")]);
+    let (dir, engines) = (MatchDir::new(), [mock("pids=pids salt=1"), mock("pids=pids mode=hub1")]);
     let flags =
         "--games 2000 --depth 1 --max-moves 8 --openings ballots --concurrency 2 --pdn games.pdn --json report.json";
-    let (mut runner, mut killed) = (start(&hall, &engines, flags), 0);
-    // The oldest engine each time, at whatever point it has reached.
+    let (mut runner, mut killed) = (start(&dir, &engines, flags), 0);
+    // Kill the oldest engine each time, at whatever point it has reached.
     while runner.try_wait().unwrap().is_none() {
-        if let Some(pid) = hall.read("pids").lines().nth(killed).filter(|_| hall.path("games.pdn").exists()) {
+        if let Some(pid) = dir.read("pids").lines().nth(killed).filter(|_| dir.path("games.pdn").exists()) {
             signal("KILL", pid);
             killed += 1;
         }
         sleep(Duration::from_millis(20));
     }
     assert!(runner.wait().unwrap().success());
-    let report: Value = serde_json::from_str(&hall.read("report.json")).unwrap();
+    let report: Value = serde_json::from_str(&dir.read("report.json")).unwrap();
     assert_eq!(column(&report, "number"), (1..=2000).collect::<Vec<u64>>());
-    assert_eq!((score(&report).iter().sum::<u64>(), hall.games("games.pdn").len()), (2000, 2000));
+    assert_eq!((score(&report).iter().sum::<u64>(), dir.games("games.pdn").len()), (2000, 2000));
     assert!((1..=killed as u64).contains(&report["endings"]["crash"].as_u64().unwrap()));
 }

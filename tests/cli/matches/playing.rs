@@ -2,22 +2,22 @@ use damier_board::Verdict;
 use damier_pdn::GameResult;
 use serde_json::json;
 
-use super::support::{Hall, column, mock, rivals, score};
+use super::support::{MatchDir, column, mock, random_mocks, score};
 
 #[test]
 fn the_shortest_command_ends_in_the_score_and_leaves_no_file() {
-    let hall = Hall::new();
-    let run = hall.run(&[mock("sight=2"), mock("")], "--games 4").succeeded();
+    let dir = MatchDir::new();
+    let run = dir.run(&[mock("sight=2"), mock("")], "--games 4").succeeded();
     assert!(run.stdout.starts_with("Mock 2 vs Mock 2 #2, 0.1 s a move\n"), "{}", run.stdout);
     assert_eq!((run.last_line(), run.stderr.as_str()), ("+4 =0 -0 Elo +inf ± inf", ""));
-    assert_eq!(hall.files(), [""; 0]);
+    assert_eq!(dir.files(), [""; 0]);
 }
 
 #[test]
 fn each_opening_is_played_with_both_colours_and_ends_by_the_rules() {
-    let hall = Hall::new();
-    let report = hall.play(&rivals(), "--games 41 --concurrency 3 --pdn games.pdn");
-    let games = hall.games("games.pdn");
+    let dir = MatchDir::new();
+    let report = dir.play(&random_mocks(), "--games 41 --concurrency 3 --pdn games.pdn");
+    let games = dir.games("games.pdn");
     assert_eq!(games.len(), 41);
     for pair in games.chunks_exact(2) {
         assert_eq!(pair[0].tag("FEN"), pair[1].tag("FEN"));
@@ -40,24 +40,24 @@ fn each_opening_is_played_with_both_colours_and_ends_by_the_rules() {
 
 #[test]
 fn both_versions_of_hub_play_the_same_games_with_scores_for_white() {
-    let hall = Hall::new();
-    hall.write("start.fen", "B:W32,50:B1,2,3,4");
+    let dir = MatchDir::new();
+    dir.write("start.fen", "B:W32,50:B1,2,3,4");
     for mode in ["hub1", "hub2"] {
         let engines = [mock(&format!("name=A mode={mode} param.book=false")), mock("name=B pong=never")];
-        hall.play(&engines, &format!("--games 2 --clock 600+1 --openings start.fen --timeout 1.5 --pdn {mode}.pdn"));
-        for ply in &hall.games(&format!("{mode}.pdn"))[0].main.plies[..2] {
+        dir.play(&engines, &format!("--games 2 --clock 600+1 --openings start.fen --timeout 1.5 --pdn {mode}.pdn"));
+        for ply in &dir.games(&format!("{mode}.pdn"))[0].main.plies[..2] {
             assert!(ply.comments().next().unwrap().starts_with("[%eval -2.00] [%depth 3] [%emt "));
         }
     }
-    assert_eq!(hall.moves("hub1.pdn"), hall.moves("hub2.pdn"));
+    assert_eq!(dir.moves("hub1.pdn"), dir.moves("hub2.pdn"));
 }
 
 #[test]
 fn parameters_limits_and_odds_reach_the_engines() {
-    let hall = Hall::new();
+    let dir = MatchDir::new();
     let engines = [mock("odds=0.5"), mock("mode=hub1 depth=7 param.book=true")];
-    hall.play(&engines, "--games 1 --clock 40/600+2 --nodes 1000 --each param.book=false --log log");
-    let log = hall.read("log");
+    dir.play(&engines, "--games 1 --clock 40/600+2 --nodes 1000 --each param.book=false --log log");
+    let log = dir.read("log");
     for line in [
         "engine1/1 > set-param name=book value=false",
         "engine1/1 > level nodes=500 moves=40 time=300 inc=1",
@@ -71,30 +71,30 @@ fn parameters_limits_and_odds_reach_the_engines() {
 
 #[test]
 fn a_round_robin_has_every_pairing_and_a_gauntlet_the_first_engine_s() {
-    let (hall, engines) = (Hall::new(), [mock("name=A"), mock("name=B sight=2"), mock("name=C salt=1")]);
-    let table = hall.run(&engines, "--games 2 --concurrency 2").succeeded().stdout;
+    let (dir, engines) = (MatchDir::new(), [mock("name=A"), mock("name=B sight=2"), mock("name=C salt=1")]);
+    let table = dir.run(&engines, "--games 2 --concurrency 2").succeeded().stdout;
     let leader = table.lines().find(|line| line.starts_with("1. ")).unwrap();
     assert_eq!(leader.split_whitespace().collect::<Vec<_>>().join(" "), "1. B +inf ± inf 8 4 0.0% · +2 =0 -0 +2 =0 -0");
-    assert_eq!(column(&hall.play(&engines, "--games 2"), "white"), ["A", "B", "A", "C", "B", "C"]);
-    assert_eq!(column(&hall.play(&engines, "--games 2 --gauntlet"), "white"), ["A", "B", "A", "C"]);
+    assert_eq!(column(&dir.play(&engines, "--games 2"), "white"), ["A", "B", "A", "C", "B", "C"]);
+    assert_eq!(column(&dir.play(&engines, "--games 2 --gauntlet"), "white"), ["A", "B", "A", "C"]);
 }
 
 #[test]
 fn an_sprt_stops_by_itself_at_the_same_pair_however_many_games_run_at_once() {
-    let (hall, [strong, weak]) = (Hall::new(), [mock("sight=1"), mock("")]);
+    let (dir, [strong, weak]) = (MatchDir::new(), [mock("sight=1"), mock("")]);
     let flags = "--sprt 0,150 --openings ballots";
-    let alone = hall.play(&[strong.clone(), weak.clone()], flags);
+    let alone = dir.play(&[strong.clone(), weak.clone()], flags);
     assert_eq!((&alone["sprt"]["accepted"], &alone["finished"]), (&json!("H1"), &json!(true)));
-    assert_eq!(hall.play(&[strong.clone(), weak.clone()], &format!("{flags} --concurrency 4"))["sprt"], alone["sprt"]);
-    assert_eq!(hall.play(&[weak, strong], "--sprt -20,100 --sprt-model normalised")["sprt"]["accepted"], "H0");
+    assert_eq!(dir.play(&[strong.clone(), weak.clone()], &format!("{flags} --concurrency 4"))["sprt"], alone["sprt"]);
+    assert_eq!(dir.play(&[weak, strong], "--sprt -20,100 --sprt-model normalised")["sprt"]["accepted"], "H0");
 }
 
 #[test]
 fn games_are_adjudicated_by_score_and_length() {
-    let hall = Hall::new();
-    hall.write("ahead.fen", "W:W41-50:B1-5");
+    let dir = MatchDir::new();
+    dir.write("ahead.fen", "W:W41-50:B1-5");
     let first_game = |flags: &str| {
-        let game = &hall.play(&rivals(), &format!("--games 1 {flags}"))["games"][0];
+        let game = &dir.play(&random_mocks(), &format!("--games 1 {flags}"))["games"][0];
         format!("{} {} {}", game["result"], game["ending"], game["plies"]).replace('"', "")
     };
     assert_eq!(first_game("--openings ahead.fen --resign-score 5 --resign-moves 2"), "2-0 win-by-score 4");
@@ -107,22 +107,22 @@ fn games_are_adjudicated_by_score_and_length() {
 
 #[test]
 fn tables_adjudicate_for_the_right_side() {
-    let hall = Hall::new();
-    hall.write("endings.fen", "B:WK46,K47,K48:B6\nW:W45:BK1,K2,K3\nW:WK48:BK2");
-    let report = hall.play(&rivals(), "--games 5 --openings endings.fen --tables 4");
+    let dir = MatchDir::new();
+    dir.write("endings.fen", "B:WK46,K47,K48:B6\nW:W45:BK1,K2,K3\nW:WK48:BK2");
+    let report = dir.play(&random_mocks(), "--games 5 --openings endings.fen --tables 4");
     assert_eq!(column(&report, "result")[..4], ["2-0", "2-0", "0-2", "0-2"]);
     assert_eq!(report["endings"], json!({ "tables": 5 }));
-    hall.run(&rivals(), "--tables 5").refused_with("no tables of 5 pieces");
+    dir.run(&random_mocks(), "--tables 5").refused_with("no tables of 5 pieces");
 }
 
 #[test]
 fn names_stay_text_in_every_report() {
-    let (hall, name) = (Hall::new(), "<script>\"É\" & ]{");
+    let (dir, name) = (MatchDir::new(), "<script>\"É\" & ]{");
     let engines = [mock(&format!("name='{name}' fault=crash at=9")), mock("")];
-    let report = hall.play(&engines, "--games 4 --sprt 0,5 --html report.html --pdn games.pdn");
+    let report = dir.play(&engines, "--games 4 --sprt 0,5 --html report.html --pdn games.pdn");
     assert_eq!(report["engines"][0]["name"], name);
-    assert_eq!(hall.games("games.pdn")[0].tag("White"), Some(name));
-    let page = hall.read("report.html");
+    assert_eq!(dir.games("games.pdn")[0].tag("White"), Some(name));
+    let page = dir.read("report.html");
     assert!(page.contains("&lt;script&gt;&quot;É&quot; &amp; ]{") && page.contains("&lt;cheese&gt;"));
     assert_eq!(page.matches("<svg").count(), 4);
     assert!(["<script", "<cheese", "http", "NaN"].iter().all(|text| !page.contains(text)));
@@ -131,8 +131,8 @@ fn names_stay_text_in_every_report() {
 #[test]
 fn damier_plays_itself() {
     let engine = "damier hub param.tt-size=16 param.book=false".to_owned();
-    let hall = Hall::new();
-    let mut command = hall.command(&[engine.clone(), engine], "--games 2 --nodes 300");
+    let dir = MatchDir::new();
+    let mut command = dir.command(&[engine.clone(), engine], "--games 2 --nodes 300");
     let run = crate::common::Run::of(command.env("PATH", "")).succeeded();
     assert!(run.last_line().contains(" Elo +0.00 ") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
 }

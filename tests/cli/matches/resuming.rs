@@ -1,44 +1,44 @@
 use std::fs;
 
-use super::support::{Hall, MOCK, mock, rivals};
+use super::support::{MOCK, MatchDir, mock, random_mocks};
 use crate::common::Run;
 
 const FLAGS: &str = "--games 6 --pdn games.pdn";
 
 #[test]
 fn a_state_cut_anywhere_resumes_to_the_same_games() {
-    let hall = Hall::new();
-    hall.play(&rivals(), FLAGS);
+    let dir = MatchDir::new();
+    dir.play(&random_mocks(), FLAGS);
     let (whole, state, pdn) =
-        (hall.moves("games.pdn"), fs::read(hall.path("games.pdn.state")).unwrap(), hall.read("games.pdn"));
+        (dir.moves("games.pdn"), fs::read(dir.path("games.pdn.state")).unwrap(), dir.read("games.pdn"));
     for cut in [state.len() / 3, state.len() / 2, state.len() - 1, state.len()] {
         // A power cut can also leave zeros where the last game should be.
         for padding in [0, 40] {
-            hall.write("games.pdn.state", [&state[..cut], &vec![0; padding]].concat());
-            hall.write("games.pdn", &pdn[..cut.min(pdn.len()) / 2]);
-            hall.play(&rivals(), &format!("{FLAGS} --resume"));
-            assert_eq!(hall.moves("games.pdn"), whole);
+            dir.write("games.pdn.state", [&state[..cut], &vec![0; padding]].concat());
+            dir.write("games.pdn", &pdn[..cut.min(pdn.len()) / 2]);
+            dir.play(&random_mocks(), &format!("{FLAGS} --resume"));
+            assert_eq!(dir.moves("games.pdn"), whole);
         }
     }
 }
 
 #[test]
 fn a_finished_match_can_be_made_longer() {
-    let hall = Hall::new();
-    hall.play(&rivals(), "--games 3 --pdn games.pdn");
-    let first_games = hall.read("games.pdn");
-    hall.play(&rivals(), &format!("{FLAGS} --resume"));
-    assert!(hall.read("games.pdn").starts_with(&first_games));
-    hall.play(&rivals(), "--games 6 --pdn whole.pdn");
-    assert_eq!(hall.moves("games.pdn"), hall.moves("whole.pdn"));
+    let dir = MatchDir::new();
+    dir.play(&random_mocks(), "--games 3 --pdn games.pdn");
+    let first_games = dir.read("games.pdn");
+    dir.play(&random_mocks(), &format!("{FLAGS} --resume"));
+    assert!(dir.read("games.pdn").starts_with(&first_games));
+    dir.play(&random_mocks(), "--games 6 --pdn whole.pdn");
+    assert_eq!(dir.moves("games.pdn"), dir.moves("whole.pdn"));
 }
 
 #[test]
 fn nothing_is_overwritten_unasked() {
-    let hall = Hall::new();
-    hall.play(&rivals(), FLAGS);
-    hall.write("mine.pdn", "1. 32-28 *");
-    let contents = || ["games.pdn", "games.pdn.state", "mine.pdn"].map(|name| fs::read(hall.path(name)).unwrap());
+    let dir = MatchDir::new();
+    dir.play(&random_mocks(), FLAGS);
+    dir.write("mine.pdn", "1. 32-28 *");
+    let contents = || ["games.pdn", "games.pdn.state", "mine.pdn"].map(|name| fs::read(dir.path(name)).unwrap());
     let before = contents();
     for (flags, cause) in [
         (FLAGS, "games.pdn already holds games"),
@@ -51,41 +51,41 @@ fn nothing_is_overwritten_unasked() {
         ("--games 6 --pdn games.pdn --resume --seed 2", "openings is \"varied, seed 0\""),
         ("--games 6 --pdn games.pdn --resume --shard 1/2", "it is shard 1/1, not 1/2"),
     ] {
-        hall.run(&rivals(), flags).refused_with(cause);
+        dir.run(&random_mocks(), flags).refused_with(cause);
     }
-    hall.run(&[mock("name=A salt=1"), mock("name=B salt=3")], &format!("{FLAGS} --resume"))
+    dir.run(&[mock("name=A salt=1"), mock("name=B salt=3")], &format!("{FLAGS} --resume"))
         .refused_with("engine 2 command");
-    assert!(contents() == before && hall.files().len() == 4);
-    hall.play(&rivals(), "--games 2 --pdn games.pdn --overwrite");
-    assert_eq!(hall.games("games.pdn").len(), 2);
-    fs::remove_file(hall.path("games.pdn")).unwrap();
-    hall.play(&rivals(), FLAGS);
+    assert!(contents() == before && dir.files().len() == 4);
+    dir.play(&random_mocks(), "--games 2 --pdn games.pdn --overwrite");
+    assert_eq!(dir.games("games.pdn").len(), 2);
+    fs::remove_file(dir.path("games.pdn")).unwrap();
+    dir.play(&random_mocks(), FLAGS);
 }
 
 #[test]
 fn damage_before_the_last_game_is_refused_not_dropped() {
-    let hall = Hall::new();
-    hall.play(&rivals(), FLAGS);
-    let state = fs::read(hall.path("games.pdn.state")).unwrap();
+    let dir = MatchDir::new();
+    dir.play(&random_mocks(), FLAGS);
+    let state = fs::read(dir.path("games.pdn.state")).unwrap();
     let second = (1..state.len()).find(|&at| state[at..].starts_with(&state[..8])).unwrap();
-    // In the first game's magic, checksum, length and contents.
+    // Flip a bit in the first game's magic, checksum, length and contents in turn.
     for offset in [0, 12, 18, 60] {
         let mut damaged = state.clone();
         damaged[second + offset] ^= 1;
-        hall.write("games.pdn.state", &damaged);
-        hall.run(&rivals(), &format!("{FLAGS} --resume")).refused_with("damaged");
-        assert!(fs::read(hall.path("games.pdn.state")).unwrap() == damaged);
+        dir.write("games.pdn.state", &damaged);
+        dir.run(&random_mocks(), &format!("{FLAGS} --resume")).refused_with("damaged");
+        assert!(fs::read(dir.path("games.pdn.state")).unwrap() == damaged);
     }
 }
 
 #[test]
 fn a_state_from_before_the_variants_goes_on_as_a_match_of_the_normal_game() {
-    let (hall, engines) = (Hall::new(), [1, 2].map(|salt| format!("mock_engine salt={salt}")));
+    let (dir, engines) = (MatchDir::new(), [1, 2].map(|salt| format!("mock_engine salt={salt}")));
     let name = "match-d68c269a-1.state";
-    hall.write(name, include_bytes!("before-variants.state"));
+    dir.write(name, include_bytes!("before-variants.state"));
     let run = |flags: &str| {
         let flags = format!("--games 4 --depth 1 --max-moves 3 --draw-score 0 --resume {flags}");
-        Run::of(hall.command(&engines, &flags).env("PATH", MOCK.parent().unwrap()))
+        Run::of(dir.command(&engines, &flags).env("PATH", MOCK.parent().unwrap()))
     };
     run(&format!("--variant frisian --each hidden-params=true --state {name}"))
         .refused_with("its variant is normal, not frisian");

@@ -1,16 +1,16 @@
 use std::fs;
 
-use super::support::{Hall, mock, rivals};
+use super::support::{MatchDir, mock, random_mocks};
 
 #[test]
 fn merged_shards_equal_the_whole_tournament() {
-    let (hall, engines) = (Hall::new(), [mock("salt=1"), mock("salt=2"), mock("mode=hub1")]);
-    let whole = hall.play(&engines, "--games 5 --pdn whole.pdn");
+    let (dir, engines) = (MatchDir::new(), [mock("salt=1"), mock("salt=2"), mock("mode=hub1")]);
+    let whole = dir.play(&engines, "--games 5 --pdn whole.pdn");
     for shard in 1..=4 {
-        hall.play(&engines, &format!("--games 5 --shard {shard}/4 --pdn {shard}.pdn --concurrency 2"));
+        dir.play(&engines, &format!("--games 5 --shard {shard}/4 --pdn {shard}.pdn --concurrency 2"));
     }
-    let merged = hall.play(&[], "merge 3.pdn.state 1.pdn 4.pdn 2.pdn --pdn merged.pdn");
-    assert_eq!(hall.moves("merged.pdn"), hall.moves("whole.pdn"));
+    let merged = dir.play(&[], "merge 3.pdn.state 1.pdn 4.pdn 2.pdn --pdn merged.pdn");
+    assert_eq!(dir.moves("merged.pdn"), dir.moves("whole.pdn"));
     for field in ["score", "pairings", "games", "endings", "finished"] {
         assert_eq!(merged[field], whole[field], "{field}");
     }
@@ -18,28 +18,28 @@ fn merged_shards_equal_the_whole_tournament() {
 
 #[test]
 fn merged_shards_reach_the_verdict_of_the_whole_sprt() {
-    let (hall, engines, flags) = (Hall::new(), [mock("sight=1"), mock("")], "--games 60 --sprt 0,150");
+    let (dir, engines, flags) = (MatchDir::new(), [mock("sight=1"), mock("")], "--games 60 --sprt 0,150");
     for shard in 1..=2 {
-        let part = hall.play(&engines, &format!("{flags} --shard {shard}/2 --state {shard}"));
+        let part = dir.play(&engines, &format!("{flags} --shard {shard}/2 --state {shard}"));
         assert_eq!(part["games"].as_array().unwrap().len(), 30);
     }
-    let verdict = &hall.play(&[], "merge 1 2")["sprt"];
+    let verdict = &dir.play(&[], "merge 1 2")["sprt"];
     assert_eq!(verdict["accepted"], "H1");
-    assert_eq!(verdict, &hall.play(&engines, flags)["sprt"]);
+    assert_eq!(verdict, &dir.play(&engines, flags)["sprt"]);
 }
 
 #[test]
 fn a_missing_doubled_mismatched_or_unfinished_shard_is_refused() {
-    let hall = Hall::new();
+    let dir = MatchDir::new();
     for (name, flags) in
         [("a", "1/2"), ("b", "2/2"), ("third", "2/3"), ("deep", "2/2 --depth 9"), ("long", "2/2 --games 9")]
     {
-        hall.play(&rivals(), &format!("--games 8 --state {name} --shard {flags}"));
+        dir.play(&random_mocks(), &format!("--games 8 --state {name} --shard {flags}"));
     }
-    let bytes = fs::read(hall.path("b")).unwrap();
-    hall.write("copy", &bytes);
-    hall.write("cut", &bytes[..bytes.len() - 1]);
-    hall.write("empty", "");
+    let bytes = fs::read(dir.path("b")).unwrap();
+    dir.write("copy", &bytes);
+    dir.write("cut", &bytes[..bytes.len() - 1]);
+    dir.write("empty", "");
     for (parts, cause) in [
         ("a", "shard 2/2 is missing"),
         ("a b copy", "shard 2/2 is given twice: b and copy"),
@@ -51,19 +51,19 @@ fn a_missing_doubled_mismatched_or_unfinished_shard_is_refused() {
         ("a report.json", "not a damier match state file"),
         ("a b --json b", "same file"),
     ] {
-        hall.run(&[], &format!("merge {parts} --pdn merged.pdn")).refused_with(cause);
-        assert!(!hall.path("merged.pdn").exists());
+        dir.run(&[], &format!("merge {parts} --pdn merged.pdn")).refused_with(cause);
+        assert!(!dir.path("merged.pdn").exists());
     }
-    assert!(hall.run(&[], "merge cut --partial").succeeded().stdout.contains("Games: 3 of 8"));
+    assert!(dir.run(&[], "merge cut --partial").succeeded().stdout.contains("Games: 3 of 8"));
 }
 
 #[test]
 fn a_state_file_of_version_1_still_opens() {
-    let hall = Hall::new();
-    hall.write("old", include_bytes!("version-1.state"));
-    let run = hall.run(&[], "merge old --pdn old.pdn").succeeded();
+    let dir = MatchDir::new();
+    dir.write("old", include_bytes!("version-1.state"));
+    let run = dir.run(&[], "merge old --pdn old.pdn").succeeded();
     assert_eq!(run.last_line(), "+1 =0 -1 Elo +0.00 ± inf");
-    assert!(hall.read("old.pdn").contains("[%emt 0:00:00]") && !hall.read("old.pdn").contains("[%emt 0."));
-    assert!(hall.read("old.pdn").contains("[%seconds 0."));
-    assert_eq!(hall.games("old.pdn")[0].tag("WhiteLimits"), Some("clock 40/10+0.1, 1 s a move, 500 nodes, depth 9"));
+    assert!(dir.read("old.pdn").contains("[%emt 0:00:00]") && !dir.read("old.pdn").contains("[%emt 0."));
+    assert!(dir.read("old.pdn").contains("[%seconds 0."));
+    assert_eq!(dir.games("old.pdn")[0].tag("WhiteLimits"), Some("clock 40/10+0.1, 1 s a move, 500 nodes, depth 9"));
 }

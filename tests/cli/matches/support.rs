@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::common::{Run, damier};
 
-/// `cargo test --workspace` builds it; a narrower command does not, and then it is built here.
+/// The path of the mock engine. `cargo test --workspace` builds it; after a narrower command it is built here.
 pub static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
     let profile = Path::new(env!("CARGO_BIN_EXE_damier")).parent().unwrap();
     let mock = profile.join(format!("examples/mock_engine{EXE_SUFFIX}"));
@@ -31,10 +31,10 @@ pub fn mock(rest: &str) -> String {
     format!("\"{}\" {rest}", MOCK.display())
 }
 
-/// A working directory for matches.
-pub struct Hall(TempDir);
+/// A temporary working directory in which to run `damier match`.
+pub struct MatchDir(TempDir);
 
-impl Hall {
+impl MatchDir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -50,7 +50,7 @@ impl Hall {
         Run::of(&mut self.command(engines, flags))
     }
 
-    /// A match that must succeed, as its JSON report.
+    /// Runs a match that must succeed, and returns its JSON report.
     #[track_caller]
     pub fn play(&self, engines: &[String], flags: &str) -> Value {
         self.run(engines, &format!("{flags} --json report.json")).succeeded();
@@ -78,7 +78,7 @@ impl Hall {
         Reader::new(self.read(name).as_bytes()).map(|entry| entry.unwrap().record.unwrap()).collect()
     }
 
-    /// All of a PDN file but for the times and dates.
+    /// The main tags and the moves of each game of a PDN file, without times and dates.
     pub fn moves(&self, name: &str) -> Vec<String> {
         let line = |record: &Record| {
             let tags = ["Round", "White", "Black", "Result", "FEN", "Termination"].map(|tag| record.tag(tag));
@@ -88,8 +88,8 @@ impl Hall {
     }
 }
 
-/// Two mocks that play at random, each in its own way.
-pub fn rivals() -> [String; 2] {
+/// Two mocks that play at random, with different seeds.
+pub fn random_mocks() -> [String; 2] {
     [mock("name=A salt=1"), mock("name=B salt=2")]
 }
 

@@ -2,18 +2,18 @@ use std::collections::HashSet;
 
 use damier_board::{Position, Variant};
 
-use super::support::{Hall, mock, rivals};
+use super::support::{MatchDir, mock, random_mocks};
 use crate::common::Run;
 
 #[test]
 fn each_variant_is_played_and_judged_by_its_own_rules() {
-    let hall = Hall::new();
+    let dir = MatchDir::new();
     let engines = ["A param.skill=1", "B"].map(|rest| format!("damier hub param.tt-size=16 name={rest}"));
     for &variant in &Variant::ALL[1..] {
         let flags = format!("--variant {variant} --games 2 --nodes 200 --pdn {variant}.pdn");
-        let run = Run::of(hall.command(&engines, &flags).env("PATH", "")).succeeded();
+        let run = Run::of(dir.command(&engines, &flags).env("PATH", "")).succeeded();
         assert_eq!(run.stderr, "");
-        for record in hall.games(&format!("{variant}.pdn")) {
+        for record in dir.games(&format!("{variant}.pdn")) {
             let game = record.game();
             assert_eq!(game.variant(), variant);
             match game.ending() {
@@ -26,35 +26,35 @@ fn each_variant_is_played_and_judged_by_its_own_rules() {
 
 #[test]
 fn what_belongs_to_another_variant_is_refused_by_name() {
-    let (hall, able) = (Hall::new(), [mock("hidden-params=true"), mock("hidden-params=true salt=1")]);
-    hall.run(&rivals(), "--variant breakthrough").refused_with("does not declare the variant bt");
-    hall.run(&[mock("hidden-params=true param.variant=losing"), mock("")], "").refused_with("set to play losing");
-    hall.run(&able, "--variant losing --tables 3").refused_with("tables");
-    hall.play(&able, "--variant killer --games 2 --max-moves 2 --pdn games.pdn");
-    hall.run(&able, "--games 2 --max-moves 2 --pdn games.pdn --resume").refused_with("variant is killer, not normal");
-    hall.run(&able, "--variant losing --openings games.pdn").refused_with("this game is of killer, not losing");
-    assert_eq!(hall.play(&[], "merge games.pdn")["variant"], "killer");
+    let (dir, engines) = (MatchDir::new(), [mock("hidden-params=true"), mock("hidden-params=true salt=1")]);
+    dir.run(&random_mocks(), "--variant breakthrough").refused_with("does not declare the variant bt");
+    dir.run(&[mock("hidden-params=true param.variant=losing"), mock("")], "").refused_with("set to play losing");
+    dir.run(&engines, "--variant losing --tables 3").refused_with("tables");
+    dir.play(&engines, "--variant killer --games 2 --max-moves 2 --pdn games.pdn");
+    dir.run(&engines, "--games 2 --max-moves 2 --pdn games.pdn --resume").refused_with("variant is killer, not normal");
+    dir.run(&engines, "--variant losing --openings games.pdn").refused_with("this game is of killer, not losing");
+    assert_eq!(dir.play(&[], "merge games.pdn")["variant"], "killer");
 }
 
 #[test]
 fn the_draw_rules_reach_the_referee_and_the_engines() {
-    let hall = Hall::new();
-    let mut command = hall.command(
+    let dir = MatchDir::new();
+    let mut command = dir.command(
         &["damier hub param.tt-size=16".to_owned(), mock("sight=4")],
         "--draw-rules lidraughts --long-diagonal --openings ending.fen --games 1 --depth 1 --log log",
     );
-    hall.write("ending.fen", "B:W16,26,K2:BK46");
-    let said = Run::of(command.env("PATH", "")).succeeded().stdout;
-    assert!(said.contains("5-moves 1"), "{said}");
-    let log = hall.read("log");
+    dir.write("ending.fen", "B:W16,26,K2:BK46");
+    let stdout = Run::of(command.env("PATH", "")).succeeded().stdout;
+    assert!(stdout.contains("5-moves 1"), "{stdout}");
+    let log = dir.read("log");
     assert!(log.contains("engine1/1 > set-param name=draw-rules value=lidraughts"), "{log}");
     assert!(log.contains("engine1/1 > set-param name=long-diagonal value=true") && !log.contains("engine2/1 > set"));
 }
 
 #[test]
 fn a_set_of_openings_is_seeded_distinct_and_playable() {
-    let hall = Hall::new();
-    let write = |flags: &str| hall.run(&[], &format!("openings --count 5 --nodes 300 {flags}")).succeeded().stdout;
+    let dir = MatchDir::new();
+    let write = |flags: &str| dir.run(&[], &format!("openings --count 5 --nodes 300 {flags}")).succeeded().stdout;
     assert!(write("") == write("") && write("") != write("--seed 1"));
     for &variant in Variant::ALL {
         let list = write(&format!("--variant {variant} --min-lead 0 --max-lead 5"));

@@ -1,4 +1,4 @@
-//! One side's time in one game.
+//! One side's clock and search limits during one game.
 
 use std::time::Duration;
 
@@ -6,28 +6,28 @@ use damier_protocol::hub::SearchLimits;
 
 use crate::limits::{Limits, TimeControl};
 
-/// How far an engine may overstep its clock, unless the match says otherwise.
+/// How far an engine may overstep its clock, unless `--time-margin` is given.
 const CLOCK_MARGIN: Duration = Duration::from_millis(100);
-/// Engines take a move time as a target, and many finish an iteration first.
+/// The margin on a move time is wider, since engines take it as a target and many finish an iteration first.
 const MOVE_TIME_MARGIN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
-pub struct Clock {
+pub struct GameClock {
     limits: Limits,
     margin: Option<Duration>,
-    /// Before the increment, which is credited as a move begins.
+    /// The time left, without the increment, which is credited as a move begins.
     left: Duration,
     moves_to_go: Option<u32>,
 }
 
-impl Clock {
+impl GameClock {
     pub fn new(limits: Limits, margin: Option<Duration>) -> Self {
         let (left, moves_to_go) = limits.clock.map(|control| (control.time, control.moves)).unwrap_or_default();
         Self { limits, margin, left, moves_to_go }
     }
 
-    /// The longest that the next move may take, if time limits it.
-    pub fn allowance(&self) -> Option<Duration> {
+    /// The longest that the next move may take, margin included. None if there is no time limit.
+    pub fn time_limit(&self) -> Option<Duration> {
         let by_clock = self.limits.clock.map(|clock| self.left + clock.increment + self.margin.unwrap_or(CLOCK_MARGIN));
         let by_move = self.limits.move_time.map(|time| time + self.margin.unwrap_or(MOVE_TIME_MARGIN));
         by_clock.into_iter().chain(by_move).min()
@@ -44,11 +44,11 @@ impl Clock {
     }
 
     /// The time control, the time left and the moves left in this period.
-    pub fn reading(&self) -> Option<(TimeControl, Duration, Option<u32>)> {
+    pub fn remaining(&self) -> Option<(TimeControl, Duration, Option<u32>)> {
         Some((self.limits.clock?, self.left, self.moves_to_go))
     }
 
-    pub fn level(&self) -> SearchLimits {
+    pub fn hub_limits(&self) -> SearchLimits {
         let Limits { clock, move_time, nodes, depth } = self.limits;
         SearchLimits {
             depth,
@@ -65,24 +65,24 @@ impl Clock {
 mod tests {
     use super::*;
 
-    fn clock(control: &str) -> Clock {
-        Clock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, Some(Duration::ZERO))
+    fn clock(control: &str) -> GameClock {
+        GameClock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, Some(Duration::ZERO))
     }
 
     #[test]
     fn the_increment_may_be_spent_at_once() {
         let mut clock = clock("10+2");
-        assert_eq!(clock.allowance(), Some(Duration::from_secs(12)));
+        assert_eq!(clock.time_limit(), Some(Duration::from_secs(12)));
         clock.charge(Duration::from_secs(11));
-        assert_eq!(clock.level().to_string(), "level time=1 inc=2");
+        assert_eq!(clock.hub_limits().to_string(), "level time=1 inc=2");
     }
 
     #[test]
     fn time_left_over_is_carried_into_the_next_period() {
         let mut clock = clock("2/10");
         clock.charge(Duration::from_secs(3));
-        assert_eq!(clock.level().to_string(), "level moves=1 time=7");
+        assert_eq!(clock.hub_limits().to_string(), "level moves=1 time=7");
         clock.charge(Duration::from_secs(3));
-        assert_eq!(clock.level().to_string(), "level moves=2 time=14");
+        assert_eq!(clock.hub_limits().to_string(), "level moves=2 time=14");
     }
 }

@@ -9,7 +9,7 @@ use crate::shard::Shard;
 pub enum MatchError {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
-    /// What a file holds is wrong.
+    /// The file could be read, but its contents are invalid.
     #[error("{}: {cause}", path.display())]
     Contents { path: PathBuf, cause: String },
     #[error("engine \"{engine}\" {cause}")]

@@ -10,7 +10,7 @@ use crate::stored::{Micros, OptionalMicros};
 
 const YEAR: f64 = 365.0 * 24.0 * 3600.0;
 
-/// The limits of each move. The first that is reached ends the search.
+/// The search limits for each move. The first that is reached ends the search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub clock: Option<TimeControl>,
@@ -21,15 +21,16 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// What a match uses when it is told nothing.
-    pub const USUAL: Self = Self { clock: None, move_time: Some(Duration::from_millis(100)), nodes: None, depth: None };
+    /// The limits of a match that sets none.
+    pub const DEFAULT: Self =
+        Self { clock: None, move_time: Some(Duration::from_millis(100)), nodes: None, depth: None };
 
     /// These limits, or `fallback` if they set none.
     pub fn or(self, fallback: Self) -> Self {
         if self == Self::default() { fallback } else { self }
     }
 
-    /// With times and nodes multiplied by `odds`.
+    /// These limits with their times and nodes multiplied by `odds`.
     pub(crate) fn scaled(self, odds: f64) -> Self {
         let scale = |time: Duration| Duration::from_micros((time.as_secs_f64() * odds * 1e6).round() as u64);
         Self {
@@ -57,7 +58,7 @@ impl fmt::Display for Limits {
     }
 }
 
-/// A clock, written `[MOVES/]SECONDS[+INCREMENT]`. With moves, the time is added again after each so many.
+/// A time control, written `[MOVES/]SECONDS[+INCREMENT]`. With `MOVES`, the time is added again after that many moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimeControl {
     pub moves: Option<u32>,
@@ -104,12 +105,12 @@ impl fmt::Display for Seconds {
     }
 }
 
-/// A number with a decimal point or comma.
+/// Parses a number with a decimal point or comma.
 pub fn decimal(text: &str) -> Option<f64> {
     text.trim().replace(',', ".").parse().ok()
 }
 
-/// A time from zero to a year.
+/// Parses a number of seconds, from zero to a year.
 pub fn seconds(text: &str) -> Option<Duration> {
     decimal(text).filter(|seconds| (0.0..=YEAR).contains(seconds)).map(Duration::from_secs_f64)
 }
@@ -131,7 +132,7 @@ mod tests {
 
     #[test]
     fn odds_scale_times_and_nodes() {
-        let limits = Limits { clock: "40/10+0.1".parse().ok(), nodes: Some(1000), depth: Some(8), ..Limits::USUAL };
+        let limits = Limits { clock: "40/10+0.1".parse().ok(), nodes: Some(1000), depth: Some(8), ..Limits::DEFAULT };
         assert_eq!(limits.scaled(0.3).to_string(), "clock 40/3+0.03, 0.03 s a move, 300 nodes, depth 8");
     }
 }

@@ -11,23 +11,23 @@ use crate::stored::WhiteResult;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRecord {
-    /// Its place in the schedule, from 0.
+    /// The game's index in the schedule, from 0.
     pub number: u64,
-    /// White's engine and Black's.
+    /// The indices of White's engine and Black's.
     pub engines: [usize; 2],
-    /// As PDN writes it, in UTC.
+    /// The UTC date, in PDN's format.
     pub date: String,
     pub fen: String,
     pub plies: Vec<Ply>,
     #[serde(with = "WhiteResult")]
     pub outcome: Outcome,
     pub ending: Termination,
-    /// What the loser did wrong, if it did.
+    /// The cause, if the game was lost by a fault.
     pub fault: Option<String>,
 }
 
 impl GameRecord {
-    /// The losing engine.
+    /// The index of the losing engine, or none for a draw.
     pub fn loser(&self) -> Option<usize> {
         Some(self.engines[self.outcome.winner()?.opponent() as usize])
     }
@@ -38,7 +38,7 @@ impl GameRecord {
         [first, first.opponent()].into_iter().cycle().zip(&self.plies)
     }
 
-    /// The same for two games that the same players played move for move.
+    /// A hash that is equal for two games with the same engines, opening, moves and result.
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.engines, &self.fen, self.outcome).hash(&mut hasher);
@@ -46,7 +46,7 @@ impl GameRecord {
         hasher.finish()
     }
 
-    /// None if the moves are not a game, which only a forged file can bring about.
+    /// Replays the stored moves. None if one is illegal, which happens only in a file that was tampered with.
     pub(crate) fn replay(&self, variant: Variant) -> Option<Game> {
         let mut game = Game::new(Position::from_fen(&self.fen, variant).ok()?);
         game.play_all(self.plies.iter().map(|ply| &ply.notation)).ok()?;
@@ -58,23 +58,23 @@ impl GameRecord {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StoredPly", into = "StoredPly")]
 pub struct Ply {
-    /// In Hub notation.
+    /// The move in Hub notation.
     pub notation: String,
     pub time: Duration,
     pub info: SearchInfo,
 }
 
 impl Ply {
-    /// For the side that played it, if a search gave one.
+    /// The score for the side that played the move, if it came from a search.
     pub(crate) fn score(&self) -> Option<i32> {
         self.info.searched()?.score
     }
 }
 
-/// The last that an engine reported of a search.
+/// The last values that an engine reported during a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SearchInfo {
-    /// For the side that moves, in hundredths of a man.
+    /// The score for the side to move, in hundredths of a man.
     pub score: Option<i32>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
@@ -87,7 +87,7 @@ impl SearchInfo {
     }
 }
 
-/// Move, microseconds, score, depth and nodes: field names would be most of a state file.
+/// A ply as stored: move, microseconds, score, depth and nodes. It is a tuple, since field names would fill the file.
 type StoredPly = (String, u64, Option<i32>, Option<u32>, Option<u64>);
 
 impl From<StoredPly> for Ply {
@@ -134,7 +134,7 @@ pub enum Termination {
 }
 
 impl Termination {
-    /// Whether the loser broke down or broke a rule.
+    /// Whether the loser forfeited by a fault: it crashed, hung, lost on time or broke a rule.
     pub fn is_fault(self) -> bool {
         matches!(
             self,
@@ -156,7 +156,7 @@ impl Termination {
     }
 }
 
-/// The name that it is stored under, such as `time-forfeit`.
+/// Prints the name that a state file uses, such as `time-forfeit`.
 impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

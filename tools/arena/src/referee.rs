@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::record::Termination;
 use crate::stored::{OptionalMicros, Text, is_default};
 
-/// Moves by each side after which a game is drawn where no rule counts the moves of kings, unless the match sets another.
-const UNCOUNTED_MOVES: u32 = 150;
+/// The default move limit, for each side, in variants that have no 25-move rule to end a game.
+const DEFAULT_MAX_MOVES: u32 = 150;
 
-/// Knows some endgames: the result of best play, within the draw rules.
+/// A probe of the endgame tables: the result of best play under the draw rules, if the tables have the position.
 pub type Adjudicator<'a> = dyn Fn(&Game) -> Option<Outcome> + Send + Sync + 'a;
 
+/// The rules and the adjudication settings of a match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
     #[serde(default, skip_serializing_if = "is_default", with = "Text")]
@@ -23,42 +24,44 @@ pub struct Conditions {
     pub draw_rules: DrawRules,
     pub resign: Option<ResignRule>,
     pub draw: Option<DrawRule>,
-    /// Moves by each side after which a game is drawn.
+    /// A game is drawn after this many moves by each side.
     pub max_moves: Option<u32>,
-    /// King moves in a row, with no capture, after which a game is drawn.
+    /// A game is drawn after this many plies in a row that are king moves with no capture.
     #[serde(default, skip_serializing_if = "is_default")]
     pub max_king_plies: Option<u32>,
-    /// The most pieces that the [`Adjudicator`] knows.
+    /// The maximum number of pieces at which the [`Adjudicator`] ends a game.
     pub table_pieces: Option<u32>,
     #[serde(with = "OptionalMicros")]
     pub time_margin: Option<Duration>,
 }
 
-/// A game is won once both engines have seen a lead of `score` hundredths of a man for their last `moves` moves.
+/// Resign adjudication: a game is won once both engines have seen a lead of `score` hundredths of a man for their last
+/// `moves` moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResignRule {
     pub score: i32,
     pub moves: u32,
 }
 
-/// After move `after`, a game is drawn once both have stayed within `score` of equality for their last `moves` moves.
+/// Draw adjudication: from move `after`, a game is drawn once both engines' scores have stayed within `score`
+/// hundredths of a man of zero for their last `moves` moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DrawRule {
     pub score: i32,
     pub moves: u32,
     pub after: u32,
-    /// With more pieces than this, a level game goes on.
+    /// The rule applies only to positions with at most this many pieces.
     #[serde(default, skip_serializing_if = "is_default")]
     pub most_pieces: Option<u32>,
 }
 
-/// An entry for each ply, the latest last: in hundredths of a man for the side that played it, or none for a move that
-/// was not searched.
+/// The engines' scores, one for each ply in order: in hundredths of a man for the side that played it, or none for a
+/// move that was not searched.
 pub trait Scores: DoubleEndedIterator<Item = Option<i32>> + Clone {}
 
 impl<T: DoubleEndedIterator<Item = Option<i32>> + Clone> Scores for T {}
 
-/// It keeps no state, so it serves any number of games at once, and games with take-backs.
+/// Decides when a game is over. It keeps no state, so it serves any number of games at once, and games with take-backs.
 #[derive(Clone, Copy)]
 pub struct Referee<'a> {
     pub conditions: &'a Conditions,
@@ -84,7 +87,7 @@ impl Referee<'_> {
         Game::with_rules(start, self.conditions.rules())
     }
 
-    /// None while the game goes on.
+    /// The result and its reason if the game is over or can be adjudicated, and none while it goes on.
     pub fn judge(&self, game: &Game, scores: &impl Scores) -> Option<Ruling> {
         if let Some(end) = game.ending() {
             return Some(Ruling { outcome: end.outcome, ending: Termination::by_rule(end.reason) });
@@ -92,41 +95,43 @@ impl Referee<'_> {
         let ruling = |ending| move |outcome| Ruling { outcome, ending };
         (self.adjudicator.and_then(|tables| tables(game)).map(ruling(Termination::Tables)))
             .or_else(|| self.win_by_scores(game, scores).map(ruling(Termination::WinByScore)))
-            .or_else(|| self.is_level(game, scores).then_some(Outcome::Draw).map(ruling(Termination::DrawByScore)))
+            .or_else(|| {
+                self.is_draw_by_scores(game, scores).then_some(Outcome::Draw).map(ruling(Termination::DrawByScore))
+            })
             .or_else(|| self.is_too_long(game).then_some(Outcome::Draw).map(ruling(Termination::MoveLimit)))
     }
 
     fn win_by_scores(&self, game: &Game, scores: &impl Scores) -> Option<Outcome> {
         let (rule, mover) = (self.conditions.resign?, game.position().turn());
-        if agree(scores, rule.moves, |score| score >= rule.score) {
+        if both_agree(scores, rule.moves, |score| score >= rule.score) {
             return Some(Outcome::Win(mover));
         }
-        agree(scores, rule.moves, |score| score <= -rule.score).then_some(Outcome::Win(mover.opponent()))
+        both_agree(scores, rule.moves, |score| score <= -rule.score).then_some(Outcome::Win(mover.opponent()))
     }
 
-    fn is_level(&self, game: &Game, scores: &impl Scores) -> bool {
+    fn is_draw_by_scores(&self, game: &Game, scores: &impl Scores) -> bool {
         self.conditions.draw.filter(|_| game.variant().has_draws()).is_some_and(|rule| {
-            moves_each(game) >= rule.after
-                && rule.most_pieces.is_none_or(|most| game.position().occupied().count() <= most)
-                && agree(scores, rule.moves, |score| (-rule.score..=rule.score).contains(&score))
+            full_moves(game) >= rule.after
+                && rule.most_pieces.is_none_or(|max| game.position().occupied().count() <= max)
+                && both_agree(scores, rule.moves, |score| (-rule.score..=rule.score).contains(&score))
         })
     }
 
     fn is_too_long(&self, game: &Game) -> bool {
-        let is_uncounted = game.variant().has_draws() && !game.variant().has_fmjd_counts();
-        let max_moves = self.conditions.max_moves.or(is_uncounted.then_some(UNCOUNTED_MOVES));
-        max_moves.is_some_and(|most| moves_each(game) >= most)
-            || self.conditions.max_king_plies.is_some_and(|most| game.counters().king_plies() >= most)
+        let needs_limit = game.variant().has_draws() && !game.variant().has_fmjd_counts();
+        let max_moves = self.conditions.max_moves.or(needs_limit.then_some(DEFAULT_MAX_MOVES));
+        max_moves.is_some_and(|max| full_moves(game) >= max)
+            || self.conditions.max_king_plies.is_some_and(|max| game.counters().king_plies() >= max)
     }
 }
 
-fn moves_each(game: &Game) -> u32 {
+fn full_moves(game: &Game) -> u32 {
     (game.moves().len() / 2) as u32
 }
 
-/// Whether each engine's last `count` scores, as the side to move would see them, pass the test. Some engines give no
-/// score for a forced move, so moves without one are passed over.
-fn agree(scores: &impl Scores, count: u32, passes: impl Fn(i32) -> bool) -> bool {
+/// Whether each engine's last `count` scores, from the point of view of the side to move, pass the test. Some engines
+/// give no score for a forced move, so moves without one are skipped.
+fn both_agree(scores: &impl Scores, count: u32, passes: impl Fn(i32) -> bool) -> bool {
     [(0, -1), (1, 1)].into_iter().all(|(age, sign)| {
         let own = scores.clone().rev().skip(age).step_by(2).flatten();
         own.take(count as usize).take_while(|score| passes(score.saturating_mul(sign))).count() == count as usize

@@ -5,33 +5,33 @@ use std::time::Duration;
 
 use damier_board::{Outcome, Side};
 
+use crate::config::MatchConfig;
 use crate::openings::Openings;
-use crate::plan::Plan;
 use crate::record::{GameRecord, Ply, Termination};
 use crate::shard::Shard;
 use crate::stats::{Pentanomial, SprtDriver, Tally};
 
 /// An SPRT gives up after this many pairs in a row with a repeated game, once every opening has been played.
-const STALLED_PAIRS: u64 = 10;
+const MAX_REPEATED_PAIRS: u64 = 10;
 
 pub struct Scoreboard {
-    pub(crate) plan: Plan,
+    pub(crate) config: MatchConfig,
     pub(crate) shard: Shard,
-    pub(crate) games: BTreeMap<u64, Summary>,
-    pub(crate) usage: Vec<Usage>,
-    pub(crate) test: Option<SprtDriver>,
-    /// Each engine against each.
-    duels: Vec<Vec<Score>>,
+    pub(crate) games: BTreeMap<u64, GameSummary>,
+    pub(crate) usage: Vec<EngineStats>,
+    pub(crate) sprt: Option<SprtDriver>,
+    /// The score of each engine against each other one, indexed by engine and then opponent.
+    head_to_head: Vec<Vec<MatchScore>>,
     planned: u64,
-    /// The earliest game with each fingerprint.
-    originals: HashMap<u64, u64>,
-    /// The latest pairs of the SPRT that count towards [`STALLED_PAIRS`].
-    stale_pairs: u64,
+    /// The number of the earliest game with each fingerprint.
+    first_with_fingerprint: HashMap<u64, u64>,
+    /// How many of the SPRT's latest pairs count towards [`MAX_REPEATED_PAIRS`].
+    repeated_pairs: u64,
 }
 
 /// A game without its moves.
 #[derive(Clone, Debug)]
-pub struct Summary {
+pub struct GameSummary {
     pub engines: [usize; 2],
     pub outcome: Outcome,
     pub ending: Termination,
@@ -42,15 +42,15 @@ pub struct Summary {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Score {
+pub struct MatchScore {
     pub tally: Tally,
-    /// Those in which neither game is a repeat.
+    /// The pairs in which neither game is a repeat.
     pub pairs: Pentanomial,
 }
 
-/// What an engine really used.
+/// The time, depth and nodes that an engine really used, and its faults.
 #[derive(Clone, Debug, Default)]
-pub struct Usage {
+pub struct EngineStats {
     pub moves: u64,
     pub time: Duration,
     pub longest: Duration,
@@ -62,18 +62,18 @@ pub struct Usage {
 }
 
 impl Scoreboard {
-    pub(crate) fn new(plan: Plan, shard: Shard) -> Self {
-        let count = plan.engines.len();
-        let sprt = plan.sprt.filter(|_| shard == Shard::WHOLE);
+    pub(crate) fn new(config: MatchConfig, shard: Shard) -> Self {
+        let count = config.engines.len();
+        let sprt = config.sprt.filter(|_| shard == Shard::WHOLE);
         Self {
             games: BTreeMap::new(),
-            usage: vec![Usage::default(); count],
-            test: sprt.map(SprtDriver::new),
-            duels: vec![vec![Score::default(); count]; count],
-            planned: plan.games_in(shard),
-            originals: HashMap::new(),
-            stale_pairs: 0,
-            plan,
+            usage: vec![EngineStats::default(); count],
+            sprt: sprt.map(SprtDriver::new),
+            head_to_head: vec![vec![MatchScore::default(); count]; count],
+            planned: config.games_in(shard),
+            first_with_fingerprint: HashMap::new(),
+            repeated_pairs: 0,
+            config,
             shard,
         }
     }
@@ -82,95 +82,100 @@ impl Scoreboard {
         let GameRecord { number, engines, outcome, ending, .. } = *record;
         for side in Side::BOTH {
             let [own, other] = [side, side.opponent()].map(|side| engines[side as usize]);
-            self.duels[own][other].tally.add(outcome.points(side));
+            self.head_to_head[own][other].tally.add(outcome.points(side));
             self.usage[own].faults += u64::from(outcome.points(side) == 0 && ending.is_fault());
         }
         for (side, ply) in record.plies_by_side() {
             self.usage[engines[side as usize]].add(ply);
         }
-        let is_repeat = self.note_fingerprint(record);
+        let is_repeat = self.register_fingerprint(record);
         let (fault, plies) = (record.fault.clone(), record.plies.len());
-        self.games.insert(number, Summary { engines, outcome, ending, fault, plies, is_repeat });
+        self.games.insert(number, GameSummary { engines, outcome, ending, fault, plies, is_repeat });
         self.count_pair(number / 2, Pentanomial::count);
-        self.advance_test();
+        self.advance_sprt();
     }
 
-    /// Whether the game is a repeat. If its twin is later in the schedule but finished first, that one becomes it.
-    fn note_fingerprint(&mut self, record: &GameRecord) -> bool {
-        let original = self.originals.entry(record.fingerprint()).or_insert(record.number);
+    /// Returns whether the game is a repeat. If an equal game is later in the schedule but finished first, that game
+    /// becomes the repeat instead.
+    fn register_fingerprint(&mut self, record: &GameRecord) -> bool {
+        let original = self.first_with_fingerprint.entry(record.fingerprint()).or_insert(record.number);
         if *original <= record.number {
             return *original < record.number;
         }
-        let twin = std::mem::replace(original, record.number);
-        self.count_pair(twin / 2, Pentanomial::uncount);
-        self.games.entry(twin).and_modify(|game| game.is_repeat = true);
+        let later = std::mem::replace(original, record.number);
+        self.count_pair(later / 2, Pentanomial::uncount);
+        self.games.entry(later).and_modify(|game| game.is_repeat = true);
         false
     }
 
     fn count_pair(&mut self, index: u64, change: fn(&mut Pentanomial, u32)) {
-        if let Some(points) = self.evidence(index) {
+        if let Some(points) = self.pair_points(index) {
             let [own, other] = self.games[&(2 * index)].engines;
-            change(&mut self.duels[own][other].pairs, points);
-            change(&mut self.duels[other][own].pairs, 4 - points);
+            change(&mut self.head_to_head[own][other].pairs, points);
+            change(&mut self.head_to_head[other][own].pairs, 4 - points);
         }
     }
 
-    /// Pair by pair, since only the games before one can show that it is a repeat.
-    fn advance_test(&mut self) {
-        while let Some(index) = self.test.as_ref().and_then(SprtDriver::awaited)
+    /// Feeds the SPRT in the order of the schedule, since a pair is known to be no repeat only once all earlier games
+    /// are in.
+    fn advance_sprt(&mut self) {
+        while let Some(index) = self.sprt.as_ref().and_then(SprtDriver::next_pair)
             && !self.is_stalled()
             && self.pair(index).is_some()
         {
-            let evidence = self.evidence(index);
-            let is_stale = evidence.is_none() && index >= Openings::count_in(&self.plan.openings).unwrap_or(0);
-            self.stale_pairs = if is_stale { self.stale_pairs + 1 } else { 0 };
-            self.test.iter_mut().for_each(|test| test.add(index, evidence));
+            let points = self.pair_points(index);
+            let is_repeated = points.is_none() && index >= Openings::count_in(&self.config.openings).unwrap_or(0);
+            self.repeated_pairs = if is_repeated { self.repeated_pairs + 1 } else { 0 };
+            self.sprt.iter_mut().for_each(|sprt| sprt.add(index, points));
         }
     }
 
-    fn pair(&self, index: u64) -> Option<[&Summary; 2]> {
+    fn pair(&self, index: u64) -> Option<[&GameSummary; 2]> {
         Some([self.games.get(&(2 * index))?, self.games.get(&(2 * index + 1))?])
     }
 
     /// The points of a finished pair with no repeat in it, for the engine that has White first.
-    fn evidence(&self, index: u64) -> Option<u32> {
+    fn pair_points(&self, index: u64) -> Option<u32> {
         let [first, second] = self.pair(index)?;
         (!first.is_repeat && !second.is_repeat)
             .then(|| first.outcome.points(Side::White) + second.outcome.points(Side::Black))
     }
 
-    /// The first engine's pairs after each one that counts.
+    /// The first engine's pentanomial after each pair that counts, for the charts.
     pub(crate) fn history(&self) -> impl Iterator<Item = Pentanomial> {
-        let openers = self.games.iter().filter(|&(number, game)| number % 2 == 0 && game.engines[0] == 0);
-        openers.filter_map(|(number, _)| self.evidence(number / 2)).scan(Pentanomial::default(), |pairs, points| {
-            pairs.count(points);
-            Some(*pairs)
-        })
+        let first_games = self.games.iter().filter(|&(number, game)| number % 2 == 0 && game.engines[0] == 0);
+        first_games.filter_map(|(number, _)| self.pair_points(number / 2)).scan(
+            Pentanomial::default(),
+            |pairs, points| {
+                pairs.count(points);
+                Some(*pairs)
+            },
+        )
     }
 
     /// How many games repeat an earlier one.
     pub(crate) fn repeats(&self) -> u64 {
-        (self.games.len() - self.originals.len()) as u64
+        (self.games.len() - self.first_with_fingerprint.len()) as u64
     }
 
     /// Whether the SPRT has given up, since its games only repeat.
     pub(crate) fn is_stalled(&self) -> bool {
-        self.stale_pairs >= STALLED_PAIRS
+        self.repeated_pairs >= MAX_REPEATED_PAIRS
     }
 
-    pub(crate) fn duel(&self, engine: usize, opponent: usize) -> Score {
-        self.duels[engine][opponent]
+    pub(crate) fn head_to_head(&self, engine: usize, opponent: usize) -> MatchScore {
+        self.head_to_head[engine][opponent]
     }
 
     /// An engine's score against all its opponents.
-    pub(crate) fn total(&self, engine: usize) -> Score {
-        self.duels[engine].iter().fold(Score::default(), |sum, duel| Score {
+    pub(crate) fn total(&self, engine: usize) -> MatchScore {
+        self.head_to_head[engine].iter().fold(MatchScore::default(), |sum, head_to_head| MatchScore {
             tally: Tally {
-                wins: sum.tally.wins + duel.tally.wins,
-                draws: sum.tally.draws + duel.tally.draws,
-                losses: sum.tally.losses + duel.tally.losses,
+                wins: sum.tally.wins + head_to_head.tally.wins,
+                draws: sum.tally.draws + head_to_head.tally.draws,
+                losses: sum.tally.losses + head_to_head.tally.losses,
             },
-            pairs: Pentanomial(std::array::from_fn(|kind| sum.pairs.0[kind] + duel.pairs.0[kind])),
+            pairs: Pentanomial(std::array::from_fn(|kind| sum.pairs.0[kind] + head_to_head.pairs.0[kind])),
         })
     }
 
@@ -190,7 +195,7 @@ impl Scoreboard {
     }
 
     pub fn name(&self, engine: usize) -> &str {
-        &self.plan.engines[engine].name
+        &self.config.engines[engine].name
     }
 
     pub fn played(&self) -> u64 {
@@ -205,11 +210,11 @@ impl Scoreboard {
     pub fn is_finished(&self) -> bool {
         self.played() >= self.planned
             || self.is_stalled()
-            || self.test.as_ref().and_then(SprtDriver::decision).is_some()
+            || self.sprt.as_ref().and_then(SprtDriver::decision).is_some()
     }
 }
 
-impl Usage {
+impl EngineStats {
     fn add(&mut self, ply: &Ply) {
         self.moves += 1;
         self.time += ply.time;
@@ -225,7 +230,7 @@ impl Usage {
         }
     }
 
-    pub fn seconds_a_move(&self) -> f64 {
+    pub fn seconds_per_move(&self) -> f64 {
         self.time.as_secs_f64() / self.moves.max(1) as f64
     }
 
@@ -233,7 +238,7 @@ impl Usage {
         (self.moves_with_depth > 0).then(|| self.depth_sum as f64 / self.moves_with_depth as f64)
     }
 
-    pub fn nodes_a_second(&self) -> Option<f64> {
+    pub fn nodes_per_second(&self) -> Option<f64> {
         (!self.time_with_nodes.is_zero()).then(|| self.nodes as f64 / self.time_with_nodes.as_secs_f64())
     }
 }
@@ -241,7 +246,7 @@ impl Usage {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::EngineConfig;
+    use crate::config::EngineConfig;
 
     #[test]
     fn the_earliest_of_equal_games_counts_in_whatever_order_they_finish() {
@@ -250,11 +255,11 @@ mod tests {
         let games = [("a", won), ("b", Outcome::Draw), ("a", won), ("c", won)];
         for order in [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]] {
             let (engines, (openings, conditions)) = (vec![EngineConfig::default(); 2], Default::default());
-            let plan = Plan { engines, games: 4, gauntlet: false, openings, conditions, sprt: None };
-            let mut board = Scoreboard::new(plan, Shard::WHOLE);
+            let config = MatchConfig { engines, games: 4, gauntlet: false, openings, conditions, sprt: None };
+            let mut scoreboard = Scoreboard::new(config, Shard::WHOLE);
             for number in order {
                 let (fen, outcome) = games[number];
-                board.add(&GameRecord {
+                scoreboard.add(&GameRecord {
                     number: number as u64,
                     engines: [number % 2, 1 - number % 2],
                     date: String::new(),
@@ -265,8 +270,8 @@ mod tests {
                     fault: None,
                 });
             }
-            assert_eq!([board.total(0).pairs.0, board.total(1).pairs.0], [[0, 0, 0, 1, 0], [0, 1, 0, 0, 0]]);
-            assert_eq!((board.repeats(), board.games[&2].is_repeat), (1, true));
+            assert_eq!([scoreboard.total(0).pairs.0, scoreboard.total(1).pairs.0], [[0, 0, 0, 1, 0], [0, 1, 0, 0, 0]]);
+            assert_eq!((scoreboard.repeats(), scoreboard.games[&2].is_repeat), (1, true));
         }
     }
 }

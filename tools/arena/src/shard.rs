@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// Part `index` of `count`, from 1: every `count`-th pair of games.
+/// Shard `index` of `count`, counted from 1. It plays every `count`-th pair of games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub(crate) index: u32,

@@ -1,4 +1,4 @@
-//! What a path that is to be written leads to.
+//! Resolves an output path to a stream or a regular file.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -9,7 +9,8 @@ const STDERR_NAMES: [&str; 3] = ["/dev/stderr", "/dev/fd/2", "/proc/self/fd/2"];
 
 pub enum Destination {
     Stream,
-    /// A plain file, which may not exist yet. It is no link, since a rename would replace that.
+    /// A regular file, which may not exist yet. Symbolic links are resolved, since a rename would replace the link
+    /// itself.
     File(PathBuf),
 }
 
@@ -19,7 +20,7 @@ impl Destination {
         match path.metadata() {
             Ok(found) if found.is_dir() => Err(io::Error::new(ErrorKind::IsADirectory, "it is a directory")),
             _ if is_stream(path) => Ok(Self::Stream),
-            // Neither a rename nor an administrator is stopped by the file's permissions.
+            // This is checked here, since a file's permissions stop neither a rename nor an administrator.
             Ok(found) if found.permissions().readonly() => {
                 Err(io::Error::new(ErrorKind::PermissionDenied, "it is write-protected"))
             }
@@ -48,7 +49,8 @@ pub fn is_standard_stream(path: &Path) -> bool {
     is_among(STDOUT_NAMES, path) || is_among(STDERR_NAMES, path)
 }
 
-/// A pipe or device, which can be written only once. An inherited descriptor is one even when it leads to a file.
+/// Whether the path is a pipe or device, which cannot be rewritten. An inherited descriptor counts even if it is a
+/// file.
 pub fn is_stream(path: &Path) -> bool {
     is_standard_stream(path)
         || path.starts_with("/dev/fd")
@@ -56,13 +58,13 @@ pub fn is_stream(path: &Path) -> bool {
         || path.metadata().is_ok_and(|found| !found.is_file())
 }
 
-/// Such as `NUL`, `CON` or a named pipe, which have no metadata.
+/// Whether the path is a device such as `NUL`, `CON` or a named pipe. These have no metadata to tell it by.
 fn is_windows_device(absolute: &Path) -> bool {
     matches!(absolute.components().next(), Some(path::Component::Prefix(prefix))
         if matches!(prefix.kind(), path::Prefix::DeviceNS(_)))
 }
 
-/// Writes after whatever the stream or file has had already.
+/// Opens a stream or an existing file for appending.
 pub fn open_stream(path: &Path) -> io::Result<Box<dyn Write + Send>> {
     Ok(if is_among(STDOUT_NAMES, path) {
         Box::new(io::stdout())

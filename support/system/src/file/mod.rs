@@ -1,17 +1,17 @@
-//! Files that are written whole or not at all, and where the user's own files live.
+//! Atomic file writes, reads with a size limit, and the user's data directory.
 
-mod claims;
+mod check;
 mod destination;
-mod draft;
+mod staged;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub use claims::{Access, Claim, Refusal, check_claims};
+pub use check::{Access, PathUse, Refusal, check_paths};
 use destination::Destination;
 pub use destination::{is_stream, open_stream};
-use draft::Draft;
+use staged::StagedFile;
 
 /// Set this environment variable to keep tables and games in another directory.
 pub const DATA_VARIABLE: &str = "DAMIER_DATA";
@@ -35,9 +35,9 @@ pub fn write_whole_with<T, E: From<io::Error>>(
     match Destination::of(path)? {
         Destination::Stream => buffered(&mut open_stream(path)?, produce),
         Destination::File(path) => {
-            let mut draft = Draft::beside(&path)?;
-            let produced = buffered(draft.file(), produce)?;
-            draft.replace(&path)?;
+            let mut staged = StagedFile::beside(&path)?;
+            let produced = buffered(staged.file(), produce)?;
+            staged.replace(&path)?;
             Ok(produced)
         }
     }
@@ -53,7 +53,7 @@ fn buffered<T, E: From<io::Error>>(
     Ok(produced)
 }
 
-/// The path with more letters at its end, such as `.state`.
+/// The path with a suffix appended, such as `.state`.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

@@ -1,4 +1,4 @@
-//! Memory that the system provides a page at a time, at its first use.
+//! Anonymous memory maps, whose pages the system allocates at their first use.
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::io;
@@ -10,14 +10,14 @@ use memmap2::{MmapMut, MmapRaw};
 
 fn zeros(bytes: usize) -> io::Result<MmapMut> {
     let map = MmapMut::map_anon(bytes)?;
-    // Huge pages spare most misses of the address cache. They are only a hint, so a refusal is no fault.
+    // Huge pages avoid most TLB misses. They are only a hint, so an error is ignored.
     #[cfg(target_os = "linux")]
     let _ = map.advise(memmap2::Advice::HugePage);
     Ok(map)
 }
 
-/// Atomic words that start at zero, aligned to a page. A large table costs nothing at start-up, and a size that cannot
-/// be had is an error, not an abort.
+/// Atomic words that start at zero, aligned to a page. A large table costs nothing at start-up, and a failed allocation
+/// is an error, not an abort.
 #[derive(Debug)]
 pub struct SharedWords(MmapRaw);
 
@@ -37,7 +37,7 @@ impl SharedWords {
     }
 }
 
-/// A box for a value of megabytes that is read all over.
+/// A box, on huge pages where possible, for a value of megabytes that is read at random.
 #[derive(Debug)]
 pub struct Large<T>(MmapMut, PhantomData<T>);
 

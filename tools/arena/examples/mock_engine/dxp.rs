@@ -6,17 +6,17 @@ use std::time::Duration;
 use damier_board::{Position, Side};
 use damier_protocol::dxp::{self, Answer, Message, MoveMessage, Reason, Receiver, TimeControl};
 
-use crate::brain::{Brain, Decision, number};
+use crate::engine::{Action, MockEngine, number};
 
 struct Game {
     position: Position,
     side: Side,
-    /// Like real engines, it ends the game when the agreed moves are played, or the `stay` of its arguments.
+    /// Like real engines, the mock ends the game after the period's moves. The argument `stay` sets another number.
     moves_left: u32,
 }
 
-/// It takes no increment.
-pub fn follow(mut brain: Brain, stream: &TcpStream) {
+/// Plays games until the connection closes. It refuses a time control with an increment.
+pub fn follow(mut engine: MockEngine, stream: &TcpStream) {
     stream.set_nodelay(true).unwrap();
     let send = |message: Message| dxp::send(&mut &*stream, &message).unwrap();
     let mut game = None;
@@ -41,25 +41,25 @@ pub fn follow(mut brain: Brain, stream: &TcpStream) {
             _ => {}
         }
         if let Some(own_turn) = game.as_mut().filter(|game| game.position.turn() == game.side) {
-            let reply = take_turn(&mut brain, own_turn);
+            let reply = take_turn(&mut engine, own_turn);
             game.take_if(|_| matches!(reply, Message::GameEnd { .. }));
             send(reply);
         }
     }
 }
 
-fn take_turn(brain: &mut Brain, game: &mut Game) -> Message {
+fn take_turn(engine: &mut MockEngine, game: &mut Game) -> Message {
     let end = |reason| Message::GameEnd { reason, stop: false };
     if game.moves_left == 0 {
         return end(Reason::Unstated);
     }
-    match brain.decide(&game.position) {
-        Decision::Play(mv, _) => {
+    match engine.next_action(&game.position) {
+        Action::Play(mv, _) => {
             game.position = game.position.play_unchecked(mv);
             game.moves_left -= 1;
             Message::Move(MoveMessage::new(mv, Duration::ZERO))
         }
-        Decision::Misbehave(fault) => match fault.as_str() {
+        Action::Fault(fault) => match fault.as_str() {
             "illegal" => "M0000015000".parse().unwrap(),
             "resign" => end(Reason::SenderLoses),
             "claim" => end(Reason::Draw),

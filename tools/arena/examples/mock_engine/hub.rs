@@ -7,26 +7,26 @@ use std::time::Duration;
 use damier_board::{Position, Variant};
 use damier_protocol::hub::Command;
 
-use crate::brain::{Brain, Decision, argument};
+use crate::engine::{Action, MockEngine, argument};
 
-pub fn speak_version_2(mut brain: Brain) {
+pub fn run_hub2(mut engine: MockEngine) {
     let (mut position, mut variant) = (Position::START, Variant::Normal);
     let name = argument("id").unwrap_or_else(|| "Mock".to_owned());
     for line in io::stdin().lines().map_while(Result::ok) {
         match Command::read(&line, variant) {
-            Ok(Command::Hub) => say(&format!("id name={name} version=2\nparam name=book value=true type=bool\nwait")),
+            Ok(Command::Hub) => send(&format!("id name={name} version=2\nparam name=book value=true type=bool\nwait")),
             Ok(Command::SetParam { name, value }) if name == "variant" => variant = value.parse().unwrap(),
             Ok(Command::SetParam { value, .. }) if value.parse::<bool>().is_err() => {
-                say("error message=\"not a bool\"");
+                send("error message=\"not a bool\"");
             }
-            Ok(Command::Init) => say("init eval\nready"),
-            Ok(Command::Ping) if argument("pong").is_none() => say("pong"),
+            Ok(Command::Init) => send("init eval\nready"),
+            Ok(Command::Ping) if argument("pong").is_none() => send("pong"),
             Ok(Command::Pos { start, moves }) => {
                 position = moves.iter().fold(start, |position, mv| after(&position, mv));
             }
-            Ok(Command::Go(_)) => match brain.decide(&position) {
-                Decision::Play(mv, score) => say(&format!("info depth=3 score={score} nodes=100\ndone move={mv}")),
-                Decision::Misbehave(fault) => misbehave(&fault),
+            Ok(Command::Go(_)) => match engine.next_action(&position) {
+                Action::Play(mv, score) => send(&format!("info depth=3 score={score} nodes=100\ndone move={mv}")),
+                Action::Fault(fault) => simulate_fault(&fault),
             },
             Ok(Command::Quit) => return,
             _ => {}
@@ -34,19 +34,19 @@ pub fn speak_version_2(mut brain: Brain) {
     }
 }
 
-pub fn speak_version_1(mut brain: Brain) {
+pub fn run_hub1(mut engine: MockEngine) {
     let mut position = Position::START;
-    say("Mock 1 by nobody");
+    send("Mock 1 by nobody");
     for line in io::stdin().lines().map_while(Result::ok) {
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
-            ["hub"] => say("name Mock 1\r\nwait\r"),
-            ["init"] => say("ready"),
-            ["ping"] => say("pong"),
+            ["hub"] => send("name Mock 1\r\nwait\r"),
+            ["init"] => send("ready"),
+            ["ping"] => send("pong"),
             ["pos", board] if board.starts_with(['w', 'b']) => position = Position::from_hub(board).unwrap(),
             ["move", mv] => position = after(&position, mv),
-            ["go"] => match brain.decide(&position) {
-                Decision::Play(mv, score) => say(&format!("info 3 3.0 {} 100 0.0 1.0 {mv}\nmove {mv}", 100 * score)),
-                Decision::Misbehave(fault) => misbehave(&fault),
+            ["go"] => match engine.next_action(&position) {
+                Action::Play(mv, score) => send(&format!("info 3 3.0 {} 100 0.0 1.0 {mv}\nmove {mv}", 100 * score)),
+                Action::Fault(fault) => simulate_fault(&fault),
             },
             ["quit"] => return,
             ["new"] | ["set", _, _] | ["time" | "depth", _] | ["level", _, _, _] => {}
@@ -55,12 +55,12 @@ pub fn speak_version_1(mut brain: Brain) {
     }
 }
 
-fn misbehave(fault: &str) {
+fn simulate_fault(fault: &str) {
     match fault {
-        "illegal" => say("done move=1-50"),
-        "pass" => say("error message=\"no idea\"\ndone"),
+        "illegal" => send("done move=1-50"),
+        "pass" => send("error message=\"no idea\"\ndone"),
         "flood" => loop {
-            say(&"chatter\n".repeat(1000));
+            send(&"chatter\n".repeat(1000));
         },
         "endless-line" => loop {
             print!("{}", "x".repeat(10_000));
@@ -78,6 +78,6 @@ fn after(position: &Position, mv: &str) -> Position {
     position.play_unchecked(position.parse_move(mv).unwrap())
 }
 
-fn say(lines: &str) {
+fn send(lines: &str) {
     io::stdout().write_all(format!("{lines}\n").as_bytes()).unwrap();
 }

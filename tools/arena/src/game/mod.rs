@@ -5,14 +5,14 @@ mod slot;
 use damier_board::{Game, Outcome, Position, Side};
 pub use slot::EngineSlot;
 
-use crate::clock::Clock;
+use crate::clock::GameClock;
+use crate::config::ScheduledGame;
+use crate::engine::{Fault, TurnResult};
 use crate::error::MatchError;
-use crate::plan::ScheduledGame;
-use crate::player::{Answer, Fault};
 use crate::record::{GameRecord, Ply, Termination};
 use crate::referee::{Referee, Ruling};
 
-/// `slots` has all the engines of the match.
+/// Plays a game to its end. `slots` has one entry for each engine of the match.
 pub fn play(
     referee: Referee,
     scheduled: ScheduledGame,
@@ -20,10 +20,11 @@ pub fn play(
     slots: &mut [EngineSlot],
 ) -> Result<GameRecord, MatchError> {
     let mut game = referee.new_game(start);
-    let mut clocks = scheduled.engines.map(|engine| Clock::new(slots[engine].limits, referee.conditions.time_margin));
-    // The side to move is asked last, since over DXP it starts to think at once.
+    let mut clocks =
+        scheduled.engines.map(|engine| GameClock::new(slots[engine].limits, referee.conditions.time_margin));
+    // The side to move gets its new game last, since a DXP engine starts to think at once.
     for side in [start.turn().opponent(), start.turn()] {
-        slots[scheduled.engines[side as usize]].begin(&game, side, &clocks[side as usize])?;
+        slots[scheduled.engines[side as usize]].start_game(&game, side, &clocks[side as usize])?;
     }
     let mut plies = Vec::new();
     let (ruling, fault) = loop {
@@ -34,14 +35,14 @@ pub fn play(
             Ok(None) => {}
             Ok(Some(claim)) if claim == outcome => break (Ruling { outcome, ending: Termination::Resignation }, None),
             Ok(Some(claim)) => break (Ruling { outcome: claim, ending: Termination::Claim }, None),
-            Err(fault) => break (Ruling { outcome, ending: ending_by(&fault, clock)? }, Some(fault)),
+            Err(fault) => break (Ruling { outcome, ending: termination_for(&fault, clock)? }, Some(fault)),
         }
         if let Some(ruling) = referee.judge(&game, &plies.iter().map(Ply::score)) {
             break (ruling, None);
         }
     };
     for side in Side::BOTH {
-        slots[scheduled.engines[side as usize]].end(ruling.outcome, side);
+        slots[scheduled.engines[side as usize]].end_game(ruling.outcome, side);
     }
     Ok(GameRecord {
         number: scheduled.number,
@@ -58,29 +59,29 @@ pub fn play(
 /// Plays the engine's move, or returns the result that it claims in place of one.
 fn take_turn(
     slot: &mut EngineSlot,
-    clock: &mut Clock,
+    clock: &mut GameClock,
     game: &mut Game,
     plies: &mut Vec<Ply>,
 ) -> Result<Option<Outcome>, Fault> {
-    match slot.think(game, clock)? {
-        (Answer::Move(mv, info), time) => {
+    match slot.go(game, clock)? {
+        (TurnResult::Move(mv, info), time) => {
             game.play(mv).map_err(|illegal| Fault::Illegal(illegal.to_string()))?;
             clock.charge(time);
             plies.push(Ply { notation: mv.to_string(), time, info });
             Ok(None)
         }
-        (Answer::Claim(outcome), _) => Ok(Some(outcome)),
+        (TurnResult::Claim(outcome), _) => Ok(Some(outcome)),
     }
 }
 
-fn ending_by(fault: &Fault, clock: &Clock) -> Result<Termination, MatchError> {
+fn termination_for(fault: &Fault, clock: &GameClock) -> Result<Termination, MatchError> {
     Ok(match fault {
         Fault::Stopped => return Err(MatchError::Interrupted),
         Fault::Crash(_) => Termination::Crash,
-        Fault::Late(_) if clock.allowance().is_some() => Termination::TimeForfeit,
-        Fault::Late(_) => Termination::Hang,
+        Fault::Timeout(_) if clock.time_limit().is_some() => Termination::TimeForfeit,
+        Fault::Timeout(_) => Termination::Hang,
         Fault::Flood => Termination::Flood,
         Fault::Illegal(_) => Termination::IllegalMove,
-        Fault::Refusal(_) => Termination::FalseClaim,
+        Fault::Refused(_) => Termination::FalseClaim,
     })
 }

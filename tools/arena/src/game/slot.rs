@@ -1,19 +1,19 @@
-//! An engine's place at one worker's table: it is started when needed, and again after a fault.
+//! One worker's instance of an engine, which is started when needed and restarted after a fault.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use damier_board::{Game, Outcome, Side};
 
-use crate::clock::Clock;
+use crate::clock::GameClock;
+use crate::engine::{self, EngineClient, EngineLog, Fault, RequestTimer, TurnResult};
 use crate::error::MatchError;
 use crate::limits::Limits;
-use crate::player::{self, Answer, EngineLog, Fault, Player, Timer};
 use crate::referee::Conditions;
 use crate::spec::EngineSpec;
 
-/// An engine may be killed between games or as it starts, through no fault of its own.
-const ATTEMPTS: u32 = 5;
+/// How many times starting an engine or a game is tried, since something else may have killed the process.
+const MAX_ATTEMPTS: u32 = 5;
 
 pub struct EngineSlot<'a> {
     pub spec: &'a EngineSpec,
@@ -22,7 +22,7 @@ pub struct EngineSlot<'a> {
     timeout: Duration,
     stop: &'a AtomicBool,
     log: EngineLog,
-    player: Option<Box<dyn Player>>,
+    client: Option<Box<dyn EngineClient>>,
 }
 
 impl<'a> EngineSlot<'a> {
@@ -34,51 +34,53 @@ impl<'a> EngineSlot<'a> {
         stop: &'a AtomicBool,
         log: EngineLog,
     ) -> Self {
-        Self { spec, limits, conditions, timeout, stop, log, player: None }
+        Self { spec, limits, conditions, timeout, stop, log, client: None }
     }
 
     /// Starts the engine, and returns the name that it gives itself.
-    pub fn introduce(&mut self) -> Result<String, MatchError> {
-        self.insist("cannot start", |player, _| Ok(player.identity().to_owned()))
+    pub fn identify(&mut self) -> Result<String, MatchError> {
+        self.with_retries("cannot start", |client, _| Ok(client.identity().to_owned()))
     }
 
-    pub(super) fn begin(&mut self, game: &Game, side: Side, clock: &Clock) -> Result<(), MatchError> {
-        self.insist("cannot begin a game", |player, timer| player.begin(game, side, clock, timer))
+    pub(super) fn start_game(&mut self, game: &Game, side: Side, clock: &GameClock) -> Result<(), MatchError> {
+        self.with_retries("cannot begin a game", |client, timer| client.start_game(game, side, clock, timer))
     }
 
-    /// The answer and the time that it took. An engine at fault is killed.
-    pub(super) fn think(&mut self, game: &Game, clock: &Clock) -> Result<(Answer, Duration), Fault> {
-        let mut player = self.player.take().ok_or(Fault::Stopped)?;
-        let mut timer = Timer::start(clock.allowance().unwrap_or(self.timeout), self.stop);
-        let answer = player.think(game, clock, &mut timer)?;
-        self.player = Some(player);
+    /// Asks for a move, and returns the reply and the time that it took. An engine at fault is killed.
+    pub(super) fn go(&mut self, game: &Game, clock: &GameClock) -> Result<(TurnResult, Duration), Fault> {
+        let mut client = self.client.take().ok_or(Fault::Stopped)?;
+        let mut timer = RequestTimer::start(clock.time_limit().unwrap_or(self.timeout), self.stop);
+        let answer = client.go(game, clock, &mut timer)?;
+        self.client = Some(client);
         Ok((answer, timer.spent()))
     }
 
-    pub(super) fn end(&mut self, outcome: Outcome, side: Side) {
-        self.player.take_if(|player| player.end(outcome, side, &mut Timer::start(self.timeout, self.stop)).is_err());
+    pub(super) fn end_game(&mut self, outcome: Outcome, side: Side) {
+        self.client.take_if(|client| {
+            client.end_game(outcome, side, &mut RequestTimer::start(self.timeout, self.stop)).is_err()
+        });
     }
 
-    /// Frees the engine's memory until it is needed again. One that someone else runs could not be brought back.
-    pub fn rest(&mut self) {
-        if let Some(player) = self.player.take_if(|_| !self.spec.command.is_empty()) {
-            player.dismiss();
+    /// Quits the engine to free its memory. An engine with no command stays connected, since we could not restart it.
+    pub fn shut_down(&mut self) {
+        if let Some(client) = self.client.take_if(|_| !self.spec.command.is_empty()) {
+            client.quit();
         }
     }
 
-    fn insist<T>(
+    fn with_retries<T>(
         &mut self,
         failure: &str,
-        mut step: impl FnMut(&mut dyn Player, &mut Timer) -> Result<T, Fault>,
+        mut step: impl FnMut(&mut dyn EngineClient, &mut RequestTimer) -> Result<T, Fault>,
     ) -> Result<T, MatchError> {
-        let mut attempts_left = ATTEMPTS;
+        let mut attempts_left = MAX_ATTEMPTS;
         loop {
             attempts_left -= 1;
-            let (was_running, mut timer) = (self.player.is_some(), Timer::start(self.timeout, self.stop));
-            let start = || player::start(self.spec, &self.limits, self.conditions, self.log.clone(), &mut timer);
-            let attempt = self.player.take().map_or_else(start, Ok).and_then(|mut player| {
-                let result = step(player.as_mut(), &mut Timer::start(self.timeout, self.stop))?;
-                self.player = Some(player);
+            let (was_running, mut timer) = (self.client.is_some(), RequestTimer::start(self.timeout, self.stop));
+            let start = || engine::start(self.spec, &self.limits, self.conditions, self.log.clone(), &mut timer);
+            let attempt = self.client.take().map_or_else(start, Ok).and_then(|mut client| {
+                let result = step(client.as_mut(), &mut RequestTimer::start(self.timeout, self.stop))?;
+                self.client = Some(client);
                 Ok(result)
             });
             match attempt {
@@ -95,6 +97,6 @@ impl<'a> EngineSlot<'a> {
 
 impl Drop for EngineSlot<'_> {
     fn drop(&mut self) {
-        self.rest();
+        self.shut_down();
     }
 }

@@ -11,7 +11,7 @@ use crate::error::MatchError;
 
 const MAX_BYTES: u64 = 256 << 20;
 
-/// A PDN game gives its position after at most `plies` plies.
+/// Reads the openings of a file. A PDN game gives its position after at most `plies` plies.
 pub fn read(
     path: &Path,
     encoding: Encoding,
@@ -39,7 +39,7 @@ fn lines(text: &str) -> impl Iterator<Item = (u64, &str)> {
     (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 
-/// Whether the line has what only a game has: another tag than the FEN, or moves.
+/// Whether the line can only be PDN: it has moves, or a tag other than FEN.
 fn is_pdn(line: &str) -> bool {
     let is_move = |word: &str| {
         let unnumbered = word.rsplit('.').next().unwrap_or(word).trim_end_matches(['!', '?']);
@@ -52,14 +52,14 @@ fn is_pdn(line: &str) -> bool {
     }
 }
 
-/// Whether the line is meant as a FEN, be it a sound one or not.
+/// Whether the line looks like a FEN, valid or not.
 fn is_fen(line: &str) -> bool {
     let line = line.to_ascii_uppercase().replace(char::is_whitespace, "");
-    let is_pieces = |field: &str| field.strip_prefix(['W', 'B']).is_some_and(|rest| !rest.starts_with(is_prose));
+    let is_pieces = |field: &str| field.strip_prefix(['W', 'B']).is_some_and(|rest| !rest.starts_with(is_other_letter));
     line.split(':').skip(1).any(is_pieces)
 }
 
-fn is_prose(letter: char) -> bool {
+fn is_other_letter(letter: char) -> bool {
     letter.is_alphabetic() && letter != 'K'
 }
 
@@ -68,8 +68,8 @@ fn read_fens(text: &str, variant: Variant) -> Result<Vec<Position>, String> {
         Ok(position) => unfinished(position).ok_or_else(|| format!("line {number}: the side to move has no move")),
         Err(cause) => Err(format!("line {number}: {cause}")),
     };
-    let titles = lines(text).position(|(_, line)| is_fen(line) || Position::from_fen(line, variant).is_ok());
-    lines(text).skip(titles.unwrap_or(0)).map(read).collect()
+    let title_lines = lines(text).position(|(_, line)| is_fen(line) || Position::from_fen(line, variant).is_ok());
+    lines(text).skip(title_lines.unwrap_or(0)).map(read).collect()
 }
 
 fn read_games(games: Reader<&[u8]>, variant: Variant, plies: Option<usize>) -> Result<Vec<Position>, String> {

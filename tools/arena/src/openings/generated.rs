@@ -8,66 +8,74 @@ use rand_chacha::ChaCha8Rng;
 
 use super::material;
 
-/// Random play for this long leaves weaknesses on both sides, and more on one.
+/// The number of random plies in an opening: enough to leave weaknesses on both sides, and more on one.
 const PLIES: Range<u32> = 8..20;
-/// For a game with a row of men a side.
-const FEW_PLIES: Range<u32> = 6..14;
-/// How far ahead each random move is checked.
+/// The number of random plies in a variant that starts with one row of men a side (Frysk!).
+const SHORT_PLIES: Range<u32> = 6..14;
+/// The depth of the material search that checks each random move.
 const MOVE_DEPTH: u32 = 1;
-/// How far ahead the finished opening is checked.
+/// The depth of the material search that checks the finished opening.
 const OPENING_DEPTH: u32 = 5;
 
 /// Opening `index` of the endless set that `seed` names: a quiet position after some random moves, with equal
 /// material that neither side can be made to lose soon.
 pub fn generate(variant: Variant, seed: u64, index: u64) -> Position {
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    random.set_stream(index);
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    rng.set_stream(index);
     loop {
-        if let Some(position) = wander(variant, &mut random).filter(is_playable) {
+        if let Some(position) = random_playout(variant, &mut rng).filter(is_playable) {
             return position;
         }
     }
 }
 
-/// The two-move ballots: every first move with every reply, but for those that lose a man.
+/// The two-move ballots: every first move with every reply, except those that lose a man.
 pub fn ballots(variant: Variant) -> Vec<Position> {
     let replies = successors(&variant.start()).into_iter().flat_map(|position| successors(&position));
-    replies.filter(is_level).collect()
+    replies.filter(is_balanced).collect()
 }
 
-fn wander(variant: Variant, random: &mut ChaCha8Rng) -> Option<Position> {
+fn random_playout(variant: Variant, rng: &mut ChaCha8Rng) -> Option<Position> {
     // A plain remainder, since `rand` does not promise the same samples from one release to the next.
-    let mut below = |count: usize| random.next_u32() as usize % count;
+    let mut below = |count: usize| rng.next_u32() as usize % count;
     let mut position = variant.start();
-    let plies = if position.own().count() > 5 { PLIES } else { FEW_PLIES };
+    let plies = if position.own().count() > 5 { PLIES } else { SHORT_PLIES };
     for _ in 0..plies.start as usize + below(plies.len()) {
         let mut choices = successors(&position);
         position = std::iter::from_fn(|| (!choices.is_empty()).then(|| choices.swap_remove(below(choices.len()))))
-            .find(|next| !is_spoilt(next))?;
+            .find(|next| !is_blunder(next))?;
     }
     Some(position)
 }
 
-/// In an order that does not depend on the move generator's.
+/// The positions after each legal move, in an order that does not depend on the move generator's.
 fn successors(position: &Position) -> Vec<Position> {
     let mut moves = position.legal_moves();
     moves.sort_by_key(|mv| (mv.origin(), mv.target(), mv.victims().bits()));
     moves.iter().map(|&mv| position.play_unchecked(mv)).collect()
 }
 
-/// In Losing a count of material tells nothing, so no capture is allowed.
-fn is_spoilt(position: &Position) -> bool {
-    if position.variant().material_is_asset() { material::gains(position, MOVE_DEPTH) } else { position.has_capture() }
+/// Whether the last move gave material away. In Losing, material says nothing, so any move that allows a capture
+/// counts.
+fn is_blunder(position: &Position) -> bool {
+    if position.variant().material_is_asset() {
+        material::is_ahead(position, MOVE_DEPTH)
+    } else {
+        position.has_capture()
+    }
 }
 
 fn is_playable(position: &Position) -> bool {
     let is_quiet = !position.has_capture() && !position.passed().has_capture();
-    is_quiet && position.kings().is_empty() && position.own().count() == position.enemy().count() && is_level(position)
+    is_quiet
+        && position.kings().is_empty()
+        && position.own().count() == position.enemy().count()
+        && is_balanced(position)
 }
 
-fn is_level(position: &Position) -> bool {
+fn is_balanced(position: &Position) -> bool {
     !position.variant().material_is_asset()
-        || material::holds(position, OPENING_DEPTH) && !material::gains(position, OPENING_DEPTH)
+        || material::is_not_behind(position, OPENING_DEPTH) && !material::is_ahead(position, OPENING_DEPTH)
 }
 
 #[cfg(test)]

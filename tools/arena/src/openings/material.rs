@@ -5,12 +5,12 @@ use damier_board::{Position, Side};
 const KING: i32 = 3;
 
 /// Whether the side to move is not behind after `depth` plies of best play. Captures do not count as plies.
-pub fn holds(position: &Position, depth: u32) -> bool {
+pub fn is_not_behind(position: &Position, depth: u32) -> bool {
     reaches(position, depth, 0)
 }
 
 /// Whether the side to move is ahead after `depth` plies of best play.
-pub fn gains(position: &Position, depth: u32) -> bool {
+pub fn is_ahead(position: &Position, depth: u32) -> bool {
     reaches(position, depth, 1)
 }
 
@@ -25,11 +25,11 @@ fn reaches(position: &Position, depth: u32, lead: i32) -> bool {
 }
 
 fn balance(position: &Position) -> i32 {
-    let worth = |side: Side| {
+    let material = |side: Side| {
         let pieces = position.pieces(side);
         pieces.count() as i32 + (KING - 1) * (pieces & position.kings()).count() as i32
     };
-    worth(position.turn()) - worth(position.turn().opponent())
+    material(position.turn()) - material(position.turn().opponent())
 }
 
 #[cfg(test)]
@@ -41,7 +41,7 @@ mod tests {
         let play = |position: Position, text| position.play_unchecked(position.parse_move(text).unwrap());
         let position = ["32-28", "18-23", "37-32"].into_iter().fold(Position::START, play);
         // 23-29 34x23 17-22 28x17 19x26 wins two men.
-        assert!(gains(&position, 2) && !gains(&position, 1));
-        assert!(!gains(&Position::START, 4) && holds(&Position::START, 4));
+        assert!(is_ahead(&position, 2) && !is_ahead(&position, 1));
+        assert!(!is_ahead(&Position::START, 4) && is_not_behind(&Position::START, 4));
     }
 }

@@ -21,7 +21,7 @@ pub enum Openings {
         variant: Variant,
         seed: u64,
     },
-    /// Never empty. It is played round and round.
+    /// A list that is never empty, and starts again when it runs out.
     Listed(Vec<Position>),
 }
 
@@ -44,10 +44,10 @@ impl Openings {
 
     pub fn shuffle(&mut self, seed: u64) {
         if let Self::Listed(positions) = self {
-            // Written out, since the order must not change with a release of `rand`.
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            // Fisher-Yates is written out here, since the order must not change with a release of `rand`.
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
             for last in (1..positions.len()).rev() {
-                positions.swap(last, random.next_u32() as usize % (last + 1));
+                positions.swap(last, rng.next_u32() as usize % (last + 1));
             }
         }
     }
@@ -59,12 +59,12 @@ impl Openings {
         }
     }
 
-    /// How many there are before the first comes again.
+    /// The number of openings, or none for the endless generated set.
     pub fn count(&self) -> Option<u64> {
         if let Self::Listed(positions) = self { Some(positions.len() as u64) } else { None }
     }
 
-    /// Tells one set from another, whatever its file is called.
+    /// Identifies the set in a state file by its seed or contents, whatever its file is called.
     pub(crate) fn signature(&self) -> String {
         match self {
             Self::Varied { seed, .. } => format!("varied, seed {seed}"),

@@ -9,23 +9,23 @@ use crate::stats::{Estimate, Pentanomial};
 const WIDTH: f64 = 408.0;
 const HEIGHT: f64 = 174.0;
 
-pub fn charts(board: &Scoreboard) -> Markup {
-    let history: Vec<Pentanomial> = board.history().collect();
-    let pairs = (0..).zip(board.total(0).pairs.0).map(|(points, count)| (format!("{points}"), count));
+pub fn charts(scoreboard: &Scoreboard) -> Markup {
+    let history: Vec<Pentanomial> = scoreboard.history().collect();
+    let pairs = (0..).zip(scoreboard.total(0).pairs.0).map(|(points, count)| (format!("{points}"), count));
     html! {
-        (course("Elo", &history, Pentanomial::elo, &[0.0]))
-        @if let Some(test) = &board.test {
-            @let llr = |pairs: &Pentanomial| Some(test.sprt().llr(pairs)).map(|value| Estimate { value, low: value, high: value });
-            @let (fails, passes) = test.sprt().thresholds();
-            (course("Log-likelihood ratio", &history[..test.pairs().pairs() as usize], llr, &[fails, passes]))
+        (history_chart("Elo", &history, Pentanomial::elo, &[0.0]))
+        @if let Some(sprt) = &scoreboard.sprt {
+            @let llr = |pairs: &Pentanomial| Some(sprt.sprt().llr(pairs)).map(|value| Estimate { value, low: value, high: value });
+            @let (lower, upper) = sprt.sprt().thresholds();
+            (history_chart("Log-likelihood ratio", &history[..sprt.pairs().pairs() as usize], llr, &[lower, upper]))
         }
         (bars("Pairs of games", "points out of 4", &pairs.collect::<Vec<_>>()))
-        (bars("Length of games", "moves", &lengths(board)))
+        (bars("Length of games", "moves", &lengths(scoreboard)))
     }
 }
 
-/// A figure after each pair, as a line in its interval, with dashed rules at `marks`.
-fn course(
+/// Plots a statistic after each pair of games, with its interval as a band and dashed lines at `marks`.
+fn history_chart(
     name: &str,
     history: &[Pentanomial],
     measure: impl Fn(&Pentanomial) -> Option<Estimate>,
@@ -74,9 +74,9 @@ fn figure(name: &str, unit: &str, chart: &Chart, shapes: &Markup) -> Markup {
     }
 }
 
-fn lengths(board: &Scoreboard) -> Vec<(String, u64)> {
+fn lengths(scoreboard: &Scoreboard) -> Vec<(String, u64)> {
     const BARS: usize = 7;
-    let moves = || board.games.values().map(|game| game.plies.div_ceil(2));
+    let moves = || scoreboard.games.values().map(|game| game.plies.div_ceil(2));
     let width = (moves().max().unwrap_or(0) + 1).div_ceil(BARS).next_multiple_of(5);
     let bar = |bar: usize| {
         let count = moves().filter(|length| length / width == bar).count();

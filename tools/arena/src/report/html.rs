@@ -1,4 +1,4 @@
-//! One page that needs no other file, and no script.
+//! The HTML report: one page that needs no other file and no script.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -10,43 +10,43 @@ use crate::scoreboard::Scoreboard;
 
 const MAX_FAULTS: usize = 100;
 
-pub fn html(board: &Scoreboard) -> String {
-    let total = board.total(0);
+pub fn html(scoreboard: &Scoreboard) -> String {
+    let total = scoreboard.total(0);
     let headline = [("Score", total.tally.to_string()), ("Elo", tables::estimate(total.pairs.elo()))];
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
-            title { (title(board)) }
+            title { (title(scoreboard)) }
             style { (PreEscaped(include_str!("report.css"))) }
-            h1 { (title(board)) }
-            p { "Figures and plots are for " (board.name(0)) ", with 95% intervals. Openings: " (board.plan.openings) "." }
-            @for note in notes(board) { p.note { "Note: " (note) "." } }
+            h1 { (title(scoreboard)) }
+            p { "Figures and plots are for " (scoreboard.name(0)) ", with 95% intervals. Openings: " (scoreboard.config.openings) "." }
+            @for note in notes(scoreboard) { p.note { "Note: " (note) "." } }
             dl {
-                @for (name, value) in headline.into_iter().chain(tables::figures(board)) {
+                @for (name, value) in headline.into_iter().chain(tables::figures(scoreboard)) {
                     div { dt { (name) } dd { (value) } }
                 }
             }
-            div.plots { (charts(board)) }
-            (section("Crosstable", "", &tables::crosstable(board)))
-            (section("Time used", "", &tables::usage(board)))
-            (section("Endings", "", &endings(board)))
-            (section("Faults", "words", &faults(board)))
-            (section("Engines", "words", &engines(board)))
+            div.plots { (charts(scoreboard)) }
+            (section("Crosstable", "", &tables::crosstable(scoreboard)))
+            (section("Time used", "", &tables::usage(scoreboard)))
+            (section("Endings", "", &endings(scoreboard)))
+            (section("Faults", "words", &faults(scoreboard)))
+            (section("Engines", "words", &engines(scoreboard)))
         }
     };
     page.into_string() + "\n"
 }
 
-fn endings(board: &Scoreboard) -> Rows {
-    let rows = board.endings().into_iter().map(|(ending, count)| vec![ending.to_string(), count.to_string()]);
+fn endings(scoreboard: &Scoreboard) -> Rows {
+    let rows = scoreboard.endings().into_iter().map(|(ending, count)| vec![ending.to_string(), count.to_string()]);
     with_heading(&["Ending", "Games"], rows)
 }
 
-fn faults(board: &Scoreboard) -> Rows {
-    let rows = board.games.iter().filter_map(|(number, game)| {
-        let loser = board.name(game.engines[game.outcome.winner()?.opponent() as usize]);
+fn faults(scoreboard: &Scoreboard) -> Rows {
+    let rows = scoreboard.games.iter().filter_map(|(number, game)| {
+        let loser = scoreboard.name(game.engines[game.outcome.winner()?.opponent() as usize]);
         Some(vec![(number + 1).to_string(), loser.to_owned(), game.ending.to_string(), game.fault.clone()?])
     });
     let mut rows: Rows = with_heading(&["Game", "Loser", "Ending", "Cause"], rows);
@@ -57,8 +57,8 @@ fn faults(board: &Scoreboard) -> Rows {
     rows
 }
 
-fn engines(board: &Scoreboard) -> Rows {
-    let rows = board.plan.engines.iter().map(|engine| {
+fn engines(scoreboard: &Scoreboard) -> Rows {
+    let rows = scoreboard.config.engines.iter().map(|engine| {
         let params: Vec<_> = engine.params.iter().map(|(name, value)| format!("{name}={value}")).collect();
         vec![engine.name.clone(), engine.command.join(" "), params.join(" "), engine.limits.to_string()]
     });
@@ -69,7 +69,7 @@ fn with_heading(heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Ro
     std::iter::once(heading.iter().map(|&text| text.to_owned()).collect()).chain(rows).collect()
 }
 
-/// Nothing, if there is only a heading.
+/// A titled table. It is left out if it has only a heading row.
 fn section(name: &str, class: &str, rows: &Rows) -> Markup {
     html! {
         @if rows.len() > 1 {

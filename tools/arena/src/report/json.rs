@@ -1,35 +1,35 @@
-//! For scripts. Fields may be added, but none changes its meaning. A figure that is infinite or unknown is null.
+//! The JSON report. Fields may be added, but none changes its meaning. A figure that is infinite or unknown is null.
 
 use serde_json::{Value, json};
 
 use super::notes::notes;
 use super::pdn;
-use crate::scoreboard::{Score, Scoreboard, Summary};
+use crate::scoreboard::{GameSummary, MatchScore, Scoreboard};
 use crate::stats::{Decision, Estimate, SprtDriver};
 
 const VERSION: u32 = 1;
 
-pub fn json(board: &Scoreboard) -> String {
-    let pairing = |[first, second]: [usize; 2]| json!({ "engine": board.name(first), "opponent": board.name(second), "score": score(board.duel(first, second)) });
+pub fn json(scoreboard: &Scoreboard) -> String {
+    let pairing = |[first, second]: [usize; 2]| json!({ "engine": scoreboard.name(first), "opponent": scoreboard.name(second), "score": score(scoreboard.head_to_head(first, second)) });
     let report = json!({
         "version": VERSION,
-        "finished": board.is_finished(),
-        "shard": board.shard.to_string(),
-        "variant": board.plan.conditions.variant.name(),
-        "openings": board.plan.openings,
-        "score": score(board.total(0)),
-        "repeated_games": board.repeats(),
-        "notes": notes(board),
-        "sprt": board.test.as_ref().map(test),
-        "engines": (0..board.usage.len()).map(|number| engine(board, number)).collect::<Value>(),
-        "pairings": board.plan.pairings().into_iter().map(pairing).collect::<Value>(),
-        "endings": board.endings(),
-        "games": board.games.iter().map(|(number, summary)| game(board, *number, summary)).collect::<Value>(),
+        "finished": scoreboard.is_finished(),
+        "shard": scoreboard.shard.to_string(),
+        "variant": scoreboard.config.conditions.variant.name(),
+        "openings": scoreboard.config.openings,
+        "score": score(scoreboard.total(0)),
+        "repeated_games": scoreboard.repeats(),
+        "notes": notes(scoreboard),
+        "sprt": scoreboard.sprt.as_ref().map(sprt),
+        "engines": (0..scoreboard.usage.len()).map(|number| engine(scoreboard, number)).collect::<Value>(),
+        "pairings": scoreboard.config.pairings().into_iter().map(pairing).collect::<Value>(),
+        "endings": scoreboard.endings(),
+        "games": scoreboard.games.iter().map(|(number, summary)| game(scoreboard, *number, summary)).collect::<Value>(),
     });
     format!("{report:#}\n")
 }
 
-fn score(Score { tally, pairs }: Score) -> Value {
+fn score(MatchScore { tally, pairs }: MatchScore) -> Value {
     let estimate =
         |elo: Estimate| json!({ "value": elo.value, "low": elo.low, "high": elo.high, "margin": elo.margin() });
     json!({
@@ -44,39 +44,39 @@ fn score(Score { tally, pairs }: Score) -> Value {
     })
 }
 
-fn test(test: &SprtDriver) -> Value {
+fn sprt(sprt: &SprtDriver) -> Value {
     json!({
-        "settings": test.sprt(),
-        "thresholds": test.sprt().thresholds(),
-        "llr": test.llr(),
-        "pentanomial": test.pairs(),
-        "accepted": test.decision().map(|decision| if decision == Decision::Stronger { "H1" } else { "H0" }),
+        "settings": sprt.sprt(),
+        "thresholds": sprt.sprt().thresholds(),
+        "llr": sprt.llr(),
+        "pentanomial": sprt.pairs(),
+        "accepted": sprt.decision().map(|decision| if decision == Decision::Stronger { "H1" } else { "H0" }),
     })
 }
 
-fn engine(board: &Scoreboard, number: usize) -> Value {
-    let (config, usage) = (&board.plan.engines[number], &board.usage[number]);
+fn engine(scoreboard: &Scoreboard, number: usize) -> Value {
+    let (config, usage) = (&scoreboard.config.engines[number], &scoreboard.usage[number]);
     json!({
         "name": config.name,
         "identity": config.identity,
         "command": config.command,
         "params": config.params,
         "limits": config.limits.to_string(),
-        "score": score(board.total(number)),
+        "score": score(scoreboard.total(number)),
         "moves": usage.moves,
         "seconds": usage.time.as_secs_f64(),
         "longest_move": usage.longest.as_secs_f64(),
         "mean_depth": usage.mean_depth(),
-        "nodes_per_second": usage.nodes_a_second(),
+        "nodes_per_second": usage.nodes_per_second(),
         "faults": usage.faults,
     })
 }
 
-fn game(board: &Scoreboard, number: u64, game: &Summary) -> Value {
+fn game(scoreboard: &Scoreboard, number: u64, game: &GameSummary) -> Value {
     json!({
         "number": number + 1,
-        "white": board.name(game.engines[0]),
-        "black": board.name(game.engines[1]),
+        "white": scoreboard.name(game.engines[0]),
+        "black": scoreboard.name(game.engines[1]),
         "result": pdn::result(game.outcome).to_string(),
         "ending": game.ending,
         "fault": game.fault,

@@ -1,4 +1,4 @@
-//! A scoreboard for people and for programs.
+//! A match's results as text, JSON, HTML and PDN.
 
 mod charts;
 mod html;

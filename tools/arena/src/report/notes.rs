@@ -1,19 +1,19 @@
-//! What a reader must know before trusting the figures.
+//! Warnings that go with the results: unequal limits, unequal time used, and repeated games.
 
 use std::time::Duration;
 
+use crate::config::EngineConfig;
 use crate::limits::Seconds;
-use crate::plan::EngineConfig;
 use crate::scoreboard::Scoreboard;
 
-/// Those that the settings alone give rise to, and so can be told before the first game.
-pub fn notes_on_settings(board: &Scoreboard) -> Vec<String> {
-    let engines = &board.plan.engines;
+/// The notes that depend only on the settings, and so can be shown before the first game.
+pub fn notes_on_settings(scoreboard: &Scoreboard) -> Vec<String> {
+    let engines = &scoreboard.config.engines;
     unequal_limits(engines).into_iter().chain(engines.iter().filter_map(misread_move_time)).collect()
 }
 
-pub fn notes(board: &Scoreboard) -> Vec<String> {
-    notes_on_settings(board).into_iter().chain(unequal_time(board)).chain(repeats(board)).collect()
+pub fn notes(scoreboard: &Scoreboard) -> Vec<String> {
+    notes_on_settings(scoreboard).into_iter().chain(unequal_time(scoreboard)).chain(repeats(scoreboard)).collect()
 }
 
 fn unequal_limits(engines: &[EngineConfig]) -> Option<String> {
@@ -34,24 +34,24 @@ fn misread_move_time(engine: &EngineConfig) -> Option<String> {
     ))
 }
 
-fn unequal_time(board: &Scoreboard) -> Option<String> {
-    const CLEAR_RATIO: f64 = 1.2;
-    // Less than this over a whole match is the machine's noise.
-    const CLEAR_EXCESS: Duration = Duration::from_millis(100);
-    let mut engines: Vec<_> = board.usage.iter().enumerate().filter(|(_, usage)| usage.moves > 0).collect();
-    engines.sort_by(|one, other| one.1.seconds_a_move().total_cmp(&other.1.seconds_a_move()));
-    let (&(quickest, least), &(slowest, most)) = engines.first().zip(engines.last())?;
-    let (fast, slow) = (least.seconds_a_move(), most.seconds_a_move());
-    let is_clear = slow >= CLEAR_RATIO * fast && (slow - fast) * most.moves as f64 >= CLEAR_EXCESS.as_secs_f64();
-    let [slowest, quickest] = [slowest, quickest].map(|engine| board.name(engine));
-    is_clear.then(|| format!("unequal time: {slowest} used {slow:.4} s a move, and {quickest} {fast:.4} s"))
+fn unequal_time(scoreboard: &Scoreboard) -> Option<String> {
+    const MIN_RATIO: f64 = 1.2;
+    // A smaller excess than this over a whole match is timing noise.
+    const MIN_EXCESS: Duration = Duration::from_millis(100);
+    let mut engines: Vec<_> = scoreboard.usage.iter().enumerate().filter(|(_, usage)| usage.moves > 0).collect();
+    engines.sort_by(|one, other| one.1.seconds_per_move().total_cmp(&other.1.seconds_per_move()));
+    let (&(quickest, min_stats), &(slowest, max_stats)) = engines.first().zip(engines.last())?;
+    let (fast, slow) = (min_stats.seconds_per_move(), max_stats.seconds_per_move());
+    let is_significant = slow >= MIN_RATIO * fast && (slow - fast) * max_stats.moves as f64 >= MIN_EXCESS.as_secs_f64();
+    let [slowest, quickest] = [slowest, quickest].map(|engine| scoreboard.name(engine));
+    is_significant.then(|| format!("unequal time: {slowest} used {slow:.4} s a move, and {quickest} {fast:.4} s"))
 }
 
-fn repeats(board: &Scoreboard) -> Option<String> {
-    let count = Some(board.repeats()).filter(|&count| count > 0)?;
-    let stalled = if board.is_stalled() { "; the SPRT gave up, and needs more openings" } else { "" };
+fn repeats(scoreboard: &Scoreboard) -> Option<String> {
+    let count = Some(scoreboard.repeats()).filter(|&count| count > 0)?;
+    let stalled = if scoreboard.is_stalled() { "; the SPRT gave up, and needs more openings" } else { "" };
     Some(format!(
         "{count} of {} games repeat an earlier one move for move, and their pairs are left out of the statistics{stalled}",
-        board.played()
+        scoreboard.played()
     ))
 }

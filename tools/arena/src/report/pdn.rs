@@ -5,7 +5,7 @@ use std::io;
 use damier_board::{Outcome, Side};
 use damier_pdn::{GameResult, Record, elapsed_move_time};
 
-use crate::plan::Plan;
+use crate::config::MatchConfig;
 use crate::record::{GameRecord, Ply};
 
 pub fn event(match_id: &str) -> String {
@@ -16,12 +16,12 @@ pub fn result(outcome: Outcome) -> GameResult {
     outcome.winner().map_or(GameResult::Draw, GameResult::Win)
 }
 
-pub fn game(match_id: &str, plan: &Plan, record: &GameRecord) -> io::Result<String> {
+pub fn game(match_id: &str, config: &MatchConfig, record: &GameRecord) -> io::Result<String> {
     let number = record.number + 1;
     let game = record
-        .replay(plan.conditions.variant)
+        .replay(config.conditions.variant)
         .ok_or_else(|| io::Error::other(format!("stored game {number} has an illegal move")))?;
-    let [white, black] = record.engines.map(|engine| &plan.engines[engine]);
+    let [white, black] = record.engines.map(|engine| &config.engines[engine]);
     let mut pdn = Record::from_game(&game)
         .with_tag("Event", event(match_id))
         .with_tag("Date", &record.date)
@@ -39,7 +39,7 @@ pub fn game(match_id: &str, plan: &Plan, record: &GameRecord) -> io::Result<Stri
     Ok(pdn.to_string())
 }
 
-/// The score is White's, as on lidraughts.
+/// A move's comment. The score is from White's point of view, as on lidraughts.
 fn comment(side: Side, ply: &Ply) -> String {
     let for_white = ply.score().map(|score| if side == Side::White { score } else { score.saturating_neg() });
     let parts = [

@@ -1,19 +1,19 @@
 //! The figures that the text and the HTML report share, as rows of cells. The first row is the heading.
 
-use crate::scoreboard::{Score, Scoreboard};
+use crate::scoreboard::{MatchScore, Scoreboard};
 use crate::stats::{Decision, Estimate, SprtDriver};
 
 pub type Rows = Vec<Vec<String>>;
 
 const UNKNOWN: &str = "n/a";
 
-/// Each engine against the field, and then against each other one.
-pub fn crosstable(board: &Scoreboard) -> Rows {
-    let ranking = board.ranking();
+/// A row for each engine: its total score, and then its score against each opponent.
+pub fn crosstable(scoreboard: &Scoreboard) -> Rows {
+    let ranking = scoreboard.ranking();
     let heading = ["Engine", "Elo", "Points", "Games", "Draws"].map(str::to_owned).into_iter();
     let row = |(rank, &engine): (usize, &usize)| {
-        let Score { tally, pairs } = board.total(engine);
-        let name = format!("{rank}. {}", board.name(engine));
+        let MatchScore { tally, pairs } = scoreboard.total(engine);
+        let name = format!("{rank}. {}", scoreboard.name(engine));
         let totals = [
             name,
             estimate(pairs.elo()),
@@ -21,65 +21,66 @@ pub fn crosstable(board: &Scoreboard) -> Rows {
             tally.games().to_string(),
             percent(tally.draw_rate()),
         ];
-        let duels = ranking.iter().map(|&opponent| board.duel(engine, opponent).tally);
-        let duels = duels.map(|duel| if duel.games() > 0 { duel.to_string() } else { "·".to_owned() });
-        totals.into_iter().chain(duels).collect()
+        let head_to_head = ranking.iter().map(|&opponent| scoreboard.head_to_head(engine, opponent).tally);
+        let head_to_head = head_to_head
+            .map(|head_to_head| if head_to_head.games() > 0 { head_to_head.to_string() } else { "·".to_owned() });
+        totals.into_iter().chain(head_to_head).collect()
     };
     let heading = heading.chain((1..=ranking.len()).map(|rank| format!("v {rank}"))).collect();
     std::iter::once(heading).chain((1..).zip(&ranking).map(row)).collect()
 }
 
-pub fn usage(board: &Scoreboard) -> Rows {
+pub fn usage(scoreboard: &Scoreboard) -> Rows {
     let heading = ["Engine", "Seconds", "Per move", "Longest", "Depth", "Mnodes/s", "Faults"].map(str::to_owned);
-    let rows = board.usage.iter().enumerate().map(|(engine, usage)| {
+    let rows = scoreboard.usage.iter().enumerate().map(|(engine, usage)| {
         vec![
-            board.name(engine).to_owned(),
+            scoreboard.name(engine).to_owned(),
             format!("{:.1}", usage.time.as_secs_f64()),
-            format!("{:.4}", usage.seconds_a_move()),
+            format!("{:.4}", usage.seconds_per_move()),
             format!("{:.3}", usage.longest.as_secs_f64()),
             or_unknown(usage.mean_depth().map(|depth| format!("{depth:.1}"))),
-            or_unknown(usage.nodes_a_second().map(|speed| format!("{:.2}", speed / 1e6))),
+            or_unknown(usage.nodes_per_second().map(|speed| format!("{:.2}", speed / 1e6))),
             usage.faults.to_string(),
         ]
     });
     std::iter::once(heading.to_vec()).chain(rows).collect()
 }
 
-/// What is known of the first engine, beside its score and Elo.
-pub fn figures(board: &Scoreboard) -> Vec<(&'static str, String)> {
-    let Score { tally, pairs } = board.total(0);
+/// The first engine's statistics other than its score and Elo, each with its label.
+pub fn figures(scoreboard: &Scoreboard) -> Vec<(&'static str, String)> {
+    let MatchScore { tally, pairs } = scoreboard.total(0);
     let mut figures = vec![
-        ("Games", games(board)),
+        ("Games", games(scoreboard)),
         ("Draws", percent(tally.draw_rate())),
         ("Pentanomial", format!("{:?}", pairs.0)),
         ("Normalised Elo", estimate(pairs.normalised_elo())),
         ("LOS", or_unknown(pairs.los().map(percent))),
     ];
-    figures.extend(board.test.as_ref().map(|test| ("SPRT", sprt(test))));
+    figures.extend(scoreboard.sprt.as_ref().map(|sprt| ("SPRT", sprt_status(sprt))));
     figures
 }
 
-fn games(board: &Scoreboard) -> String {
-    let is_open_ended = board.test.is_some();
-    if is_open_ended || board.is_finished() {
-        board.played().to_string()
+fn games(scoreboard: &Scoreboard) -> String {
+    let is_open_ended = scoreboard.sprt.is_some();
+    if is_open_ended || scoreboard.is_finished() {
+        scoreboard.played().to_string()
     } else {
-        format!("{} of {}", board.played(), board.planned())
+        format!("{} of {}", scoreboard.played(), scoreboard.planned())
     }
 }
 
-fn sprt(test: &SprtDriver) -> String {
-    let verdict = match test.decision() {
+fn sprt_status(sprt: &SprtDriver) -> String {
+    let verdict = match sprt.decision() {
         Some(Decision::Stronger) => "H1 accepted",
         Some(Decision::NotStronger) => "H0 accepted",
         None => "undecided",
     };
-    format!("{}, {}, {verdict} after {} games", test.sprt(), llr(test), 2 * test.pairs().pairs())
+    format!("{}, {}, {verdict} after {} games", sprt.sprt(), llr(sprt), 2 * sprt.pairs().pairs())
 }
 
-pub fn llr(test: &SprtDriver) -> String {
-    let (fails, passes) = test.sprt().thresholds();
-    format!("LLR {:.2} ({fails:.2}, {passes:.2})", test.llr())
+pub fn llr(sprt: &SprtDriver) -> String {
+    let (lower, upper) = sprt.sprt().thresholds();
+    format!("LLR {:.2} ({lower:.2}, {upper:.2})", sprt.llr())
 }
 
 pub fn estimate(estimate: Option<Estimate>) -> String {

@@ -1,4 +1,4 @@
-//! For a terminal or a log.
+//! The plain-text report, for a terminal or a log.
 
 use damier_board::Variant;
 
@@ -8,18 +8,19 @@ use crate::record::GameRecord;
 use crate::scoreboard::Scoreboard;
 use crate::shard::Shard;
 
-/// Who plays, and with which limits.
-pub fn title(board: &Scoreboard) -> String {
-    let plan = &board.plan;
-    let common = Some(plan.engines[0].limits).filter(|&first| plan.engines.iter().all(|engine| engine.limits == first));
+/// One line that names the engines, the variant, the limits and the shard.
+pub fn title(scoreboard: &Scoreboard) -> String {
+    let config = &scoreboard.config;
+    let common =
+        Some(config.engines[0].limits).filter(|&first| config.engines.iter().all(|engine| engine.limits == first));
     let describe = |name: &str, limits| if common.is_some() { name.to_owned() } else { format!("{name} ({limits})") };
-    let names: Vec<_> = plan.engines.iter().map(|engine| describe(&engine.name, engine.limits)).collect();
+    let names: Vec<_> = config.engines.iter().map(|engine| describe(&engine.name, engine.limits)).collect();
     let field = match names.as_slice() {
-        [first, others @ ..] if plan.gauntlet || others.len() == 1 => format!("{first} vs {}", others.join(", ")),
+        [first, others @ ..] if config.gauntlet || others.len() == 1 => format!("{first} vs {}", others.join(", ")),
         _ => format!("Round robin of {}", names.join(", ")),
     };
-    let shard = (board.shard != Shard::WHOLE).then(|| format!("shard {}", board.shard));
-    let variant = Some(plan.conditions.variant).filter(|&variant| variant != Variant::default());
+    let shard = (scoreboard.shard != Shard::WHOLE).then(|| format!("shard {}", scoreboard.shard));
+    let variant = Some(config.conditions.variant).filter(|&variant| variant != Variant::default());
     let variant = variant.map(|variant| variant.title().to_owned());
     [Some(field), variant, common.map(|limits| limits.to_string()), shard]
         .into_iter()
@@ -29,33 +30,33 @@ pub fn title(board: &Scoreboard) -> String {
 }
 
 /// One line: the first engine's score and Elo, and how the SPRT stands.
-pub fn progress(board: &Scoreboard) -> String {
-    board.test.iter().fold(score(board), |line, test| format!("{line} {}", tables::llr(test)))
+pub fn progress(scoreboard: &Scoreboard) -> String {
+    scoreboard.sprt.iter().fold(score(scoreboard), |line, sprt| format!("{line} {}", tables::llr(sprt)))
 }
 
-/// One line, if the game was lost by a fault.
-pub fn fault(game: &GameRecord, board: &Scoreboard) -> Option<String> {
-    let (loser, cause) = (board.name(game.loser()?), game.fault.as_ref()?);
+/// One line that gives the cause, if the game was lost by a fault.
+pub fn fault(game: &GameRecord, scoreboard: &Scoreboard) -> Option<String> {
+    let (loser, cause) = (scoreboard.name(game.loser()?), game.fault.as_ref()?);
     Some(format!("game {}: {loser} loses ({}): {cause}", game.number + 1, game.ending))
 }
 
-/// The last line is the first engine's score and Elo.
-pub fn summary(board: &Scoreboard) -> String {
-    let endings: Vec<_> = board.endings().iter().map(|(ending, count)| format!("{ending} {count}")).collect();
+/// The final report. Its last line is the first engine's score and Elo, which scripts rely on.
+pub fn summary(scoreboard: &Scoreboard) -> String {
+    let endings: Vec<_> = scoreboard.endings().iter().map(|(ending, count)| format!("{ending} {count}")).collect();
     let mut lines = Vec::new();
-    if board.plan.engines.len() > 2 {
-        lines.extend(align(&tables::crosstable(board)));
+    if scoreboard.config.engines.len() > 2 {
+        lines.extend(align(&tables::crosstable(scoreboard)));
     }
-    lines.extend(align(&tables::usage(board)));
+    lines.extend(align(&tables::usage(scoreboard)));
     lines.extend((!endings.is_empty()).then(|| format!("Endings: {}", endings.join(", "))));
-    lines.extend(tables::figures(board).into_iter().map(|(name, value)| format!("{name}: {value}")));
-    lines.extend(notes(board).iter().map(|note| format!("Note: {note}")));
-    lines.push(score(board));
+    lines.extend(tables::figures(scoreboard).into_iter().map(|(name, value)| format!("{name}: {value}")));
+    lines.extend(notes(scoreboard).iter().map(|note| format!("Note: {note}")));
+    lines.push(score(scoreboard));
     lines.join("\n")
 }
 
-fn score(board: &Scoreboard) -> String {
-    let total = board.total(0);
+fn score(scoreboard: &Scoreboard) -> String {
+    let total = scoreboard.total(0);
     format!("{} Elo {}", total.tally, tables::estimate(total.pairs.elo()))
 }
 

@@ -10,12 +10,12 @@ use std::time::Duration;
 use damier_protocol::dxp::DEFAULT_PORT;
 use damier_protocol::hub::excerpt;
 
-use self::program::from_home;
+use self::program::expand_home;
 pub use self::program::locate;
 use crate::limits::{Limits, TimeControl, decimal, seconds};
 
 /// In a DXP engine's command, this stands for the port.
-pub const PORT_MARK: &str = "{port}";
+pub const PORT_PLACEHOLDER: &str = "{port}";
 const PARAM_PREFIX: &str = "param.";
 const KEYS: [&str; 14] = [
     "name",
@@ -63,7 +63,7 @@ pub struct EngineSpec {
     pub(crate) command: Vec<String>,
     pub(crate) dir: Option<PathBuf>,
     pub(crate) params: BTreeMap<String, String>,
-    /// Whether it takes parameters that it does not declare.
+    /// Whether to send parameters that the engine does not declare.
     pub(crate) has_hidden_params: bool,
     pub(crate) chat: Vec<String>,
     pub(crate) trusts_claims: bool,
@@ -78,7 +78,8 @@ impl EngineSpec {
     pub fn read(&mut self, line: &str) -> Result<(), SpecError> {
         let (mut command, mut has_cmd) = (Vec::new(), false);
         for word in words::split(line)? {
-            // After the program, only our own keys are settings. Before it, a path may hold an equals sign too.
+            // After the program, only known keys are settings. Before it, any `key=value` is one unless it looks like a
+            // path, so that a misspelt key is reported.
             let is_key = |key: &str| is_known(key) || command.is_empty() && !key.contains(['/', '\\']);
             match word.text.split_once('=').filter(|&(key, _)| !word.is_quoted && is_key(key)) {
                 Some((key, value)) => {
@@ -105,7 +106,7 @@ impl EngineSpec {
             "name" if value.trim().is_empty() => return Err(bad("expected a name")),
             "name" => self.name = Some(value.trim().to_owned()),
             "cmd" => self.command = split_command(value)?,
-            "dir" => self.dir = Some(from_home(value)),
+            "dir" => self.dir = Some(expand_home(value)),
             "clock" => self.limits.clock = Some(value.parse().map_err(bad)?),
             "move-time" => {
                 let time = seconds(value).filter(|time| !time.is_zero());
@@ -139,14 +140,14 @@ impl EngineSpec {
         Ok(())
     }
 
-    /// Each word is one argument, whatever blanks or quotes it holds.
+    /// Sets the command from separate arguments, which are not split or unquoted.
     pub(crate) fn set_command(&mut self, words: &[String]) -> Result<(), SpecError> {
         words.iter().try_for_each(|word| check_printable("cmd", word))?;
         self.command = words.to_vec();
         Ok(())
     }
 
-    /// Its program, and the files that its arguments and parameters name.
+    /// The engine's program and the files that its arguments and parameters name, which no output may overwrite.
     pub fn files(&self) -> Vec<PathBuf> {
         let (program, arguments) = locate(&self.command, self.dir.as_deref());
         let values = arguments.iter().map(|word| word.split_once('=').map_or(word.as_str(), |(_, value)| value));
@@ -155,9 +156,9 @@ impl EngineSpec {
         named.chain([program]).filter(|path| path.is_file()).collect()
     }
 
-    /// Settles what this engine plays with: its own limits or else the match's, times its odds.
+    /// The limits that this engine plays with: its own or else the match's, times its odds. Refuses what DXP cannot do.
     pub(crate) fn resolve(&self, common: Limits, concurrency: usize) -> Result<Limits, SpecError> {
-        let limits = self.limits.or(common).or(Limits::USUAL).scaled(self.odds.unwrap_or(1.0));
+        let limits = self.limits.or(common).or(Limits::DEFAULT).scaled(self.odds.unwrap_or(1.0));
         let Some(DxpLink::Connect(address) | DxpLink::Listen(address)) = self.dxp_link() else {
             return if self.command.is_empty() { Err(SpecError::NoCommand) } else { Ok(limits) };
         };
@@ -170,21 +171,21 @@ impl EngineSpec {
             }
             Limits { clock: Some(_), move_time: None, nodes: None, depth: None } => return Ok(limits),
             Limits { clock: None, move_time: Some(time), nodes: None, depth: None } => {
-                return Ok(Limits { clock: Some(clock_with_pace(time)), ..Limits::default() });
+                return Ok(Limits { clock: Some(clock_for_move_time(time)), ..Limits::default() });
             }
             _ => "DXP takes one clock or move time, and neither nodes nor depth: give this engine its own clock=",
         };
         Err(SpecError::Unsupported(refusal))
     }
 
-    /// None for a Hub engine.
+    /// How to connect to a DXP engine. None for a Hub engine.
     pub(crate) fn dxp_link(&self) -> Option<DxpLink> {
         let port = if self.names_port() { 0 } else { DEFAULT_PORT };
         self.link.clone().or_else(|| self.speaks_dxp.then(|| DxpLink::Connect(address(&port.to_string()))))
     }
 
     fn names_port(&self) -> bool {
-        self.command.iter().any(|word| word.contains(PORT_MARK))
+        self.command.iter().any(|word| word.contains(PORT_PLACEHOLDER))
     }
 
     /// What to call the engine in an error.
@@ -227,7 +228,7 @@ fn is_known(key: &str) -> bool {
     KEYS.contains(&key) || key.starts_with(PARAM_PREFIX)
 }
 
-/// A port alone is on loopback, and a host alone has the usual port.
+/// Completes an address: a port alone is on loopback, and a host alone gets DXP's default port.
 fn address(text: &str) -> String {
     match text.trim_start_matches(':').parse::<u16>() {
         Ok(port) => format!("127.0.0.1:{port}"),
@@ -236,13 +237,13 @@ fn address(text: &str) -> String {
     }
 }
 
-/// DXP has no time per move, so this is a clock of that pace. Its period is about as long as a game, since engines
-/// spread their time over the moves that they expect, however many more they are granted.
-fn clock_with_pace(move_time: Duration) -> TimeControl {
-    const USUAL_PERIOD: f64 = 75.0;
+/// DXP has no move time, so this gives a time control with the same time per move. Its period is about as long as a
+/// game, since engines spread their time over the moves that they expect, however many more they are granted.
+fn clock_for_move_time(move_time: Duration) -> TimeControl {
+    const PERIOD_MOVES: f64 = 75.0;
     let pace = move_time.as_secs_f64().max(1e-3);
-    // The field has three characters: 001 to 999, or .01 to .99.
-    let minutes = match USUAL_PERIOD * pace / 60.0 {
+    // A game request states its minutes in three characters: 001 to 999, or .01 to .99.
+    let minutes = match PERIOD_MOVES * pace / 60.0 {
         minutes @ 0.6.. => minutes.round().min(999.0),
         minutes => (minutes * 100.0).round().max(1.0) / 100.0,
     };
@@ -274,7 +275,7 @@ mod tests {
 
     #[test]
     fn own_limits_replace_those_of_the_match() {
-        let limits = |line| read(line).unwrap().resolve(Limits::USUAL, 1).unwrap().to_string();
+        let limits = |line| read(line).unwrap().resolve(Limits::DEFAULT, 1).unwrap().to_string();
         assert_eq!(limits("scan odds=2"), "0.2 s a move");
         assert_eq!(limits("scan depth=9"), "depth 9");
     }
@@ -282,7 +283,7 @@ mod tests {
     #[test]
     fn a_move_time_becomes_a_clock_over_dxp() {
         for (time, clock) in [("0.2", "75/15"), ("0.5", "120/60"), ("0.001", "600/0.6"), ("1000", "60/59940")] {
-            let limits = read(&format!("protocol=dxp move-time={time}")).unwrap().resolve(Limits::USUAL, 1).unwrap();
+            let limits = read(&format!("protocol=dxp move-time={time}")).unwrap().resolve(Limits::DEFAULT, 1).unwrap();
             assert_eq!(limits.to_string(), format!("clock {clock}"));
         }
     }

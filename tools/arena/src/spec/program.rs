@@ -3,14 +3,15 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// The program and its arguments. A path with blanks needs no quotes if it is the only reading that names a file.
+/// Splits a command into its program and arguments. A path with blanks needs no quotes: the program is the shortest run
+/// of words that names a file in `dir` or, for a path, in the working directory. Any other name is left to the PATH.
 pub fn locate<'a>(words: &'a [String], dir: Option<&Path>) -> (PathBuf, &'a [String]) {
     let Some((first, arguments)) = words.split_first() else { return (PathBuf::new(), words) };
     let is_path = first.contains(std::path::is_separator);
-    let places = || dir.into_iter().chain(is_path.then_some(Path::new(".")));
+    let dirs = || dir.into_iter().chain(is_path.then_some(Path::new(".")));
     let found = (1..=words.len()).find_map(|length| {
-        let path = from_home(&words[..length].join(" "));
-        let program = places().find_map(|place| program_at(&place.join(&path)))?;
+        let path = expand_home(&words[..length].join(" "));
+        let program = dirs().find_map(|dir| program_at(&dir.join(&path)))?;
         Some((program, &words[length..]))
     });
     found.unwrap_or_else(|| (this_program(first).unwrap_or_else(|| first.into()), arguments))
@@ -30,8 +31,8 @@ fn this_program(name: &str) -> Option<PathBuf> {
         .filter(|own| own.file_stem().is_some_and(|stem| stem == name) && which::which(name).is_err())
 }
 
-/// A shell leaves `~` alone inside the quotes around a spec.
-pub fn from_home(path: &str) -> PathBuf {
+/// Expands a leading `~/`, which the shell leaves alone inside the quotes around a spec.
+pub fn expand_home(path: &str) -> PathBuf {
     let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     expanded.unwrap_or_else(|| path.into())
 }

@@ -7,25 +7,25 @@ pub struct OpenQuote;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Word {
     pub text: String,
-    /// Whether it begins with a quote, which keeps it from being read as a setting.
+    /// Whether the word begins with a quote, which keeps it from being read as a setting.
     pub is_quoted: bool,
 }
 
 pub fn split(line: &str) -> Result<Vec<Word>, OpenQuote> {
     let mut words = Vec::new();
-    let mut letters = line.chars().peekable();
-    while let Some(first) = letters.find(|letter| !letter.is_whitespace()) {
+    let mut chars = line.chars().peekable();
+    while let Some(first) = chars.find(|c| !c.is_whitespace()) {
         let mut word = Word { text: String::new(), is_quoted: matches!(first, '"' | '\'') };
         let mut next = Some(first);
-        while let Some(letter) = next.filter(|letter| !letter.is_whitespace()) {
+        while let Some(c) = next.filter(|c| !c.is_whitespace()) {
             // An apostrophe within a word is part of a name, as in C:\Users\O'Brien.
-            if letter == '"' || letter == '\'' && (word.text.is_empty() || word.text.ends_with('=')) {
-                word.text.extend(std::iter::from_fn(|| letters.next_if(|&inner| inner != letter)));
-                letters.next().ok_or(OpenQuote)?;
+            if c == '"' || c == '\'' && (word.text.is_empty() || word.text.ends_with('=')) {
+                word.text.extend(std::iter::from_fn(|| chars.next_if(|&inner| inner != c)));
+                chars.next().ok_or(OpenQuote)?;
             } else {
-                word.text.push(letter);
+                word.text.push(c);
             }
-            next = letters.next();
+            next = chars.next();
         }
         words.push(word);
     }

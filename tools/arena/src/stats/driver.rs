@@ -1,32 +1,32 @@
-//! An SPRT under way.
+//! The state of a running SPRT.
 
 use std::collections::BTreeMap;
 
 use super::pentanomial::Pentanomial;
 use super::sprt::{Decision, Sprt};
 
-/// Takes the pairs in the order of the schedule, however they finish, since short games finish first. So the verdict
-/// does not depend on how many games are played at once.
+/// Feeds an SPRT with pairs in the order of the schedule. Taking them as they finish would favour short games, and make
+/// the verdict depend on the concurrency.
 #[derive(Clone, Debug)]
 pub struct SprtDriver {
     sprt: Sprt,
     pairs: Pentanomial,
     decision: Option<Decision>,
     next: u64,
-    /// Those that finished before their turn.
-    early: BTreeMap<u64, Option<u32>>,
+    /// The pairs that finished before an earlier one, and wait for it.
+    pending: BTreeMap<u64, Option<u32>>,
 }
 
 impl SprtDriver {
     pub fn new(sprt: Sprt) -> Self {
-        Self { sprt, pairs: Pentanomial::default(), decision: None, next: 0, early: BTreeMap::new() }
+        Self { sprt, pairs: Pentanomial::default(), decision: None, next: 0, pending: BTreeMap::new() }
     }
 
-    /// Hands in pair `index`, from 0: the first engine's 0 to 4 points, or none for a pair that is no evidence.
+    /// Adds pair `index`, from 0: the first engine's 0 to 4 points, or none for a pair that must not count.
     pub fn add(&mut self, index: u64, points: Option<u32>) {
-        self.early.insert(index, points);
+        self.pending.insert(index, points);
         while self.decision.is_none()
-            && let Some(points) = self.early.remove(&self.next)
+            && let Some(points) = self.pending.remove(&self.next)
         {
             self.next += 1;
             if let Some(points) = points {
@@ -36,8 +36,8 @@ impl SprtDriver {
         }
     }
 
-    /// The pair that the test is waiting for, unless it has decided.
-    pub fn awaited(&self) -> Option<u64> {
+    /// The index of the next pair that the test needs, unless it has decided.
+    pub fn next_pair(&self) -> Option<u64> {
         self.decision.is_none().then_some(self.next)
     }
 
@@ -45,7 +45,7 @@ impl SprtDriver {
         &self.sprt
     }
 
-    /// Up to the decision.
+    /// The pairs counted so far. None are added after the decision.
     pub fn pairs(&self) -> &Pentanomial {
         &self.pairs
     }

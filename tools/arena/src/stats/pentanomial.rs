@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// A pair's score, as a share of its points, for each of the five counts.
+/// The score, from 0 to 1, of a pair in each of the pentanomial's five classes.
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// The normalised Elo of a lead of one standard deviation a pair.
 pub(super) const NORMALISED_ELO_SCALE: f64 = 800.0 / LN_10 / SQRT_2;
@@ -35,7 +35,7 @@ impl Tally {
         2 * self.wins + self.draws
     }
 
-    /// The share of the points that were at stake.
+    /// The score from 0 to 1: the points won, over the points at stake.
     pub fn share(&self) -> f64 {
         self.points() as f64 / (2 * self.games()).max(1) as f64
     }
@@ -52,7 +52,8 @@ impl fmt::Display for Tally {
     }
 }
 
-/// A rating difference with its 95% interval. A clean sweep is infinite, and so is an end that the games leave open.
+/// An Elo difference with its 95% interval. The value is infinite if one side won every game, and so is a bound that
+/// the games do not determine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
@@ -92,7 +93,7 @@ impl Pentanomial {
         self.0.iter().sum()
     }
 
-    /// The logistic Elo difference, once there is a pair.
+    /// The logistic Elo difference. None before the first pair.
     pub fn elo(&self) -> Option<Estimate> {
         let (score, deviation) = self.moments()?;
         Some(self.estimate(score, deviation, logistic_elo))
@@ -121,16 +122,16 @@ impl Pentanomial {
     }
 
     fn estimate(&self, score: f64, deviation: f64, rating: impl Fn(f64) -> f64) -> Estimate {
-        // Pairs that are all alike say nothing of the spread: their interval is open, not empty.
-        let reach = if deviation > 0.0 { Z_95 * self.standard_error(deviation) } else { f64::INFINITY };
-        Estimate { value: rating(score), low: rating(score - reach), high: rating(score + reach) }
+        // If all pairs have the same score the variance is unknown, so the interval is infinite rather than zero.
+        let margin = if deviation > 0.0 { Z_95 * self.standard_error(deviation) } else { f64::INFINITY };
+        Estimate { value: rating(score), low: rating(score - margin), high: rating(score + margin) }
     }
 }
 
-/// Of a pair's score, given the probability of each.
-pub(super) fn mean_and_deviation(odds: &[f64; 5]) -> (f64, f64) {
-    let mean: f64 = odds.iter().zip(PAIR_SCORES).map(|(odds, score)| odds * score).sum();
-    let variance: f64 = odds.iter().zip(PAIR_SCORES).map(|(odds, score)| odds * (score - mean).powi(2)).sum();
+/// The mean and standard deviation of a pair's score, given the probability of each class.
+pub(super) fn mean_and_deviation(probs: &[f64; 5]) -> (f64, f64) {
+    let mean: f64 = probs.iter().zip(PAIR_SCORES).map(|(probs, score)| probs * score).sum();
+    let variance: f64 = probs.iter().zip(PAIR_SCORES).map(|(probs, score)| probs * (score - mean).powi(2)).sum();
     (mean, variance.sqrt())
 }
 

@@ -1,5 +1,5 @@
-//! The sequential probability ratio test, in the generalised form of Michel Van den Bergh's notes for Fishtest: each
-//! hypothesis stands for the likeliest distribution of pairs that has its Elo.
+//! The generalised sequential probability ratio test (GSPRT), as in Michel Van den Bergh's notes for Fishtest: each
+//! hypothesis stands for the maximum-likelihood (MLE) distribution of pairs that has its Elo.
 
 use std::fmt;
 
@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::pentanomial::{NORMALISED_ELO_SCALE, PAIR_SCORES, Pentanomial, mean_and_deviation};
 
-/// Stands in for a count of zero, so that no result is impossible.
-const TRACE: f64 = 1e-3;
-/// The largest bound, in either direction.
+/// Replaces a count of zero, so that no class of pairs has probability zero.
+const EPSILON: f64 = 1e-3;
+/// The maximum size of an Elo bound, positive or negative.
 const MAX_ELO: f64 = 200.0;
 
 /// What the bounds of a test measure.
@@ -59,7 +59,7 @@ pub struct Sprt {
 }
 
 impl Sprt {
-    /// How often a test errs in each direction, unless told otherwise.
+    /// The default for both error rates, alpha and beta.
     pub const ERROR_RATE: f64 = 0.05;
 
     pub fn new(model: Model, elo0: f64, elo1: f64) -> Result<Self, SprtError> {
@@ -70,7 +70,7 @@ impl Sprt {
         }
     }
 
-    /// With these chances of a false pass (`alpha`) and a false failure (`beta`).
+    /// Sets the probabilities of a false positive (`alpha`) and a false negative (`beta`).
     pub fn with_error_rates(self, alpha: f64, beta: f64) -> Result<Self, SprtError> {
         match [alpha, beta].into_iter().find(|&rate| !(rate > 0.0 && rate < 0.5)) {
             Some(rate) => Err(SprtError::ErrorRate(rate)),
@@ -78,30 +78,30 @@ impl Sprt {
         }
     }
 
-    /// The log-likelihood ratios at which the test fails and passes.
+    /// The lower and upper LLR bounds, at which the test accepts H0 and H1.
     pub fn thresholds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }
 
-    /// The log-likelihood ratio of the upper bound against the lower.
+    /// The log-likelihood ratio (LLR) of H1 against H0.
     pub fn llr(&self, pairs: &Pentanomial) -> f64 {
         if pairs.pairs() == 0 {
             return 0.0;
         }
-        let counts = pairs.0.map(|count| (count as f64).max(TRACE));
+        let counts = pairs.0.map(|count| (count as f64).max(EPSILON));
         let total: f64 = counts.iter().sum();
-        let seen = counts.map(|count| count / total);
-        let [odds0, odds1] = [self.elo0, self.elo1].map(|elo| match self.model {
-            Model::Logistic => likeliest_with_score(&seen, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
-            Model::Normalised => likeliest_with_lead(&seen, elo / NORMALISED_ELO_SCALE),
+        let observed = counts.map(|count| count / total);
+        let [probs0, probs1] = [self.elo0, self.elo1].map(|elo| match self.model {
+            Model::Logistic => mle_with_mean(&observed, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
+            Model::Normalised => mle_with_t_value(&observed, elo / NORMALISED_ELO_SCALE),
         });
-        (0..counts.len()).map(|kind| counts[kind] * (odds1[kind] / odds0[kind]).ln()).sum()
+        (0..counts.len()).map(|kind| counts[kind] * (probs1[kind] / probs0[kind]).ln()).sum()
     }
 
     /// The verdict, once the pairs are enough for one.
     pub fn decide(&self, pairs: &Pentanomial) -> Option<Decision> {
-        let (llr, (fails, passes)) = (self.llr(pairs), self.thresholds());
-        (llr >= passes).then_some(Decision::Stronger).or((llr <= fails).then_some(Decision::NotStronger))
+        let (llr, (lower, upper)) = (self.llr(pairs), self.thresholds());
+        (llr >= upper).then_some(Decision::Stronger).or((llr <= lower).then_some(Decision::NotStronger))
     }
 }
 
@@ -111,35 +111,37 @@ impl fmt::Display for Sprt {
     }
 }
 
-fn likeliest_with_score(seen: &[f64; 5], mean: f64) -> [f64; 5] {
-    likeliest_with_zero_mean(seen, &PAIR_SCORES.map(|score| score - mean))
+fn mle_with_mean(observed: &[f64; 5], mean: f64) -> [f64; 5] {
+    mle_with_zero_mean(observed, &PAIR_SCORES.map(|score| score - mean))
 }
 
-/// `lead` is in standard deviations. That condition is not linear, so it is made linear around each guess in turn.
-fn likeliest_with_lead(seen: &[f64; 5], lead: f64) -> [f64; 5] {
-    const ROUNDS: usize = 24;
-    (0..ROUNDS).fold([0.2; 5], |guess, _| {
+/// The MLE distribution whose mean is `t_value` standard deviations above one half. That constraint is not linear, so
+/// it is linearised around the last guess and solved repeatedly.
+fn mle_with_t_value(observed: &[f64; 5], t_value: f64) -> [f64; 5] {
+    const ITERATIONS: usize = 24;
+    (0..ITERATIONS).fold([0.2; 5], |guess, _| {
         let (mean, deviation) = mean_and_deviation(&guess);
         let spread = |score: f64| deviation * (1.0 + ((score - mean) / deviation).powi(2)) / 2.0;
-        let excess = PAIR_SCORES.map(|score| score - 0.5 - lead * spread(score));
+        let excess = PAIR_SCORES.map(|score| score - 0.5 - t_value * spread(score));
         let is_reachable = excess.iter().any(|&value| value < 0.0) && excess.iter().any(|&value| value > 0.0);
-        if is_reachable { likeliest_with_zero_mean(seen, &excess) } else { guess }
+        if is_reachable { mle_with_zero_mean(observed, &excess) } else { guess }
     })
 }
 
-/// The likeliest distribution under which `values`, which have both signs, average zero. It is
-/// `seen / (1 + tilt * value)` for the one Lagrange multiplier `tilt` that bisection finds.
-fn likeliest_with_zero_mean(seen: &[f64; 5], values: &[f64; 5]) -> [f64; 5] {
-    const HALVINGS: usize = 60;
-    let tilted = |tilt: f64| -> [f64; 5] { std::array::from_fn(|kind| seen[kind] / (1.0 + tilt * values[kind])) };
+/// The MLE distribution under which `values`, which have both signs, have mean zero. It is `observed / (1 + lambda *
+/// value)` for the one Lagrange multiplier `lambda`, which bisection finds.
+fn mle_with_zero_mean(observed: &[f64; 5], values: &[f64; 5]) -> [f64; 5] {
+    const BISECTIONS: usize = 60;
+    let distribution =
+        |lambda: f64| -> [f64; 5] { std::array::from_fn(|kind| observed[kind] / (1.0 + lambda * values[kind])) };
     let mut low = -1.0 / values.iter().copied().fold(f64::MIN, f64::max);
     let mut high = -1.0 / values.iter().copied().fold(f64::MAX, f64::min);
-    for _ in 0..HALVINGS {
+    for _ in 0..BISECTIONS {
         let middle = f64::midpoint(low, high);
-        let mean: f64 = tilted(middle).iter().zip(values).map(|(odds, value)| odds * value).sum();
+        let mean: f64 = distribution(middle).iter().zip(values).map(|(probs, value)| probs * value).sum();
         *(if mean > 0.0 { &mut low } else { &mut high }) = middle;
     }
-    tilted(f64::midpoint(low, high))
+    distribution(f64::midpoint(low, high))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Which files a match writes, and whether it may.
+//! The paths of a match's files, the writing of its PDN and reports, and the checks that keep games from being
+//! overwritten.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -29,8 +30,9 @@ impl Files {
         self.state.clone().or_else(|| self.pdn.as_deref().filter(|pdn| !is_stream(pdn)).map(state_beside))
     }
 
-    /// One in the working directory: a new name for a new match, and the latest for a resumed one. A shard keeps one.
-    pub(super) fn unnamed_state(&self, Header { id, shard, .. }: &Header) -> PathBuf {
+    /// The default state file, in the working directory: an unused name for a new match, and the latest name for a
+    /// resumed one. A shard always has the same name.
+    pub(super) fn default_state(&self, Header { id, shard, .. }: &Header) -> PathBuf {
         if *shard != Shard::WHOLE {
             return format!("match-{id}-{}of{}.state", shard.index, shard.count).into();
         }
@@ -39,7 +41,8 @@ impl Files {
         name(if self.resume { (unused - 1).max(1) } else { unused })
     }
 
-    /// Refuses a PDN file that holds anything but games which the state file can give back.
+    /// Refuses to overwrite a PDN file unless all its games are of the `known` match, whose state file can restore
+    /// them.
     pub(super) fn check_pdn(&self, known: Option<&Header>) -> Result<(), MatchError> {
         let Some(path) = self.pdn.as_deref().filter(|path| has_contents(path) && !self.overwrite) else {
             return Ok(());
@@ -56,15 +59,15 @@ impl Files {
         let write = |out: &mut dyn Write| {
             let mut games = journal.games();
             games.try_for_each(|game| {
-                out.write_all(pdn::game(&header.id, &header.plan, &game.map_err(io::Error::other)?)?.as_bytes())
+                out.write_all(pdn::game(&header.id, &header.config, &game.map_err(io::Error::other)?)?.as_bytes())
             })
         };
         write_whole_with(path, write).map_err(MatchError::file(path))
     }
 
-    pub(super) fn write_reports(&self, board: &Scoreboard) -> Result<(), MatchError> {
+    pub(super) fn write_reports(&self, scoreboard: &Scoreboard) -> Result<(), MatchError> {
         let write = |path: Option<&Path>, render: fn(&Scoreboard) -> String| {
-            path.map_or(Ok(()), |path| write_whole(path, render(board).as_bytes()).map_err(MatchError::file(path)))
+            path.map_or(Ok(()), |path| write_whole(path, render(scoreboard).as_bytes()).map_err(MatchError::file(path)))
         };
         write(self.json.as_deref(), report::json).and(write(self.html.as_deref(), report::html))
     }
@@ -80,10 +83,10 @@ pub fn has_contents(path: &Path) -> bool {
 
 /// Whether the file begins with a game, and every game is of this event. The last line may be cut short.
 fn holds_only(path: &Path, event: &str) -> io::Result<bool> {
-    const LONGEST_LINE: u64 = 1 << 20;
+    const MAX_LINE_BYTES: u64 = 1 << 20;
     let (expected, mut input) = (format!("[Event \"{event}\"]\n"), BufReader::new(File::open(path)?));
     let (mut line, mut is_first) = (Vec::new(), true);
-    while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? > 0 {
+    while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         if (is_first || line.starts_with(b"[Event ")) && !expected.as_bytes().starts_with(&line) {
             return Ok(false);
         }

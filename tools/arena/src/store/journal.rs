@@ -1,6 +1,7 @@
-//! The state file: a row of sealed envelopes, each with one JSON entry, that is only ever added to.
+//! The state file: an append-only sequence of checksummed records ([`damier_system::sealed`]), each with one JSON
+//! entry.
 //!
-//! A header comes first, and again whenever games are added to the plan. An entry that a crash cut short is dropped.
+//! A header comes first, and again whenever the match is extended. An entry that a crash cut short is dropped.
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -11,21 +12,22 @@ use std::time::{Duration, Instant};
 use damier_system::sealed::{Format, HEADER_BYTES, SealError};
 use serde::{Deserialize, Serialize};
 
+use crate::config::MatchConfig;
 use crate::error::MatchError;
-use crate::plan::Plan;
 use crate::record::GameRecord;
 use crate::shard::Shard;
 use crate::stored::Text;
 
 const FORMAT: Format = Format { name: "match state", magic: *b"DMR-MTCH", version: 1 };
 const MAX_ENTRY_BYTES: u64 = 16 << 20;
-/// A game is with the system at once, which outlives a kill. It is forced to the disk this often, for a power cut.
+/// Each game is written at once, so it survives a kill. The file is synced to disk this often, against a power cut.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub id: String,
-    pub plan: Plan,
+    #[serde(rename = "plan")]
+    pub config: MatchConfig,
     #[serde(with = "Text")]
     pub shard: Shard,
 }
@@ -40,55 +42,56 @@ enum Entry<H, G> {
 pub struct Journal {
     file: File,
     path: PathBuf,
-    /// The latest, if the file is not empty.
+    /// The latest header, if the file is not empty.
     header: Option<Header>,
-    /// Where each game begins.
-    places: BTreeMap<u64, u64>,
+    /// The byte offset of each game, by its number.
+    offsets: BTreeMap<u64, u64>,
     end: u64,
     last_sync: Instant,
 }
 
 impl Journal {
-    /// Opens or makes a file that no other match may use meanwhile. Unless it is loaded, it counts as empty.
-    pub fn claim(path: &Path) -> Result<Self, MatchError> {
+    /// Opens or creates the file, and locks it against other matches. It counts as empty until [`load`](Self::load) is
+    /// called.
+    pub fn lock(path: &Path) -> Result<Self, MatchError> {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(MatchError::file(path))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Err(MatchError::InUse(path.to_owned())),
             // Some cluster file systems have no locks.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self::over(file, path)),
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self::new(file, path)),
         }
     }
 
     pub fn read_only(path: &Path) -> Result<Self, MatchError> {
-        let mut journal = Self::over(File::open(path).map_err(MatchError::file(path))?, path);
+        let mut journal = Self::new(File::open(path).map_err(MatchError::file(path))?, path);
         journal.load().map(|()| journal)
     }
 
-    /// One that vanishes when it is dropped.
-    pub fn scratch() -> Result<Self, MatchError> {
+    /// A journal in a temporary file, which is deleted when it is dropped.
+    pub fn temporary() -> Result<Self, MatchError> {
         let dir = std::env::temp_dir();
-        Ok(Self::over(tempfile::tempfile().map_err(MatchError::file(&dir))?, &dir))
+        Ok(Self::new(tempfile::tempfile().map_err(MatchError::file(&dir))?, &dir))
     }
 
-    fn over(file: File, path: &Path) -> Self {
-        Self { file, path: path.to_owned(), header: None, places: BTreeMap::new(), end: 0, last_sync: Instant::now() }
+    fn new(file: File, path: &Path) -> Self {
+        Self { file, path: path.to_owned(), header: None, offsets: BTreeMap::new(), end: 0, last_sync: Instant::now() }
     }
 
     pub fn load(&mut self) -> Result<(), MatchError> {
         let mut input = BufReader::new(&self.file);
         loop {
-            let bytes = read_envelope(&mut input).map_err(MatchError::file(&self.path))?;
+            let bytes = read_record(&mut input).map_err(MatchError::file(&self.path))?;
             let contents = match FORMAT.open(&bytes) {
                 Ok(opened) => opened.contents,
-                Err(flaw) => return self.excuse(flaw, bytes.as_slice().chain(input)),
+                Err(error) => return self.accept_torn_tail(error, bytes.as_slice().chain(input)),
             };
             match self.parse(contents)? {
                 Entry::Header(header) => self.header = Some(header),
                 Entry::Game(game) => {
                     let [white, black] = game.engines;
-                    let engines = self.header.as_ref().map_or(0, |header| header.plan.engines.len());
-                    if white.max(black) >= engines || self.places.insert(game.number, self.end).is_some() {
+                    let engines = self.header.as_ref().map_or(0, |header| header.config.engines.len());
+                    if white.max(black) >= engines || self.offsets.insert(game.number, self.end).is_some() {
                         let cause = format_args!("game {} is doubled or not of this match", game.number + 1);
                         return Err(MatchError::contents(&self.path, cause));
                     }
@@ -98,16 +101,16 @@ impl Journal {
         }
     }
 
-    /// A bad envelope is a crash's doing only if it is the last thing in the file.
-    fn excuse(&self, flaw: SealError, rest: impl Read) -> Result<(), MatchError> {
+    /// Accepts a bad record at the end of the file, where a crash can leave one. Anywhere else it is an error.
+    fn accept_torn_tail(&self, error: SealError, rest: impl Read) -> Result<(), MatchError> {
         let mut tail = Vec::new();
         rest.take(MAX_ENTRY_BYTES).read_to_end(&mut tail).map_err(MatchError::file(&self.path))?;
         let is_last = !tail.windows(FORMAT.magic.len()).skip(1).any(|window| window == FORMAT.magic);
         let is_first = self.end == 0;
-        match flaw {
-            SealError::Version { found: 1.., .. } => Err(MatchError::contents(&self.path, flaw)),
-            SealError::Foreign(_) if is_first => Err(MatchError::contents(&self.path, flaw)),
-            _ if is_last && (!is_first || flaw == SealError::Cut) => Ok(()),
+        match error {
+            SealError::Version { found: 1.., .. } => Err(MatchError::contents(&self.path, error)),
+            SealError::Foreign(_) if is_first => Err(MatchError::contents(&self.path, error)),
+            _ if is_last && (!is_first || error == SealError::Cut) => Ok(()),
             _ => Err(MatchError::contents(&self.path, SealError::Damaged)),
         }
     }
@@ -116,7 +119,8 @@ impl Journal {
         serde_json::from_slice(contents).map_err(|error| MatchError::contents(&self.path, error))
     }
 
-    /// Makes the file ready for more games: it drops what [`load`](Self::load) did not read, and states the plan.
+    /// Prepares to append games: truncates what [`load`](Self::load) did not read, and writes the header if it has
+    /// changed.
     pub fn continue_with(&mut self, header: Header) -> Result<(), MatchError> {
         self.file.set_len(self.end).map_err(MatchError::file(&self.path))?;
         if self.header.as_ref() != Some(&header) {
@@ -127,17 +131,17 @@ impl Journal {
     }
 
     pub fn add(&mut self, game: &GameRecord) -> Result<(), MatchError> {
-        let place = self.end;
+        let offset = self.end;
         self.write(&Entry::Game(game))?;
-        self.places.insert(game.number, place);
+        self.offsets.insert(game.number, offset);
         if self.last_sync.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
     }
 
     fn write(&mut self, entry: &Entry<&Header, &GameRecord>) -> Result<(), MatchError> {
         let mut write = || {
-            let envelope = FORMAT.seal(&serde_json::to_vec(entry)?);
+            let record = FORMAT.seal(&serde_json::to_vec(entry)?);
             self.file.seek(SeekFrom::Start(self.end))?;
-            self.file.write_all(&envelope).map(|()| envelope.len() as u64)
+            self.file.write_all(&record).map(|()| record.len() as u64)
         };
         self.end += write().map_err(MatchError::file(&self.path))?;
         Ok(())
@@ -149,13 +153,13 @@ impl Journal {
         Ok(())
     }
 
-    /// In the order of the schedule, one in memory at a time.
+    /// Reads the games in the order of the schedule, one at a time.
     pub fn games(&self) -> impl Iterator<Item = Result<GameRecord, MatchError>> {
-        self.places.values().map(|&place| {
+        self.offsets.values().map(|&offset| {
             let mut file = &self.file;
-            let bytes = file.seek(SeekFrom::Start(place)).and_then(|_| read_envelope(&mut file));
+            let bytes = file.seek(SeekFrom::Start(offset)).and_then(|_| read_record(&mut file));
             let bytes = bytes.map_err(MatchError::file(&self.path))?;
-            match self.parse(FORMAT.open(&bytes).map_err(|flaw| MatchError::contents(&self.path, flaw))?.contents)? {
+            match self.parse(FORMAT.open(&bytes).map_err(|error| MatchError::contents(&self.path, error))?.contents)? {
                 Entry::Game(game) => Ok(game),
                 Entry::Header(_) => Err(MatchError::contents(&self.path, SealError::Damaged)),
             }
@@ -171,8 +175,8 @@ impl Journal {
     }
 }
 
-/// The bytes of the next envelope, as far as they are there. Its length is the last field of its header.
-fn read_envelope(input: &mut impl Read) -> io::Result<Vec<u8>> {
+/// Reads the next record, or as much of it as the file has. Its length is the last field of its header.
+fn read_record(input: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
     let length = bytes.last_chunk().copied().map_or(0, u64::from_le_bytes);

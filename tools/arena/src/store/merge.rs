@@ -9,25 +9,25 @@ use crate::error::MatchError;
 use crate::scoreboard::Scoreboard;
 use crate::shard::Shard;
 
-/// The state file that a part names: itself, or the one beside it if it is a PDN file.
+/// The state file for an argument of `merge`: the `.state` file beside it if there is one, or else the path itself.
 pub fn state_of(part: &Path) -> PathBuf {
     Some(state_beside(part)).filter(|state| state.is_file()).unwrap_or_else(|| part.to_owned())
 }
 
-/// `paths` are state files. Unless `is_partial`, they must be the whole match.
+/// Joins the state files at `paths` and writes the reports. Unless `is_partial`, they must make up the whole match.
 pub fn merge(paths: &[PathBuf], files: &Files, is_partial: bool) -> Result<Scoreboard, MatchError> {
-    let (mut joined, mut seen) = (Journal::scratch()?, BTreeMap::new());
+    let (mut joined, mut seen) = (Journal::temporary()?, BTreeMap::new());
     let mut first: Option<(Header, &Path)> = None;
     for path in paths {
         let part = Journal::read_only(path)?;
         let header = part.header().ok_or_else(|| MatchError::contents(path, "it is empty"))?;
-        let (model, model_path) = first.get_or_insert_with(|| (header.clone(), path));
-        check_kinship(header, path, model, model_path)?;
+        let (reference, reference_path) = first.get_or_insert_with(|| (header.clone(), path));
+        check_same_match(header, path, reference, reference_path)?;
         if let Some(earlier) = seen.insert(header.shard.index, path) {
             return Err(MatchError::DoubledShard { shard: header.shard, first: earlier.clone(), second: path.clone() });
         }
-        let mut own = Scoreboard::new(header.plan.clone(), header.shard);
-        joined.continue_with(Header { shard: Shard::WHOLE, ..model.clone() })?;
+        let mut own = Scoreboard::new(header.config.clone(), header.shard);
+        joined.continue_with(Header { shard: Shard::WHOLE, ..reference.clone() })?;
         for game in part.games() {
             let game = game?;
             own.add(&game);
@@ -41,25 +41,25 @@ pub fn merge(paths: &[PathBuf], files: &Files, is_partial: bool) -> Result<Score
             });
         }
     }
-    let (model, _) = first.ok_or(MatchError::MissingShard(Shard::WHOLE))?;
-    if let Some(index) = (1..=model.shard.count).find(|index| !seen.contains_key(index)).filter(|_| !is_partial) {
-        return Err(MatchError::MissingShard(Shard { index, ..model.shard }));
+    let (reference, _) = first.ok_or(MatchError::MissingShard(Shard::WHOLE))?;
+    if let Some(index) = (1..=reference.shard.count).find(|index| !seen.contains_key(index)).filter(|_| !is_partial) {
+        return Err(MatchError::MissingShard(Shard { index, ..reference.shard }));
     }
-    let mut board = Scoreboard::new(model.plan, Shard::WHOLE);
-    joined.games().try_for_each(|game| game.map(|game| board.add(&game)))?;
+    let mut scoreboard = Scoreboard::new(reference.config, Shard::WHOLE);
+    joined.games().try_for_each(|game| game.map(|game| scoreboard.add(&game)))?;
     files.check_pdn(joined.header())?;
     files.write_pdn(&joined)?;
-    files.write_reports(&board)?;
-    Ok(board)
+    files.write_reports(&scoreboard)?;
+    Ok(scoreboard)
 }
 
-fn check_kinship(header: &Header, path: &Path, model: &Header, model_path: &Path) -> Result<(), MatchError> {
-    let (count, expected) = (header.shard.count, model.shard.count);
+fn check_same_match(header: &Header, path: &Path, reference: &Header, reference_path: &Path) -> Result<(), MatchError> {
+    let (count, expected) = (header.shard.count, reference.shard.count);
     let other_split = (count != expected).then(|| format!("it is one of {count} shards, not {expected}"));
-    match header.plan.difference(&model.plan).or(other_split) {
+    match header.config.difference(&reference.config).or(other_split) {
         Some(difference) => Err(MatchError::Mismatch {
             path: path.to_owned(),
-            difference: format!("{difference} as in {}", model_path.display()),
+            difference: format!("{difference} as in {}", reference_path.display()),
         }),
         None => Ok(()),
     }

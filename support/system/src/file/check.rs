@@ -1,4 +1,5 @@
-//! Finds out, before any work, whether a command could write its files, and would destroy none by it.
+//! Checks, before a command starts its work, that it can write its outputs and that none would overwrite another of its
+//! files.
 
 use std::fs::File;
 use std::io;
@@ -7,23 +8,23 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::destination::{Destination, directory_of, is_standard_stream};
-use super::draft::Draft;
+use super::staged::StagedFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
-    /// Written whole, by way of a draft in its directory. It may be read first, to go on from it.
+    /// The file is replaced by renaming a temporary file in its directory. It may be read first, to resume from it.
     Replace,
-    /// Added to or changed where it lies.
+    /// The file is appended to or changed in place.
     Update,
-    /// A directory that files are made in. It is made too if it is missing.
-    Fill,
+    /// The path is a directory in which files are created. It is created too if it is missing.
+    Directory,
 }
 
 /// A path that a command is about to use.
 #[derive(Clone, Debug)]
-pub struct Claim {
-    /// What messages call it, such as `--html games.html`.
+pub struct PathUse {
+    /// The path's name in messages, such as `--html games.html`.
     pub label: String,
     pub path: PathBuf,
     pub access: Access,
@@ -35,12 +36,12 @@ pub enum Refusal {
     SameFile { output: String, other: String },
     #[error("cannot write {output}: {cause}")]
     Unwritable { output: String, cause: io::Error },
-    /// There is nowhere to say so.
+    /// No message can be printed for this error, since printing it would damage the input.
     #[error("standard error leads to an input")]
     MessagesIntoInput,
 }
 
-/// What makes two paths one file, whatever links and spellings lead to it.
+/// Identifies a file, whatever link or spelling of its path leads to it.
 #[derive(PartialEq)]
 enum Identity {
     Existing(Handle),
@@ -48,7 +49,7 @@ enum Identity {
 }
 
 impl Identity {
-    /// Only a plain file has one: pipes and devices hold nothing that could be lost, and opening one may block.
+    /// None unless the path is a regular file: pipes and devices hold nothing to lose, and opening one may block.
     fn of_existing(path: &Path) -> Option<Self> {
         path.is_file().then(|| Self::of_handle(Handle::from_path(path)))?
     }
@@ -69,11 +70,11 @@ impl Identity {
 
 /// Refuses an output that cannot be written, or is the same file as an input or another output. The standard streams
 /// count too, where they lead to files.
-pub fn check_claims(claims: &[Claim]) -> Result<(), Refusal> {
-    let (inputs, outputs): (Vec<_>, Vec<_>) = claims.iter().partition(|claim| claim.access == Access::Read);
-    // One at a time, since there may be more inputs than a process can hold open.
+pub fn check_paths(uses: &[PathUse]) -> Result<(), Refusal> {
+    let (inputs, outputs): (Vec<_>, Vec<_>) = uses.iter().partition(|usage| usage.access == Access::Read);
+    // Inputs are opened one at a time, since there may be more than a process can hold open.
     let inputs = || {
-        let named = inputs.iter().filter_map(|claim| Some((claim.label.as_str(), Identity::of_existing(&claim.path)?)));
+        let named = inputs.iter().filter_map(|usage| Some((usage.label.as_str(), Identity::of_existing(&usage.path)?)));
         named.chain(Identity::of_handle(Handle::stdin()).map(|stdin| ("standard input", stdin)))
     };
     let mut written = Vec::new();
@@ -84,24 +85,28 @@ pub fn check_claims(claims: &[Claim]) -> Result<(), Refusal> {
         written.push(("standard error", stderr));
     }
     written.extend(Identity::of_handle(Handle::stdout()).map(|stdout| ("standard output", stdout)));
-    let clash = |written: &[(&str, Identity)], label: &str, file: &Identity| {
+    let check_distinct = |written: &[(&str, Identity)], label: &str, file: &Identity| {
         let found = written.iter().rfind(|(_, output)| output == file);
         found.map_or(Ok(()), |&(output, _)| Err(Refusal::SameFile { output: output.into(), other: label.into() }))
     };
-    for claim in outputs {
-        let unwritable = |cause| Refusal::Unwritable { output: claim.label.clone(), cause };
-        if let Some(file) = try_writing(claim).map_err(unwritable)? {
-            clash(&written, &claim.label, &file)?;
-            written.push((&claim.label, file));
+    for usage in outputs {
+        let unwritable = |cause| Refusal::Unwritable { output: usage.label.clone(), cause };
+        if let Some(file) = try_writing(usage).map_err(unwritable)? {
+            check_distinct(&written, &usage.label, &file)?;
+            written.push((&usage.label, file));
         }
     }
-    if written.is_empty() { Ok(()) } else { inputs().try_for_each(|(label, file)| clash(&written, label, &file)) }
+    if written.is_empty() {
+        Ok(())
+    } else {
+        inputs().try_for_each(|(label, file)| check_distinct(&written, label, &file))
+    }
 }
 
-/// Takes the first steps of a write, and changes nothing.
-fn try_writing(Claim { path, access, .. }: &Claim) -> io::Result<Option<Identity>> {
-    if *access == Access::Fill {
-        Draft::inside(path.ancestors().find(|dir| dir.exists()).unwrap_or(Path::new(".")))?;
+/// Checks that the path can be written, without changing it, and returns the file's identity.
+fn try_writing(PathUse { path, access, .. }: &PathUse) -> io::Result<Option<Identity>> {
+    if *access == Access::Directory {
+        StagedFile::inside(path.ancestors().find(|dir| dir.exists()).unwrap_or(Path::new(".")))?;
         return Ok(None);
     }
     let Destination::File(path) = Destination::of(path)? else {
@@ -112,7 +117,7 @@ fn try_writing(Claim { path, access, .. }: &Claim) -> io::Result<Option<Identity
         File::options().append(true).open(&path)?;
     }
     if !exists || *access == Access::Replace {
-        Draft::beside(&path)?;
+        StagedFile::beside(&path)?;
     }
     Ok(Identity::of_output(&path))
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-/// The default writes nothing.
+/// A handle to the `--log` file. The default handle writes nothing.
 #[derive(Clone, Default)]
 pub struct EngineLog {
     file: Option<Arc<LogFile>>,
-    speaker: String,
+    label: String,
 }
 
 struct LogFile {
@@ -23,19 +23,19 @@ impl EngineLog {
     pub fn append_to(path: &Path) -> io::Result<Self> {
         let file = File::options().create(true).append(true).open(path)?;
         let file = LogFile { file, opened: Instant::now(), failure: OnceLock::new() };
-        Ok(Self { file: Some(Arc::new(file)), speaker: String::new() })
+        Ok(Self { file: Some(Arc::new(file)), label: String::new() })
     }
 
-    /// The same log, for the lines of one engine.
-    pub fn of(&self, speaker: String) -> Self {
-        Self { file: self.file.clone(), speaker }
+    /// A handle to the same file that marks its lines with `label`.
+    pub fn labelled(&self, label: String) -> Self {
+        Self { file: self.file.clone(), label }
     }
 
     /// `direction` is `>` for what the engine is sent, `<` for its answers and `!` for its other output.
-    pub fn note(&self, direction: char, text: &str) {
+    pub fn write(&self, direction: char, text: &str) {
         let Some(log) = self.file.as_deref().filter(|log| log.failure.get().is_none()) else { return };
         let written = text.lines().try_for_each(|line| {
-            let entry = format!("{:.4} {} {direction} {line}\n", log.opened.elapsed().as_secs_f64(), self.speaker);
+            let entry = format!("{:.4} {} {direction} {line}\n", log.opened.elapsed().as_secs_f64(), self.label);
             (&log.file).write_all(entry.as_bytes())
         });
         if let Err(failure) = written {
@@ -43,7 +43,7 @@ impl EngineLog {
         }
     }
 
-    /// Why the log has ended early. A full disk costs the log, not the match.
+    /// The error that ended the log early, if any. The match goes on without its log.
     pub fn failure(&self) -> Option<&io::Error> {
         self.file.as_ref()?.failure.get()
     }

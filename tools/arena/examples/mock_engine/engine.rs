@@ -1,4 +1,4 @@
-//! What the mock plays, and when it misbehaves.
+//! How the mock chooses its moves, and when it fails on purpose.
 
 use std::io::Write;
 use std::process::{Command, exit};
@@ -7,23 +7,23 @@ use std::{env, fs, thread};
 
 use damier_board::{Move, Position};
 
-/// Set by arguments of the form `key=value`.
-pub struct Brain {
-    /// `sight`: plies of material search. With 0 it plays at random, but always alike in one position.
-    sight: u32,
-    /// `salt`: varies that choice.
-    salt: u64,
+/// The mock's settings, from arguments of the form `key=value`.
+pub struct MockEngine {
+    /// `sight`: the depth of the material search. With 0 it plays at random, but always the same move in a position.
+    depth: u32,
+    /// `salt`: the seed for the choice among equal moves.
+    seed: u64,
     /// `think`: milliseconds for each move.
     think: Duration,
-    /// `fault`, at move `at` of the process's life.
+    /// `fault` and `at`: the kind of fault, and the move from which it occurs, counted since the process started.
     fault: Option<(String, u32)>,
     moves: u32,
 }
 
-pub enum Decision {
-    /// With its score in men.
+pub enum Action {
+    /// A move, with its score in men.
     Play(Move, i32),
-    Misbehave(String),
+    Fault(String),
 }
 
 pub fn argument(key: &str) -> Option<String> {
@@ -34,8 +34,9 @@ pub fn number(key: &str) -> Option<u32> {
     argument(key)?.parse().ok()
 }
 
-impl Brain {
-    /// `pids` names a file to add our process id to, and with `child` that of a child which never ends.
+impl MockEngine {
+    /// Reads the arguments. `pids` names a file to append our process id to. `child` starts an idle child and appends
+    /// its id too.
     pub fn new() -> Self {
         if let Some(path) = argument("pids") {
             let mut file = fs::File::options().create(true).append(true).open(path).unwrap();
@@ -45,16 +46,16 @@ impl Brain {
             }
         }
         Self {
-            sight: number("sight").unwrap_or(0),
-            salt: number("salt").unwrap_or(0).into(),
+            depth: number("sight").unwrap_or(0),
+            seed: number("salt").unwrap_or(0).into(),
             think: Duration::from_millis(number("think").unwrap_or(0).into()),
             fault: argument("fault").map(|fault| (fault, number("at").unwrap_or(1))),
             moves: 0,
         }
     }
 
-    /// Acts out the faults that are alike in every protocol, and returns the others.
-    pub fn decide(&mut self, position: &Position) -> Decision {
+    /// Chooses a move. It crashes or hangs here if told to, and returns the faults that depend on the protocol.
+    pub fn next_action(&mut self, position: &Position) -> Action {
         self.moves += 1;
         thread::sleep(self.think);
         match self.fault.as_ref().filter(|(_, at)| self.moves >= *at).map(|(fault, _)| fault.as_str()) {
@@ -63,42 +64,42 @@ impl Brain {
                 exit(3)
             }
             Some("hang") => idle(),
-            Some(other) => Decision::Misbehave(other.to_owned()),
+            Some(other) => Action::Fault(other.to_owned()),
             None => self.choose(position),
         }
     }
 
-    fn choose(&self, position: &Position) -> Decision {
-        let seed = position.own().bits() ^ position.enemy().bits().rotate_left(17) ^ self.salt;
-        let luck = |mv: Move| {
+    fn choose(&self, position: &Position) -> Action {
+        let seed = position.own().bits() ^ position.enemy().bits().rotate_left(17) ^ self.seed;
+        let tie_break = |mv: Move| {
             let squares = u64::from(mv.origin().number() * 64 + mv.target().number());
             (seed ^ squares << 20)
                 .wrapping_mul(0x9e37_79b9_7f4a_7c15)
                 .rotate_left(31)
                 .wrapping_mul(0xbf58_476d_1ce4_e5b9)
         };
-        let worth = |mv: Move| match self.sight {
-            0 => balance(position),
-            sight => -search(&position.play_unchecked(mv), sight - 1),
+        let score = |mv: Move| match self.depth {
+            0 => material(position),
+            depth => -search(&position.play_unchecked(mv), depth - 1),
         };
-        let best = position.legal_moves().iter().copied().max_by_key(|&mv| (worth(mv), luck(mv))).unwrap();
-        Decision::Play(best, worth(best))
+        let best = position.legal_moves().iter().copied().max_by_key(|&mv| (score(mv), tie_break(mv))).unwrap();
+        Action::Play(best, score(best))
     }
 }
 
 pub fn idle() -> ! {
-    // Not for ever, in case a failing test does leave it behind.
+    // The sleep is finite, in case a failing test leaves the process behind.
     thread::sleep(Duration::from_secs(600));
     exit(0)
 }
 
-fn balance(position: &Position) -> i32 {
+fn material(position: &Position) -> i32 {
     position.own().count() as i32 - position.enemy().count() as i32
 }
 
 fn search(position: &Position, depth: u32) -> i32 {
     if depth == 0 && !position.has_capture() {
-        return balance(position);
+        return material(position);
     }
     let moves = position.legal_moves();
     moves.iter().map(|&mv| -search(&position.play_unchecked(mv), depth.saturating_sub(1))).max().unwrap_or(-99)

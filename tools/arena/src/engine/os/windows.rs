@@ -56,35 +56,35 @@ impl ProcessGroup {
     }
 }
 
-pub fn was_asked_to_end(_status: ExitStatus) -> bool {
+pub fn was_terminated(_status: ExitStatus) -> bool {
     false
 }
 
-/// An anonymous pipe has no timeout, so a thread reads it.
+/// An engine's output with a read timeout. An anonymous pipe has none on Windows, so a thread reads it.
 pub struct Pipe {
-    pieces: Receiver<Vec<u8>>,
+    chunks: Receiver<Vec<u8>>,
     unread: Cursor<Vec<u8>>,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Pipe {
-    pub fn new(mut output: ChildStdout, patience: Duration) -> Self {
-        let (sender, pieces) = sync_channel(16);
+    pub fn new(mut output: ChildStdout, timeout: Duration) -> Self {
+        let (sender, chunks) = sync_channel(16);
         thread::spawn(move || {
             let mut buffer = [0; 8192];
             while let Ok(length @ 1..) = output.read(&mut buffer)
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         });
-        Self { pieces, unread: Cursor::default(), patience }
+        Self { chunks, unread: Cursor::default(), timeout }
     }
 }
 
 impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.unread.position() == self.unread.get_ref().len() as u64 {
-            self.unread = match self.pieces.recv_timeout(self.patience) {
-                Ok(piece) => Cursor::new(piece),
+            self.unread = match self.chunks.recv_timeout(self.timeout) {
+                Ok(chunk) => Cursor::new(chunk),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::TimedOut.into()),
                 Err(RecvTimeoutError::Disconnected) => return Ok(0),
             };

@@ -1,4 +1,4 @@
-//! The file that new contents are written to, before it takes the place of the old one.
+//! The temporary file that new contents are written to, before it is renamed over the old file.
 
 use std::fs::{self, File};
 use std::io;
@@ -11,10 +11,10 @@ use super::destination::directory_of;
 const PREFIX: &str = ".damier-";
 const SUFFIX: &str = ".draft";
 
-/// It is deleted when it is dropped. It is locked while it lives, so one that is not was left by a killed run.
-pub struct Draft(NamedTempFile);
+/// The file is deleted on drop. It is locked while in use, so an unlocked one was left by a killed run.
+pub struct StagedFile(NamedTempFile);
 
-impl Draft {
+impl StagedFile {
     pub fn beside(path: &Path) -> io::Result<Self> {
         Self::inside(directory_of(path))
     }
@@ -28,24 +28,24 @@ impl Draft {
         self.0.as_file_mut()
     }
 
-    /// Takes the place and the permissions of `path`.
+    /// Syncs the file and renames it to `path`, whose permissions it takes over.
     pub fn replace(self, path: &Path) -> io::Result<()> {
-        let (file, draft) = self.0.into_parts();
+        let (file, staged) = self.0.into_parts();
         if let Ok(old) = path.metadata() {
-            // Some file systems have none to set.
+            // Some file systems have no permissions.
             let _ = file.set_permissions(old.permissions());
         }
         file.sync_all()?;
-        rename(draft, path)
+        rename(staged, path)
     }
 }
 
-/// Gives the usual permissions, where a temporary file would be private.
+/// Creates and locks the file. It gets the usual permissions, whereas `tempfile` would make it private.
 fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
-    // Where there are no locks, no draft is taken for abandoned either.
+    // On a file system without locks, `remove_abandoned` cannot lock the file either, and leaves it alone.
     let _ = file.lock();
-    // Another run may have removed it just before the lock. This error has another name tried.
+    // Another run may have removed the file just before the lock. This error makes `tempfile` try another name.
     if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
 }
 
@@ -62,15 +62,15 @@ fn remove_abandoned(dir: &Path) {
 }
 
 #[cfg(not(windows))]
-fn rename(draft: TempPath, path: &Path) -> io::Result<()> {
-    Ok(draft.persist(path)?)
+fn rename(staged: TempPath, path: &Path) -> io::Result<()> {
+    Ok(staged.persist(path)?)
 }
 
-/// Windows will not replace a file that is mapped, as a running engine's tables are, but it lets one be moved aside.
-/// That one can be deleted only once it is unmapped, so it gets the name of a draft, which later writes try to remove.
+/// Windows will not replace a file that is mapped, as a running engine's tables are, but lets it be moved aside. It can
+/// be deleted only once unmapped, so it gets a temporary file's name, and later writes try to remove it.
 #[cfg(windows)]
-fn rename(draft: TempPath, path: &Path) -> io::Result<()> {
-    let Err(refusal) = draft.persist(path) else { return Ok(()) };
+fn rename(staged: TempPath, path: &Path) -> io::Result<()> {
+    let Err(refusal) = staged.persist(path) else { return Ok(()) };
     let aside = refusal.path.with_extension(format!("replaced{SUFFIX}"));
     fs::rename(path, &aside).map_err(|_| refusal.error)?;
     if let Err(failure) = refusal.path.persist(path) {

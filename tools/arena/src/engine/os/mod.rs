@@ -6,6 +6,6 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Pipe, ProcessGroup, was_asked_to_end};
+pub use unix::{Pipe, ProcessGroup, was_terminated};
 #[cfg(windows)]
-pub use windows::{Pipe, ProcessGroup, was_asked_to_end};
+pub use windows::{Pipe, ProcessGroup, was_terminated};

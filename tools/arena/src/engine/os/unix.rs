@@ -8,13 +8,13 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
-/// Waits for the end of its input, which comes however the runner dies, and then kills its own process group.
+/// The guard's script. Its input ends when the runner dies, even by `kill -9`, and it then kills its process group.
 const GUARD_SCRIPT: &str = "trap '' HUP INT TERM; read line; kill -s KILL 0";
 
 /// A process group for an engine and all that it starts. Ctrl-C does not reach it.
 pub struct ProcessGroup {
     id: Pid,
-    /// The group's leader, where the system has a shell.
+    /// The shell that runs [`GUARD_SCRIPT`] and leads the group. None if the system has no shell.
     guard: Option<Child>,
 }
 
@@ -33,7 +33,7 @@ impl ProcessGroup {
     }
 
     pub fn kill(&self) {
-        // It fails only if all are gone already.
+        // This fails only if all the processes are gone already.
         let _ = killpg(self.id, Signal::SIGKILL);
     }
 }
@@ -48,24 +48,24 @@ impl Drop for ProcessGroup {
 }
 
 /// Whether a process died of a signal that a scheduler sends to every process of a job.
-pub fn was_asked_to_end(status: ExitStatus) -> bool {
+pub fn was_terminated(status: ExitStatus) -> bool {
     [Signal::SIGHUP, Signal::SIGINT, Signal::SIGTERM].iter().any(|&signal| status.signal() == Some(signal as i32))
 }
 
 pub struct Pipe {
     output: ChildStdout,
-    patience: PollTimeout,
+    timeout: PollTimeout,
 }
 
 impl Pipe {
-    pub fn new(output: ChildStdout, patience: Duration) -> Self {
-        Self { output, patience: patience.try_into().unwrap_or(PollTimeout::MAX) }
+    pub fn new(output: ChildStdout, timeout: Duration) -> Self {
+        Self { output, timeout: timeout.try_into().unwrap_or(PollTimeout::MAX) }
     }
 }
 
 impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match poll(&mut [PollFd::new(self.output.as_fd(), PollFlags::POLLIN)], self.patience)? {
+        match poll(&mut [PollFd::new(self.output.as_fd(), PollFlags::POLLIN)], self.timeout)? {
             0 => Err(io::ErrorKind::TimedOut.into()),
             _ => self.output.read(buffer),
         }

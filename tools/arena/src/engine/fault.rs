@@ -6,28 +6,28 @@ use crate::limits::Seconds;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    /// Not the engine's: the match is being stopped.
+    /// The match is being stopped, which is not the engine's fault.
     #[error("the match was stopped")]
     Stopped,
     #[error("{0}")]
     Crash(String),
     #[error("it gave no answer within {} s", Seconds(*.0))]
-    Late(Duration),
+    Timeout(Duration),
     #[error("it flooded its output")]
     Flood,
     #[error("{0}")]
     Illegal(String),
-    /// It cannot be started, or will not play on these terms.
+    /// The engine cannot be started, or refuses the settings or the game.
     #[error("{0}")]
-    Refusal(String),
+    Refused(String),
 }
 
-/// An engine's words, short and harmless to a terminal.
+/// Shortens text from an engine and replaces its control characters, so that it is safe to print.
 pub fn printable(text: &str) -> String {
     const MAX_CHARACTERS: usize = 160;
-    text.trim().chars().take(MAX_CHARACTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+    text.trim().chars().take(MAX_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
-pub fn quotable(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("\"{}\"", printable(text))
 }
