@@ -231,9 +231,8 @@ fn seconds_or_zero(text: &str) -> Result<Duration, String> {
 pub fn hundredths(text: &str, min: i32) -> Result<i32, String> {
     let hundredths = text.trim().replace(',', ".").parse::<f64>().map(|men| (men * 100.0).round());
     let within = hundredths.ok().filter(|hundredths| (f64::from(min)..=10_000.0).contains(hundredths));
-    within
-        .map(|hundredths| hundredths as i32)
-        .ok_or_else(|| format!("expected men from {} to 100", f64::from(min) / 100.0))
+    let error = || format!("expected men from {} to 100", f64::from(min) / 100.0);
+    within.map(|hundredths| hundredths as i32).ok_or_else(error)
 }
 
 fn bounds(text: &str) -> Result<(f64, f64), &'static str> {

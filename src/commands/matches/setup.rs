@@ -14,7 +14,7 @@ use damier_arena::{Adjudicator, EngineSpec, MAX_GAMES, MatchOptions, Shard};
 use damier_board::Variant;
 use damier_engine::endgame::{Family, TableSource};
 
-use super::flags::{self, MatchFlags};
+use super::flags::{MatchFlags, OpeningFlags};
 
 const DEFAULT_GAMES: u64 = 100;
 const MAX_ENGINES: usize = 256;
@@ -51,13 +51,13 @@ pub fn build(flags: &MatchFlags, config: &ConfigFile) -> anyhow::Result<MatchOpt
     if sprt.is_some() && flags.shard.is_some() && flags.games.is_none() {
         wrong_usage("a shard cannot tell when the SPRT has decided, so it needs --games");
     }
-    let (conditions, flags::OpeningFlags { source, seed, shuffle, opening_plies }) =
-        (flags.conditions(), &flags.openings);
+    let (conditions, OpeningFlags { source, seed, shuffle, opening_plies }) = (flags.conditions(), &flags.openings);
     let mut openings = Openings::load(source, flags.encoding.get(), conditions.variant, *seed, *opening_plies)?;
     if *shuffle {
         openings.shuffle(*seed);
     }
     let (adjudication, variant) = (&flags.adjudication, conditions.variant);
+    let dir = adjudication.tables_dir.as_deref();
     Ok(MatchOptions {
         engines,
         limits: flags.time.limits(),
@@ -65,10 +65,7 @@ pub fn build(flags: &MatchFlags, config: &ConfigFile) -> anyhow::Result<MatchOpt
         gauntlet: flags.gauntlet,
         openings,
         conditions,
-        adjudicator: adjudication
-            .tables
-            .map(|pieces| tables(variant, pieces, adjudication.tables_dir.as_deref()))
-            .transpose()?,
+        adjudicator: adjudication.tables.map(|pieces| tables(variant, pieces, dir)).transpose()?,
         sprt,
         shard: flags.shard.unwrap_or(Shard::WHOLE),
         concurrency: flags.concurrency,

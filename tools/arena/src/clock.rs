@@ -12,7 +12,7 @@ const CLOCK_MARGIN: Duration = Duration::from_millis(100);
 const MOVE_TIME_MARGIN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
-pub struct GameClock {
+pub struct Clock {
     limits: Limits,
     margin: Option<Duration>,
     /// The time left, without the increment, which is credited as a move begins.
@@ -20,7 +20,7 @@ pub struct GameClock {
     moves_to_go: Option<u32>,
 }
 
-impl GameClock {
+impl Clock {
     pub fn new(limits: Limits, margin: Option<Duration>) -> Self {
         let (left, moves_to_go) = limits.clock.map(|control| (control.time, control.moves)).unwrap_or_default();
         Self { limits, margin, left, moves_to_go }
@@ -65,8 +65,8 @@ impl GameClock {
 mod tests {
     use super::*;
 
-    fn clock(control: &str) -> GameClock {
-        GameClock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, Some(Duration::ZERO))
+    fn clock(control: &str) -> Clock {
+        Clock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, Some(Duration::ZERO))
     }
 
     #[test]

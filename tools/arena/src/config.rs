@@ -56,8 +56,7 @@ impl MatchConfig {
         firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
     }
 
-    /// A shard's games in order. All pairings play an opening before the next is begun, so raising `games` only
-    /// appends.
+    /// A shard's games in order. All pairings play one opening before the next, so raising `games` only appends.
     pub fn schedule(&self, shard: Shard) -> impl Iterator<Item = ScheduledGame> + Send + use<> {
         let (pairings, games) = (self.pairings(), self.games);
         let pairing_count = pairings.len() as u64;
@@ -128,15 +127,8 @@ mod tests {
     use super::*;
 
     fn config(engines: usize, games: u64, gauntlet: bool) -> MatchConfig {
-        let (openings, conditions) = Default::default();
-        MatchConfig {
-            engines: vec![EngineConfig::default(); engines],
-            games,
-            gauntlet,
-            openings,
-            conditions,
-            sprt: None,
-        }
+        let (engines, (openings, conditions)) = (vec![EngineConfig::default(); engines], Default::default());
+        MatchConfig { engines, games, gauntlet, openings, conditions, sprt: None }
     }
 
     #[test]

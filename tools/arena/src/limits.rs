@@ -33,12 +33,9 @@ impl Limits {
     /// These limits with their times and nodes multiplied by `odds`.
     pub(crate) fn scaled(self, odds: f64) -> Self {
         let scale = |time: Duration| Duration::from_micros((time.as_secs_f64() * odds * 1e6).round() as u64);
+        let scale_clock = |tc: TimeControl| TimeControl { time: scale(tc.time), increment: scale(tc.increment), ..tc };
         Self {
-            clock: self.clock.map(|clock| TimeControl {
-                time: scale(clock.time),
-                increment: scale(clock.increment),
-                ..clock
-            }),
+            clock: self.clock.map(scale_clock),
             move_time: self.move_time.map(scale),
             nodes: self.nodes.map(|nodes| (nodes as f64 * odds).round().max(1.0) as u64),
             depth: self.depth,

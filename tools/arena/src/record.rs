@@ -136,10 +136,8 @@ pub enum Termination {
 impl Termination {
     /// Whether the loser forfeited by a fault: it crashed, hung, lost on time or broke a rule.
     pub fn is_fault(self) -> bool {
-        matches!(
-            self,
-            Self::TimeForfeit | Self::Hang | Self::Crash | Self::Flood | Self::IllegalMove | Self::FalseClaim
-        )
+        use Termination::{Crash, FalseClaim, Flood, Hang, IllegalMove, TimeForfeit};
+        matches!(self, TimeForfeit | Hang | Crash | Flood | IllegalMove | FalseClaim)
     }
 
     pub(crate) fn by_rule(rule: Reason) -> Self {

@@ -35,16 +35,14 @@ pub struct Conditions {
     pub time_margin: Option<Duration>,
 }
 
-/// Resign adjudication: a game is won once both engines have seen a lead of `score` hundredths of a man for their last
-/// `moves` moves.
+/// Adjudicates a win once both engines have seen a lead of `score` hundredths of a man for their last `moves` moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResignRule {
     pub score: i32,
     pub moves: u32,
 }
 
-/// Draw adjudication: from move `after`, a game is drawn once both engines' scores have stayed within `score`
-/// hundredths of a man of zero for their last `moves` moves.
+/// Adjudicates a draw, from move `after`, once both engines' last `moves` scores are all within `score` of zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DrawRule {
     pub score: i32,
@@ -95,9 +93,7 @@ impl Referee<'_> {
         let ruling = |ending| move |outcome| Ruling { outcome, ending };
         (self.adjudicator.and_then(|tables| tables(game)).map(ruling(Termination::Tables)))
             .or_else(|| self.win_by_scores(game, scores).map(ruling(Termination::WinByScore)))
-            .or_else(|| {
-                self.is_draw_by_scores(game, scores).then_some(Outcome::Draw).map(ruling(Termination::DrawByScore))
-            })
+            .or_else(|| self.is_drawn(game, scores).then_some(Outcome::Draw).map(ruling(Termination::DrawByScore)))
             .or_else(|| self.is_too_long(game).then_some(Outcome::Draw).map(ruling(Termination::MoveLimit)))
     }
 
@@ -109,7 +105,7 @@ impl Referee<'_> {
         both_agree(scores, rule.moves, |score| score <= -rule.score).then_some(Outcome::Win(mover.opponent()))
     }
 
-    fn is_draw_by_scores(&self, game: &Game, scores: &impl Scores) -> bool {
+    fn is_drawn(&self, game: &Game, scores: &impl Scores) -> bool {
         self.conditions.draw.filter(|_| game.variant().has_draws()).is_some_and(|rule| {
             full_moves(game) >= rule.after
                 && rule.most_pieces.is_none_or(|max| game.position().occupied().count() <= max)

@@ -79,26 +79,20 @@ pub fn play(
     let outcome = workers::run(slots, schedule, (referee, &options.openings), stop, |game| {
         store.add(game)?;
         stop.fetch_or(store.scoreboard.is_finished(), Ordering::Relaxed);
-        [MatchEvent::Finished(game)]
-            .into_iter()
-            .chain(log_failure())
-            .for_each(|event| observe(event, &store.scoreboard));
+        observe(MatchEvent::Finished(game), &store.scoreboard);
+        log_failure().inspect(|&event| observe(event, &store.scoreboard));
         Ok(())
     });
-    if let Some(event) = log_failure() {
-        observe(event, &store.scoreboard);
-    }
-    let scoreboard = store.close();
-    outcome.and(scoreboard)
+    log_failure().inspect(|&event| observe(event, &store.scoreboard));
+    outcome.and(store.close())
 }
 
 impl MatchOptions {
     /// For each worker, a slot for every engine.
     fn slots<'a>(&'a self, stop: &'a AtomicBool, log: &EngineLog) -> Result<Vec<Vec<EngineSlot<'a>>>, MatchError> {
         let slot = |worker: usize, number: usize, spec: &'a EngineSpec| {
-            let unsupported =
-                |cause| MatchError::Engine { engine: spec.label(), cause: format!("cannot play: {cause}") };
-            let limits = spec.resolve(self.limits, self.concurrency).map_err(unsupported)?;
+            let refuse = |cause| MatchError::Engine { engine: spec.label(), cause: format!("cannot play: {cause}") };
+            let limits = spec.resolve(self.limits, self.concurrency).map_err(refuse)?;
             let log = log.labelled(format!("engine{number}/{worker}"));
             Ok(EngineSlot::new(spec, limits, &self.conditions, self.timeout, stop, log))
         };
@@ -115,10 +109,9 @@ impl MatchOptions {
 /// Starts each engine once, so that one that cannot start is found before any game.
 fn identify(slots: &mut [EngineSlot]) -> Result<Vec<EngineConfig>, MatchError> {
     let mut names = HashSet::new();
-    if let Some(duplicate) =
-        slots.iter().filter_map(|slot| slot.spec.name.clone()).find(|name| !names.insert(name.clone()))
+    if let Some(name) = slots.iter().filter_map(|slot| slot.spec.name.clone()).find(|name| !names.insert(name.clone()))
     {
-        return Err(MatchError::SameName(duplicate));
+        return Err(MatchError::SameName(name));
     }
     let mut engines = Vec::new();
     for slot in slots {

@@ -21,7 +21,7 @@ pub struct Scoreboard {
     pub(crate) usage: Vec<EngineStats>,
     pub(crate) sprt: Option<SprtDriver>,
     /// The score of each engine against each other one, indexed by engine and then opponent.
-    head_to_head: Vec<Vec<MatchScore>>,
+    versus: Vec<Vec<MatchScore>>,
     planned: u64,
     /// The number of the earliest game with each fingerprint.
     first_with_fingerprint: HashMap<u64, u64>,
@@ -69,7 +69,7 @@ impl Scoreboard {
             games: BTreeMap::new(),
             usage: vec![EngineStats::default(); count],
             sprt: sprt.map(SprtDriver::new),
-            head_to_head: vec![vec![MatchScore::default(); count]; count],
+            versus: vec![vec![MatchScore::default(); count]; count],
             planned: config.games_in(shard),
             first_with_fingerprint: HashMap::new(),
             repeated_pairs: 0,
@@ -82,7 +82,7 @@ impl Scoreboard {
         let GameRecord { number, engines, outcome, ending, .. } = *record;
         for side in Side::BOTH {
             let [own, other] = [side, side.opponent()].map(|side| engines[side as usize]);
-            self.head_to_head[own][other].tally.add(outcome.points(side));
+            self.versus[own][other].tally.add(outcome.points(side));
             self.usage[own].faults += u64::from(outcome.points(side) == 0 && ending.is_fault());
         }
         for (side, ply) in record.plies_by_side() {
@@ -111,13 +111,12 @@ impl Scoreboard {
     fn count_pair(&mut self, index: u64, change: fn(&mut Pentanomial, u32)) {
         if let Some(points) = self.pair_points(index) {
             let [own, other] = self.games[&(2 * index)].engines;
-            change(&mut self.head_to_head[own][other].pairs, points);
-            change(&mut self.head_to_head[other][own].pairs, 4 - points);
+            change(&mut self.versus[own][other].pairs, points);
+            change(&mut self.versus[other][own].pairs, 4 - points);
         }
     }
 
-    /// Feeds the SPRT in the order of the schedule, since a pair is known to be no repeat only once all earlier games
-    /// are in.
+    /// Feeds the SPRT in the order of the schedule, since any earlier game can turn a pair into a repeat.
     fn advance_sprt(&mut self) {
         while let Some(index) = self.sprt.as_ref().and_then(SprtDriver::next_pair)
             && !self.is_stalled()
@@ -144,13 +143,11 @@ impl Scoreboard {
     /// The first engine's pentanomial after each pair that counts, for the charts.
     pub(crate) fn history(&self) -> impl Iterator<Item = Pentanomial> {
         let first_games = self.games.iter().filter(|&(number, game)| number % 2 == 0 && game.engines[0] == 0);
-        first_games.filter_map(|(number, _)| self.pair_points(number / 2)).scan(
-            Pentanomial::default(),
-            |pairs, points| {
-                pairs.count(points);
-                Some(*pairs)
-            },
-        )
+        let points = first_games.filter_map(|(number, _)| self.pair_points(number / 2));
+        points.scan(Pentanomial::default(), |pairs, points| {
+            pairs.count(points);
+            Some(*pairs)
+        })
     }
 
     /// How many games repeat an earlier one.
@@ -163,19 +160,19 @@ impl Scoreboard {
         self.repeated_pairs >= MAX_REPEATED_PAIRS
     }
 
-    pub(crate) fn head_to_head(&self, engine: usize, opponent: usize) -> MatchScore {
-        self.head_to_head[engine][opponent]
+    pub(crate) fn versus(&self, engine: usize, opponent: usize) -> MatchScore {
+        self.versus[engine][opponent]
     }
 
     /// An engine's score against all its opponents.
     pub(crate) fn total(&self, engine: usize) -> MatchScore {
-        self.head_to_head[engine].iter().fold(MatchScore::default(), |sum, head_to_head| MatchScore {
+        self.versus[engine].iter().fold(MatchScore::default(), |sum, versus| MatchScore {
             tally: Tally {
-                wins: sum.tally.wins + head_to_head.tally.wins,
-                draws: sum.tally.draws + head_to_head.tally.draws,
-                losses: sum.tally.losses + head_to_head.tally.losses,
+                wins: sum.tally.wins + versus.tally.wins,
+                draws: sum.tally.draws + versus.tally.draws,
+                losses: sum.tally.losses + versus.tally.losses,
             },
-            pairs: Pentanomial(std::array::from_fn(|kind| sum.pairs.0[kind] + head_to_head.pairs.0[kind])),
+            pairs: Pentanomial(std::array::from_fn(|kind| sum.pairs.0[kind] + versus.pairs.0[kind])),
         })
     }
 

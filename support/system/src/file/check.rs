@@ -1,5 +1,4 @@
-//! Checks, before a command starts its work, that it can write its outputs and that none would overwrite another of its
-//! files.
+//! Checks, before a command starts, that it can write its outputs and that none would overwrite another of its files.
 
 use std::fs::File;
 use std::io;
@@ -85,22 +84,18 @@ pub fn check_paths(uses: &[PathUse]) -> Result<(), Refusal> {
         written.push(("standard error", stderr));
     }
     written.extend(Identity::of_handle(Handle::stdout()).map(|stdout| ("standard output", stdout)));
-    let check_distinct = |written: &[(&str, Identity)], label: &str, file: &Identity| {
+    let check = |written: &[(&str, Identity)], label: &str, file: &Identity| {
         let found = written.iter().rfind(|(_, output)| output == file);
         found.map_or(Ok(()), |&(output, _)| Err(Refusal::SameFile { output: output.into(), other: label.into() }))
     };
     for usage in outputs {
         let unwritable = |cause| Refusal::Unwritable { output: usage.label.clone(), cause };
         if let Some(file) = try_writing(usage).map_err(unwritable)? {
-            check_distinct(&written, &usage.label, &file)?;
+            check(&written, &usage.label, &file)?;
             written.push((&usage.label, file));
         }
     }
-    if written.is_empty() {
-        Ok(())
-    } else {
-        inputs().try_for_each(|(label, file)| check_distinct(&written, label, &file))
-    }
+    if written.is_empty() { Ok(()) } else { inputs().try_for_each(|(label, file)| check(&written, label, &file)) }
 }
 
 /// Checks that the path can be written, without changing it, and returns the file's identity.

@@ -9,8 +9,7 @@ const STDERR_NAMES: [&str; 3] = ["/dev/stderr", "/dev/fd/2", "/proc/self/fd/2"];
 
 pub enum Destination {
     Stream,
-    /// A regular file, which may not exist yet. Symbolic links are resolved, since a rename would replace the link
-    /// itself.
+    /// A regular file, which may not exist yet. Links are resolved, since a rename would replace the link itself.
     File(PathBuf),
 }
 
@@ -49,8 +48,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
     is_among(STDOUT_NAMES, path) || is_among(STDERR_NAMES, path)
 }
 
-/// Whether the path is a pipe or device, which cannot be rewritten. An inherited descriptor counts even if it is a
-/// file.
+/// Whether the path is a pipe or device, which cannot be rewritten. An inherited descriptor always counts as one.
 pub fn is_stream(path: &Path) -> bool {
     is_standard_stream(path)
         || path.starts_with("/dev/fd")

@@ -35,8 +35,7 @@ pub fn number(key: &str) -> Option<u32> {
 }
 
 impl MockEngine {
-    /// Reads the arguments. `pids` names a file to append our process id to. `child` starts an idle child and appends
-    /// its id too.
+    /// Appends our process id to the file that `pids` names, and with `child` also that of a new, idle child.
     pub fn new() -> Self {
         if let Some(path) = argument("pids") {
             let mut file = fs::File::options().create(true).append(true).open(path).unwrap();
@@ -73,10 +72,8 @@ impl MockEngine {
         let seed = position.own().bits() ^ position.enemy().bits().rotate_left(17) ^ self.seed;
         let tie_break = |mv: Move| {
             let squares = u64::from(mv.origin().number() * 64 + mv.target().number());
-            (seed ^ squares << 20)
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                .rotate_left(31)
-                .wrapping_mul(0xbf58_476d_1ce4_e5b9)
+            let mixed = (seed ^ squares << 20).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            mixed.rotate_left(31).wrapping_mul(0xbf58_476d_1ce4_e5b9)
         };
         let score = |mv: Move| match self.depth {
             0 => material(position),

@@ -8,13 +8,13 @@ use std::time::Duration;
 use damier_board::{DrawRules, Game, Outcome, Side, Variant};
 use damier_protocol::hub::{Command, Dialect, FrameReader, GoMode, Param, ParamKind, Reply};
 
-use super::client::{EngineClient, TurnResult};
+use super::client::{Action, EngineClient};
 use super::fault::{Fault, printable, quoted};
 use super::log::EngineLog;
 use super::os::Pipe;
 use super::process::Process;
-use super::timer::{POLL_INTERVAL, PollingReader, RequestTimer, is_timeout};
-use crate::clock::GameClock;
+use super::timer::{POLL_INTERVAL, PollingReader, Timer, is_timeout};
+use crate::clock::Clock;
 use crate::limits::Limits;
 use crate::record::SearchInfo;
 use crate::referee::Conditions;
@@ -41,7 +41,7 @@ impl HubClient {
         limits: &Limits,
         conditions: &Conditions,
         log: EngineLog,
-        timer: &mut RequestTimer,
+        timer: &mut Timer,
     ) -> Result<Self, Fault> {
         let mut process = Process::start(&spec.command, spec.dir.as_deref(), &log)?;
         let (input, output) = process.take_pipes().ok_or_else(|| Fault::Refused("it has no pipes".to_owned()))?;
@@ -60,7 +60,7 @@ impl HubClient {
             other => other,
         })?;
         client.check_support(spec, limits, &declared)?;
-        client.initialise(params_to_set(spec, conditions, &declared)?, timer)?;
+        client.initialise(params(spec, conditions, &declared)?, timer)?;
         client.answers_ping = match client.ping(&mut timer.capped_at(FIRST_PING_TIMEOUT)) {
             Err(Fault::Timeout(_) | Fault::Refused(_)) => false,
             answered => answered.map(|()| true)?,
@@ -69,7 +69,7 @@ impl HubClient {
     }
 
     /// Learns the engine's version of Hub and its name, and returns its parameters.
-    fn handshake(&mut self, timer: &mut RequestTimer) -> Result<Vec<Param>, Fault> {
+    fn handshake(&mut self, timer: &mut Timer) -> Result<Vec<Param>, Fault> {
         self.send(&[Command::Hub]);
         let mut declared = Vec::new();
         loop {
@@ -96,18 +96,18 @@ impl HubClient {
         Err(Fault::Refused(format!("it declares no parameter \"{name}\", only {declared} ({remedy})")))
     }
 
-    fn initialise(&mut self, params: BTreeMap<String, String>, timer: &mut RequestTimer) -> Result<(), Fault> {
+    fn initialise(&mut self, params: BTreeMap<String, String>, timer: &mut Timer) -> Result<(), Fault> {
         let params = params.into_iter().map(|(name, value)| Command::SetParam { name, value });
         self.send(&params.chain([Command::Init]).collect::<Vec<_>>());
         self.expect(&Reply::Ready, timer)
     }
 
-    fn ping(&mut self, timer: &mut RequestTimer) -> Result<(), Fault> {
+    fn ping(&mut self, timer: &mut Timer) -> Result<(), Fault> {
         self.send(&[Command::Ping]);
         self.expect(&Reply::Pong, timer)
     }
 
-    fn expect(&mut self, expected: &Reply, timer: &mut RequestTimer) -> Result<(), Fault> {
+    fn expect(&mut self, expected: &Reply, timer: &mut Timer) -> Result<(), Fault> {
         loop {
             match self.receive(timer)? {
                 Reply::Error(message) => return Err(Fault::Refused(format!("it said {}", quoted(&message)))),
@@ -125,7 +125,7 @@ impl HubClient {
         let _ = self.input.write_all(lines.as_bytes());
     }
 
-    fn receive(&mut self, timer: &mut RequestTimer) -> Result<Reply, Fault> {
+    fn receive(&mut self, timer: &mut Timer) -> Result<Reply, Fault> {
         loop {
             self.read_line(timer)?;
             if let Some(reply) = self.dialect.read_reply(&self.last_line) {
@@ -134,7 +134,7 @@ impl HubClient {
         }
     }
 
-    fn read_line(&mut self, timer: &mut RequestTimer) -> Result<(), Fault> {
+    fn read_line(&mut self, timer: &mut Timer) -> Result<(), Fault> {
         loop {
             match self.output.next() {
                 Some(Ok(line)) if line.is_cut => return Err(Fault::Flood),
@@ -158,11 +158,7 @@ impl HubClient {
 }
 
 /// The parameters to set: those that the user gave, and those for the match's variant and draw rules.
-fn params_to_set(
-    spec: &EngineSpec,
-    conditions: &Conditions,
-    declared: &[Param],
-) -> Result<BTreeMap<String, String>, Fault> {
+fn params(spec: &EngineSpec, conditions: &Conditions, declared: &[Param]) -> Result<BTreeMap<String, String>, Fault> {
     let (mut params, variant) = (spec.params.clone(), conditions.variant);
     let kind_of = |name: &str| declared.iter().find(|param| param.name == name).map(|param| &param.kind);
     let chosen = params.get("variant").and_then(|name| name.parse::<Variant>().ok());
@@ -195,13 +191,7 @@ impl EngineClient for HubClient {
     }
 
     /// The ping waits, off the clock, until the engine has cleared its tables, and skips output of the last game.
-    fn start_game(
-        &mut self,
-        _game: &Game,
-        _side: Side,
-        _clock: &GameClock,
-        timer: &mut RequestTimer,
-    ) -> Result<(), Fault> {
+    fn start_game(&mut self, _game: &Game, _side: Side, _clock: &Clock, timer: &mut Timer) -> Result<(), Fault> {
         self.send(&[Command::NewGame]);
         if self.answers_ping {
             self.send(&[Command::Ping]);
@@ -210,7 +200,7 @@ impl EngineClient for HubClient {
         Ok(())
     }
 
-    fn go(&mut self, game: &Game, clock: &GameClock, timer: &mut RequestTimer) -> Result<TurnResult, Fault> {
+    fn go(&mut self, game: &Game, clock: &Clock, timer: &mut Timer) -> Result<Action, Fault> {
         self.send(&[Command::pos(game), Command::Level(clock.hub_limits()), Command::Go(GoMode::Think)]);
         let (mut last, mut error_text) = (SearchInfo::default(), String::new());
         let best = loop {
@@ -227,10 +217,10 @@ impl EngineClient for HubClient {
         };
         let best = best.ok_or_else(|| Fault::Illegal(format!("it gave no move{error_text}")))?;
         let mv = game.position().parse_move(&best).map_err(|error| Fault::Illegal(printable(&error.to_string())))?;
-        Ok(TurnResult::Move(mv, last))
+        Ok(Action::Move(mv, last))
     }
 
-    fn end_game(&mut self, _outcome: Outcome, _side: Side, _timer: &mut RequestTimer) -> Result<(), Fault> {
+    fn end_game(&mut self, _outcome: Outcome, _side: Side, _timer: &mut Timer) -> Result<(), Fault> {
         Ok(())
     }
 

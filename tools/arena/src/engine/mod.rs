@@ -9,10 +9,10 @@ mod os;
 mod process;
 mod timer;
 
-pub use client::{EngineClient, TurnResult};
+pub use client::{Action, EngineClient};
 pub use fault::Fault;
 pub use log::EngineLog;
-pub use timer::RequestTimer;
+pub use timer::Timer;
 
 use crate::limits::Limits;
 use crate::referee::Conditions;
@@ -23,7 +23,7 @@ pub fn start(
     limits: &Limits,
     conditions: &Conditions,
     log: EngineLog,
-    timer: &mut RequestTimer,
+    timer: &mut Timer,
 ) -> Result<Box<dyn EngineClient>, Fault> {
     Ok(match spec.dxp_link() {
         Some(link) => Box::new(dxp::DxpClient::start(spec, &link, log, timer)?),

@@ -68,8 +68,7 @@ impl Process {
         self.exit_within(EXIT_TIMEOUT);
     }
 
-    /// Describes a process whose output has ended: its exit status, and its last line on standard error or else
-    /// `last_line`.
+    /// Describes a process whose output has ended: its exit status, and its last line of stderr or else `last_line`.
     pub fn crash_report(&mut self, last_line: &str) -> Fault {
         let status = self.exit_within(EXIT_TIMEOUT);
         self.group.kill();

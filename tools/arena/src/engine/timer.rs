@@ -15,7 +15,7 @@ const MAX_LINES: usize = 100_000;
 const MAX_BYTES: usize = 16 << 20;
 
 /// Times one request, and cuts it off when the engine is late or floods, or the match is stopped.
-pub struct RequestTimer<'a> {
+pub struct Timer<'a> {
     stop: &'a AtomicBool,
     allowed: Duration,
     spent: Duration,
@@ -24,7 +24,7 @@ pub struct RequestTimer<'a> {
     bytes: usize,
 }
 
-impl<'a> RequestTimer<'a> {
+impl<'a> Timer<'a> {
     pub fn start(allowed: Duration, stop: &'a AtomicBool) -> Self {
         Self { stop, allowed, spent: Duration::ZERO, last_check: Instant::now(), lines: 0, bytes: 0 }
     }

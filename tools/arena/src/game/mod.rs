@@ -5,9 +5,9 @@ mod slot;
 use damier_board::{Game, Outcome, Position, Side};
 pub use slot::EngineSlot;
 
-use crate::clock::GameClock;
+use crate::clock::Clock;
 use crate::config::ScheduledGame;
-use crate::engine::{Fault, TurnResult};
+use crate::engine::{Action, Fault};
 use crate::error::MatchError;
 use crate::record::{GameRecord, Ply, Termination};
 use crate::referee::{Referee, Ruling};
@@ -20,8 +20,7 @@ pub fn play(
     slots: &mut [EngineSlot],
 ) -> Result<GameRecord, MatchError> {
     let mut game = referee.new_game(start);
-    let mut clocks =
-        scheduled.engines.map(|engine| GameClock::new(slots[engine].limits, referee.conditions.time_margin));
+    let mut clocks = scheduled.engines.map(|engine| Clock::new(slots[engine].limits, referee.conditions.time_margin));
     // The side to move gets its new game last, since a DXP engine starts to think at once.
     for side in [start.turn().opponent(), start.turn()] {
         slots[scheduled.engines[side as usize]].start_game(&game, side, &clocks[side as usize])?;
@@ -59,22 +58,22 @@ pub fn play(
 /// Plays the engine's move, or returns the result that it claims in place of one.
 fn take_turn(
     slot: &mut EngineSlot,
-    clock: &mut GameClock,
+    clock: &mut Clock,
     game: &mut Game,
     plies: &mut Vec<Ply>,
 ) -> Result<Option<Outcome>, Fault> {
     match slot.go(game, clock)? {
-        (TurnResult::Move(mv, info), time) => {
+        (Action::Move(mv, info), time) => {
             game.play(mv).map_err(|illegal| Fault::Illegal(illegal.to_string()))?;
             clock.charge(time);
             plies.push(Ply { notation: mv.to_string(), time, info });
             Ok(None)
         }
-        (TurnResult::Claim(outcome), _) => Ok(Some(outcome)),
+        (Action::Claim(outcome), _) => Ok(Some(outcome)),
     }
 }
 
-fn termination_for(fault: &Fault, clock: &GameClock) -> Result<Termination, MatchError> {
+fn termination_for(fault: &Fault, clock: &Clock) -> Result<Termination, MatchError> {
     Ok(match fault {
         Fault::Stopped => return Err(MatchError::Interrupted),
         Fault::Crash(_) => Termination::Crash,

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use damier_board::{Game, Outcome, Side};
 
-use crate::clock::GameClock;
-use crate::engine::{self, EngineClient, EngineLog, Fault, RequestTimer, TurnResult};
+use crate::clock::Clock;
+use crate::engine::{self, Action, EngineClient, EngineLog, Fault, Timer};
 use crate::error::MatchError;
 use crate::limits::Limits;
 use crate::referee::Conditions;
@@ -42,23 +42,22 @@ impl<'a> EngineSlot<'a> {
         self.with_retries("cannot start", |client, _| Ok(client.identity().to_owned()))
     }
 
-    pub(super) fn start_game(&mut self, game: &Game, side: Side, clock: &GameClock) -> Result<(), MatchError> {
+    pub(super) fn start_game(&mut self, game: &Game, side: Side, clock: &Clock) -> Result<(), MatchError> {
         self.with_retries("cannot begin a game", |client, timer| client.start_game(game, side, clock, timer))
     }
 
     /// Asks for a move, and returns the reply and the time that it took. An engine at fault is killed.
-    pub(super) fn go(&mut self, game: &Game, clock: &GameClock) -> Result<(TurnResult, Duration), Fault> {
+    pub(super) fn go(&mut self, game: &Game, clock: &Clock) -> Result<(Action, Duration), Fault> {
         let mut client = self.client.take().ok_or(Fault::Stopped)?;
-        let mut timer = RequestTimer::start(clock.time_limit().unwrap_or(self.timeout), self.stop);
+        let mut timer = Timer::start(clock.time_limit().unwrap_or(self.timeout), self.stop);
         let answer = client.go(game, clock, &mut timer)?;
         self.client = Some(client);
         Ok((answer, timer.spent()))
     }
 
     pub(super) fn end_game(&mut self, outcome: Outcome, side: Side) {
-        self.client.take_if(|client| {
-            client.end_game(outcome, side, &mut RequestTimer::start(self.timeout, self.stop)).is_err()
-        });
+        self.client
+            .take_if(|client| client.end_game(outcome, side, &mut Timer::start(self.timeout, self.stop)).is_err());
     }
 
     /// Quits the engine to free its memory. An engine with no command stays connected, since we could not restart it.
@@ -71,15 +70,15 @@ impl<'a> EngineSlot<'a> {
     fn with_retries<T>(
         &mut self,
         failure: &str,
-        mut step: impl FnMut(&mut dyn EngineClient, &mut RequestTimer) -> Result<T, Fault>,
+        mut step: impl FnMut(&mut dyn EngineClient, &mut Timer) -> Result<T, Fault>,
     ) -> Result<T, MatchError> {
         let mut attempts_left = MAX_ATTEMPTS;
         loop {
             attempts_left -= 1;
-            let (was_running, mut timer) = (self.client.is_some(), RequestTimer::start(self.timeout, self.stop));
+            let (was_running, mut timer) = (self.client.is_some(), Timer::start(self.timeout, self.stop));
             let start = || engine::start(self.spec, &self.limits, self.conditions, self.log.clone(), &mut timer);
             let attempt = self.client.take().map_or_else(start, Ok).and_then(|mut client| {
-                let result = step(client.as_mut(), &mut RequestTimer::start(self.timeout, self.stop))?;
+                let result = step(client.as_mut(), &mut Timer::start(self.timeout, self.stop))?;
                 self.client = Some(client);
                 Ok(result)
             });

@@ -32,7 +32,7 @@ pub fn generate(variant: Variant, seed: u64, index: u64) -> Position {
 /// The two-move ballots: every first move with every reply, except those that lose a man.
 pub fn ballots(variant: Variant) -> Vec<Position> {
     let replies = successors(&variant.start()).into_iter().flat_map(|position| successors(&position));
-    replies.filter(is_balanced).collect()
+    replies.filter(is_even).collect()
 }
 
 fn random_playout(variant: Variant, rng: &mut ChaCha8Rng) -> Option<Position> {
@@ -55,27 +55,19 @@ fn successors(position: &Position) -> Vec<Position> {
     moves.iter().map(|&mv| position.play_unchecked(mv)).collect()
 }
 
-/// Whether the last move gave material away. In Losing, material says nothing, so any move that allows a capture
-/// counts.
+/// Whether the last move gave material away. In Losing, where material says nothing, whether it allows a capture.
 fn is_blunder(position: &Position) -> bool {
-    if position.variant().material_is_asset() {
-        material::is_ahead(position, MOVE_DEPTH)
-    } else {
-        position.has_capture()
-    }
+    if position.variant().material_is_asset() { material::leads(position, MOVE_DEPTH) } else { position.has_capture() }
 }
 
 fn is_playable(position: &Position) -> bool {
     let is_quiet = !position.has_capture() && !position.passed().has_capture();
-    is_quiet
-        && position.kings().is_empty()
-        && position.own().count() == position.enemy().count()
-        && is_balanced(position)
+    is_quiet && position.kings().is_empty() && position.own().count() == position.enemy().count() && is_even(position)
 }
 
-fn is_balanced(position: &Position) -> bool {
+fn is_even(position: &Position) -> bool {
     !position.variant().material_is_asset()
-        || material::is_not_behind(position, OPENING_DEPTH) && !material::is_ahead(position, OPENING_DEPTH)
+        || material::is_not_behind(position, OPENING_DEPTH) && !material::leads(position, OPENING_DEPTH)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub fn is_not_behind(position: &Position, depth: u32) -> bool {
 }
 
 /// Whether the side to move is ahead after `depth` plies of best play.
-pub fn is_ahead(position: &Position, depth: u32) -> bool {
+pub fn leads(position: &Position, depth: u32) -> bool {
     reaches(position, depth, 1)
 }
 
@@ -41,7 +41,7 @@ mod tests {
         let play = |position: Position, text| position.play_unchecked(position.parse_move(text).unwrap());
         let position = ["32-28", "18-23", "37-32"].into_iter().fold(Position::START, play);
         // 23-29 34x23 17-22 28x17 19x26 wins two men.
-        assert!(is_ahead(&position, 2) && !is_ahead(&position, 1));
-        assert!(!is_ahead(&Position::START, 4) && is_not_behind(&Position::START, 4));
+        assert!(leads(&position, 2) && !leads(&position, 1));
+        assert!(!leads(&Position::START, 4) && is_not_behind(&Position::START, 4));
     }
 }

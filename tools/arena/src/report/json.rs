@@ -10,7 +10,7 @@ use crate::stats::{Decision, Estimate, SprtDriver};
 const VERSION: u32 = 1;
 
 pub fn json(scoreboard: &Scoreboard) -> String {
-    let pairing = |[first, second]: [usize; 2]| json!({ "engine": scoreboard.name(first), "opponent": scoreboard.name(second), "score": score(scoreboard.head_to_head(first, second)) });
+    let pairing = |[first, second]: [usize; 2]| json!({ "engine": scoreboard.name(first), "opponent": scoreboard.name(second), "score": score(scoreboard.versus(first, second)) });
     let report = json!({
         "version": VERSION,
         "finished": scoreboard.is_finished(),

@@ -21,10 +21,9 @@ pub fn crosstable(scoreboard: &Scoreboard) -> Rows {
             tally.games().to_string(),
             percent(tally.draw_rate()),
         ];
-        let head_to_head = ranking.iter().map(|&opponent| scoreboard.head_to_head(engine, opponent).tally);
-        let head_to_head = head_to_head
-            .map(|head_to_head| if head_to_head.games() > 0 { head_to_head.to_string() } else { "·".to_owned() });
-        totals.into_iter().chain(head_to_head).collect()
+        let tallies = ranking.iter().map(|&opponent| scoreboard.versus(engine, opponent).tally);
+        let cells = tallies.map(|tally| if tally.games() > 0 { tally.to_string() } else { "·".to_owned() });
+        totals.into_iter().chain(cells).collect()
     };
     let heading = heading.chain((1..=ranking.len()).map(|rank| format!("v {rank}"))).collect();
     std::iter::once(heading).chain((1..).zip(&ranking).map(row)).collect()

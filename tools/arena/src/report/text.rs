@@ -10,11 +10,10 @@ use crate::shard::Shard;
 
 /// One line that names the engines, the variant, the limits and the shard.
 pub fn title(scoreboard: &Scoreboard) -> String {
-    let config = &scoreboard.config;
-    let common =
-        Some(config.engines[0].limits).filter(|&first| config.engines.iter().all(|engine| engine.limits == first));
+    let (config, engines) = (&scoreboard.config, &scoreboard.config.engines);
+    let common = Some(engines[0].limits).filter(|&first| engines.iter().all(|engine| engine.limits == first));
     let describe = |name: &str, limits| if common.is_some() { name.to_owned() } else { format!("{name} ({limits})") };
-    let names: Vec<_> = config.engines.iter().map(|engine| describe(&engine.name, engine.limits)).collect();
+    let names: Vec<_> = engines.iter().map(|engine| describe(&engine.name, engine.limits)).collect();
     let field = match names.as_slice() {
         [first, others @ ..] if config.gauntlet || others.len() == 1 => format!("{first} vs {}", others.join(", ")),
         _ => format!("Round robin of {}", names.join(", ")),
@@ -22,11 +21,8 @@ pub fn title(scoreboard: &Scoreboard) -> String {
     let shard = (scoreboard.shard != Shard::WHOLE).then(|| format!("shard {}", scoreboard.shard));
     let variant = Some(config.conditions.variant).filter(|&variant| variant != Variant::default());
     let variant = variant.map(|variant| variant.title().to_owned());
-    [Some(field), variant, common.map(|limits| limits.to_string()), shard]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(", ")
+    let parts = [Some(field), variant, common.map(|limits| limits.to_string()), shard];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 /// One line: the first engine's score and Elo, and how the SPRT stands.

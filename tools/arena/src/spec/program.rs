@@ -26,9 +26,8 @@ fn program_at(path: &Path) -> Option<PathBuf> {
 
 /// Lets `damier hub` work before `damier` is on the PATH.
 fn this_program(name: &str) -> Option<PathBuf> {
-    env::current_exe()
-        .ok()
-        .filter(|own| own.file_stem().is_some_and(|stem| stem == name) && which::which(name).is_err())
+    let own = env::current_exe().ok()?;
+    (own.file_stem()? == name && which::which(name).is_err()).then_some(own)
 }
 
 /// Expands a leading `~/`, which the shell leaves alone inside the quotes around a spec.

@@ -52,8 +52,7 @@ impl fmt::Display for Tally {
     }
 }
 
-/// An Elo difference with its 95% interval. The value is infinite if one side won every game, and so is a bound that
-/// the games do not determine.
+/// An Elo difference with its 95% interval. A 100% score is infinite, as is a bound that the games do not determine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,

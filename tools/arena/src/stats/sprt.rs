@@ -24,10 +24,7 @@ pub enum Model {
 
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Logistic => "logistic",
-            Self::Normalised => "normalised",
-        })
+        self.serialize(f)
     }
 }
 
@@ -128,12 +125,11 @@ fn mle_with_t_value(observed: &[f64; 5], t_value: f64) -> [f64; 5] {
     })
 }
 
-/// The MLE distribution under which `values`, which have both signs, have mean zero. It is `observed / (1 + lambda *
-/// value)` for the one Lagrange multiplier `lambda`, which bisection finds.
+/// The MLE distribution under which `values`, which have both signs, have mean zero. Bisection finds the Lagrange
+/// multiplier `lambda`, and the distribution is then `observed / (1 + lambda * value)`.
 fn mle_with_zero_mean(observed: &[f64; 5], values: &[f64; 5]) -> [f64; 5] {
     const BISECTIONS: usize = 60;
-    let distribution =
-        |lambda: f64| -> [f64; 5] { std::array::from_fn(|kind| observed[kind] / (1.0 + lambda * values[kind])) };
+    let distribution = |lambda: f64| std::array::from_fn(|kind| observed[kind] / (1.0 + lambda * values[kind]));
     let mut low = -1.0 / values.iter().copied().fold(f64::MIN, f64::max);
     let mut high = -1.0 / values.iter().copied().fold(f64::MAX, f64::min);
     for _ in 0..BISECTIONS {

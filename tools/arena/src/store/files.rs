@@ -1,5 +1,4 @@
-//! The paths of a match's files, the writing of its PDN and reports, and the checks that keep games from being
-//! overwritten.
+//! The paths of a match's files, the writing of its PDN and reports, and the checks against overwriting games.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -41,8 +40,7 @@ impl Files {
         name(if self.resume { (unused - 1).max(1) } else { unused })
     }
 
-    /// Refuses to overwrite a PDN file unless all its games are of the `known` match, whose state file can restore
-    /// them.
+    /// Refuses to overwrite a PDN file unless all its games are of the `known` match, whose state can restore them.
     pub(super) fn check_pdn(&self, known: Option<&Header>) -> Result<(), MatchError> {
         let Some(path) = self.pdn.as_deref().filter(|path| has_contents(path) && !self.overwrite) else {
             return Ok(());
@@ -57,10 +55,8 @@ impl Files {
     pub(super) fn write_pdn(&self, journal: &Journal) -> Result<(), MatchError> {
         let (Some(path), Some(header)) = (&self.pdn, journal.header()) else { return Ok(()) };
         let write = |out: &mut dyn Write| {
-            let mut games = journal.games();
-            games.try_for_each(|game| {
-                out.write_all(pdn::game(&header.id, &header.config, &game.map_err(io::Error::other)?)?.as_bytes())
-            })
+            let text = |game| pdn::game(&header.id, &header.config, &game);
+            journal.games().try_for_each(|game| out.write_all(text(game.map_err(io::Error::other)?)?.as_bytes()))
         };
         write_whole_with(path, write).map_err(MatchError::file(path))
     }

@@ -1,5 +1,4 @@
-//! The state file: an append-only sequence of checksummed records ([`damier_system::sealed`]), each with one JSON
-//! entry.
+//! The state file: an append-only sequence of checksummed records, each of which holds one JSON entry.
 //!
 //! A header comes first, and again whenever the match is extended. An entry that a crash cut short is dropped.
 
@@ -51,8 +50,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Opens or creates the file, and locks it against other matches. It counts as empty until [`load`](Self::load) is
-    /// called.
+    /// Opens or creates the file, and locks it against other matches. It counts as empty until it is loaded.
     pub fn lock(path: &Path) -> Result<Self, MatchError> {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(MatchError::file(path))?;
@@ -119,8 +117,7 @@ impl Journal {
         serde_json::from_slice(contents).map_err(|error| MatchError::contents(&self.path, error))
     }
 
-    /// Prepares to append games: truncates what [`load`](Self::load) did not read, and writes the header if it has
-    /// changed.
+    /// Prepares to append games: truncates the file after the last entry loaded, and writes the header if it is new.
     pub fn continue_with(&mut self, header: Header) -> Result<(), MatchError> {
         self.file.set_len(self.end).map_err(MatchError::file(&self.path))?;
         if self.header.as_ref() != Some(&header) {

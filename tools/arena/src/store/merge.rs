@@ -34,11 +34,8 @@ pub fn merge(paths: &[PathBuf], files: &Files, is_partial: bool) -> Result<Score
             joined.add(&game)?;
         }
         if !is_partial && !own.is_finished() {
-            return Err(MatchError::UnfinishedShard {
-                path: path.clone(),
-                played: own.played(),
-                planned: own.planned(),
-            });
+            let (played, planned) = (own.played(), own.planned());
+            return Err(MatchError::UnfinishedShard { path: path.clone(), played, planned });
         }
     }
     let (reference, _) = first.ok_or(MatchError::MissingShard(Shard::WHOLE))?;
@@ -56,11 +53,7 @@ pub fn merge(paths: &[PathBuf], files: &Files, is_partial: bool) -> Result<Score
 fn check_same_match(header: &Header, path: &Path, reference: &Header, reference_path: &Path) -> Result<(), MatchError> {
     let (count, expected) = (header.shard.count, reference.shard.count);
     let other_split = (count != expected).then(|| format!("it is one of {count} shards, not {expected}"));
-    match header.config.difference(&reference.config).or(other_split) {
-        Some(difference) => Err(MatchError::Mismatch {
-            path: path.to_owned(),
-            difference: format!("{difference} as in {}", reference_path.display()),
-        }),
-        None => Ok(()),
-    }
+    let Some(difference) = header.config.difference(&reference.config).or(other_split) else { return Ok(()) };
+    let difference = format!("{difference} as in {}", reference_path.display());
+    Err(MatchError::Mismatch { path: path.to_owned(), difference })
 }

@@ -1,5 +1,4 @@
-//! A match on disk. The state file is the primary record: the PDN file and the reports can always be made again from
-//! it.
+//! A match on disk. The state file is the primary record, from which the PDN file and the reports are made.
 
 mod files;
 mod journal;
@@ -60,14 +59,8 @@ impl<'a> Store<'a> {
         journal.continue_with(header.clone())?;
         files.write_pdn(&journal)?;
         let append = |path: &Path| open_stream(path).map_err(MatchError::file(path));
-        Ok(Self {
-            files,
-            header,
-            journal,
-            pdn: files.pdn.as_deref().map(append).transpose()?,
-            is_temporary,
-            scoreboard,
-        })
+        let pdn = files.pdn.as_deref().map(append).transpose()?;
+        Ok(Self { files, header, journal, pdn, is_temporary, scoreboard })
     }
 
     pub fn add(&mut self, game: &GameRecord) -> Result<(), MatchError> {

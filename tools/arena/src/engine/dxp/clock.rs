@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use damier_protocol::dxp::TimeControl;
 
-use crate::clock::GameClock;
+use crate::clock::Clock;
 
 const MINUTE: Duration = Duration::from_secs(60);
 /// The shortest time that the three characters of a request can hold: `.01` minutes.
@@ -17,7 +17,7 @@ pub fn is_whole_minutes(time: Duration) -> bool {
 }
 
 /// The time control to request for the rest of the game. It is rounded so as never to give more time per move.
-pub fn time_control(clock: &GameClock, needs_whole_minutes: bool) -> TimeControl {
+pub fn time_control(clock: &Clock, needs_whole_minutes: bool) -> TimeControl {
     let Some((control, left, moves)) = clock.remaining() else {
         return TimeControl::Period { time: MINUTE, moves: 0 };
     };
@@ -51,7 +51,7 @@ mod tests {
             ("60", 30_000, true, 60_000, 100),
             ("11/3", 2700, false, 600, 20),
         ] {
-            let mut clock = GameClock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, None);
+            let mut clock = Clock::new(Limits { clock: control.parse().ok(), ..Limits::default() }, None);
             clock.charge(Duration::from_millis(spent));
             let expected = TimeControl::Period { time: Duration::from_millis(time), moves };
             assert_eq!(time_control(&clock, needs_whole_minutes), expected, "{control}");

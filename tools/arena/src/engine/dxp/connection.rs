@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::engine::fault::Fault;
 use crate::engine::log::EngineLog;
 use crate::engine::process::Process;
-use crate::engine::timer::{POLL_INTERVAL, RequestTimer};
+use crate::engine::timer::{POLL_INTERVAL, Timer};
 use crate::spec::{DxpLink, EngineSpec, PORT_PLACEHOLDER};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
@@ -19,7 +19,7 @@ pub fn open(
     spec: &EngineSpec,
     link: &DxpLink,
     log: &EngineLog,
-    timer: &mut RequestTimer,
+    timer: &mut Timer,
 ) -> Result<(TcpStream, Option<Process>), Fault> {
     let (DxpLink::Connect(address) | DxpLink::Listen(address)) = link;
     let refusal = |error: io::Error| Fault::Refused(format!("{address}: {error}"));
@@ -56,7 +56,7 @@ fn start_and_connect(
     spec: &EngineSpec,
     address: SocketAddr,
     log: &EngineLog,
-    timer: &mut RequestTimer,
+    timer: &mut Timer,
     mut attempt: impl FnMut() -> io::Result<TcpStream>,
 ) -> Result<(TcpStream, Option<Process>), Fault> {
     let command: Vec<_> =

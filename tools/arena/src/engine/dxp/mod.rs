@@ -9,12 +9,12 @@ use std::time::Duration;
 use damier_board::{Game, Outcome, Position, Side};
 use damier_protocol::dxp::{self, BackAnswer, GameRequest, Message, MoveMessage, Reason, Receiver, TimeControl};
 
-use super::client::{EngineClient, TurnResult};
+use super::client::{Action, EngineClient};
 use super::fault::{Fault, printable, quoted};
 use super::log::EngineLog;
 use super::process::Process;
-use super::timer::{PollingReader, RequestTimer, is_timeout};
-use crate::clock::GameClock;
+use super::timer::{PollingReader, Timer, is_timeout};
+use crate::clock::Clock;
 use crate::record::SearchInfo;
 use crate::spec::{DxpLink, EngineSpec};
 
@@ -34,7 +34,7 @@ pub struct DxpClient {
 }
 
 impl DxpClient {
-    pub fn start(spec: &EngineSpec, link: &DxpLink, log: EngineLog, timer: &mut RequestTimer) -> Result<Self, Fault> {
+    pub fn start(spec: &EngineSpec, link: &DxpLink, log: EngineLog, timer: &mut Timer) -> Result<Self, Fault> {
         let (stream, process) = connection::open(spec, link, &log, timer)?;
         let input = stream.try_clone().map_err(|error| Fault::Refused(error.to_string()))?;
         let mut client = Self {
@@ -52,13 +52,7 @@ impl DxpClient {
     }
 
     /// Asks for a game from the current position.
-    fn request_game(
-        &mut self,
-        game: &Game,
-        follower: Side,
-        clock: &GameClock,
-        timer: &mut RequestTimer,
-    ) -> Result<(), Fault> {
+    fn request_game(&mut self, game: &Game, follower: Side, clock: &Clock, timer: &mut Timer) -> Result<(), Fault> {
         let (start, clock) = (*game.position(), clock::time_control(clock, self.needs_whole_minutes));
         self.last_chat.clear();
         self.send(&Message::GameRequest(GameRequest { name: "damier match".to_owned(), follower, clock, start }));
@@ -80,8 +74,8 @@ impl DxpClient {
                     let why = if self.last_chat.is_empty() { "" } else { ", saying " };
                     return Err(Fault::Refused(format!("it refused the game{why}{}{hint}", self.last_chat)));
                 }
-                Err(timeout @ Fault::Timeout(_)) => {
-                    return Err(Fault::Refused(format!("{timeout} to the game request{hint}")));
+                Err(late @ Fault::Timeout(_)) => {
+                    return Err(Fault::Refused(format!("{late} to the game request{hint}")));
                 }
                 Ok(_) | Err(Fault::Illegal(_)) => {}
                 Err(Fault::Crash(cause)) => return Err(Fault::Crash(cause + hint)),
@@ -92,24 +86,22 @@ impl DxpClient {
         Ok(())
     }
 
-    fn await_answer(&mut self, position: &Position, timer: &mut RequestTimer) -> Result<Option<TurnResult>, Fault> {
+    fn await_answer(&mut self, position: &Position, timer: &mut Timer) -> Result<Option<Action>, Fault> {
         loop {
             match self.receive(timer)? {
                 Message::Move(stated) => {
                     let illegal = || Fault::Illegal(format!("{} is illegal", stated.notation()));
                     let mv = stated.legal_in(position).ok_or_else(illegal)?;
                     self.known_plies = self.known_plies.map(|plies| plies + 1);
-                    return Ok(Some(TurnResult::Move(mv, SearchInfo::default())));
+                    return Ok(Some(Action::Move(mv, SearchInfo::default())));
                 }
                 Message::GameEnd { reason, stop } => {
                     self.known_plies = None;
                     self.send(&Message::GameEnd { reason: Reason::Unstated, stop });
                     return Ok(match reason {
-                        Reason::SenderLoses => Some(TurnResult::Claim(Outcome::Win(position.turn().opponent()))),
-                        Reason::Draw if self.trusts_claims => Some(TurnResult::Claim(Outcome::Draw)),
-                        Reason::SenderWins if self.trusts_claims => {
-                            Some(TurnResult::Claim(Outcome::Win(position.turn())))
-                        }
+                        Reason::SenderLoses => Some(Action::Claim(Outcome::Win(position.turn().opponent()))),
+                        Reason::Draw if self.trusts_claims => Some(Action::Claim(Outcome::Draw)),
+                        Reason::SenderWins if self.trusts_claims => Some(Action::Claim(Outcome::Win(position.turn()))),
                         _ => None,
                     });
                 }
@@ -124,7 +116,7 @@ impl DxpClient {
         let _ = dxp::send(&mut self.stream, message);
     }
 
-    fn receive(&mut self, timer: &mut RequestTimer) -> Result<Message, Fault> {
+    fn receive(&mut self, timer: &mut Timer) -> Result<Message, Fault> {
         loop {
             match self.messages.next() {
                 Some(Ok(Ok(message))) => {
@@ -161,19 +153,13 @@ impl EngineClient for DxpClient {
         ""
     }
 
-    fn start_game(
-        &mut self,
-        game: &Game,
-        side: Side,
-        clock: &GameClock,
-        timer: &mut RequestTimer,
-    ) -> Result<(), Fault> {
+    fn start_game(&mut self, game: &Game, side: Side, clock: &Clock, timer: &mut Timer) -> Result<(), Fault> {
         self.request_game(game, side, clock, timer)
     }
 
     /// Engines end a game when a period's moves are played, or by draw rules of their own. Only the referee may end a
     /// game, so the engine is then asked for a new game from the current position.
-    fn go(&mut self, game: &Game, clock: &GameClock, timer: &mut RequestTimer) -> Result<TurnResult, Fault> {
+    fn go(&mut self, game: &Game, clock: &Clock, timer: &mut Timer) -> Result<Action, Fault> {
         let unseen = &game.moves()[self.known_plies.replace(game.moves().len()).unwrap_or_default()..];
         for &mv in unseen {
             self.send(&Message::Move(MoveMessage::new(mv, Duration::ZERO)));
@@ -193,7 +179,7 @@ impl EngineClient for DxpClient {
     }
 
     /// DXP lets a side end a game only on its own turn. The opponent's last move is never sent, so the turn is ours.
-    fn end_game(&mut self, outcome: Outcome, side: Side, timer: &mut RequestTimer) -> Result<(), Fault> {
+    fn end_game(&mut self, outcome: Outcome, side: Side, timer: &mut Timer) -> Result<(), Fault> {
         if self.known_plies.take().is_some() {
             self.send(&Message::GameEnd { reason: Reason::of(outcome, side.opponent()), stop: false });
             let mut timer = timer.capped_at(ACKNOWLEDGEMENT_TIMEOUT);
