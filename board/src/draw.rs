@@ -1,6 +1,6 @@
 //! The draw rules that count moves: the FMJD's (Annex 1, article 6) and Frisian's.
 
-use crate::{AnyVariant, Bitboard, DrawRules, Move, Position, Reason, Rules, Ruleset, Variant, Verdict};
+use crate::{AnyVariant, Bitboard, Move, Position, Reason, Rules, Ruleset, Variant, Verdict};
 
 /// The three independent ply counts that end a game in a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,32 +64,47 @@ impl DrawCounters {
     }
 
     /// Starts and stops the counts that depend on the material.
-    #[inline(always)]
-    fn following(self, variant: Variant, position: &Position) -> Self {
-        if variant.has_fmjd_counts() {
-            self.following_fmjd(position)
-        } else if variant.has_frisian_counts() {
-            let is_duel = position.men().is_empty() && position.own().any() && position.enemy().any();
-            let kings = if is_duel { position.kings().count() } else { 0 };
-            Self { three: running(self.three, kings == 3), two: running(self.two, kings == 2), ..self }
-        } else {
-            self
-        }
-    }
-
     #[inline]
-    fn following_fmjd(self, position: &Position) -> Self {
+    fn following(self, variant: Variant, position: &Position) -> Self {
         let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
         let (lone, others) = if own.count() == 1 { (own, enemy) } else { (enemy, own) };
-        let is_hunt = lone.count() == 1 && (lone & kings).any() && (others & kings).any();
-        let (three, two) = (is_hunt && others.count() == 3, is_hunt && others.count() <= 2);
-        let holds_diagonal = three && self.rules().long_diagonal() && position.occupied() & LONG_DIAGONAL == lone;
-        let runs_on = self.rules().draw_rules() == DrawRules::Fmjd;
+        let is_lone_king = lone.count() == 1 && (lone & kings).any();
+        let limit = Self::lone_king_limit(variant, others.count(), (others & kings).count()).filter(|_| is_lone_king);
+        let three = matches!(limit, Some(Self::THREE_PLIES_LIMIT | Self::TWO_KINGS_PLIES_LIMIT));
+        let two = limit.is_some() && !three;
+        let holds_diagonal =
+            three && self.long_diagonal_limit(position).is_some() && position.occupied() & LONG_DIAGONAL == lone;
+        let runs_on = self.rules().draw_rules().counts_run_on(variant);
         Self {
             three: running(self.three, three || runs_on && self.three != OFF),
             two: running(self.two, two || holds_diagonal || (runs_on || three) && self.two != OFF),
             ..self
         }
+    }
+
+    /// The plies that `pieces` pieces, `kings` of them kings, get to beat a lone king, if a rule limits them.
+    #[inline(always)]
+    pub const fn lone_king_limit(variant: Variant, pieces: u32, kings: u32) -> Option<u32> {
+        match (pieces, kings) {
+            (1 | 2, 1..) if variant.has_fmjd_counts() => Some(Self::TWO_PLIES_LIMIT),
+            (3, 1..) if variant.has_fmjd_counts() => Some(Self::THREE_PLIES_LIMIT),
+            (1, 1) if variant.has_frisian_counts() => Some(Self::ONE_KING_PLIES_LIMIT),
+            (2, 2) if variant.has_frisian_counts() => Some(Self::TWO_KINGS_PLIES_LIMIT),
+            _ => None,
+        }
+    }
+
+    /// The number of [reversible](Position::is_reversible) plies in a row that draws a game, if the variant has one.
+    #[inline(always)]
+    pub const fn reversible_limit(variant: Variant) -> Option<u32> {
+        if variant.has_fmjd_counts() { Some(Self::KING_PLIES_LIMIT) } else { None }
+    }
+
+    /// The plies that the [long-diagonal clause](Rules::with_long_diagonal) allows, if it can apply now or later.
+    #[inline(always)]
+    pub fn long_diagonal_limit(self, position: &Position) -> Option<u32> {
+        let is_on = self.rules().long_diagonal() && position.variant().has_fmjd_counts();
+        (is_on && position.own().count().max(position.enemy().count()) >= 3).then_some(Self::TWO_PLIES_LIMIT)
     }
 
     /// The rules that these counts follow.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Variant;
 use crate::notation::excerpt;
 
 /// The optional clauses of the normal game's rules. All are off by default, and other variants ignore them.
@@ -69,6 +70,12 @@ impl Rules {
 impl DrawRules {
     /// Every way to count, the default first.
     pub const ALL: &[Self] = &[Self::Fmjd, Self::Lidraughts];
+
+    /// Whether a count against a lone king keeps running after a capture has changed the material that started it.
+    #[inline(always)]
+    pub const fn counts_run_on(self, variant: Variant) -> bool {
+        variant.has_fmjd_counts() && matches!(self, Self::Fmjd)
+    }
 
     /// The name in flags and files.
     pub const fn name(self) -> &'static str {

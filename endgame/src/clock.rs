@@ -1,12 +1,13 @@
 //! What a material's distances count, and so how a value follows from a position's successors.
 
-use damier_board::{Move, MoveList, Position};
+use damier_board::{DrawCounters, Move, MoveList, Position};
 
+use crate::Family;
 use crate::value::Value;
 
 /// The moves after which a distance starts again from nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Zeroing {
+enum Zeroing {
     /// None: distances run to the end of the game.
     Never,
     /// Captures and men's moves.
@@ -27,11 +28,43 @@ pub struct Clock {
 
 impl Clock {
     /// No rule limits play. A win is a win however far it is.
-    pub const UNLIMITED: Self = Self { limit: Value::LONGEST, beyond: Value::FAR_WIN, zeroing: Zeroing::Conversions };
+    const UNLIMITED: Self = Self { limit: Value::LONGEST, beyond: Value::FAR_WIN, zeroing: Zeroing::Conversions };
 
     /// A rule draws the game after this many plies.
-    pub const fn new(limit: u32, zeroing: Zeroing) -> Self {
+    const fn new(limit: u32, zeroing: Zeroing) -> Self {
         Self { limit: limit as u8, beyond: Value::CURSED_WIN, zeroing }
+    }
+
+    /// The metric of a material that has no draw rule of its own: DTZ, within the variant's limit on king moves.
+    #[inline(always)]
+    pub(crate) fn general(family: Family) -> Self {
+        let limit = DrawCounters::reversible_limit(family.variant());
+        limit.map_or(Self::UNLIMITED, |limit| Self::new(limit, Zeroing::Conversions))
+    }
+
+    /// The metric for `pieces` pieces, `kings` of them kings, against a lone king.
+    #[inline(always)]
+    pub(crate) fn against_lone_king(family: Family, pieces: u32, kings: u32) -> Self {
+        let limit_of = |pieces, kings| DrawCounters::lone_king_limit(family.variant(), pieces, kings);
+        let runs_on = family.draw_rules().counts_run_on(family.variant());
+        match limit_of(pieces, kings) {
+            Some(limit) if runs_on || pieces == 1 => Self::new(limit, Zeroing::Never),
+            // The count stops with its material, so a capture is zeroing if it leaves material under another rule.
+            Some(limit) if limit_of(pieces - 1, kings) != Some(limit) => Self::new(limit, Zeroing::Captures),
+            Some(limit) if limit_of(pieces - 1, kings - 1) != Some(limit) => Self::new(limit, Zeroing::CapturesOfKings),
+            Some(limit) => Self::new(limit, Zeroing::Never),
+            // No count starts here, but one may still be running from before the lone king captured a king.
+            None if runs_on && limit_of(pieces + 1, kings + 1).is_some() => {
+                Self::new(Value::LONGEST.into(), Zeroing::Never)
+            }
+            None => Self::general(family),
+        }
+    }
+
+    /// Whether a capture can restart a count that is running against a lone king.
+    #[inline(always)]
+    pub(crate) const fn is_restarted_by_captures(self) -> bool {
+        matches!(self.zeroing, Zeroing::Captures | Zeroing::CapturesOfKings)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use damier_board::Variant;
+use damier_board::{DrawRules, Variant};
 
 use crate::{BUILT_IN_PIECES, MAX_PIECES};
 
@@ -39,6 +39,11 @@ impl Family {
             Self::Killer => Variant::Killer,
             Self::Frisian => Variant::Frisian,
         }
+    }
+
+    #[inline(always)]
+    pub const fn draw_rules(self) -> DrawRules {
+        if matches!(self, Self::Lidraughts) { DrawRules::Lidraughts } else { DrawRules::Fmjd }
     }
 
     /// With its kings' moves in a row, a single placement of the men among 6 pieces would outgrow a slice.

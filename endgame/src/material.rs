@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use damier_board::{DrawCounters, Position, Side};
+use damier_board::{Position, Side};
 
-use crate::clock::{Clock, Zeroing};
-use crate::value::Value;
+use crate::clock::Clock;
 use crate::{Family, MAX_PIECES};
 
 /// One side's pieces. The order is that of strength: by number, then by kings.
@@ -76,10 +75,8 @@ impl Material {
     #[inline(always)]
     fn new(family: Family, white: Force, black: Force) -> Self {
         let material = Self { family, white, black };
-        if family == Family::Lidraughts && !matches!(material.against_lone_king(), Some((3, 1..) | (2, 1))) {
-            return Self { family: Family::Normal, ..material };
-        }
-        material
+        let is_normal = family == Family::Lidraughts && !material.clock().is_restarted_by_captures();
+        if is_normal { Self { family: Family::Normal, ..material } } else { material }
     }
 
     #[inline(always)]
@@ -149,29 +146,14 @@ impl Material {
         counts.iter().fold(self.family as u32, |key, &count| key * MAX_PIECES + count) as usize
     }
 
-    /// The pieces, and the kings among them, that face a lone king.
-    #[inline(always)]
-    const fn against_lone_king(self) -> Option<(u32, u32)> {
-        match (self.white, self.black) {
-            (others, Force::LONE_KING) | (Force::LONE_KING, others) => Some((others.pieces, others.kings)),
-            _ => None,
-        }
-    }
-
+    /// The way in which this material's tables measure distances.
     #[inline(always)]
     pub fn clock(self) -> Clock {
-        use Family::{Frisian, Killer, Lidraughts, Normal};
-        match (self.family, self.against_lone_king()) {
-            (Normal, Some((1 | 2, 1..))) => Clock::new(DrawCounters::TWO_PLIES_LIMIT, Zeroing::Never),
-            (Normal, Some((3, 1..))) => Clock::new(DrawCounters::THREE_PLIES_LIMIT, Zeroing::Never),
-            // No count starts here, but one may still be running from before the lone king took the other king.
-            (Normal, Some((1 | 2, 0))) => Clock::new(Value::LONGEST.into(), Zeroing::Never),
-            (Normal, _) => Clock::new(DrawCounters::KING_PLIES_LIMIT, Zeroing::Conversions),
-            (Lidraughts, Some((3, _))) => Clock::new(DrawCounters::THREE_PLIES_LIMIT, Zeroing::Captures),
-            (Lidraughts, _) => Clock::new(DrawCounters::TWO_PLIES_LIMIT, Zeroing::CapturesOfKings),
-            (Frisian, Some((1, 1))) => Clock::new(DrawCounters::ONE_KING_PLIES_LIMIT, Zeroing::Never),
-            (Frisian, Some((2, 2))) => Clock::new(DrawCounters::TWO_KINGS_PLIES_LIMIT, Zeroing::Conversions),
-            (Frisian | Killer, _) => Clock::UNLIMITED,
+        match (self.white, self.black) {
+            (others, Force::LONE_KING) | (Force::LONE_KING, others) if others.pieces > 0 => {
+                Clock::against_lone_king(self.family, others.pieces, others.kings)
+            }
+            _ => Clock::general(self.family),
         }
     }
 }

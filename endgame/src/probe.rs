@@ -1,6 +1,6 @@
 //! From a table's value with fresh counts to the result in a game.
 
-use damier_board::{DrawCounters, DrawRules, Game, Move, Outcome, Position};
+use damier_board::{DrawCounters, Game, Move, Outcome, Position};
 
 use crate::value::Value;
 use crate::{Family, Material, Tablebases, Wait, Wdl};
@@ -73,26 +73,25 @@ impl Prober<'_> {
     #[inline(always)]
     fn judge(self, position: &Position, counters: DrawCounters, exact: bool) -> Option<Ending> {
         let (family, left) = (Family::of(position.variant()).ok()?, plies_left(counters));
-        let diagonal_clause = counters.rules().long_diagonal() && position.variant().has_fmjd_counts();
-        let value = self.tables.value(family, position, if exact || diagonal_clause { 0 } else { left }, self.wait)?;
+        let diagonal_limit = counters.long_diagonal_limit(position);
+        let enough = if exact || diagonal_limit.is_some() { 0 } else { left };
+        let value = self.tables.value(family, position, enough, self.wait)?;
         let outcome = value.ignoring_rules();
         let Some(distance) = value.distance() else { return Some(Ending::new(Wdl::Draw, outcome)) };
         if distance > left {
             return self.past_the_count(position, counters, outcome);
         }
         let to_the_end = distance == 0 || Material::of(family, position).clock().runs_to_the_end();
-        let may_be_cut_short = diagonal_clause
-            && position.own().count().max(position.enemy().count()) >= 3
-            && !(to_the_end && u32::from(distance) <= DrawCounters::TWO_PLIES_LIMIT);
+        let may_be_cut_short = diagonal_limit.is_some_and(|limit| !to_the_end || u32::from(distance) > limit);
         (!may_be_cut_short).then_some(Ending { plies: distance.into(), to_the_end, ..Ending::new(outcome, outcome) })
     }
 
     /// A win or loss that takes longer than the count allows is a draw, unless a capture can restart the count in time.
     #[cold]
     fn past_the_count(self, position: &Position, counters: DrawCounters, outcome: Wdl) -> Option<Ending> {
-        let (rules, draw) = (counters.rules(), Ending::new(Wdl::Draw, outcome));
-        let can_restart = rules.draw_rules() == DrawRules::Lidraughts
-            && position.variant().has_fmjd_counts()
+        let draw = Ending::new(Wdl::Draw, outcome);
+        let can_restart = counters.rules().draw_rules() == Family::Lidraughts.draw_rules()
+            && position.variant() == Family::Lidraughts.variant()
             && Material::of(Family::Lidraughts, position).family() == Family::Lidraughts;
         if !can_restart {
             return Some(draw);
@@ -101,7 +100,7 @@ impl Prober<'_> {
         if distance > plies_left(counters) {
             return Some(draw);
         }
-        let may_be_cut_short = rules.long_diagonal() && counters.three_plies().is_some();
+        let may_be_cut_short = counters.long_diagonal_limit(position).is_some();
         (!may_be_cut_short).then_some(Ending { outcome, plies: distance.into(), needs_fresh_count: true, ..draw })
     }
 }

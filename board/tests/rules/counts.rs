@@ -1,6 +1,6 @@
 //! Published leaf counts and draw verdicts.
 
-use damier_board::{DrawRules, Game, Position, Rules, Variant, Verdict};
+use damier_board::{DrawCounters, DrawRules, Game, Position, Rules, Variant, Verdict};
 
 fn cases(file: &'static str) -> impl Iterator<Item = &'static str> {
     file.lines().filter(|line| !line.starts_with('#') && !line.trim().is_empty())
@@ -92,6 +92,26 @@ fn each_variant_has_its_own_counts() {
         ("W:WK47:BK5", Variant::Losing),
     ] {
         assert_eq!(counts(fen, variant, "47-42"), [""; 0], "{variant} {fen}");
+    }
+}
+
+#[test]
+fn the_limit_against_a_lone_king_is_that_of_the_count_that_starts() {
+    for (fen, normal, frisian) in [
+        ("W:WK47:BK5", Some(10), Some(4)),
+        ("W:WK47,K48:BK5", Some(10), Some(14)),
+        ("W:WK47,48:BK5", Some(10), None),
+        ("W:WK47,48,49:BK5", Some(32), None),
+        ("W:W47,48:BK5", None, None),
+        ("W:WK47-50:BK5", None, None),
+    ] {
+        for (variant, limit) in [(Variant::Normal, normal), (Variant::Frysk, frisian), (Variant::Killer, None)] {
+            let position = Position::from_fen(fen, variant).unwrap();
+            let (pieces, kings) = (position.own().count(), (position.own() & position.kings()).count());
+            assert_eq!(DrawCounters::lone_king_limit(variant, pieces, kings), limit, "{variant} {fen}");
+            let running = Game::new(position).counters().running().map(|count| count.limit).min();
+            assert_eq!(running, limit.or(DrawCounters::reversible_limit(variant)), "{variant} {fen}");
+        }
     }
 }
 
