@@ -1,9 +1,9 @@
 //! One slice in its stored form.
 //!
-//! Inside the envelope comes the slice's name. In version 1, which is the normal game's, that is the material's four
-//! digits and the part's number, a byte each. In version 2 the family's name and a zero byte come first. Then, for White
-//! and for Black to move, come the results and the distances: each as four bytes for the order of the groups, and a
-//! stream of runs.
+//! The file's envelope starts with the slice's name: the family's name, a zero byte, then the material's four digits
+//! and the part's number, a byte each. Version 1, which is only read, has no family and is of the normal game. A WDL
+//! column and a distance column follow for White to move, then for Black. Each is four bytes for the order of the
+//! groups, and a run-length stream.
 //!
 //! Entries that are [`FORCED`](crate::value::FORCED), and the distances of draws, hold whatever packs best.
 
@@ -23,12 +23,8 @@ pub const HEAD_BYTES: usize = HEADER_BYTES + 32;
 
 /// A slice's file, from its four columns.
 pub fn seal(slice: Slice, columns: &[u8]) -> Vec<u8> {
-    let (version, family) = match slice.material().family() {
-        Family::Normal => (1, String::new()),
-        family => (2, format!("{family}\0")),
-    };
-    let contents = [family.as_bytes(), &slice.material().digits(), &[slice.part() as u8], columns].concat();
-    Format { version, ..FORMAT }.seal(&contents)
+    let family = format!("{}\0", slice.material().family());
+    FORMAT.seal(&[family.as_bytes(), &slice.material().digits(), &[slice.part() as u8], columns].concat())
 }
 
 /// The slice that a file holds, and where its columns start.

@@ -6,12 +6,15 @@ use std::path::Path;
 use std::process::Stdio;
 
 use damier_board::Position;
-use damier_engine::endgame::{Family, FileFault, Slice, Tablebases, Wdl};
+use damier_engine::endgame::{Family, FileFault, Slice, Tablebases, Wdl, table};
+use damier_system::sealed::{Format, HEADER_BYTES};
 use tempfile::{TempDir, tempdir};
 
 use crate::common::{Run, damier, run};
 
 const BUILT_IN: &[u8] = include_bytes!("../../endgame/data/normal.dtb");
+const VERSION_1: Format = Format { name: "table", magic: *b"DMR-ENDG", version: 1 };
+const VERSION_2: Format = Format { version: 2, ..VERSION_1 };
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tables");
 
 fn tb(dir: &Path, args: &[&str]) -> Run {
@@ -31,6 +34,19 @@ fn contents(dir: &Path, pieces: u32) -> Vec<u8> {
     names.iter().flat_map(|name| fs::read(dir.join(name)).unwrap()).collect()
 }
 
+/// The built-in tables as files of format version 1 or 2, whichever version the bundle has them in.
+fn built_in_files(format: Format) -> Vec<(Slice, Vec<u8>)> {
+    let family: &[u8] = if format.version == 1 { b"" } else { b"normal\0" };
+    let (mut bundle, mut files) = (BUILT_IN, Vec::new());
+    while !bundle.is_empty() {
+        let (file, rest) = VERSION_2.open_first(bundle).unwrap();
+        let contents = file.contents.strip_prefix(b"normal\0").unwrap_or(file.contents);
+        files.push((table::read_name(bundle).unwrap().0, format.seal(&[family, contents].concat())));
+        bundle = rest;
+    }
+    files
+}
+
 #[test]
 fn a_killed_build_resumes_and_gives_the_built_in_tables() {
     let dir = tempdir().unwrap();
@@ -47,7 +63,26 @@ fn a_killed_build_resumes_and_gives_the_built_in_tables() {
     let second = tb(dir.path(), &["build", "--pieces", "4"]).succeeded();
     assert!(!second.stdout.contains("2020.dtb"), "{}", second.stdout);
     assert!(!draft.exists());
-    assert!(contents(dir.path(), 4) == BUILT_IN, "the builder no longer writes the built-in tables");
+    let expected: Vec<u8> = built_in_files(VERSION_2).into_iter().flat_map(|(_, file)| file).collect();
+    assert!(contents(dir.path(), 4) == expected, "the builder no longer writes the built-in tables");
+}
+
+#[test]
+fn a_build_resumes_from_files_of_version_1_and_keeps_them() {
+    let dir = tempdir().unwrap();
+    let (path, slices) = (|slice: Slice| dir.path().join(slice.file_name()), Slice::up_to(Family::Normal, 3));
+    let files = |format, slices: &[Slice]| {
+        built_in_files(format).into_iter().filter(|(slice, _)| slices.contains(slice)).collect::<Vec<_>>()
+    };
+    let (old, new) = (files(VERSION_1, &slices[..5]), files(VERSION_2, &slices[5..]));
+    for (slice, file) in &old {
+        fs::write(path(*slice), file).unwrap();
+    }
+    assert_eq!(tb(dir.path(), &["build", "--pieces", "3"]).succeeded().last_line(), "4 slices built, 5 already there");
+    for (slice, file) in old.into_iter().chain(new) {
+        assert!(fs::read(path(slice)).unwrap() == file, "{slice}");
+    }
+    assert_eq!(tb(dir.path(), &["verify", "--pieces", "3"]).succeeded().last_line(), "9 passed, 0 failed");
 }
 
 #[test]
@@ -132,11 +167,10 @@ fn a_bad_file_is_named_left_out_and_built_again() {
 fn a_table_with_a_good_checksum_and_a_wrong_value_fails_to_verify() {
     let dir = three_pieces();
     let path = dir.path().join("1001.dtb");
-    let mut contents = fs::read(&path).unwrap().split_off(damier_system::sealed::HEADER_BYTES);
+    let mut contents = fs::read(&path).unwrap().split_off(HEADER_BYTES);
     // The symbol of the first code of White's results, which follows the slice's name and the order of the groups.
-    contents[5 + 4] ^= 64;
-    let format = damier_system::sealed::Format { name: "table", magic: *b"DMR-ENDG", version: 1 };
-    fs::write(&path, format.seal(&contents)).unwrap();
+    contents[b"normal\0".len() + 5 + 4] ^= 64;
+    fs::write(&path, VERSION_2.seal(&contents)).unwrap();
     tb(dir.path(), &["verify", "--pieces", "2"]).refused_with("table 1001 is wrong");
     let sample = |seed| tb(dir.path(), &["verify", "--pieces", "2", "--sample", "5000", "--seed", seed]);
     assert_eq!(sample("1").stderr, sample("1").stderr);
@@ -144,7 +178,7 @@ fn a_table_with_a_good_checksum_and_a_wrong_value_fails_to_verify() {
     sample("3").refused_with("table 1001 is wrong");
 }
 
-/// The file was written by the first release, and must open in every later one.
+/// The file is in format version 1, which every release must be able to read.
 #[test]
 fn a_stored_five_piece_table_opens_and_the_missing_ones_are_named() {
     let (tables, left_out) = Tablebases::open(Path::new(FIXTURES), 6);
