@@ -1,4 +1,4 @@
-//! The cost of a probe. The 5-piece tables are timed too if `damier tb build --pieces 5` has made them.
+//! The cost of a probe. The 5-piece tables are timed too if `damier tb build --pieces 5` has built them.
 
 use std::hint::black_box;
 
@@ -8,7 +8,7 @@ use damier_engine::endgame::{TableSource, random_position};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// Too many for the branch predictor to learn.
+/// Enough positions that the branch predictor cannot learn them.
 const POSITIONS: usize = 1 << 16;
 
 fn successors(position: Position) -> Vec<Position> {

@@ -22,7 +22,7 @@ fn positions_of_random_games() -> Vec<Position> {
     positions
 }
 
-/// Runs `work` on each position, compiled for this machine's level as it is in the search.
+/// Runs `work` on each position, compiled for this CPU's instruction set as it is in the search.
 fn measure<R>(criterion: &mut Criterion, name: &str, positions: &[Position], work: impl Fn(&Position) -> R) {
     let mut group = criterion.benchmark_group("movegen");
     group.throughput(Throughput::Elements(positions.len() as u64)).bench_function(name, |bencher| {

@@ -7,8 +7,8 @@ use crate::Square;
 
 /// A set of squares.
 ///
-/// Each pair of rows takes 13 bits, three of them ghosts that belong to no set. A diagonal step is then a shift by 6
-/// or 7, and an orthogonal one a shift by 1 or 13, with no wrap around the edge.
+/// Each pair of rows takes 13 bits, three of which are unused padding. With that padding a diagonal step is a shift by
+/// 6 or 7 and an orthogonal one a shift by 1 or 13, and no step wraps around the edge.
 ///
 /// ```text
 ///    0   1   2   3   4        squares 1-5
@@ -37,7 +37,7 @@ impl Direction {
     /// The four diagonals.
     pub const DIAGONALS: [Self; 4] = [Self::UpLeft, Self::UpRight, Self::DownLeft, Self::DownRight];
 
-    /// What one step adds to a bit index.
+    /// The number that one step in this direction adds to a bit index.
     #[inline(always)]
     pub const fn offset(self) -> i32 {
         match self {
@@ -54,7 +54,7 @@ impl Bitboard {
     pub const EMPTY: Self = Self(0);
     /// All 50 squares.
     pub const ALL: Self = Self::in_every_row_pair(0b111_1101_1111);
-    /// The squares off the edge: the only ones where a piece can be jumped diagonally.
+    /// The squares that are not on an edge, which are the only ones where a piece can be jumped diagonally.
     pub(crate) const INNER: Self = Self(Self::in_every_row_pair(0b111_1000_1111).0 & !Self::row(0).0 & !Self::row(9).0);
 
     const fn in_every_row_pair(pattern: u64) -> Self {
@@ -66,7 +66,7 @@ impl Bitboard {
         Self(bits)
     }
 
-    /// The squares whose bits are set; ghost bits are dropped.
+    /// The squares whose bits are set. Padding bits are dropped.
     #[inline(always)]
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits & Self::ALL.0)
@@ -78,19 +78,19 @@ impl Bitboard {
         self.0
     }
 
-    /// The five squares of a row, 0 (squares 1-5) to 9; no square beyond that.
+    /// The five squares of a row, from row 0 (squares 1-5) to row 9. A higher row gives the empty set.
     #[inline(always)]
     pub const fn row(row: u32) -> Self {
         if row < 10 { Self(0b1_1111 << (13 * (row / 2) + 6 * (row % 2))) } else { Self::EMPTY }
     }
 
-    /// Whether the set has no square.
+    /// Whether the set is empty.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Whether the set has a square.
+    /// Whether the set has at least one square.
     #[inline(always)]
     pub const fn any(self) -> bool {
         self.0 != 0
@@ -120,7 +120,7 @@ impl Bitboard {
         Self::from_bits(shift(self.0, direction.offset()))
     }
 
-    /// The set after a half turn of the board.
+    /// The set rotated by 180 degrees, so that square `n` becomes square `51 - n`.
     #[inline(always)]
     pub const fn turned(self) -> Self {
         Self(self.0.reverse_bits() >> 1)

@@ -8,19 +8,19 @@ pub struct DrawCounters {
     king: u8,
     three: u8,
     two: u8,
-    /// The variant above the clauses, in one byte so that the whole fits a register.
+    /// The variant in the high bits and the [`Rules`] in the low ones, packed so that the struct fits a register.
     rules: u8,
 }
 
-/// A count that is running.
+/// The progress of one draw rule that applies to a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DrawCount {
-    /// The rule that counts.
+    /// The draw rule.
     pub rule: Reason,
-    /// The plies so far.
+    /// The plies counted so far.
     pub plies: u32,
-    /// The plies that make a draw.
+    /// The number of plies at which the game is drawn.
     pub limit: u32,
 }
 
@@ -44,7 +44,7 @@ impl DrawCounters {
     /// The counts of a position that has just been set up.
     pub fn new(position: &Position, rules: Rules) -> Self {
         let rules = (position.variant() as u8) << Rules::BITS | rules.packed();
-        Self { king: 0, three: OFF, two: OFF, rules }.following(position.variant(), position)
+        Self { king: 0, three: OFF, two: OFF, rules }.for_material(position.variant(), position)
     }
 
     /// The counts after the legal move `mv` has led from `before` to `after`.
@@ -60,12 +60,12 @@ impl DrawCounters {
             return Self { king, ..self };
         }
         let tick = |count: u8| count + u8::from(count < OFF - 1);
-        Self { king, three: tick(self.three), two: tick(self.two), ..self }.following(R::variant(before), after)
+        Self { king, three: tick(self.three), two: tick(self.two), ..self }.for_material(R::variant(before), after)
     }
 
     /// Starts and stops the counts that depend on the material.
     #[inline]
-    fn following(self, variant: Variant, position: &Position) -> Self {
+    fn for_material(self, variant: Variant, position: &Position) -> Self {
         let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
         let (lone, others) = if own.count() == 1 { (own, enemy) } else { (enemy, own) };
         let is_lone_king = lone.count() == 1 && (lone & kings).any();
@@ -118,7 +118,7 @@ impl DrawCounters {
         Variant::from_index(self.rules >> Rules::BITS)
     }
 
-    /// King moves in a row that took nothing, also where no rule limits them. It stops growing at 255.
+    /// The king moves in a row without a capture, up to 255. They are counted even in variants with no rule for them.
     #[inline(always)]
     pub const fn king_plies(self) -> u32 {
         self.king as u32
@@ -159,21 +159,21 @@ impl DrawCounters {
         }
     }
 
-    /// The draw that a count has reached. A side with no move has lost all the same.
+    /// The verdict if a count has reached its limit. Check for a win first: a side with no move has still lost.
     #[inline(always)]
     pub fn draw(self) -> Option<Verdict> {
-        self.run_out_in(self.variant()).map(Reason::nearest_draw)
+        self.limit_reached_in(self.variant()).map(Reason::nearest_draw)
     }
 
     #[inline(always)]
-    pub(crate) fn run_out_in(self, variant: Variant) -> Option<Reason> {
-        let run_out = |count: Option<DrawCount>| count.filter(|count| count.plies >= count.limit);
+    pub(crate) fn limit_reached_in(self, variant: Variant) -> Option<Reason> {
+        let reached = |count: Option<DrawCount>| count.filter(|count| count.plies >= count.limit);
         let [king, three, two] = self.counts_in(variant);
-        run_out(king).or_else(|| run_out(three)).or_else(|| run_out(two)).map(|count| count.rule)
+        reached(king).or_else(|| reached(three)).or_else(|| reached(two)).map(|count| count.rule)
     }
 }
 
-/// The count, started if it was off, or else stopped.
+/// Stops a count whose rule does not apply. Otherwise starts it at 0 if it was off, or keeps it.
 #[inline(always)]
 const fn running(count: u8, applies: bool) -> u8 {
     match (applies, count) {

@@ -9,7 +9,7 @@ use crate::{Side, Variant};
 pub enum Outcome {
     /// This side has won.
     Win(Side),
-    /// Neither has.
+    /// Neither side has won.
     Draw,
 }
 
@@ -20,7 +20,7 @@ impl Outcome {
         if let Self::Win(side) = self { Some(side) } else { None }
     }
 
-    /// What the game gives a side: 2 for a win, 1 for a draw and 0 for a loss.
+    /// The points that a side scores: 2 for a win, 1 for a draw and 0 for a loss.
     #[inline(always)]
     pub fn points(self, side: Side) -> u32 {
         self.winner().map_or(1, |winner| 2 * u32::from(winner == side))
@@ -44,9 +44,9 @@ pub enum Reason {
     NoMove,
     /// A man has been crowned in Breakthrough.
     Crowning,
-    /// The same position stands for the third time.
+    /// The same position has occurred for the third time.
     Repetition,
-    /// Only kings have moved for 25 moves each, and taken nothing.
+    /// Only kings have moved for 25 moves each, without a capture.
     Moves25,
     /// Three pieces have not beaten a lone king in 16 moves.
     Moves16,
@@ -73,7 +73,7 @@ impl Reason {
         }
     }
 
-    /// The verdict of a draw for this reason. Frisian's counts are for the material of the 5-move rule.
+    /// The [`Verdict`] for a draw by this rule. Frisian's rules have none of their own and map to the 5-move rule's.
     #[inline(always)]
     pub(crate) const fn nearest_draw(self) -> Verdict {
         match self {
@@ -98,16 +98,16 @@ impl fmt::Display for Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Ending {
-    /// Who has won.
+    /// The result of the game.
     pub outcome: Outcome,
-    /// By which rule.
+    /// The rule that ended the game.
     pub reason: Reason,
-    /// In which game.
+    /// The variant that was played.
     pub variant: Variant,
 }
 
 impl Ending {
-    /// The nearest case among the normal game's.
+    /// The closest [`Verdict`], a type that has only the endings of the normal game.
     pub const fn verdict(self) -> Verdict {
         match self.outcome {
             Outcome::Win(side) => Verdict::Win(side),
@@ -122,18 +122,18 @@ impl fmt::Display for Ending {
     }
 }
 
-/// How a game stands. It prints as `ongoing`, `white-wins`, `draw-repetition`, `draw-25-moves` and so on.
+/// The status of a game. It prints as `ongoing`, `white-wins`, `draw-repetition`, `draw-25-moves` and so on.
 ///
-/// It has the cases of the normal game. An [`Ending`] is exact in every variant.
+/// It has only the endings of the normal game. Use [`Ending`] for the exact reason in any variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     /// Play goes on.
     Ongoing,
     /// This side has won.
     Win(Side),
-    /// The same position stands for the third time.
+    /// The same position has occurred for the third time.
     DrawRepetition,
-    /// Only kings have moved for 25 moves each, and taken nothing.
+    /// Only kings have moved for 25 moves each, without a capture.
     Draw25Moves,
     /// Three pieces have not beaten a lone king in 16 moves.
     Draw16Moves,

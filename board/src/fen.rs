@@ -1,4 +1,4 @@
-//! FEN: read as people write it, written in one strict form.
+//! FEN. The parser accepts the many forms that people write, and the writer produces one canonical form.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use crate::{KingStreak, Piece, Position, Rank, SetupError, Side, Square, Variant
 
 const MAX_FRISIAN_PIECES: u32 = 20;
 
-/// Why a text is no FEN.
+/// Why a text is not a valid FEN.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
@@ -21,25 +21,25 @@ pub enum FenError {
     /// One colour has two lists.
     #[error("{0}'s pieces are listed twice")]
     TwoLists(Side),
-    /// A number is no square.
+    /// A square number is outside 1-50.
     #[error("square {0} is outside 1-50")]
     OffBoard(String),
     /// A range runs downwards.
     #[error("the range {0}-{1} runs downwards")]
     FallingRange(Square, Square),
-    /// lidraughts' mark for a victim that is still on the board.
+    /// The text has lidraughts' mark for a piece that has been jumped in a capture that is not finished.
     #[error("\"{0}\" marks a victim of an unfinished capture")]
     UnfinishedCapture(String),
-    /// Something else is no square, range or field.
+    /// Some text is not a square, a range or a known field.
     #[error("\"{0}\" is not a square such as 32, a king such as K32 or a range such as 31-35")]
     Stray(String),
     /// The field that begins with `+` is not two counts.
     #[error("\"{0}\" is not the kings' move counts, Black's and then White's, such as +0+332")]
     KingStreaks(String),
-    /// A Frisian side has more pieces than a game begins with. Listing the captures of such a crowd can take seconds.
+    /// A Frisian side has more than the 20 pieces it starts with. Generating the captures could then take seconds.
     #[error("{0} has {1} pieces, and Frisian allows at most {MAX_FRISIAN_PIECES}")]
     Crowded(Side, u32),
-    /// The pieces make no position.
+    /// The pieces do not form a valid position.
     #[error(transparent)]
     Setup(#[from] SetupError),
 }
@@ -79,7 +79,7 @@ impl Position {
             }
             for item in field[1..].split(',').map(str::trim).filter(|item| !item.is_empty()) {
                 let (rank, squares) = read_item(item)?;
-                // More than 50 pieces must repeat a square, which the first 51 show.
+                // Stop at 51 pieces to bound memory: that many already repeat a square, which is reported below.
                 pieces.extend(squares.map(|square| (square, Piece { side, rank })).take(51 - pieces.len()));
             }
         }

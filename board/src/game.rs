@@ -4,8 +4,8 @@ use crate::{DrawCounters, Ending, IllegalMove, Key, Move, Outcome, Position, Rea
 
 /// A set-up position and the moves played from it.
 ///
-/// Moves can be played past a draw, since recorded games and GUIs do so: ask for the [`verdict`](Self::verdict)
-/// after each one to stop there.
+/// Moves can be played after a draw, since recorded games and GUIs do so. To stop at a draw, check the
+/// [`verdict`](Self::verdict) after each move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     // These three have one entry more than `moves`, and so are never empty.
@@ -94,7 +94,7 @@ impl Game {
         self.moves.push(mv);
     }
 
-    /// Takes back the last move, with all that it did to the draw counts, and returns it.
+    /// Takes back the last move, restores the draw counts, and returns the move.
     pub fn undo(&mut self) -> Option<Move> {
         let mv = self.moves.pop()?;
         self.positions.pop();
@@ -103,19 +103,19 @@ impl Game {
         Some(mv)
     }
 
-    /// How the current position stands, in the cases of the normal game.
+    /// The status of the game. In a variant, [`ending`](Self::ending) gives the exact reason.
     pub fn verdict(&self) -> Verdict {
         self.ending().map_or(Verdict::Ongoing, Ending::verdict)
     }
 
-    /// How the game has ended, if it has. A win comes before any draw.
+    /// How the game has ended, if it has. A win takes precedence over any draw.
     pub fn ending(&self) -> Option<Ending> {
         let (position, variant) = (self.position(), self.variant());
         let (outcome, reason) = match position.winner() {
             Some(side) if position.has_ended_by_crowning(variant) => (Outcome::Win(side), Reason::Crowning),
             Some(side) => (Outcome::Win(side), Reason::NoMove),
             None if variant.draws_by_repetition() && self.occurrences() >= 3 => (Outcome::Draw, Reason::Repetition),
-            None => (Outcome::Draw, self.counters().run_out_in(variant)?),
+            None => (Outcome::Draw, self.counters().limit_reached_in(variant)?),
         };
         Some(Ending { outcome, reason, variant })
     }

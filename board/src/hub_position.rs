@@ -2,20 +2,20 @@
 
 use crate::{Bitboard, Piece, Position, Rank, SetupError, Side, Square};
 
-/// Why a text is no Hub position.
+/// Why a text is not a valid Hub position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum HubPositionError {
-    /// The text has this many letters.
+    /// The text has this many letters instead of 51.
     #[error("a position has 51 letters, not {0}")]
     Length(usize),
-    /// The first letter names no side.
+    /// The first letter is not a side to move.
     #[error("the side to move is W or B, not {0:?}")]
     Turn(char),
-    /// A square's letter names no piece.
+    /// A square's letter is not one of the five allowed.
     #[error("square {0} holds {1:?}, which is none of w, b, W, B and e")]
     Letter(Square, char),
-    /// The pieces make no position.
+    /// The pieces do not form a valid position.
     #[error(transparent)]
     Setup(#[from] SetupError),
 }
@@ -23,7 +23,7 @@ pub enum HubPositionError {
 impl Position {
     /// Reads the side to move (`W` or `B`), then squares 1-50 as `w` `b` (men), `W` `B` (kings) or `e` (empty).
     ///
-    /// The position is the normal game's, until [`with_variant`](Self::with_variant).
+    /// The position is of the normal game. Use [`with_variant`](Self::with_variant) for another variant.
     pub fn from_hub(text: &str) -> Result<Self, HubPositionError> {
         let length = text.chars().count();
         let mut letters = text.chars();

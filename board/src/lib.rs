@@ -71,7 +71,7 @@ pub use position::{IllegalMove, Position, SetupError};
 pub use replay::ReplayError;
 pub use route::Route;
 pub use rules::{DrawRules, Rules, UnknownDrawRules};
-// For the engine's search, with no promise to other programs.
+// These are exported for the engine's search, and are not part of the stable interface.
 #[doc(hidden)]
 pub use ruleset::{AnyVariant, NormalGame, Ruleset};
 pub use square::Square;

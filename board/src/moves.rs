@@ -10,16 +10,16 @@ use crate::{Bitboard, Square};
 /// A move: its origin, its target and its victims. Captures that differ only in their route are the same move.
 ///
 /// It prints in Hub notation: `32-28`, or origin, target and ascending victims for a capture (`28x19x23`).
-// The origin has the six lowest bits and the target the six highest. Only Frisian takes pieces on those two rows, on 2-4
-// and 47-49, and such victims are kept in ghost bits.
+// The origin is in the six lowest bits, the target in the six highest, and the victims' bitboard in between. Only
+// Frisian can capture on the first and last rows (2-4 and 47-49), and those victims are moved to padding bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(u64);
 
 impl Move {
     const TARGET_SHIFT: u32 = 58;
     const BETWEEN_ENDS: u64 = (1 << Self::TARGET_SHIFT) - (1 << 6);
-    /// Two rotations, each with the ghost bits where it puts three victims: 2, 3 and 47, then 4, 48 and 49.
-    const GHOSTS: [(u32, u64); 2] = [(23, 1 << 24 | 1 << 25 | 1 << 18), (41, 1 << 44 | 1 << 37 | 1 << 38)];
+    /// Two rotations, each with the padding bits to which it moves three victims: 2, 3 and 47, then 4, 48 and 49.
+    const PADDING: [(u32, u64); 2] = [(23, 1 << 24 | 1 << 25 | 1 << 18), (41, 1 << 44 | 1 << 37 | 1 << 38)];
 
     /// A move with no victim on the first or last row.
     #[inline(always)]
@@ -29,10 +29,10 @@ impl Move {
 
     #[inline(always)]
     pub(crate) const fn with_any_victims(origin: Square, target: Square, victims: Bitboard) -> Self {
-        let [(first, first_ghosts), (second, second_ghosts)] = Self::GHOSTS;
+        let [(first, first_padding), (second, second_padding)] = Self::PADDING;
         let (middle, ends) = (victims.bits() & Self::BETWEEN_ENDS, victims.bits() & !Self::BETWEEN_ENDS);
-        let ghosts = ends.rotate_left(first) & first_ghosts | ends.rotate_left(second) & second_ghosts;
-        Self::new(origin, target, Bitboard::raw(middle | ghosts))
+        let padding = ends.rotate_left(first) & first_padding | ends.rotate_left(second) & second_padding;
+        Self::new(origin, target, Bitboard::raw(middle | padding))
     }
 
     #[inline(always)]
@@ -55,12 +55,12 @@ impl Move {
     /// The pieces taken.
     #[inline(always)]
     pub const fn victims(self) -> Bitboard {
-        let [(first, first_ghosts), (second, second_ghosts)] = Self::GHOSTS;
-        let ends = (self.0 & first_ghosts).rotate_right(first) | (self.0 & second_ghosts).rotate_right(second);
+        let [(first, first_padding), (second, second_padding)] = Self::PADDING;
+        let ends = (self.0 & first_padding).rotate_right(first) | (self.0 & second_padding).rotate_right(second);
         Bitboard::from_bits(self.0 & Self::BETWEEN_ENDS | ends)
     }
 
-    /// The pieces taken, if all jumps are diagonal.
+    /// The pieces taken. Faster than [`victims`](Self::victims), but correct only if all jumps are diagonal.
     #[inline(always)]
     pub(crate) const fn inner_victims(self) -> Bitboard {
         Bitboard::raw(self.0 & Bitboard::INNER.bits())
@@ -87,7 +87,7 @@ impl fmt::Debug for Move {
     }
 }
 
-/// A list of moves, used as a slice. It lives on the stack, and spills to the heap rather than overflow.
+/// A list of moves that dereferences to a slice. It holds 32 moves inline, and more on the heap.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MoveList(SmallVec<[Move; 32]>);
 

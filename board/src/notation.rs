@@ -2,17 +2,17 @@
 
 use crate::{Bitboard, Move, MoveList, Position, Square};
 
-/// Why a text is not one legal move.
+/// Why a text does not identify exactly one legal move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
     /// The text is not squares joined by `-` or `x`.
     #[error("\"{0}\" is not a move such as 32-28 or 28x19")]
     Unreadable(String),
-    /// A number is no square.
+    /// A square number is outside 1-50.
     #[error("square {0} is outside 1-50")]
     OffBoard(String),
-    /// No legal move fits.
+    /// No legal move matches the text.
     #[error("{text} is illegal: {reason}")]
     Illegal {
         /// The move as it was written.
@@ -20,7 +20,7 @@ pub enum MoveError {
         /// The cause, in words.
         reason: String,
     },
-    /// Several legal moves fit.
+    /// Several legal moves match the text.
     #[error("{text} is ambiguous: write {}", routes.join(" or "))]
     Ambiguous {
         /// The move as it was written.
@@ -32,10 +32,10 @@ pub enum MoveError {
 
 impl Position {
     /// Reads a legal move in PDN (`28x19`, with some or all of its route) or in Hub notation (`28x19x23`, victims in
-    /// any order). The squares decide, not the sign between them.
+    /// any order). Only the squares matter: `-` and `x` are interchangeable.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let squares = Square::parse_list(text)?;
-        // A route never ends on an enemy piece, and a list of victims always does.
+        // This tells the notations apart: a PDN route never ends on an enemy piece, and Hub's victims always do.
         let moves = match squares[..] {
             [origin, target, .., last] if self.enemy().contains(last) => {
                 self.moves_taking(origin, target, &squares[2..])
@@ -60,7 +60,7 @@ impl Position {
         moves
     }
 
-    /// A legal move in PDN: its ends alone, or its whole route if another legal move has the same ends.
+    /// A legal move in PDN: its origin and target, or its whole route if another legal move shares both.
     pub fn pdn_move(&self, mv: Move) -> String {
         if !mv.is_capture() {
             mv.to_string()
@@ -104,7 +104,7 @@ impl Position {
             let count = moves[0].victims().count();
             let pieces = if count == 1 { "piece" } else { "pieces" };
             format!("{} must capture {count} {pieces} ({}{more})", self.turn(), named.join(", "))
-        } else if self.barred_king(variant).contains(origin) {
+        } else if self.king_at_limit(variant).contains(origin) {
             format!("the king on {origin} has made three moves in a row")
         } else {
             format!("the piece on {origin} cannot go there")
@@ -128,7 +128,7 @@ impl Square {
     }
 }
 
-/// The start of a bad text, short and printable enough to quote in a message.
+/// The start of a rejected text, shortened and made printable so that an error message can quote it.
 pub(crate) fn excerpt(text: &str) -> String {
     const LENGTH: usize = 60;
     let mut start: String = text.chars().take(LENGTH).map(|c| if c.is_control() { '?' } else { c }).collect();

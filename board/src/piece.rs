@@ -61,14 +61,14 @@ impl fmt::Display for Side {
 pub enum Rank {
     /// Steps forward, and captures in every direction.
     Man,
-    /// Flies along the diagonals.
+    /// Moves and captures any distance along the diagonals.
     King,
 }
 
 /// A man or king of either side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
-    /// Its owner.
+    /// The side that owns the piece.
     pub side: Side,
     /// Man or king.
     pub rank: Rank,

@@ -3,10 +3,10 @@
 use crate::state::State;
 use crate::{AnyVariant, Bitboard, KingStreak, Move, Piece, Rank, Ruleset, Side, Square, Variant};
 
-/// The pieces, the side to move and the variant, with no history but Frisian's [`KingStreak`]s. It parses from FEN and
-/// prints as FEN.
+/// The pieces, the side to move and the variant. The only history that it keeps is Frisian's [`KingStreak`]s. It parses
+/// from FEN and prints as FEN.
 ///
-/// No square holds two pieces and no man stands on its crowning row. The number of pieces is free.
+/// No square holds two pieces and no man stands on its crowning row. The number of pieces is not limited.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     own: Bitboard,
@@ -17,7 +17,7 @@ pub struct Position {
 
 const _: () = assert!(size_of::<Position>() == 32);
 
-/// Why a set of pieces is no position.
+/// Why a set of pieces is not a valid position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
@@ -30,13 +30,13 @@ pub enum SetupError {
     /// A man stands where it would have been crowned.
     #[error("a man stands on its crowning row, on {0}: if it is a king, mark it as one")]
     Uncrowned(Square),
-    /// A king's moves are counted in a variant that does not limit them.
+    /// A [`KingStreak`] is given in a variant that does not limit a king's moves in a row.
     #[error("only Frisian and Frysk! count a king's moves, and the variant is {0}")]
     StreakInVariant(Variant),
-    /// A king's moves are counted on a square where the side has no king.
+    /// A [`KingStreak`] is given for a square where the side has no king.
     #[error("{0} has no king on {1} whose moves could be counted")]
     StreakWithoutKing(Side, Square),
-    /// A king's moves are beyond the limit.
+    /// A [`KingStreak`] is longer than the limit.
     #[error("a king makes at most 3 moves in a row, not {0}")]
     StreakTooLong(u32),
 }
@@ -48,10 +48,10 @@ pub struct IllegalMove(pub Move);
 
 impl Position {
     /// The initial position: `W:W31-50:B1-20`.
-    pub const START: Self = Self::facing(Bitboard::from_bits((1 << 26) - 1));
+    pub const START: Self = Self::symmetric(Bitboard::from_bits((1 << 26) - 1));
 
-    /// Black's men with White's opposite, and White to move.
-    pub(crate) const fn facing(black: Bitboard) -> Self {
+    /// The position with these men for Black, the same men rotated by 180 degrees for White, and White to move.
+    pub(crate) const fn symmetric(black: Bitboard) -> Self {
         let state = State::new(Side::White, Variant::Normal);
         Self { own: black.turned(), enemy: black, kings: Bitboard::EMPTY, state }
     }
@@ -88,13 +88,13 @@ impl Position {
         Self::new(turn, sides[0], sides[1], kings)
     }
 
-    /// The same pieces and side to move as a set-up in this variant, so with no [`KingStreak`].
+    /// The same pieces and side to move in another variant. Any [`KingStreak`] is cleared.
     #[inline(always)]
     pub const fn with_variant(&self, variant: Variant) -> Self {
         Self { state: State::new(self.turn(), variant), ..*self }
     }
 
-    /// The same position after a king's moves in a row. They are not counted for a side with no man.
+    /// The same position with a side's [`KingStreak`] set. The streak is ignored if that side has no man.
     pub fn with_king_streak(&self, side: Side, streak: KingStreak) -> Result<Self, SetupError> {
         if !self.variant().limits_king_streaks() {
             return Err(SetupError::StreakInVariant(self.variant()));
@@ -111,7 +111,7 @@ impl Position {
         }
     }
 
-    /// The game whose rules apply.
+    /// The variant whose rules apply.
     #[inline(always)]
     pub const fn variant(&self) -> Variant {
         self.state.variant()
@@ -140,7 +140,7 @@ impl Position {
         self.own
     }
 
-    /// The pieces of the side that waits.
+    /// The pieces of the side that is not to move.
     #[inline(always)]
     pub const fn enemy(&self) -> Bitboard {
         self.enemy
@@ -188,7 +188,7 @@ impl Position {
         self.turn().crowning_row().contains(mv.target()) && !self.kings.contains(mv.origin())
     }
 
-    /// Whether a legal move is a king's and takes nothing: the only kind after which a position can recur.
+    /// Whether a legal move is a king's quiet move, which is the only kind after which a position can repeat.
     #[inline(always)]
     pub fn is_reversible(&self, mv: Move) -> bool {
         self.kings.contains(mv.origin()) && !mv.is_capture()
@@ -222,21 +222,21 @@ impl Position {
         if !R::variant(self).limits_king_streaks() || self.kings.is_empty() {
             return self.state.passed();
         }
-        let (mover, waiter, left) = (self.turn(), self.turn().opponent(), self.enemy - R::victims(mv));
+        let (mover, opponent, left) = (self.turn(), self.turn().opponent(), self.enemy - R::victims(mv));
         let so_far = self.king_streak(mover).filter(|streak| streak.king == mv.origin());
         let own = KingStreak { king: mv.target(), moves: so_far.map_or(1, |streak| streak.moves + 1) };
         let own = (self.is_reversible(mv) && (self.own - self.kings).any()).then_some(own);
-        let enemy = self.king_streak(waiter).filter(|streak| left.contains(streak.king) && (left - self.kings).any());
-        self.state.passed().with_streak(mover, own).with_streak(waiter, enemy)
+        let enemy = self.king_streak(opponent).filter(|streak| left.contains(streak.king) && (left - self.kings).any());
+        self.state.passed().with_streak(mover, own).with_streak(opponent, enemy)
     }
 
-    /// The same pieces with the other side to move. Passing is no legal move, but it shows what is threatened.
+    /// The position after a null move: the same pieces with the other side to move. It shows what is threatened.
     #[inline(always)]
     pub const fn passed(&self) -> Self {
         Self { own: self.enemy, enemy: self.own, kings: self.kings, state: self.state.passed() }
     }
 
-    /// The board turned by half with the colours swapped: the same game for the side to move.
+    /// The board rotated by 180 degrees with the colours swapped, which is equivalent for the side to move.
     #[inline(always)]
     pub const fn turned(&self) -> Self {
         Self {

@@ -1,4 +1,4 @@
-//! Lists of written moves, played onto a game.
+//! Playing a list of moves, given as text, in a game.
 
 use crate::{Game, MoveError};
 
@@ -7,14 +7,14 @@ use crate::{Game, MoveError};
 #[error("ply {ply}: {cause}")]
 #[non_exhaustive]
 pub struct ReplayError {
-    /// The move's place in the list, from 1.
+    /// The move's number in the list, counted from 1.
     pub ply: usize,
-    /// What is wrong with it.
+    /// Why the move cannot be played.
     pub cause: MoveError,
 }
 
 impl Game {
-    /// Plays moves in PDN or Hub notation: all of them, or none if one is bad.
+    /// Plays moves in PDN or Hub notation. If one cannot be played, the game is left unchanged.
     pub fn play_all(&mut self, moves: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), ReplayError> {
         for (played, text) in moves.into_iter().enumerate() {
             match self.position().parse_move(text.as_ref()) {
@@ -30,7 +30,7 @@ impl Game {
         Ok(())
     }
 
-    /// Plays a line as people type or paste it, such as `1. 32-28 19-23! 2. 28x19`: all of it, or nothing.
+    /// As [`play_all`](Self::play_all), for a line as people type or paste it: `1. 32-28 19-23! 2. 28x19`.
     pub fn play_line(&mut self, line: &str) -> Result<(), ReplayError> {
         self.play_all(typed_moves(line))
     }

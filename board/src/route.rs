@@ -1,10 +1,10 @@
 //! The paths that a move can take, for notation and for boards on screen.
 
-use crate::movegen::rays::{Way, look};
-use crate::movegen::seen::{Seen, Stage};
+use crate::movegen::rays::{RayDir, scan_ray};
+use crate::movegen::visited::{CaptureState, VisitedSet};
 use crate::{Bitboard, Move, Position, Square};
 
-/// One way to make a move.
+/// One path by which a move can be made. A capture can have several.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Route {
@@ -23,72 +23,72 @@ impl Position {
         self.routes_via(mv, &[], if self.variant().captures_orthogonally() { 1000 } else { usize::MAX })
     }
 
-    /// The first `most` routes that land on the squares `via`, in that order, before their end.
-    pub(crate) fn routes_via(&self, mv: Move, via: &[Square], most: usize) -> Vec<Route> {
+    /// The first `max` routes that land on the squares `via`, in that order, before they reach the target.
+    pub(crate) fn routes_via(&self, mv: Move, via: &[Square], max: usize) -> Vec<Route> {
         if !mv.is_capture() && via.is_empty() {
             return vec![Route { stops: vec![mv.origin(), mv.target()], victims: Vec::new() }];
         }
-        let mut tracer = Tracer {
-            ways: if self.variant().captures_orthogonally() { &Way::ALL } else { &Way::ALL[..Way::DIAGONALS] },
+        let mut finder = RouteFinder {
+            dirs: if self.variant().captures_orthogonally() { &RayDir::ALL } else { &RayDir::ALL[..RayDir::DIAGONALS] },
             halting: self.halting_victims(self.variant()),
             occupied: self.occupied() - mv.origin().bitboard(),
             flies: self.kings().contains(mv.origin()),
             target: mv.target(),
-            most,
+            max,
             route: Route { stops: vec![mv.origin()], victims: Vec::new() },
             found: Vec::new(),
-            dead_ends: Seen::default(),
+            dead_ends: VisitedSet::default(),
         };
-        tracer.trace(mv.origin(), mv.victims(), via);
-        tracer.found
+        finder.trace(mv.origin(), mv.victims(), via);
+        finder.found
     }
 }
 
-struct Tracer {
-    ways: &'static [Way],
+struct RouteFinder {
+    dirs: &'static [RayDir],
     halting: Bitboard,
     occupied: Bitboard,
     flies: bool,
     target: Square,
-    most: usize,
+    max: usize,
     route: Route,
     found: Vec<Route>,
-    dead_ends: Seen,
+    dead_ends: VisitedSet,
 }
 
-impl Tracer {
+impl RouteFinder {
     fn trace(&mut self, at: Square, left: Bitboard, via: &[Square]) {
-        if self.found.len() == self.most || !via.is_empty() && via.len() >= left.count() as usize {
+        if self.found.len() == self.max || !via.is_empty() && via.len() >= left.count() as usize {
             return;
         }
         if left.is_empty() {
             self.found.extend((at == self.target).then(|| self.route.clone()));
             return;
         }
-        // The number of squares still to land on fits where a square would.
-        let (stage, found_before) = (Stage::new(Square::at(via.len() as u32), at, left), self.found.len());
-        if self.dead_ends.contains(stage) {
+        // A `CaptureState` has room for two squares, so the first one holds the number of `via` squares left.
+        let (state, found_before) = (CaptureState::new(Square::at(via.len() as u32), at, left), self.found.len());
+        if self.dead_ends.contains(state) {
             return;
         }
-        for &way in self.ways {
-            self.jump(at, way, left, via);
+        for &dir in self.dirs {
+            self.jump(at, dir, left, via);
         }
         if self.found.len() == found_before {
-            self.dead_ends.insert(stage);
+            self.dead_ends.insert(state);
         }
     }
 
-    fn jump(&mut self, at: Square, way: Way, left: Bitboard, via: &[Square]) {
-        let (gap, piece) = look(at, way, self.occupied);
+    fn jump(&mut self, at: Square, dir: RayDir, left: Bitboard, via: &[Square]) {
+        let (gap, piece) = scan_ray(at, dir, self.occupied);
         let Some(victim) = (piece & left).first().filter(|_| self.flies || gap.is_empty()) else { return };
         let flies_on = self.flies && (left != piece || !self.halting.contains(victim));
         self.route.victims.push(victim);
-        let mut next = way.step(piece) - self.occupied;
+        let mut next = dir.step(piece) - self.occupied;
         while let Some(landing) = next.first() {
             self.route.stops.push(landing);
             self.trace(landing, left - piece, via.strip_prefix(&[landing]).unwrap_or(via));
             self.route.stops.pop();
-            next = if flies_on { way.step(next) - self.occupied } else { Bitboard::EMPTY };
+            next = if flies_on { dir.step(next) - self.occupied } else { Bitboard::EMPTY };
         }
         self.route.victims.pop();
     }

@@ -13,24 +13,24 @@ pub struct Rules {
     draw_rules: DrawRules,
 }
 
-/// Whose way to count the moves against a lone king. It prints and parses as `fmjd` or `lidraughts`.
+/// Which body's rules decide how moves against a lone king are counted. It prints and parses as `fmjd` or `lidraughts`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DrawRules {
     /// A count that has started runs to the end of the game.
     #[default]
     Fmjd,
-    /// A count stops with its material: a capture that leaves two pieces against one gives them 5 fresh moves.
+    /// A count stops when its material changes: a capture that leaves two pieces against one gives them 5 new moves.
     Lidraughts,
 }
 
-/// A text that names no draw rules.
+/// The error for a text that is not the name of any [`DrawRules`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("\"{0}\" names no draw rules: choose fmjd or lidraughts")]
 pub struct UnknownDrawRules(String);
 
 impl Rules {
-    /// The bits that [`packed`](Self::packed) takes.
+    /// The number of bits that [`packed`](Self::packed) uses.
     pub(crate) const BITS: u32 = 2;
 
     /// With the clause of the FMJD's 2024 text: three pieces get only 5 more moves against a lone king from the first
@@ -39,7 +39,7 @@ impl Rules {
         Self { long_diagonal: on, ..self }
     }
 
-    /// With this way to count.
+    /// The same rules with these [`DrawRules`].
     pub const fn with_draw_rules(self, draw_rules: DrawRules) -> Self {
         Self { draw_rules, ..self }
     }
@@ -50,7 +50,7 @@ impl Rules {
         self.long_diagonal
     }
 
-    /// The way to count.
+    /// How moves against a lone king are counted.
     #[inline(always)]
     pub const fn draw_rules(self) -> DrawRules {
         self.draw_rules
@@ -68,7 +68,7 @@ impl Rules {
 }
 
 impl DrawRules {
-    /// Every way to count, the default first.
+    /// All draw rules, the default first.
     pub const ALL: &[Self] = &[Self::Fmjd, Self::Lidraughts];
 
     /// Whether a count against a lone king keeps running after a capture has changed the material that started it.

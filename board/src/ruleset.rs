@@ -1,8 +1,8 @@
-//! The operations of a search, with the variant either known at compile time or read from the position.
+//! The operations that a search needs, with the variant either fixed at compile time or read from the position.
 
 use crate::{Bitboard, Captures, DrawCounters, Move, MoveList, Position, Side, Variant};
 
-/// An operation with no comment is the method of the same name on [`Position`], [`Move`] or [`DrawCounters`].
+/// A method with no comment does the same as the one of that name on [`Position`], [`Move`] or [`DrawCounters`].
 #[doc(hidden)]
 pub trait Ruleset: Copy + Send + Sync + 'static {
     fn variant(position: &Position) -> Variant;
@@ -16,13 +16,13 @@ pub trait Ruleset: Copy + Send + Sync + 'static {
         position.captures_in(Self::variant(position), moves);
     }
 
-    /// Cheaper than a list of them.
+    /// Whether there is no capture, one or several. This is cheaper than generating the list.
     #[inline(always)]
     fn count_captures(position: &Position) -> Captures {
         position.count_captures_in(Self::variant(position))
     }
 
-    /// Unlike a [`Key`](crate::Key), it is quick to make from nothing, so a search need not carry it through every capture.
+    /// A hash that, unlike a Zobrist [`Key`](crate::Key), is cheap to compute from scratch and needs no updating.
     #[inline(always)]
     fn hash(position: &Position) -> u64 {
         let fold = |left: u64, right: u64| {
@@ -75,7 +75,7 @@ pub trait Ruleset: Copy + Send + Sync + 'static {
     }
 }
 
-/// For positions of the normal game alone, with no test of the variant.
+/// The ruleset for positions of the normal game only. It compiles away every test of the variant.
 #[derive(Clone, Copy, Debug)]
 pub struct NormalGame;
 
@@ -92,11 +92,11 @@ impl Ruleset for NormalGame {
 
     #[inline(always)]
     fn is_drawn(counters: DrawCounters) -> bool {
-        counters.run_out_in(Variant::Normal).is_some()
+        counters.limit_reached_in(Variant::Normal).is_some()
     }
 }
 
-/// For any position.
+/// The ruleset that reads the variant from each position.
 #[derive(Clone, Copy, Debug)]
 pub struct AnyVariant;
 

@@ -18,7 +18,7 @@ impl Square {
         Some(Self((13 * pair + offset + offset / 5) as u8))
     }
 
-    /// The square at this bit index, unless that bit is a ghost.
+    /// The square at this bit index, or `None` for a padding bit.
     #[inline]
     pub const fn from_index(index: usize) -> Option<Self> {
         if index < 64 && Bitboard::ALL.bits() >> index & 1 == 1 { Some(Self(index as u8)) } else { None }
@@ -55,13 +55,13 @@ impl Square {
         2 * ((self.number() - 1) % 5) + 1 - self.row() % 2
     }
 
-    /// The square in this one's place after a half turn of the board.
+    /// The square that this one becomes when the board is rotated by 180 degrees.
     #[inline(always)]
     pub const fn turned(self) -> Self {
         Self(62 - self.0)
     }
 
-    /// The set of this square alone.
+    /// The set that holds only this square.
     #[inline(always)]
     pub const fn bitboard(self) -> Bitboard {
         Bitboard::raw(1 << self.index())

@@ -1,4 +1,4 @@
-//! What a position holds beside its pieces.
+//! The part of a position that is not its pieces: the side to move, the variant and the king streaks.
 
 use crate::{Side, Square, Variant};
 
@@ -7,7 +7,7 @@ use crate::{Side, Square, Variant};
 pub struct KingStreak {
     /// Where the king stands now.
     pub king: Square,
-    /// From 1 to [`LIMIT`](Self::LIMIT).
+    /// The number of moves in a row, from 1 to [`LIMIT`](Self::LIMIT).
     pub moves: u32,
 }
 
@@ -16,8 +16,8 @@ impl KingStreak {
     pub const LIMIT: u32 = 3;
 }
 
-/// One word, so that a move costs the normal game a single operation on it. Its bytes, from the lowest: the side to
-/// move, the variant, White's streak and Black's. A streak is its moves above six bits for its king, or else 0.
+/// The state packed in one word, so that a move in the normal game updates it with one XOR. From the lowest byte: side
+/// to move, variant, White's streak, Black's. A streak is `moves << 6 | king's bit index`, or 0 for none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct State(u64);
 

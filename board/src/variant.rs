@@ -1,4 +1,4 @@
-//! The six games, their names, and what sets them apart.
+//! The six variants, their names, and the rules in which they differ.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::notation::excerpt;
 use crate::{Bitboard, Position, Side};
 
-/// A game on the 10x10 board. A [`Position`] carries its variant, and all rules follow from there.
+/// A variant of draughts on the 10x10 board. A [`Position`] carries its variant, which decides all its rules.
 ///
 /// It prints as its [`name`](Self::name), and parses from any name that people and programs give it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ pub enum Variant {
     Frysk,
 }
 
-/// A text that names no variant.
+/// The error for a text that is not the name of a variant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("\"{0}\" is no variant: choose normal, killer, breakthrough, losing, frisian or frysk")]
 pub struct UnknownVariant(String);
@@ -61,7 +61,7 @@ impl Variant {
         }
     }
 
-    /// The value of Hub's `variant` parameter. Hub names only rules, so Frysk! is `frisian` there.
+    /// The value of Hub's `variant` parameter. Frysk! is `frisian` there, as only its initial position differs.
     pub const fn hub_name(self) -> &'static str {
         match self {
             Self::Breakthrough => "bt",
@@ -91,7 +91,7 @@ impl Variant {
         }
     }
 
-    /// The variant with this [`game_type`](Self::game_type). lidraughts' 99 is the normal game from a set-up.
+    /// The variant with this [`game_type`](Self::game_type). lidraughts' 99 is the normal game from a set-up position.
     pub fn from_game_type(number: u32) -> Option<Self> {
         let numbered = Self::ALL.iter().copied().find(|variant| variant.game_type() == Some(number));
         numbered.or((number == 99).then_some(Self::Normal))
@@ -100,24 +100,24 @@ impl Variant {
     /// The initial position.
     pub const fn start(self) -> Position {
         match self {
-            Self::Frysk => Position::facing(Bitboard::row(0)).with_variant(self),
+            Self::Frysk => Position::symmetric(Bitboard::row(0)).with_variant(self),
             _ => Position::START.with_variant(self),
         }
     }
 
-    /// The variant whose rules this one has, and whose network and tables serve it: Frisian for Frysk!, and else itself.
+    /// The variant whose rules, network and tables this one uses: Frisian for Frysk!, and otherwise itself.
     #[inline(always)]
     pub const fn plays_like(self) -> Self {
         if matches!(self, Self::Frysk) { Self::Frisian } else { self }
     }
 
-    /// Who has won when `side` is to move and cannot.
+    /// The winner when `side` is to move and has no legal move.
     #[inline(always)]
     pub const fn winner_without_move(self, side: Side) -> Side {
         if self.material_is_asset() { side.opponent() } else { side }
     }
 
-    /// Whether it is good to have pieces and moves. In Losing it is not.
+    /// Whether having more pieces and moves is an advantage, as it is in every variant but Losing.
     #[inline(always)]
     pub const fn material_is_asset(self) -> bool {
         !matches!(self, Self::Losing)
@@ -153,7 +153,7 @@ impl Variant {
         !self.ends_at_crowning()
     }
 
-    /// Whether a position's third occurrence is a draw. Where draws exist and this is not one, a game can go on for ever.
+    /// Whether a position's third occurrence is a draw. In Frisian it is not, so a game there can go on for ever.
     #[inline(always)]
     pub const fn draws_by_repetition(self) -> bool {
         matches!(self, Self::Normal | Self::Killer | Self::Losing)
@@ -165,7 +165,7 @@ impl Variant {
         matches!(self, Self::Normal)
     }
 
-    /// Whether two kings have 7 moves to beat one, and one king 2.
+    /// Whether Frisian's draw rules apply: two kings have 7 moves to beat a lone king, and one king has 2.
     #[inline(always)]
     pub const fn has_frisian_counts(self) -> bool {
         matches!(self, Self::Frisian | Self::Frysk)

@@ -5,7 +5,7 @@ use crate::{AnyVariant, Move, Position, Side, Square, Variant};
 
 /// A 64-bit Zobrist key. A position has the same key in every run, on every machine.
 ///
-/// It covers the rules and the kings' streaks, so the same pieces have another key in another variant.
+/// The key covers the variant and the king streaks, so the same pieces have a different key under other rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u64);
 
@@ -18,7 +18,7 @@ impl Key {
 }
 
 /// The `SplitMix64` generator, at step `index`.
-const fn scramble(index: usize) -> u64 {
+const fn splitmix64(index: usize) -> u64 {
     let mut x = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     x = (x ^ x >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     x = (x ^ x >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -29,20 +29,20 @@ static PIECES: [u64; 4 * 64] = {
     let mut keys = [0; 4 * 64];
     let mut index = 0;
     while index < keys.len() {
-        keys[index] = scramble(index);
+        keys[index] = splitmix64(index);
         index += 1;
     }
     keys
 };
-const BLACK_TO_MOVE: u64 = scramble(4 * 64);
+const BLACK_TO_MOVE: u64 = splitmix64(4 * 64);
 
 fn variant_key(variant: Variant) -> u64 {
-    if variant == Variant::Normal { 0 } else { scramble(4 * 64 + variant.plays_like() as usize) }
+    if variant == Variant::Normal { 0 } else { splitmix64(4 * 64 + variant.plays_like() as usize) }
 }
 
 #[inline(always)]
 fn streaks_key(state: State) -> u64 {
-    if state.streaks() == 0 { 0 } else { scramble(5 * 64 + state.streaks() as usize) }
+    if state.streaks() == 0 { 0 } else { splitmix64(5 * 64 + state.streaks() as usize) }
 }
 
 #[inline(always)]

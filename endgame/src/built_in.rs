@@ -1,4 +1,4 @@
-//! The tables inside the binary. `cargo run -p damier-tablegen --example built_in` makes them.
+//! The tables embedded in the binary. `cargo run -p damier-tablegen --example built_in` generates them.
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
@@ -6,7 +6,7 @@ use damier_system::sealed::HEADER_BYTES;
 
 use crate::table::{Bytes, FORMAT, Table};
 
-/// For each family, its tables' files one after the other. A web page fetches only those that it needs.
+/// One bundle for each family: its table files, concatenated. WebAssembly embeds none, and fetches those it needs.
 #[cfg(not(target_family = "wasm"))]
 const BUNDLES: &[&[u8]] = &[
     include_bytes!("../data/normal.dtb"),
@@ -17,7 +17,7 @@ const BUNDLES: &[&[u8]] = &[
 #[cfg(target_family = "wasm")]
 const BUNDLES: &[&[u8]] = &[];
 
-/// They are as sound as the program itself, so no checksum delays its start.
+/// Embedded tables are trusted like the rest of the binary, so their checksums are skipped to start faster.
 static TABLES: LazyLock<Mutex<Vec<Arc<Table>>>> =
     LazyLock::new(|| Mutex::new(BUNDLES.iter().filter_map(|bundle| split(bundle, Table::parse)).flatten().collect()));
 
@@ -25,7 +25,7 @@ pub fn tables() -> Vec<Arc<Table>> {
     TABLES.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
-/// Adds one family's bundle to the built-in tables of the sets that are made from now on, unless it is damaged.
+/// Adds a family's bundle to the built-in tables of every later `Tablebases`. Returns false if it is damaged.
 #[cfg(target_family = "wasm")]
 pub fn build_in(bundle: &'static [u8]) -> bool {
     let tables = split(bundle, |bytes| Table::open(bytes).ok()).filter(|tables| !tables.is_empty());

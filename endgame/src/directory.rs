@@ -18,7 +18,7 @@ pub fn default_dir() -> Option<PathBuf> {
 
 /// Why a file cannot be used.
 #[derive(Debug, thiserror::Error)]
-pub enum FileFault {
+pub enum TableFileError {
     #[error("the file is missing")]
     Missing,
     #[error("it is not a file")]
@@ -35,7 +35,7 @@ pub enum FileFault {
     OtherVariant { found: Family, expected: Family },
 }
 
-impl From<io::Error> for FileFault {
+impl From<io::Error> for TableFileError {
     fn from(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Unreadable(error) }
     }
@@ -46,7 +46,7 @@ impl From<io::Error> for FileFault {
 #[error("{} is left out: {cause}", path.display())]
 pub struct LeftOut {
     pub path: PathBuf,
-    pub cause: FileFault,
+    pub cause: TableFileError,
 }
 
 /// Maps a slice's file and checks all of it.
@@ -57,33 +57,33 @@ pub fn load(dir: &Path, slice: Slice) -> Result<Table, LeftOut> {
     })
 }
 
-/// The size of a slice's file, if its head is right and it is as long as that says.
-fn peek(dir: &Path, slice: Slice) -> Result<u64, LeftOut> {
+/// The size of a slice's file. Only the header and the length are checked, and not the checksum.
+fn check_header(dir: &Path, slice: Slice) -> Result<u64, LeftOut> {
     read(dir, slice, |file, size| {
         let mut head = Vec::with_capacity(HEAD_BYTES);
         file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         if FORMAT.contents_length(&head)? > size.saturating_sub(HEADER_BYTES as u64) {
             return Err(SealError::Cut.into());
         }
-        check_name(read_name(&head).ok_or(FileFault::Malformed)?.0, slice).map(|()| size)
+        check_name(read_name(&head).ok_or(TableFileError::Malformed)?.0, slice).map(|()| size)
     })
 }
 
-fn read<T>(dir: &Path, slice: Slice, read: impl FnOnce(&File, u64) -> Result<T, FileFault>) -> Result<T, LeftOut> {
+fn read<T>(dir: &Path, slice: Slice, read: impl FnOnce(&File, u64) -> Result<T, TableFileError>) -> Result<T, LeftOut> {
     let path = dir.join(slice.file_name());
-    // Checked before opening, which would wait for ever on a named pipe. Windows cannot map an empty file.
-    let found = path.metadata().map_err(FileFault::from).and_then(|found| match found.len() {
-        _ if !found.is_file() => Err(FileFault::NotAFile),
+    // The type is checked first, as opening a named pipe would block for ever. Windows cannot map an empty file.
+    let found = path.metadata().map_err(TableFileError::from).and_then(|found| match found.len() {
+        _ if !found.is_file() => Err(TableFileError::NotAFile),
         0 => Err(SealError::Cut.into()),
         size => read(&File::open(&path)?, size),
     });
     found.map_err(|cause| LeftOut { path, cause })
 }
 
-fn check_name(found: Slice, expected: Slice) -> Result<(), FileFault> {
+fn check_name(found: Slice, expected: Slice) -> Result<(), TableFileError> {
     match [found, expected].map(|slice| slice.material().family()) {
-        [found, expected] if found != expected => Err(FileFault::OtherVariant { found, expected }),
-        _ if found != expected => Err(FileFault::Misnamed(found)),
+        [found, expected] if found != expected => Err(TableFileError::OtherVariant { found, expected }),
+        _ if found != expected => Err(TableFileError::Misnamed(found)),
         _ => Ok(()),
     }
 }
@@ -94,31 +94,31 @@ fn map(file: &File) -> io::Result<Mmap> {
     unsafe { Mmap::map(file) }
 }
 
-/// What a directory holds, as far as the heads of its files show.
+/// The tables in a directory, going by the headers of its files.
 #[derive(Default)]
 pub(crate) struct Listing {
-    /// Each with the size of its file, the fewest pieces first.
+    /// The slices found, each with the size of its file, in order of their number of pieces.
     pub found: Vec<(Slice, u64)>,
-    /// The files that are unfit or should be there.
+    /// The files that are unusable, or missing although they should be there.
     pub left_out: Vec<LeftOut>,
 }
 
-/// Lists the `wanted` tables. Those that are `optional` are not missed.
+/// Lists the `wanted` tables. A missing one is reported if one with as many pieces is there, unless it is `optional`.
 pub(crate) fn list(dir: &Path, wanted: impl Fn(Material) -> bool, optional: impl Fn(Slice) -> bool) -> Listing {
     let mut listing = Listing::default();
-    match dir.read_dir().map_err(FileFault::from) {
+    match dir.read_dir().map_err(TableFileError::from) {
         Ok(_) => {}
-        Err(FileFault::Missing) => return listing,
+        Err(TableFileError::Missing) => return listing,
         Err(cause) => return Listing { left_out: vec![LeftOut { path: dir.to_owned(), cause }], ..listing },
     }
     for family in Family::IN_FILES {
         let slices = Slice::up_to(family, family.max_pieces()).into_iter().filter(|slice| wanted(slice.material()));
-        let files: Vec<_> = slices.map(|slice| (slice, peek(dir, slice))).collect();
-        let is_missing = |file: &Result<_, _>| matches!(file, Err(LeftOut { cause: FileFault::Missing, .. }));
-        let most_found = files.iter().rfind(|(_, file)| !is_missing(file)).map(|(slice, _)| slice.material().pieces());
+        let files: Vec<_> = slices.map(|slice| (slice, check_header(dir, slice))).collect();
+        let is_missing = |file: &Result<_, _>| matches!(file, Err(LeftOut { cause: TableFileError::Missing, .. }));
+        let max_found = files.iter().rfind(|(_, file)| !is_missing(file)).map(|(slice, _)| slice.material().pieces());
         for (slice, file) in files {
             match file {
-                _ if is_missing(&file) && (optional(slice) || Some(slice.material().pieces()) > most_found) => {}
+                _ if is_missing(&file) && (optional(slice) || Some(slice.material().pieces()) > max_found) => {}
                 Ok(size) => listing.found.push((slice, size)),
                 Err(file) => listing.left_out.push(file),
             }

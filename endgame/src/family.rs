@@ -1,4 +1,4 @@
-//! Whose a table is.
+//! The rules under which a table was solved. Variants with the same endgames share their tables.
 
 use std::fmt;
 
@@ -6,15 +6,15 @@ use damier_board::{DrawRules, Variant};
 
 use crate::{BUILT_IN_PIECES, MAX_PIECES};
 
-/// The rules under which a table is solved.
+/// A set of rules that has tables of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     Normal,
     Killer,
-    /// Frysk! too. A position includes its kings' moves in a row.
+    /// Frisian and Frysk!. The king streaks are part of a position's index.
     Frisian,
-    /// The normal game with lidraughts' counts. With fresh counts every result is the normal game's, so it has only
-    /// the materials in which a capture can restart a running count. They are all built in.
+    /// The normal game under lidraughts' draw rules. With counts at zero its results are the normal game's, so it has
+    /// only the materials in which a capture can restart a running count. They are all built in.
     Lidraughts,
 }
 
@@ -24,7 +24,7 @@ pub struct NoTables(pub Variant);
 
 impl Family {
     pub const ALL: [Self; 4] = [Self::Normal, Self::Killer, Self::Frisian, Self::Lidraughts];
-    /// Those that a directory can hold.
+    /// The families whose tables can be files in a directory.
     pub const IN_FILES: [Self; 3] = [Self::Normal, Self::Killer, Self::Frisian];
 
     #[inline(always)]
@@ -46,17 +46,17 @@ impl Family {
         if matches!(self, Self::Lidraughts) { DrawRules::Lidraughts } else { DrawRules::Fmjd }
     }
 
-    /// With its kings' moves in a row, a single placement of the men among 6 pieces would outgrow a slice.
+    /// Frisian stops at 5 pieces: with 6, the king streaks would make one placement of the men larger than a slice.
     pub const fn max_pieces(self) -> u32 {
         if self.variant().limits_king_streaks() { MAX_PIECES - 1 } else { MAX_PIECES }
     }
 
-    /// The most pieces in the tables that the binary holds.
+    /// The largest number of pieces in this family's built-in tables.
     pub const fn built_in_pieces(self) -> u32 {
         if matches!(self, Self::Normal | Self::Lidraughts) { BUILT_IN_PIECES } else { BUILT_IN_PIECES - 1 }
     }
 
-    /// The name in files.
+    /// The name in file names and headers.
     pub const fn name(self) -> &'static str {
         if matches!(self, Self::Lidraughts) { "lidraughts" } else { self.variant().name() }
     }

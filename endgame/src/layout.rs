@@ -1,12 +1,12 @@
-//! Slices, and where each position stands in one.
+//! Slices, and the index of each position in its slice.
 
 use std::fmt;
 
 use crate::placement::{Group, PerGroup};
 use crate::{Family, Material};
 
-/// A material is cut into slices of at most this many entries for each side to move, as far as its men allow. That
-/// bounds the builder's memory. Changing it changes the format.
+/// A material is split into slices of at most this many entries for each side to move, if it has men to split by. That
+/// bounds the builder's memory. Changing it changes the file format.
 const MAX_ENTRIES: usize = 1 << 28;
 
 /// The part of a material that is built at once and kept in one file. A small material is one slice.
@@ -16,37 +16,37 @@ pub struct Slice {
     part: usize,
 }
 
-/// How a material is cut: by the rank of its larger group of men.
+/// How a material is split into slices: by ranges of the rank of the group of men that has more placements.
 #[derive(Clone, Copy, Debug)]
-pub struct Cut {
+pub struct Partition {
     pub group: Group,
     pub ranks_per_part: usize,
     pub parts: usize,
 }
 
-impl Cut {
+impl Partition {
     pub fn of(material: Material) -> Self {
         Self::within(material, MAX_ENTRIES)
     }
 
-    fn within(material: Material, most_entries: usize) -> Self {
+    fn within(material: Material, max_entries: usize) -> Self {
         let sizes = Group::ALL.map(|group| group.rank_count(material));
         let group = if sizes[0] >= sizes[1] { Group::WhiteMen } else { Group::BlackMen };
         let ranks = sizes[group as usize];
         let entries_per_rank = Group::ALL.iter().filter(|&&other| other != group).map(|&other| sizes[other as usize]);
-        let ranks_per_part = (most_entries / entries_per_rank.product::<usize>()).clamp(1, ranks);
+        let ranks_per_part = (max_entries / entries_per_rank.product::<usize>()).clamp(1, ranks);
         Self { group, ranks_per_part, parts: ranks.div_ceil(ranks_per_part) }
     }
 }
 
 impl Slice {
     pub fn new(material: Material, part: usize) -> Option<Self> {
-        (material.is_stored() && part < Cut::of(material).parts).then_some(Self { material, part })
+        (material.is_stored() && part < Partition::of(material).parts).then_some(Self { material, part })
     }
 
     /// The slices of a stored material, each after those that its men's moves lead to.
     pub fn of(material: Material) -> impl Iterator<Item = Self> {
-        (0..Cut::of(material).parts).rev().map(move |part| Self { material, part })
+        (0..Partition::of(material).parts).rev().map(move |part| Self { material, part })
     }
 
     /// Every slice of up to `pieces` pieces, in an order in which they can be built.
@@ -54,7 +54,7 @@ impl Slice {
         Material::up_to(family, pieces).into_iter().flat_map(Self::of).collect()
     }
 
-    /// The slices of a material and of all that it can turn into, in an order in which they can be built.
+    /// The slices of a material and of all materials that it leads to, in an order in which they can be built.
     pub fn needed_for(material: Material) -> Vec<Self> {
         let all = Self::up_to(material.family(), material.pieces());
         all.into_iter().filter(|slice| material.can_become(slice.material)).collect()
@@ -68,7 +68,7 @@ impl Slice {
         self.part
     }
 
-    /// The number of entries for both sides to move, which is a little above that of the positions.
+    /// The number of entries for both sides to move. It includes illegal ones, in which two pieces share a square.
     pub fn entries(self) -> u64 {
         2 * Layout::of(self).len() as u64
     }
@@ -80,14 +80,14 @@ impl Slice {
 
 impl fmt::Display for Slice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match Cut::of(self.material).parts {
+        match Partition::of(self.material).parts {
             1 => write!(f, "{}", self.material),
             _ => write!(f, "{}-{:02}", self.material, self.part),
         }
     }
 }
 
-/// The groups from the one that changes slowest along an array to the one that changes fastest.
+/// The order of an array's dimensions, from the group that varies slowest to the one that varies fastest.
 pub type Order = [Group; 4];
 
 /// A slice as an array of four dimensions, one for each group's rank.
@@ -98,27 +98,27 @@ pub struct Layout {
     pub sizes: PerGroup<usize>,
     pub order: Order,
     pub strides: PerGroup<usize>,
-    cut_by: Option<Group>,
+    split_by: Option<Group>,
 }
 
 impl Layout {
-    /// The layout for building: the kings change fastest, so each placement of the men is one stretch, a *cell*.
+    /// The layout for building. The kings vary fastest, so each placement of the men is a contiguous *cell*.
     pub fn of(slice: Slice) -> Self {
-        Self::of_part(slice.material, Cut::of(slice.material), slice.part)
+        Self::of_part(slice.material, Partition::of(slice.material), slice.part)
     }
 
-    fn of_part(material: Material, cut: Cut, part: usize) -> Self {
+    fn of_part(material: Material, Partition { group, ranks_per_part, parts }: Partition, part: usize) -> Self {
         let (mut first, mut sizes) = ([0; 4], Group::ALL.map(|group| group.rank_count(material)));
-        first[cut.group as usize] = part * cut.ranks_per_part;
-        sizes[cut.group as usize] = cut.ranks_per_part.min(sizes[cut.group as usize] - part * cut.ranks_per_part);
-        let cut_by = (cut.parts > 1).then_some(cut.group);
-        Self { material, first, sizes, order: Group::ALL, strides: [0; 4], cut_by }.reordered(Group::ALL)
+        first[group as usize] = part * ranks_per_part;
+        sizes[group as usize] = ranks_per_part.min(sizes[group as usize] - part * ranks_per_part);
+        let split_by = (parts > 1).then_some(group);
+        Self { material, first, sizes, order: Group::ALL, strides: [0; 4], split_by }.reordered(Group::ALL)
     }
 
-    /// The parts that a material would have under another limit, in the order of building.
-    pub fn parts_within(material: Material, most_entries: usize) -> Vec<Self> {
-        let cut = Cut::within(material, most_entries);
-        (0..cut.parts).rev().map(|part| Self::of_part(material, cut, part)).collect()
+    /// The layouts of a material's parts under another size limit, in the order of building. Tests use small limits.
+    pub fn parts_within(material: Material, max_entries: usize) -> Vec<Self> {
+        let partition = Partition::within(material, max_entries);
+        (0..partition.parts).rev().map(|part| Self::of_part(material, partition, part)).collect()
     }
 
     pub fn reordered(self, order: Order) -> Self {
@@ -137,11 +137,11 @@ impl Layout {
 
     /// Whether some of this group's placements are in other slices.
     #[inline(always)]
-    pub fn is_cut_by(&self, group: Group) -> bool {
-        self.cut_by == Some(group)
+    pub fn is_split_by(&self, group: Group) -> bool {
+        self.split_by == Some(group)
     }
 
-    /// A rank counted from the slice's first one, if it is in the slice.
+    /// A group's rank relative to the first one in the slice, or `None` if it is outside the slice.
     #[inline(always)]
     pub fn offset(&self, group: Group, rank: usize) -> Option<usize> {
         Some(rank.wrapping_sub(self.first[group as usize])).filter(|&offset| offset < self.sizes[group as usize])

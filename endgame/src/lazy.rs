@@ -1,4 +1,4 @@
-//! Files that are checked when they are first needed.
+//! Lazy loading: a large file is mapped and its checksum verified only when a probe first needs it.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -9,18 +9,18 @@ use std::time::Duration;
 use crate::table::Table;
 use crate::{LeftOut, Slice, directory};
 
-/// What a probe does about a file that has not been checked yet.
+/// Whether a probe waits for a file that has not been loaded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wait {
-    /// It checks the file, so that its answer never depends on timing.
+    /// The probe loads the file itself, so that its answer never depends on timing.
     Yes,
-    /// It has another thread check the file, and knows nothing of its positions until then.
+    /// A background thread loads the file, and probes of its positions fail until then.
     No,
 }
 
 type Listener = Box<dyn Fn(LeftOut) + Send + Sync>;
 
-/// What the lazy tables of one set share. Its one thread lives for as long as the queue holds something.
+/// The loading queue that the lazy tables of one `Tablebases` share. Its thread runs until the queue is empty.
 #[derive(Default)]
 pub struct Loader {
     pub listener: OnceLock<Listener>,
@@ -44,11 +44,11 @@ impl Loader {
         self.emptied.notify_all();
     }
 
-    pub fn wait(&self, at_most: Duration) {
+    pub fn wait(&self, timeout: Duration) {
         let queue = self.queue();
-        // WebAssembly has no clock, and never anything in the queue.
+        // A timed wait needs a clock, which WebAssembly lacks. Its queue is always empty.
         if !queue.is_empty() {
-            drop(self.emptied.wait_timeout_while(queue, at_most, |queue| !queue.is_empty()));
+            drop(self.emptied.wait_timeout_while(queue, timeout, |queue| !queue.is_empty()));
         }
     }
 }
@@ -56,7 +56,7 @@ impl Loader {
 pub struct LazyTable {
     dir: PathBuf,
     slice: Slice,
-    /// `None` inside if the file turned out to be unfit.
+    /// Set once loading has been tried, to `None` if the file turned out to be unusable.
     table: OnceLock<Option<Table>>,
     is_queued: AtomicBool,
     loader: Arc<Loader>,

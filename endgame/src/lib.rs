@@ -1,17 +1,17 @@
 //! Internal to the `damier` binary, with no stable interface: endgame tables, which hold the value of every position
 //! with few pieces, with and without the rules that count moves.
 //!
-//! A [`Material`] is kept with the stronger side as White, in one or more [`Slice`]s. Each slice is a file, which is
-//! probed where it lies, still compressed. `docs/endgames.md` gives the method. The public modules are the format, for
-//! the builder.
+//! A [`Material`] is stored with the stronger side as White, in one or more [`Slice`]s. Each slice is a file, which is
+//! memory-mapped and probed without decompressing it. `docs/endgames.md` gives the method. The public modules define
+//! the file format, for `damier-tablegen`.
 
 mod built_in;
-pub mod clock;
 pub mod directory;
 mod family;
 pub mod layout;
 mod lazy;
 mod material;
+pub mod metric;
 pub mod placement;
 mod probe;
 mod random;
@@ -23,7 +23,7 @@ pub mod value;
 
 #[cfg(target_family = "wasm")]
 pub use built_in::build_in;
-pub use directory::{FileFault, LeftOut, default_dir};
+pub use directory::{LeftOut, TableFileError, default_dir};
 pub use family::{Family, NoTables};
 pub use layout::Slice;
 pub use lazy::Wait;
@@ -34,7 +34,7 @@ pub use source::{TableSource, UnreadableDirectory};
 pub use tablebases::Tablebases;
 pub use value::Wdl;
 
-/// The most pieces that a table can have.
+/// The largest number of pieces that a table can have.
 pub const MAX_PIECES: u32 = 6;
-/// The most pieces in the normal game's tables that the binary holds.
+/// The largest number of pieces in the normal game's built-in tables.
 pub const BUILT_IN_PIECES: u32 = 4;

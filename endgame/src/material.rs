@@ -5,17 +5,17 @@ use std::str::FromStr;
 
 use damier_board::{Position, Side};
 
-use crate::clock::Clock;
+use crate::metric::Metric;
 use crate::{Family, MAX_PIECES};
 
-/// One side's pieces. The order is that of strength: by number, then by kings.
+/// One side's piece counts. The derived order decides which side is stronger: more pieces, then more kings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Force {
+struct SideMaterial {
     pieces: u32,
     kings: u32,
 }
 
-impl Force {
+impl SideMaterial {
     const LONE_KING: Self = Self { pieces: 1, kings: 1 };
 
     const fn men(self) -> u32 {
@@ -27,13 +27,13 @@ impl Force {
     }
 }
 
-/// The pieces of a table, and whose it is. It is written as four digits, for White's kings and men and then Black's,
-/// after the name of any family but the normal one.
+/// The piece counts of a table, and its [`Family`]. It is written as four digits, for White's kings and men and then
+/// Black's. The family's name comes first, unless it is the normal game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     family: Family,
-    white: Force,
-    black: Force,
+    white: SideMaterial,
+    black: SideMaterial,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,7 +44,7 @@ pub enum MaterialError {
     EmptySide,
     #[error("{0} pieces are too many: tables have at most {MAX_PIECES}")]
     TooMany(u32),
-    #[error("{0} pieces are too many: {1} tables have at most {most}", most = .1.max_pieces())]
+    #[error("{0} pieces are too many: {1} tables have at most {max}", max = .1.max_pieces())]
     TooManyIn(u32, Family),
 }
 
@@ -53,8 +53,8 @@ impl Material {
     pub const KEYS: usize = Family::ALL.len() * MAX_PIECES.pow(4) as usize;
 
     pub fn from_digits(digits: [u8; 4]) -> Result<Self, MaterialError> {
-        let force = |kings: u8, men: u8| Force { pieces: u32::from(kings) + u32::from(men), kings: kings.into() };
-        let (white, black) = (force(digits[0], digits[1]), force(digits[2], digits[3]));
+        let side = |kings: u8, men: u8| SideMaterial { pieces: u32::from(kings) + u32::from(men), kings: kings.into() };
+        let (white, black) = (side(digits[0], digits[1]), side(digits[2], digits[3]));
         let material = Self { family: Family::Normal, white, black };
         if material.white.pieces == 0 || material.black.pieces == 0 {
             Err(MaterialError::EmptySide)
@@ -71,11 +71,11 @@ impl Material {
         fits.then(|| Self::new(family, self.white, self.black)).ok_or(MaterialError::TooManyIn(self.pieces(), family))
     }
 
-    /// Where lidraughts counts as the FMJD does, the material is the normal game's.
+    /// A lidraughts material in which no capture can restart a count becomes the normal game's, to share its table.
     #[inline(always)]
-    fn new(family: Family, white: Force, black: Force) -> Self {
+    fn new(family: Family, white: SideMaterial, black: SideMaterial) -> Self {
         let material = Self { family, white, black };
-        let is_normal = family == Family::Lidraughts && !material.clock().is_restarted_by_captures();
+        let is_normal = family == Family::Lidraughts && !material.metric().is_restarted_by_captures();
         if is_normal { Self { family: Family::Normal, ..material } } else { material }
     }
 
@@ -90,25 +90,25 @@ impl Material {
 
     #[inline(always)]
     pub fn of(family: Family, position: &Position) -> Self {
-        let force = |side| {
+        let count_of = |side| {
             let pieces = position.pieces(side);
-            Force { pieces: pieces.count(), kings: (pieces & position.kings()).count() }
+            SideMaterial { pieces: pieces.count(), kings: (pieces & position.kings()).count() }
         };
-        Self::new(family, force(Side::White), force(Side::Black))
+        Self::new(family, count_of(Side::White), count_of(Side::Black))
     }
 
-    /// The same game with the stronger side as White, and its material.
+    /// The position as it is stored, flipped if need be so that White is the stronger side, and its material.
     #[inline(always)]
     pub fn oriented(family: Family, position: &Position) -> (Position, Self) {
         let material = Self::of(family, position);
         if material.is_stored() { (*position, material) } else { (position.turned(), material.swapped()) }
     }
 
-    /// Every stored material of up to `pieces` pieces, each after all that it can turn into.
+    /// Every stored material of up to `pieces` pieces, each after all the materials that it leads to.
     pub fn up_to(family: Family, pieces: u32) -> Vec<Self> {
-        let forces = || (1..MAX_PIECES).flat_map(|pieces| (0..=pieces).map(move |kings| Force { pieces, kings }));
-        let mut materials: Vec<Self> = forces()
-            .flat_map(|white| forces().map(move |black| Self::new(family, white, black)))
+        let sides = || (1..MAX_PIECES).flat_map(|pieces| (0..=pieces).map(move |kings| SideMaterial { pieces, kings }));
+        let mut materials: Vec<Self> = sides()
+            .flat_map(|white| sides().map(move |black| Self::new(family, white, black)))
             .filter(|material| material.is_stored() && material.pieces() <= pieces.min(family.max_pieces()))
             .collect();
         materials.sort_by_key(|material| (material.pieces(), material.men()));
@@ -139,7 +139,7 @@ impl Material {
         [other, other.swapped()].iter().any(|to| self.white.can_become(to.white) && self.black.can_become(to.black))
     }
 
-    /// A small number that is this material's alone.
+    /// The material key: a small number, unique to this material, that indexes arrays of tables.
     #[inline(always)]
     pub fn key(self) -> usize {
         let counts = [self.white.pieces, self.white.kings, self.black.pieces, self.black.kings];
@@ -148,12 +148,12 @@ impl Material {
 
     /// The way in which this material's tables measure distances.
     #[inline(always)]
-    pub fn clock(self) -> Clock {
+    pub fn metric(self) -> Metric {
         match (self.white, self.black) {
-            (others, Force::LONE_KING) | (Force::LONE_KING, others) if others.pieces > 0 => {
-                Clock::against_lone_king(self.family, others.pieces, others.kings)
+            (others, SideMaterial::LONE_KING) | (SideMaterial::LONE_KING, others) if others.pieces > 0 => {
+                Metric::against_lone_king(self.family, others.pieces, others.kings)
             }
-            _ => Clock::general(self.family),
+            _ => Metric::general(self.family),
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Numbers for the ways to place a group of like pieces.
+//! Indexing: the placements of a group of like pieces are numbered from 0, and a placement's number is its *rank*.
 //!
-//! Where a king's moves in a row are limited, each placement of the kings has a rank for every streak that one of them
-//! can have, after that for none.
+//! In Frisian a placement of the kings has several consecutive ranks: one for no king streak, and then one for each
+//! streak that one of the kings can have.
 
 use damier_board::{Bitboard, KingStreak, Position, Side, Square};
 
 use crate::{MAX_PIECES, Material};
 
-/// The pieces of one colour and rank.
+/// The men or the kings of one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     WhiteMen,
@@ -16,7 +16,7 @@ pub enum Group {
     BlackKings,
 }
 
-/// One thing for each group, in the order of [`Group::ALL`].
+/// An array with one element for each group, in the order of [`Group::ALL`].
 pub type PerGroup<T> = [T; 4];
 
 /// `CHOOSE[k][n]` is the number of ways to put `k` pieces on `n` squares.
@@ -34,7 +34,7 @@ static CHOOSE: [[u32; 64]; MAX_PIECES as usize] = {
     choose
 };
 
-/// Kings' squares are numbered along the long diagonal and its parallels, as values change least along a diagonal.
+/// Kings' squares are numbered along the long diagonal and its parallels, where values change least, for longer runs.
 const KING_SQUARES: [u8; 50] = [
     1, 6, 16, 11, 7, 2, 3, 8, 12, 17, 21, 26, 36, 31, 27, 22, 18, 13, 9, 4, 5, 10, 14, 19, 23, 28, 32, 37, 41, 46, 47,
     42, 38, 33, 29, 24, 20, 15, 25, 30, 34, 39, 43, 48, 49, 44, 40, 35, 45, 50,
@@ -94,7 +94,7 @@ impl Group {
         [white_men, black_men, white_kings, black_kings][self as usize].into()
     }
 
-    /// The ranks that each placement takes.
+    /// The number of ranks for each placement: 1, or the number of possible king streaks.
     pub fn streak_count(self, material: Material) -> usize {
         let has_men = Self::men(self.side()).piece_count(material) > 0;
         let is_limited = material.family().variant().limits_king_streaks() && has_men && !self.is_men();
@@ -118,7 +118,7 @@ impl Group {
         placements
     }
 
-    /// The number of a placement, in the combinatorial number system.
+    /// The rank of a placement, in the combinatorial number system.
     #[inline(always)]
     pub fn rank(self, pieces: Bitboard) -> usize {
         let mut places = pieces.into_iter().fold(0u64, |set, square| set | 1 << PLACES[self as usize][square.index()]);
@@ -145,7 +145,7 @@ impl Group {
         [first.rank_in(position), second.rank_in(position), third.rank_in(position), fourth.rank_in(position)]
     }
 
-    /// The rank of the kings of a side that has a man and whose streaks are limited.
+    /// The rank of a side's kings together with their streak, for a Frisian side that has a man.
     pub fn rank_with_streak(self, kings: Bitboard, streak: Option<KingStreak>) -> usize {
         let streak = streak.map_or(0, |KingStreak { king, moves }| {
             KingStreak::LIMIT * (kings.bits() & (king.bitboard().bits() - 1)).count_ones() + moves
@@ -166,7 +166,7 @@ const fn streak_count(kings: usize) -> usize {
     1 + KingStreak::LIMIT as usize * kings
 }
 
-/// No streak, and then each that one of these kings can have, in the order of their ranks.
+/// The streaks that these kings can have, starting with `None`, in the order of their ranks.
 pub fn streaks(kings: Bitboard) -> impl Iterator<Item = Option<KingStreak>> {
     let of_king = |king| (1..=KingStreak::LIMIT).map(move |moves| Some(KingStreak { king, moves }));
     std::iter::once(None).chain(kings.into_iter().flat_map(of_king))

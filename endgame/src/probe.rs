@@ -1,19 +1,19 @@
-//! From a table's value with fresh counts to the result in a game.
+//! Probes: they combine a table's value, which assumes draw counts of zero, with the counts of the game.
 
 use damier_board::{DrawCounters, Game, Move, Outcome, Position};
 
 use crate::value::Value;
 use crate::{Family, Material, Tablebases, Wait, Wdl};
 
-/// How a position ends under the rules that count moves.
+/// The result of a probe: how a position ends with best play, under the draw rules that count moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ending {
     pub outcome: Wdl,
-    /// The result if no rule counted moves. It differs only from a draw.
+    /// The result if no rule counted moves. It differs from `outcome` only for a cursed win or a blessed loss.
     pub without_counts: Wdl,
     /// The plies that the winner needs against the longest defence; 0 in a draw. See also [`is_far`](Self::is_far).
     pub plies: u32,
-    /// Whether those plies end the game. Otherwise they end with a capture or a man's move, by either side.
+    /// Whether those plies end the game. Otherwise they are a DTZ: they end with a zeroing move by either side.
     pub to_the_end: bool,
     /// Whether the game cannot be won within the running count, and the plies end with a capture that restarts it.
     pub needs_fresh_count: bool,
@@ -24,19 +24,19 @@ impl Ending {
         Self { outcome, without_counts, plies: 0, to_the_end: false, needs_fresh_count: false }
     }
 
-    /// More is better for the side to move: the quickest win, or the slowest loss.
+    /// A sort key for root moves. Higher is better for the side to move: the quickest win, or the slowest loss.
     pub const fn merit(self) -> (Wdl, i32) {
-        let slowness = self.plies as i32 + if self.needs_fresh_count { Value::LONGEST as i32 } else { 0 };
+        let slowness = self.plies as i32 + if self.needs_fresh_count { Value::MAX_DISTANCE as i32 } else { 0 };
         (self.outcome, if matches!(self.outcome, Wdl::Win) { -slowness } else { slowness })
     }
 
-    /// Whether the distance is beyond what a table can hold, so that `plies` is only the least that it can be.
+    /// Whether the distance is beyond what a table can hold, so that `plies` is only a lower bound.
     pub const fn is_far(self) -> bool {
-        self.plies > Value::LONGEST as u32
+        self.plies > Value::MAX_DISTANCE as u32
     }
 }
 
-/// The probes of a set of tables, with a choice of whether they wait for a file to be checked.
+/// Probes a set of tables, either waiting for files that are not loaded yet or failing on them.
 #[derive(Clone, Copy, Debug)]
 pub struct Prober<'a> {
     pub tables: &'a Tablebases,
@@ -44,23 +44,23 @@ pub struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    /// As [`Tablebases::ending`], but only the results are to be trusted, and not the distance.
+    /// A WDL probe: faster than [`Tablebases::ending`], but the distance that it returns is not reliable.
     #[inline(always)]
     pub fn results(self, position: &Position, counters: DrawCounters) -> Option<Ending> {
-        self.judge(position, counters, false)
+        self.probe(position, counters, false)
     }
 
     /// As [`Tablebases::ending_after`].
     pub fn ending_after(self, position: &Position, counters: DrawCounters, mv: Move) -> Option<Ending> {
         let after = position.play_unchecked(mv);
-        let reply = self.judge(&after, counters.advanced(position, mv, &after), true)?;
+        let reply = self.probe(&after, counters.advanced(position, mv, &after), true)?;
         let ending = Ending::new(reply.outcome.reversed(), reply.without_counts.reversed());
-        let clock = Material::of(Family::of(position.variant()).ok()?, position).clock();
+        let metric = Material::of(Family::of(position.variant()).ok()?, position).metric();
         Some(if ending.outcome == Wdl::Draw {
             ending
         } else if reply.plies == 0 {
             Ending { plies: 1, to_the_end: true, ..ending }
-        } else if clock.is_zeroed_by(position, mv) {
+        } else if metric.is_zeroed_by(position, mv) {
             Ending { plies: 1, ..ending }
         } else if reply.plies >= plies_left(counters).into() {
             Ending { plies: 1, needs_fresh_count: true, ..ending }
@@ -71,24 +71,24 @@ impl Prober<'_> {
     }
 
     #[inline(always)]
-    fn judge(self, position: &Position, counters: DrawCounters, exact: bool) -> Option<Ending> {
+    fn probe(self, position: &Position, counters: DrawCounters, exact: bool) -> Option<Ending> {
         let (family, left) = (Family::of(position.variant()).ok()?, plies_left(counters));
         let diagonal_limit = counters.long_diagonal_limit(position);
-        let enough = if exact || diagonal_limit.is_some() { 0 } else { left };
-        let value = self.tables.value(family, position, enough, self.wait)?;
+        let exact_above = if exact || diagonal_limit.is_some() { 0 } else { left };
+        let value = self.tables.value(family, position, exact_above, self.wait)?;
         let outcome = value.ignoring_rules();
         let Some(distance) = value.distance() else { return Some(Ending::new(Wdl::Draw, outcome)) };
         if distance > left {
-            return self.past_the_count(position, counters, outcome);
+            return self.probe_beyond_limit(position, counters, outcome);
         }
-        let to_the_end = distance == 0 || Material::of(family, position).clock().runs_to_the_end();
+        let to_the_end = distance == 0 || Material::of(family, position).metric().runs_to_the_end();
         let may_be_cut_short = diagonal_limit.is_some_and(|limit| !to_the_end || u32::from(distance) > limit);
         (!may_be_cut_short).then_some(Ending { plies: distance.into(), to_the_end, ..Ending::new(outcome, outcome) })
     }
 
     /// A win or loss that takes longer than the count allows is a draw, unless a capture can restart the count in time.
     #[cold]
-    fn past_the_count(self, position: &Position, counters: DrawCounters, outcome: Wdl) -> Option<Ending> {
+    fn probe_beyond_limit(self, position: &Position, counters: DrawCounters, outcome: Wdl) -> Option<Ending> {
         let draw = Ending::new(Wdl::Draw, outcome);
         let can_restart = counters.rules().draw_rules() == Family::Lidraughts.draw_rules()
             && position.variant() == Family::Lidraughts.variant()
@@ -110,7 +110,7 @@ impl Tablebases {
         Prober { tables: self, wait: Wait::Yes }
     }
 
-    /// The result if no rule counted moves. `None` if no table of the position's variant has it.
+    /// The WDL value if no rule counted moves. `None` if no table of the position's variant has it.
     pub fn probe(&self, position: &Position) -> Option<Wdl> {
         self.value(Family::of(position.variant()).ok()?, position, u8::MAX, Wait::Yes).map(Value::ignoring_rules)
     }
@@ -127,9 +127,9 @@ impl Tablebases {
         Some(self.probe_with_rules(game.position(), game.counters())?.for_game(game.position().turn()))
     }
 
-    /// As [`probe_with_rules`](Self::probe_with_rules), with the distance that shows progress. It costs a little more.
+    /// As [`probe_with_rules`](Self::probe_with_rules), but with the exact distance, which costs a little more.
     pub fn ending(&self, position: &Position, counters: DrawCounters) -> Option<Ending> {
-        self.prober().judge(position, counters, true)
+        self.prober().probe(position, counters, true)
     }
 
     /// The ending if the side to move starts with the legal move `mv`, which counts towards the distance.
@@ -147,21 +147,21 @@ impl Tablebases {
     fn best_move(&self, game: &Game) -> Option<Move> {
         let (position, counters) = (game.position(), game.counters());
         let ending = self.ending(position, counters).filter(|it| it.outcome != Wdl::Draw && !it.is_far())?;
-        // Among equals, what is left to do after the move decides.
-        let merit = |mv: Move| {
+        // Moves of equal rank are ordered by the distance that is left after them.
+        let sort_key = |mv: Move| {
             let after = position.play_unchecked(mv);
             let reply = self.ending(&after, counters.advanced(position, mv, &after))?;
             let ends_well = reply.to_the_end == (reply.outcome == Wdl::Loss);
             Some((self.ending_after(position, counters, mv)?.merit(), ends_well, -reply.merit().1))
         };
         let moves = position.legal_moves();
-        let ((best, ..), mv) = moves.iter().filter_map(|&mv| Some((merit(mv)?, mv))).max_by_key(|&(merit, _)| merit)?;
+        let ((best, ..), mv) = moves.iter().filter_map(|&mv| Some((sort_key(mv)?, mv))).max_by_key(|&(key, _)| key)?;
         (best.0 == ending.outcome).then_some(mv)
     }
 }
 
-/// The longest distance that still wins. The count of king moves is harmless where distances run to the end of the
-/// game: either another count is on and runs out first, or a side has only men, and loses well within 49 plies.
+/// The plies until a draw count runs out. Including the 25-move count is harmless where distances run to the end of the
+/// game: either another count runs out first, or a side has only men and loses well within 49 plies.
 #[inline(always)]
 fn plies_left(counters: DrawCounters) -> u8 {
     counters.running().map(|count| count.limit.saturating_sub(count.plies) as u8).min().unwrap_or(u8::MAX)

@@ -1,12 +1,12 @@
-//! Positions for trying the tables out.
+//! Random endgame positions, for tests, benchmarks and self-play.
 
 use damier_board::{Piece, Position, Rank, Side, Square};
 use rand::Rng;
 
-/// A position of a few pieces, at least 2, in which each side has one. All such positions are equally likely.
+/// A uniformly random position of `pieces` pieces, at least 2, in which each side has at least one.
 pub fn random_position(pieces: u32, rng: &mut impl Rng) -> Position {
+    let side = |white: bool| if white { Side::White } else { Side::Black };
     loop {
-        let side = |white: bool| if white { Side::White } else { Side::Black };
         let turn = side(rng.random());
         let placed = (0..pieces).filter_map(|_| {
             let piece = Piece { side: side(rng.random()), rank: if rng.random() { Rank::King } else { Rank::Man } };

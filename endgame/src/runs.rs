@@ -1,7 +1,7 @@
 //! Run-length coding that can be read at any index without unpacking.
 //!
-//! Each code is a byte that stands for a run: a symbol and a length, from the stream's own dictionary. A stream is,
-//! with numbers as four little-endian bytes:
+//! Each code is a byte that stands for a run: a symbol and a length, from the stream's own dictionary. A stream has
+//! these fields, in which a number is four little-endian bytes:
 //!
 //! | field | size |
 //! |---|---|
@@ -30,12 +30,12 @@ pub type Dictionary = [Run; CODES];
 pub fn write(dictionary: &Dictionary, codes: &[u8], out: &mut Vec<u8>) {
     out.extend(dictionary.iter().flat_map(|run| (run.length << 8 | u32::from(run.symbol)).to_le_bytes()));
     out.extend((codes.len() as u32).to_le_bytes());
-    out.extend(signposts(dictionary, codes));
+    out.extend(block_index(dictionary, codes));
     out.extend(codes);
 }
 
-/// The two lists that lead from an index to its block.
-fn signposts(dictionary: &Dictionary, codes: &[u8]) -> Vec<u8> {
+/// Serialises the two arrays that lead from an index to its block: the block of each span, and the start of each block.
+fn block_index(dictionary: &Dictionary, codes: &[u8]) -> Vec<u8> {
     let (mut blocks, mut starts, mut end) = (Vec::new(), vec![0], 0);
     for (block, codes) in (0..).zip(codes.chunks(BLOCK)) {
         end += codes.iter().map(|&code| dictionary[usize::from(code)].length as usize).sum::<usize>();
@@ -50,7 +50,7 @@ fn number_at(bytes: &[u8], offset: usize) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize)
 }
 
-/// Where a stream's parts lie in the bytes that hold it.
+/// A stream's dictionary, and the offsets of its other fields in the file.
 #[derive(Debug)]
 pub struct Stream {
     dictionary: Dictionary,
@@ -80,7 +80,7 @@ impl Stream {
         self.codes.end
     }
 
-    pub fn greatest_symbol(&self) -> u8 {
+    pub fn max_symbol(&self) -> u8 {
         self.dictionary.iter().map(|run| run.symbol).max().unwrap_or(0)
     }
 
@@ -102,12 +102,12 @@ impl Stream {
         None
     }
 
-    /// All the symbols, provided that [`get`](Self::get) would give the same ones.
+    /// Decodes all the symbols. `None` if the stream is malformed, so that [`get`](Self::get) could give other ones.
     pub fn unpack(&self, bytes: &[u8]) -> Option<Vec<u8>> {
         let codes = &bytes[self.codes.clone()];
         let runs = || codes.iter().map(|&code| self.dictionary[usize::from(code)]);
         if runs().map(|run| u64::from(run.length)).sum::<u64>() != self.len as u64
-            || signposts(&self.dictionary, codes) != bytes[self.blocks..self.codes.start]
+            || block_index(&self.dictionary, codes) != bytes[self.blocks..self.codes.start]
         {
             return None;
         }

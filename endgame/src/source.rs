@@ -56,9 +56,6 @@ impl TableSource {
             Self::Installed => default_dir(),
             Self::Directory(dir) => Some(dir.clone()),
         };
-        match dir {
-            Some(dir) => Tablebases::open(&dir, max_pieces),
-            None => (Tablebases::built_in_up_to(max_pieces), Vec::new()),
-        }
+        dir.map_or_else(|| (Tablebases::built_in_up_to(max_pieces), vec![]), |dir| Tablebases::open(&dir, max_pieces))
     }
 }

@@ -1,11 +1,11 @@
-//! One slice in its stored form.
+//! The file format of one slice.
 //!
 //! The file's envelope starts with the slice's name: the family's name, a zero byte, then the material's four digits
 //! and the part's number, a byte each. Version 1, which is only read, has no family and is of the normal game. A WDL
 //! column and a distance column follow for White to move, then for Black. Each is four bytes for the order of the
 //! groups, and a run-length stream.
 //!
-//! Entries that are [`FORCED`](crate::value::FORCED), and the distances of draws, hold whatever packs best.
+//! [`NOT_STORED`](crate::value::NOT_STORED) entries and the distances of draws hold whatever compresses best.
 
 use damier_board::Side;
 use damier_system::sealed::{Format, HEADER_BYTES};
@@ -15,13 +15,13 @@ use crate::layout::{Layout, Order};
 use crate::placement::{Group, PerGroup};
 use crate::runs::Stream;
 use crate::value::Value;
-use crate::{Family, FileFault, Material, Slice};
+use crate::{Family, Material, Slice, TableFileError};
 
 pub const FORMAT: Format = Format { name: "endgame table", magic: *b"DMR-ENDG", version: 2 };
-/// The most bytes that the envelope's header and the slice's name can take.
+/// An upper bound on the size of the envelope's header and the slice's name together.
 pub const HEAD_BYTES: usize = HEADER_BYTES + 32;
 
-/// A slice's file, from its four columns.
+/// The bytes of a slice's file, given its four encoded columns.
 pub fn seal(slice: Slice, columns: &[u8]) -> Vec<u8> {
     let family = format!("{}\0", slice.material().family());
     FORMAT.seal(&[family.as_bytes(), &slice.material().digits(), &[slice.part() as u8], columns].concat())
@@ -55,7 +55,7 @@ impl Bytes {
     }
 }
 
-/// One symbol for each entry of a slice.
+/// A compressed array with one symbol for each entry of a slice: its WDL value or its distance.
 #[derive(Debug)]
 struct Column {
     layout: Layout,
@@ -84,9 +84,9 @@ impl Column {
 
 #[derive(Debug)]
 struct Columns {
-    results: Column,
+    wdl: Column,
     distances: Column,
-    longest: u8,
+    max_distance: u8,
 }
 
 #[derive(Debug)]
@@ -97,18 +97,18 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn open(bytes: Bytes) -> Result<Self, FileFault> {
+    pub fn open(bytes: Bytes) -> Result<Self, TableFileError> {
         FORMAT.open(bytes.all())?;
-        Self::parse(bytes).ok_or(FileFault::Malformed)
+        Self::parse(bytes).ok_or(TableFileError::Malformed)
     }
 
-    /// Reads an envelope whose checksum has been checked.
+    /// Reads a file without verifying its checksum.
     pub fn parse(bytes: Bytes) -> Option<Self> {
         let (slice, mut offset) = read_name(bytes.all())?;
         let mut columns = || {
-            let results = Column::read(bytes.all(), &mut offset, slice)?;
+            let wdl = Column::read(bytes.all(), &mut offset, slice)?;
             let distances = Column::read(bytes.all(), &mut offset, slice)?;
-            Some(Columns { longest: distances.stream.greatest_symbol().max(1), results, distances })
+            Some(Columns { max_distance: distances.stream.max_symbol().max(1), wdl, distances })
         };
         let by_turn = [columns()?, columns()?];
         (offset == bytes.all().len()).then_some(Self { slice, bytes, by_turn })
@@ -118,20 +118,20 @@ impl Table {
         matches!(self.bytes, Bytes::BuiltIn(_))
     }
 
-    /// The value of a position with no capture due. A distance that is sure to be at most `enough` may come back as 1.
+    /// The value of a position with no capture. A distance of at most `exact_above` may be returned as 1.
     #[inline(always)]
-    pub fn value(&self, turn: Side, ranks: PerGroup<usize>, enough: u8) -> Option<Value> {
+    pub fn value(&self, turn: Side, ranks: PerGroup<usize>, exact_above: u8) -> Option<Value> {
         let (columns, bytes) = (&self.by_turn[turn as usize], self.bytes.all());
-        let result = Value(columns.results.get(bytes, ranks)?);
-        if result.distance().is_none() || columns.longest <= enough {
+        let result = Value(columns.wdl.get(bytes, ranks)?);
+        if result.distance().is_none() || columns.max_distance <= exact_above {
             return Some(result);
         }
         Some(result.at_distance(columns.distances.get(bytes, ranks)?))
     }
 
-    /// One side's results and distances, each with the layout that it is stored in; `None` for a malformed one.
+    /// Decodes one side's WDL and distance columns, each with its layout. A malformed column gives `None`.
     pub fn columns(&self, turn: Side) -> impl Iterator<Item = Option<(Layout, Vec<u8>)>> {
-        let Columns { results, distances, .. } = &self.by_turn[turn as usize];
-        [results, distances].into_iter().map(|column| Some((column.layout, column.stream.unpack(self.bytes.all())?)))
+        let Columns { wdl, distances, .. } = &self.by_turn[turn as usize];
+        [wdl, distances].into_iter().map(|column| Some((column.layout, column.stream.unpack(self.bytes.all())?)))
     }
 }

@@ -1,4 +1,4 @@
-//! A set of tables.
+//! The set of tables that an engine has opened.
 
 use std::fmt;
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::time::Duration;
 use damier_board::{Position, Variant};
 
 use crate::directory::{self, Listing};
-use crate::layout::Cut;
+use crate::layout::Partition;
 use crate::lazy::{LazyTable, Loader};
 use crate::placement::Group;
 use crate::table::Table;
@@ -36,12 +36,12 @@ impl Slot {
 /// The slices of one material.
 #[derive(Clone)]
 struct MaterialTables {
-    cut: Cut,
+    partition: Partition,
     parts: Vec<Slot>,
 }
 
-/// Endgame tables, of any number of variants: a probe takes those of its position's. Once a file is checked, a probe
-/// takes no lock and allocates nothing, so any number of threads can share one set.
+/// The endgame tables of any number of variants. A probe uses those of its position's variant. Once a file is loaded, a
+/// probe takes no lock and allocates nothing, so any number of threads can share one set.
 #[derive(Clone)]
 pub struct Tablebases {
     by_material: Vec<Option<Box<MaterialTables>>>,
@@ -50,10 +50,10 @@ pub struct Tablebases {
 }
 
 impl Tablebases {
-    /// How much [`open`](Self::open) checks at once: enough for the normal game's tables of 5 pieces.
-    pub const CHECKED_AT_ONCE: u64 = 128 << 20;
+    /// The bytes that [`open`](Self::open) loads eagerly, which cover the normal game's tables of 5 pieces.
+    pub const EAGER_BYTES: u64 = 128 << 20;
 
-    /// No table at all.
+    /// An empty set.
     pub fn none() -> Self {
         Self { by_material: vec![None; Material::KEYS], max_pieces: [0; _], loader: Arc::default() }
     }
@@ -78,20 +78,20 @@ impl Tablebases {
     /// The built-in tables and those in `dir`, of at most `max_pieces` pieces, and the files that cannot be used.
     ///
     /// A directory that does not exist is taken as empty. A file counts as missing if the directory has others of its
-    /// variant with as many pieces or more. Beyond [`CHECKED_AT_ONCE`](Self::CHECKED_AT_ONCE) only the files' heads
-    /// are read: see [`on_left_out`](Self::on_left_out).
+    /// variant with as many pieces or more. Files beyond [`EAGER_BYTES`](Self::EAGER_BYTES) are loaded lazily, so their
+    /// errors go to [`on_left_out`](Self::on_left_out).
     pub fn open(dir: &Path, max_pieces: u32) -> (Self, Vec<LeftOut>) {
-        Self::open_where(dir, |material| material.pieces() <= max_pieces, Self::CHECKED_AT_ONCE)
+        Self::open_where(dir, |material| material.pieces() <= max_pieces, Self::EAGER_BYTES)
     }
 
-    /// As [`open`](Self::open), for any choice of tables, and with so many bytes checked at once.
-    pub fn open_where(dir: &Path, wanted: impl Fn(Material) -> bool, mut at_once: u64) -> (Self, Vec<LeftOut>) {
+    /// As [`open`](Self::open), for the `wanted` materials, and loading up to `eager_bytes` eagerly.
+    pub fn open_where(dir: &Path, wanted: impl Fn(Material) -> bool, mut eager_bytes: u64) -> (Self, Vec<LeftOut>) {
         let mut tables = Self::built_in_where(&wanted);
         let Listing { found, mut left_out } = directory::list(dir, wanted, |slice| tables.has(slice));
         for (slice, size) in found {
-            // A built-in table gives way only to a file that is known to be sound.
-            if size <= at_once || tables.has(slice) {
-                at_once = at_once.saturating_sub(size);
+            // A file that replaces a built-in table is loaded now, so that a damaged one leaves that table in place.
+            if size <= eager_bytes || tables.has(slice) {
+                eager_bytes = eager_bytes.saturating_sub(size);
                 match directory::load(dir, slice) {
                     Ok(table) => tables.insert(Arc::new(table)),
                     Err(file) => left_out.push(file),
@@ -104,15 +104,15 @@ impl Tablebases {
         (tables, left_out)
     }
 
-    /// Has `listener` told, once and on any thread, of each file that turns out to be unfit when it is first needed.
-    /// Only the first listener is kept.
+    /// Sets a callback that is called once, on any thread, for each lazily loaded file that turns out to be unusable.
+    /// Only the first callback that is set is kept.
     pub fn on_left_out(&self, listener: impl Fn(LeftOut) + Send + Sync + 'static) {
         self.loader.listener.get_or_init(|| Box::new(listener));
     }
 
     /// Waits for the files that probes with [`Wait::No`] have asked for.
-    pub fn wait_for_files(&self, at_most: Duration) {
-        self.loader.wait(at_most);
+    pub fn wait_for_files(&self, timeout: Duration) {
+        self.loader.wait(timeout);
     }
 
     pub fn insert(&mut self, table: Arc<Table>) {
@@ -120,8 +120,8 @@ impl Tablebases {
     }
 
     fn fill(&mut self, slice: Slice, slot: Slot) {
-        let (material, cut) = (slice.material(), Cut::of(slice.material()));
-        let empty = || Box::new(MaterialTables { cut, parts: vec![Slot::Empty; cut.parts] });
+        let (material, partition) = (slice.material(), Partition::of(slice.material()));
+        let empty = || Box::new(MaterialTables { partition, parts: vec![Slot::Empty; partition.parts] });
         self.by_material[material.key()].get_or_insert_with(empty).parts[slice.part()] = slot;
         let max_pieces = &mut self.max_pieces[material.family() as usize];
         *max_pieces = material.pieces().max(*max_pieces);
@@ -139,27 +139,27 @@ impl Tablebases {
         self.slot(slice).table(Wait::Yes)
     }
 
-    /// One family's slices in this set, each after all that it can turn into.
+    /// One family's slices in this set, each after all the slices that it leads to.
     pub fn slices(&self, family: Family) -> Vec<Slice> {
         let all = Slice::up_to(family, self.max_pieces[family as usize]);
         all.into_iter().filter(|&slice| slice.material().family() == family && self.has(slice)).collect()
     }
 
-    /// The most pieces in any table of the normal game.
+    /// The largest number of pieces in any table of the normal game.
     #[inline(always)]
     pub fn max_pieces(&self) -> u32 {
         self.max_pieces_in(Variant::Normal)
     }
 
-    /// The most pieces in any table of a variant; 0 with no table. No position with more has a value.
+    /// The largest number of pieces in any table of a variant, or 0 if it has none. Probes with more pieces fail.
     #[inline(always)]
     pub fn max_pieces_in(&self, variant: Variant) -> u32 {
         Family::of(variant).map_or(0, |family| self.max_pieces[family as usize])
     }
 
-    /// The value with fresh counts, of a position of the family's variant. A distance that is sure to be at most
-    /// `enough` may come back as 1.
-    pub fn value(&self, family: Family, position: &Position, enough: u8, wait: Wait) -> Option<Value> {
+    /// The value of a position of the family's variant, with all draw counts at zero. A distance of at most
+    /// `exact_above` may be returned as 1, so `u8::MAX` makes this a WDL probe.
+    pub fn value(&self, family: Family, position: &Position, exact_above: u8, wait: Wait) -> Option<Value> {
         let (position, material) = Material::oriented(family, position);
         if material.pieces() > self.max_pieces[material.family() as usize] {
             return None;
@@ -168,12 +168,12 @@ impl Tablebases {
             return Some(if position.has_move() { Value::BEST } else { Value::NO_MOVE });
         }
         if position.has_capture() {
-            return material.clock().best_capture(&position, |reply, enough| self.value(family, reply, enough, wait));
+            return material.metric().best_capture(&position, |reply, exact| self.value(family, reply, exact, wait));
         }
-        let MaterialTables { cut, parts } = self.by_material[material.key()].as_deref()?;
+        let MaterialTables { partition, parts } = self.by_material[material.key()].as_deref()?;
         let ranks = Group::ranks(&position);
-        let part = if cut.parts == 1 { 0 } else { ranks[cut.group as usize] / cut.ranks_per_part };
-        parts[part].table(wait)?.value(position.turn(), ranks, enough)
+        let part = if partition.parts == 1 { 0 } else { ranks[partition.group as usize] / partition.ranks_per_part };
+        parts[part].table(wait)?.value(position.turn(), ranks, exact_above)
     }
 }
 

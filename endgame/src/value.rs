@@ -1,4 +1,4 @@
-//! What a table knows of a position.
+//! The values that tables hold: WDL, and a distance for wins and losses.
 
 use std::fmt;
 
@@ -42,34 +42,34 @@ impl fmt::Display for Wdl {
     }
 }
 
-/// The worth of a freshly set-up position to the side to move. More is better, so the best move is a maximum of bytes.
+/// A position's value for the side to move, with all draw counts at zero. A higher byte is a better value.
 ///
 /// | byte | meaning |
 /// |---|---|
-/// | 0 | no position: two pieces share a square |
+/// | 0 | illegal: two pieces share a square |
 /// | 1 + d | loss at a distance of d plies |
-/// | 63, 64, 65 | a loss that a rule turns into a draw, a draw, a win that a rule turns into a draw |
+/// | 63, 64, 65 | blessed loss, draw, cursed win (a draw rule turns the loss and the win into draws) |
 /// | 127 - d | win at a distance of d plies |
 ///
-/// A distance of 61 stands for any beyond [`LONGEST`](Self::LONGEST).
+/// A distance of 61 stands for any distance beyond [`MAX_DISTANCE`](Self::MAX_DISTANCE).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Value(pub u8);
 
-/// Marks a byte whose value no quiet move can change, and which files leave out: a capture is due, or it is no
-/// position. A marked byte exceeds every value, so it survives any maximum.
-pub const FORCED: u8 = 0x80;
+/// The builder's flag on an entry that files leave out and no quiet move can change: the position has a capture, or is
+/// illegal. A flagged byte is greater than every value, so taking a maximum never overwrites it.
+pub const NOT_STORED: u8 = 0x80;
 
 impl Value {
-    pub const NONE: Self = Self(0);
+    pub const ILLEGAL: Self = Self(0);
     pub const NO_MOVE: Self = Self::loss(0);
     pub(crate) const BLESSED_LOSS: Self = Self(63);
     pub const DRAW: Self = Self(64);
     pub(crate) const CURSED_WIN: Self = Self(65);
     pub const BEST: Self = Self::win(1);
-    pub const LONGEST: u8 = 60;
-    /// Every result, with any distance as 1, from the worst.
-    pub const RESULTS: [Self; 5] = [Self::loss(1), Self::BLESSED_LOSS, Self::DRAW, Self::CURSED_WIN, Self::BEST];
-    pub(crate) const FAR_WIN: Self = Self::win(Self::LONGEST + 1);
+    pub const MAX_DISTANCE: u8 = 60;
+    /// The five WDL values from worst to best, with the distance of the win and the loss set to 1.
+    pub const ALL_WDL: [Self; 5] = [Self::loss(1), Self::BLESSED_LOSS, Self::DRAW, Self::CURSED_WIN, Self::BEST];
+    pub(crate) const FAR_WIN: Self = Self::win(Self::MAX_DISTANCE + 1);
 
     pub(crate) const fn loss(distance: u8) -> Self {
         Self(1 + distance)
@@ -80,13 +80,13 @@ impl Value {
     }
 
     #[inline(always)]
-    pub const fn unmarked(byte: u8) -> Self {
-        Self(byte & !FORCED)
+    pub const fn unflagged(byte: u8) -> Self {
+        Self(byte & !NOT_STORED)
     }
 
-    /// The same result and distance for the other side.
+    /// The same result and distance from the other side's point of view.
     #[inline(always)]
-    pub(crate) const fn mirrored(self) -> Self {
+    pub(crate) const fn negated(self) -> Self {
         Self((2 * Self::DRAW.0).wrapping_sub(self.0))
     }
 
@@ -99,7 +99,7 @@ impl Value {
         }
     }
 
-    /// The distance of a win or loss that no rule prevents.
+    /// The distance of a win or loss. Draws, cursed wins and blessed losses have none.
     #[inline(always)]
     pub fn distance(self) -> Option<u8> {
         if self > Self::CURSED_WIN {
@@ -111,10 +111,10 @@ impl Value {
         }
     }
 
-    /// The same result at another distance, if it has one.
+    /// The same win or loss at another distance. A value with no distance is unchanged.
     #[inline(always)]
     pub fn at_distance(self, distance: u8) -> Self {
-        let distance = distance.min(Self::LONGEST + 1);
+        let distance = distance.min(Self::MAX_DISTANCE + 1);
         if self > Self::CURSED_WIN {
             Self::win(distance)
         } else if self < Self::BLESSED_LOSS {

@@ -6,45 +6,41 @@ use damier_board::{Move, MoveError, Position};
 
 use crate::{Perft, PerftError};
 
-/// A line of another program's divide.
+/// One move of another program's divide, with the count below it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
+pub struct Entry {
     pub text: String,
-    /// It may be left out at depth 1.
+    /// The count, which a program may omit at depth 1.
     pub count: Option<u64>,
 }
 
-/// The lines that have a move and, after it, a count. All else that a program prints is passed over.
-pub fn read_divide(output: &str, depth: u32) -> Vec<Part> {
-    output.lines().filter_map(read_part).filter(|part| depth == 1 || part.count.is_some()).collect()
+/// Parses the lines that have a move followed by a count. Any other output is skipped.
+pub fn read_divide(output: &str, depth: u32) -> Vec<Entry> {
+    output.lines().filter_map(read_entry).filter(|entry| depth == 1 || entry.count.is_some()).collect()
 }
 
-fn read_part(line: &str) -> Option<Part> {
+fn read_entry(line: &str) -> Option<Entry> {
     // Printed moves are often padded, as in `1- 6`.
     let joined = ['-', 'x', '×'].iter().fold(line.to_lowercase(), |line, &sign| join_squares(&line, sign));
     let is_separator = |c: char| c.is_whitespace() || ":=;|()[]>\"".contains(c);
     let mut words = joined.split(is_separator).map(|word| word.trim_matches([',', '.']));
-    let text = words.find_map(|word| word.split([',', '.']).find(|piece| is_move(piece)).map(|text| (word, text)));
-    let (word, text) = text?;
+    let (word, text) = words.find_map(|word| Some((word, word.split([',', '.']).find(|piece| is_move(piece))?)))?;
     let glued = word.split_once(text).map(|(_, rest)| rest.trim_start_matches(','));
     let count = glued.into_iter().chain(words).find_map(|word| crate::suite::read_count(word).ok());
-    Some(Part { text: text.to_owned(), count })
+    Some(Entry { text: text.to_owned(), count })
 }
 
-/// Drops the blanks around each `sign` that stands between two numbers of a square's length.
+/// Removes the blanks around each `sign` that follows a square number.
 fn join_squares(line: &str, sign: char) -> String {
     let mut pieces = line.split(sign);
     let mut joined = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        // A dash after a whole move, as in `32-28 - 9`, leads to the count.
+        // A dash after a complete move, as in `32-28 - 9`, only separates it from the count.
         let before = joined.split_whitespace().next_back().unwrap_or_default();
         let ends_a_move = sign == '-' && is_move(before) && joined.ends_with(' ');
         let is_inside = before.ends_with(|c: char| c.is_ascii_digit()) && !ends_a_move;
-        joined = if is_inside {
-            format!("{}{sign}{}", joined.trim_end(), piece.trim_start())
-        } else {
-            format!("{joined}{sign}{piece}")
-        };
+        let (left, right) = if is_inside { (joined.trim_end(), piece.trim_start()) } else { (joined.as_str(), piece) };
+        joined = format!("{left}{sign}{right}");
     }
     joined
 }
@@ -54,31 +50,28 @@ fn is_move(word: &str) -> bool {
     squares.len() > 1 && squares.iter().all(|it| (1..=2).contains(&it.len()) && it.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// The first place where the two programs part.
+/// The first position in which the two programs disagree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Disagreement {
-    /// The moves that lead there.
+    /// The moves from the root to that position.
     pub line: Vec<Move>,
     pub position: Position,
-    pub faults: Vec<Fault>,
+    pub mismatches: Vec<Mismatch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum Mismatch {
+    /// A legal move is not listed.
     Missing(Move),
-    /// With the reason why it is no legal move.
+    /// A listed move is illegal, for this reason.
     Extra(String),
+    /// A move is listed more than once.
     Repeated(String),
     /// The count below a move is wrong, although it is right when the program is given the position after that move.
-    Played {
-        mv: Move,
-        depth: u32,
-        ours: u64,
-        theirs: u64,
-    },
+    Misplayed { mv: Move, depth: u32, ours: u64, theirs: u64 },
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing(mv) => write!(f, "missing: {mv}"),
@@ -86,7 +79,7 @@ impl fmt::Display for Fault {
             Self::Repeated(text) => {
                 write!(f, "repeated: {text} (captures with the same ends and victims are one move)")
             }
-            Self::Played { mv, depth, ours, theirs } => write!(
+            Self::Misplayed { mv, depth, ours, theirs } => write!(
                 f,
                 "misplayed: {mv} has {ours} leaves at depth {depth}, not {theirs} (the program is right when given the \
                  position after it, so look at how it makes moves, or at its cache)"
@@ -95,25 +88,25 @@ impl fmt::Display for Fault {
     }
 }
 
-/// Compares divides from depth 1 up, so that the fault found is one of the nearest. `ask` gets the other program's.
+/// Compares divides from depth 1 up, so that the error found is one of the shallowest. `ask` runs the other program.
 pub fn bisect<E: From<PerftError>>(
     perft: &Perft,
     root: &Position,
-    most_depth: u32,
-    mut ask: impl FnMut(&Position, u32) -> Result<Vec<Part>, E>,
+    max_depth: u32,
+    mut ask: impl FnMut(&Position, u32) -> Result<Vec<Entry>, E>,
 ) -> Result<Option<Disagreement>, E> {
-    for root_depth in 1..=most_depth {
+    for root_depth in 1..=max_depth {
         let (mut line, mut position, mut suspect) = (Vec::new(), *root, None);
         for depth in (1..=root_depth).rev() {
             let ours = perft.divide(&position, depth, &|_| {})?;
-            // Many programs refuse a finished game, and there is nothing to ask.
+            // Many programs refuse a position with no move, so they are not asked about one below the root.
             let theirs = if ours.is_empty() && !line.is_empty() { Vec::new() } else { ask(&position, depth)? };
-            let (faults, wrong_count) = compare(&position, depth, &ours, &theirs);
-            if !faults.is_empty() {
-                return Ok(Some(Disagreement { line, position, faults }));
+            let (mismatches, wrong_count) = compare(&position, depth, &ours, &theirs);
+            if !mismatches.is_empty() {
+                return Ok(Some(Disagreement { line, position, mismatches }));
             }
-            let Some(fault @ Fault::Played { mv, .. }) = wrong_count else { break };
-            suspect = Some(Disagreement { line: line.clone(), position, faults: vec![fault] });
+            let Some(mismatch @ Mismatch::Misplayed { mv, .. }) = wrong_count else { break };
+            suspect = Some(Disagreement { line: line.clone(), position, mismatches: vec![mismatch] });
             line.push(mv);
             position = position.play_unchecked(mv);
         }
@@ -125,33 +118,33 @@ pub fn bisect<E: From<PerftError>>(
 }
 
 /// The differences between the lists of moves, and the smallest subtree whose count differs.
-fn compare(position: &Position, depth: u32, ours: &[(Move, u64)], theirs: &[Part]) -> (Vec<Fault>, Option<Fault>) {
-    let (mut faults, mut readings) = (Vec::new(), Vec::new());
-    for part in theirs {
-        match meanings(position, &part.text) {
-            Ok(moves) => readings.push((part, moves)),
-            Err(reason) => faults.push(Fault::Extra(reason.to_string())),
+fn compare(at: &Position, depth: u32, ours: &[(Move, u64)], theirs: &[Entry]) -> (Vec<Mismatch>, Option<Mismatch>) {
+    let (mut mismatches, mut candidates) = (Vec::new(), Vec::new());
+    for entry in theirs {
+        match matching_moves(at, &entry.text) {
+            Ok(moves) => candidates.push((entry, moves)),
+            Err(reason) => mismatches.push(Mismatch::Extra(reason.to_string())),
         }
     }
-    // A short capture may fit several moves. Those that fit one come first, then those whose count tells which.
-    let has_count = |part: &Part, mv: Move| part.count.is_some_and(|count| ours.contains(&(mv, count)));
-    readings.sort_by_key(|(part, moves)| (moves.len() > 1, !moves.iter().any(|&mv| has_count(part, mv))));
+    // A capture given by its ends may match several moves. Unique matches go first, then those whose count matches.
+    let has_count = |entry: &Entry, mv: Move| entry.count.is_some_and(|count| ours.contains(&(mv, count)));
+    candidates.sort_by_key(|(entry, moves)| (moves.len() > 1, !moves.iter().any(|&mv| has_count(entry, mv))));
     let (mut unlisted, mut wrong_counts) = (ours.to_vec(), Vec::new());
-    for (part, moves) in readings {
+    for (entry, moves) in candidates {
         let fitting = (0..unlisted.len()).filter(|&place| moves.contains(&unlisted[place].0));
-        match fitting.min_by_key(|&place| !has_count(part, unlisted[place].0)).map(|place| unlisted.remove(place)) {
-            None => faults.push(Fault::Repeated(part.text.clone())),
+        match fitting.min_by_key(|&place| !has_count(entry, unlisted[place].0)).map(|place| unlisted.remove(place)) {
+            None => mismatches.push(Mismatch::Repeated(entry.text.clone())),
             Some((mv, ours)) => {
-                wrong_counts.extend(part.count.filter(|&it| depth > 1 && it != ours).map(|it| (ours, it, mv)));
+                wrong_counts.extend(entry.count.filter(|&it| depth > 1 && it != ours).map(|it| (ours, it, mv)));
             }
         }
     }
-    faults.extend(unlisted.into_iter().map(|(mv, _)| Fault::Missing(mv)));
+    mismatches.extend(unlisted.into_iter().map(|(mv, _)| Mismatch::Missing(mv)));
     let smallest = wrong_counts.into_iter().min_by_key(|&(ours, ..)| ours);
-    (faults, smallest.map(|(ours, theirs, mv)| Fault::Played { mv, depth, ours, theirs }))
+    (mismatches, smallest.map(|(ours, theirs, mv)| Mismatch::Misplayed { mv, depth, ours, theirs }))
 }
 
-fn meanings(position: &Position, text: &str) -> Result<Vec<Move>, MoveError> {
+fn matching_moves(position: &Position, text: &str) -> Result<Vec<Move>, MoveError> {
     match position.parse_move(text) {
         Err(MoveError::Ambiguous { routes, .. }) => routes.iter().map(|route| position.parse_move(route)).collect(),
         parsed => Ok(vec![parsed?]),
@@ -178,28 +171,28 @@ mod tests {
             "move 3: 2-7, nodes=1234",
             "{\"move\": \"2-7\", \"nodes\": 1234,",
         ] {
-            assert_eq!(read_divide(line, 3), [Part { text: "2-7".to_owned(), count: Some(1234) }], "{line}");
+            assert_eq!(read_divide(line, 3), [Entry { text: "2-7".to_owned(), count: Some(1234) }], "{line}");
         }
         assert_eq!(read_divide("28 X 19 x 23 5", 3)[0].text, "28x19x23");
         assert_eq!(read_divide("Engine 2026-12-26 build 7\nW:W31-50:B1-20 depth 1\n\ntotal: 9", 1), []);
     }
 
-    /// What is found in a program that lists and plays moves in these ways, and prints captures by their ends.
+    /// The first error in a mock program that generates and makes moves like this, and prints captures by their ends.
     fn found(fen: &str, list: fn(&Position) -> Vec<Move>, play: fn(&Position, Move) -> Position) -> Option<String> {
-        type Ways = (fn(&Position) -> Vec<Move>, fn(&Position, Move) -> Position);
-        fn count(position: &Position, depth: u32, ways: Ways) -> u64 {
-            let below = |mv| count(&ways.1(position, mv), depth - 1, ways);
-            if depth == 0 { 1 } else { ways.0(position).into_iter().map(below).sum() }
+        type Program = (fn(&Position) -> Vec<Move>, fn(&Position, Move) -> Position);
+        fn count(position: &Position, depth: u32, program: Program) -> u64 {
+            let below = |mv| count(&program.1(position, mv), depth - 1, program);
+            if depth == 0 { 1 } else { program.0(position).into_iter().map(below).sum() }
         }
         let ask = |position: &Position, depth| {
-            let part = |mv: Move| {
+            let entry = |mv: Move| {
                 let count = Some(count(&play(position, mv), depth - 1, (list, play)));
-                Part { text: format!("{}x{}", mv.origin(), mv.target()), count }
+                Entry { text: format!("{}x{}", mv.origin(), mv.target()), count }
             };
-            Ok::<_, PerftError>(list(position).into_iter().rev().map(part).collect())
+            Ok::<_, PerftError>(list(position).into_iter().rev().map(entry).collect())
         };
         let found = bisect(&Perft::new(Settings::default()).unwrap(), &fen.parse().unwrap(), 5, ask).unwrap()?;
-        Some(format!("{:?} {}", found.line, found.faults[0]))
+        Some(format!("{:?} {}", found.line, found.mismatches[0]))
     }
 
     fn legal(position: &Position) -> Vec<Move> {
@@ -228,7 +221,7 @@ mod tests {
         assert!(found("W:W38:B22,23,32,33", by_route, play).unwrap().starts_with("[] repeated: 38x38"));
 
         let moves_twice = |it: &Position, mv| it.play_unchecked(mv).passed();
-        let fault = found("W:W36:B19,20", legal, moves_twice).unwrap();
-        assert!(fault.starts_with("[] misplayed: 36-31 has 4 leaves at depth 2, not 2"), "{fault}");
+        let mismatch = found("W:W36:B19,20", legal, moves_twice).unwrap();
+        assert!(mismatch.starts_with("[] misplayed: 36-31 has 4 leaves at depth 2, not 2"), "{mismatch}");
     }
 }

@@ -1,4 +1,4 @@
-//! Counts of subtrees, shared by all threads. An entry holds its whole position, so a hit is never wrong.
+//! The hash table of subtree counts, shared by all threads. An entry holds its whole position, so a hit is never wrong.
 
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -6,17 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use damier_board::{Position, Side, Variant};
 use damier_system::memory::{SharedWords, prefetch};
 
-/// The pieces of the side to move (with that side in the spare top bit), the enemy's, the kings, and the count above
-/// its depth. The ghost bits of the three sets hold the variant and the kings' streaks. All zeros is an entry of depth 0, which nobody asks for.
+/// The pieces of the side to move (with that side in the top bit), the enemy's, the kings, and `count << 7 | depth`.
+/// The sets' padding bits hold the variant and king streaks. An all-zero entry has depth 0, which is never probed.
 type Entry = [u64; 4];
-/// One cache line: the deepest entry so far, and the latest of the others.
+/// One cache line: a depth-preferred entry and an always-replace entry.
 type Bucket = [Entry; 2];
 
 const BUCKET_WORDS: usize = size_of::<Bucket>() / size_of::<u64>();
 const DEPTH_BITS: u32 = 7;
 const DEPTH_MASK: u64 = (1 << DEPTH_BITS) - 1;
 const _: () = assert!(crate::MAX_DEPTH as u64 <= DEPTH_MASK);
-/// Stands in a bucket's first word while a thread uses it. No set of squares looks like this.
+/// The value of a bucket's first word while a thread has it locked. No bitboard has all bits set.
 const BUSY: u64 = u64::MAX;
 
 pub struct Cache(SharedWords);
@@ -38,7 +38,7 @@ impl Cache {
         Some(found[3] >> DEPTH_BITS)
     }
 
-    /// A count that leaves no room for its depth is not kept. Few such can be added up before the sum overflows.
+    /// A count too large to share a word with its depth is not stored. That costs little, as the total soon overflows.
     pub fn put(&self, position: &Position, depth: u32, count: u64) {
         if count.leading_zeros() < DEPTH_BITS {
             return;
@@ -50,7 +50,7 @@ impl Cache {
         });
     }
 
-    /// Takes the bucket for this thread alone. If another has it, nothing is done: a miss costs less than waiting.
+    /// Runs `work` with the bucket locked. It gives up if another thread has the lock, as a miss costs less.
     #[inline]
     fn with_bucket<R>(&self, position: &Position, depth: u32, work: impl FnOnce(&mut Bucket) -> R) -> Option<R> {
         let words = self.words(position, depth);
@@ -89,15 +89,15 @@ fn entry(position: &Position, depth: u32, count: u64) -> Entry {
         let streak =
             |side| position.king_streak(side).map_or(0, |it| u64::from(it.moves) << 6 | it.king.index() as u64);
         for (set, byte) in sets.iter_mut().zip([position.variant() as u64, streak(Side::White), streak(Side::Black)]) {
-            *set |= in_ghost_bits(byte);
+            *set |= in_padding_bits(byte);
         }
     }
     [sets[0], sets[1], sets[2], count << DEPTH_BITS | u64::from(depth)]
 }
 
-/// Two bits at the end of each of the first four pairs of rows.
+/// Spreads a byte over padding bits: two bits at the end of each of the first four pairs of rows.
 #[inline]
-fn in_ghost_bits(byte: u64) -> u64 {
+fn in_padding_bits(byte: u64) -> u64 {
     (0..4).fold(0, |bits, pair| bits | (byte >> (2 * pair) & 3) << (13 * pair + 11))
 }
 

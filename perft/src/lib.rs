@@ -21,13 +21,14 @@ use damier_board::{Move, Position};
 use damier_system::cpu::InstructionSet;
 
 use crate::cache::Cache;
-use crate::walk::Walk;
+use crate::walk::TreeWalk;
 pub use crate::walk::total;
 
-/// The greatest depth that is counted.
+/// The maximum depth of a count.
 pub const MAX_DEPTH: u32 = 100;
-/// What the progress reports of one count add up to.
-pub const WHOLE: u64 = 1 << 32;
+/// The amounts that one count passes to its progress callback add up to this.
+pub const PROGRESS_TOTAL: u64 = 1 << 32;
+pub type OnProgress<'a> = &'a (dyn Fn(u64) + Sync);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -55,7 +56,7 @@ pub enum PerftError {
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
-/// Threads and a cache, which serve any number of counts.
+/// A thread pool and a cache, which can be reused for any number of counts.
 pub struct Perft {
     pool: rayon::ThreadPool,
     cache: Option<Cache>,
@@ -69,33 +70,34 @@ impl Perft {
         Ok(Self { pool: rayon::ThreadPoolBuilder::new().num_threads(threads).build()?, cache, instructions })
     }
 
-    /// The number of sequences of `depth` legal moves, draws aside. `advance` is told each finished part of [`WHOLE`].
-    pub fn count(&self, position: &Position, depth: u32, advance: &(dyn Fn(u64) + Sync)) -> Result<u64, PerftError> {
-        let walk = self.walk(depth, advance)?;
-        self.pool.install(|| walk.count_in_parallel(position, depth, WHOLE))
+    /// The number of sequences of `depth` legal moves, ignoring draws. `progress` gets shares of [`PROGRESS_TOTAL`].
+    pub fn count(&self, position: &Position, depth: u32, progress: OnProgress) -> Result<u64, PerftError> {
+        let walk = self.walk(depth, progress)?;
+        self.pool.install(|| walk.count_in_parallel(position, depth, PROGRESS_TOTAL))
     }
 
-    /// The same count for each first move. At depth 0 there is none.
+    /// The count below each first move. At depth 0 the list is empty.
     pub fn divide(
         &self,
         position: &Position,
         depth: u32,
-        advance: &(dyn Fn(u64) + Sync),
+        progress: OnProgress,
     ) -> Result<Vec<(Move, u64)>, PerftError> {
-        let walk = self.walk(depth, advance)?;
-        if depth == 0 { Ok(Vec::new()) } else { self.pool.install(|| walk.divide(position, depth, WHOLE)) }
+        let walk = self.walk(depth, progress)?;
+        if depth == 0 { Ok(Vec::new()) } else { self.pool.install(|| walk.divide(position, depth, PROGRESS_TOTAL)) }
     }
 
-    fn walk<'a>(&'a self, depth: u32, advance: &'a (dyn Fn(u64) + Sync)) -> Result<Walk<'a>, PerftError> {
+    fn walk<'a>(&'a self, depth: u32, progress: OnProgress<'a>) -> Result<TreeWalk<'a>, PerftError> {
         check_depth(depth)?;
-        Ok(Walk { instructions: self.instructions, cache: self.cache.as_ref(), advance })
+        Ok(TreeWalk { instructions: self.instructions, cache: self.cache.as_ref(), progress })
     }
 }
 
-/// As [`Perft::count`], on the calling thread and with no cache, for hosts that may have no other thread.
+/// As [`Perft::count`], on the calling thread and with no cache, for platforms that may not have threads.
 pub fn count(position: &Position, depth: u32) -> Result<u64, PerftError> {
     check_depth(depth)?;
-    Walk { instructions: InstructionSet::best(), cache: None, advance: &|_| {} }.count_on_this_thread(position, depth)
+    TreeWalk { instructions: InstructionSet::best(), cache: None, progress: &|_| {} }
+        .count_on_this_thread(position, depth)
 }
 
 fn check_depth(depth: u32) -> Result<(), PerftError> {

@@ -1,4 +1,4 @@
-//! Suites: lines of a FEN and its counts.
+//! Perft suites: text files in which each line has a FEN and its counts.
 
 use damier_board::{FenError, Position, UnknownVariant, Variant};
 
@@ -20,11 +20,11 @@ pub struct Count {
 #[error("line {line}: {cause}")]
 pub struct BadLine {
     pub line: usize,
-    pub cause: Cause,
+    pub cause: LineError,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Cause {
+pub enum LineError {
     #[error("bad FEN: {0}")]
     Fen(#[from] FenError),
     #[error("no count follows the FEN")]
@@ -37,58 +37,57 @@ pub enum Cause {
     BadCount(String),
 }
 
-/// The cases of a suite, in order. A line that names no variant is of `variant`. Blank lines and titles above the first
-/// case are passed over, and `#` or `//` starts a comment.
+/// The cases of a suite, in order. `variant` applies to lines that name none. Blank lines and header lines above the
+/// first case are skipped, and `#` or `//` starts a comment.
 pub fn cases(text: &str, variant: Variant) -> impl Iterator<Item = Result<Case, BadLine>> {
     let lines = (1..).zip(text.lines()).map(|(line, text)| {
         (line, ["#", "//"].iter().fold(text, |text, mark| text.split_once(mark).map_or(text, |(kept, _)| kept)))
     });
     // A spreadsheet saves an empty row as separators alone.
     let filled = lines.filter(|(_, text)| !text.chars().all(|c| is_separator(c) || c == ',' || c == '"'));
-    filled.skip_while(|(_, text)| is_title(text)).map(move |(line, text)| match read_case(text.trim(), variant) {
+    filled.skip_while(|(_, text)| is_header(text)).map(move |(line, text)| match read_case(text.trim(), variant) {
         Ok((position, counts)) => Ok(Case { line, position, counts }),
         Err(cause) => Err(BadLine { line, cause }),
     })
 }
 
-/// Whether a line has no trace of a FEN: a colour's letter that stands alone before a square.
-fn is_title(line: &str) -> bool {
+/// Whether a line has nothing that looks like a FEN's piece list, which is `W` or `B` followed by a square.
+fn is_header(line: &str) -> bool {
     let line = line.to_ascii_uppercase();
     let squares = line.split(':').filter_map(|field| field.trim_start().strip_prefix(['W', 'B']));
     !squares.map(|list| list.trim_start_matches([' ', 'K'])).any(|list| list.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-fn read_case(text: &str, variant: Variant) -> Result<(Position, Vec<Count>), Cause> {
-    let (variant, text) = match text.split_once(|c| is_separator(c) || c == ',') {
-        Some((word, rest)) if is_name(word) => {
-            (word.parse()?, rest.trim_start_matches(|c| is_separator(c) || c == ','))
-        }
+fn read_case(text: &str, variant: Variant) -> Result<(Position, Vec<Count>), LineError> {
+    let is_gap = |c| is_separator(c) || c == ',';
+    let (variant, text) = match text.split_once(is_gap) {
+        Some((word, rest)) if is_name(word) => (word.parse()?, rest.trim_start_matches(is_gap)),
         _ => (variant, text),
     };
     let (fen, counts) = text.split_at(quoted_length(text).unwrap_or_else(|| bare_length(text)));
     Ok((Position::from_fen(fen, variant)?, read_counts(counts)?))
 }
 
-/// Whether the first word of a line is a name, and not the start of a FEN or of its tag.
+/// Whether the first word of a line is a variant's name, and not the start of a FEN or of its tag.
 fn is_name(word: &str) -> bool {
     let word = word.trim_matches(['"', '!', ':']);
     word.len() > 1 && word.chars().all(char::is_alphabetic)
 }
 
-/// A count is for the depth that a word such as `D3` before it names, or else for one more than the last.
-fn read_counts(text: &str) -> Result<Vec<Count>, Cause> {
+/// Reads the counts. Each is for the depth that a word such as `D3` before it gives, or else for the next depth.
+fn read_counts(text: &str) -> Result<Vec<Count>, LineError> {
     let commas_separate = text.trim_start().starts_with(',');
     let words = text.split(|c| is_separator(c) || "=:".contains(c) || commas_separate && c == ',');
     let mut words = words.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty());
     let mut counts: Vec<Count> = Vec::new();
     while let Some(word) = words.next() {
         let (depth, word) = match word.strip_prefix(['D', 'd']).and_then(|depth| depth.parse().ok()) {
-            Some(depth) => (depth, words.next().ok_or(Cause::NoCountAt(depth))?),
+            Some(depth) => (depth, words.next().ok_or(LineError::NoCountAt(depth))?),
             None => (counts.last().map_or(1, |last| last.depth.saturating_add(1)), word),
         };
         counts.push(Count { depth, leaves: read_count(word)? });
     }
-    if counts.is_empty() { Err(Cause::NoCount) } else { Ok(counts) }
+    if counts.is_empty() { Err(LineError::NoCount) } else { Ok(counts) }
 }
 
 fn is_separator(c: char) -> bool {
@@ -101,7 +100,7 @@ fn quoted_length(text: &str) -> Option<usize> {
     Some(text[1..].find(close)? + 2)
 }
 
-/// The length of a FEN that may have blanks in it: it ends at the first gap that no punctuation bridges.
+/// The length of an unquoted FEN, which may contain blanks. It ends at the first blank that no punctuation continues.
 fn bare_length(text: &str) -> usize {
     let last_field = text.split(';').next().and_then(|fen| fen.rfind(':')).unwrap_or(0);
     let (mut before, mut in_gap) = (' ', false);
@@ -121,13 +120,13 @@ fn bare_length(text: &str) -> usize {
     text.len()
 }
 
-/// Reads `1049442`, or the same with a mark between its thousands, as published tables have it.
-pub(crate) fn read_count(word: &str) -> Result<u64, Cause> {
+/// Reads `1049442`, or the same with thousands separators, as published tables have it.
+pub(crate) fn read_count(word: &str) -> Result<u64, LineError> {
     const QUOTED_LENGTH: usize = 30;
     let groups: Vec<_> = word.trim_end_matches(',').split([',', '.', '_', '\'', '’']).collect();
     let in_thousands = (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
     let count = groups.concat().parse().ok().filter(|_| groups.len() == 1 || in_thousands);
-    count.ok_or_else(|| Cause::BadCount(word.chars().take(QUOTED_LENGTH).collect()))
+    count.ok_or_else(|| LineError::BadCount(word.chars().take(QUOTED_LENGTH).collect()))
 }
 
 #[cfg(test)]
@@ -202,8 +201,8 @@ mod tests {
             ("W:W31:B1;2;1,67E+09", "line 4: \"1,67E+09\" is not a count"),
             ("W:W31:B1 18446744073709551616", "line 4: \"18446744073709551616\" is not a count"),
         ] {
-            let fault = read(&format!("# counts\n\n;;;\n{text}")).unwrap_err().to_string();
-            assert!(fault.starts_with(message), "{fault}");
+            let error = read(&format!("# counts\n\n;;;\n{text}")).unwrap_err().to_string();
+            assert!(error.starts_with(message), "{error}");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use damier_board::{Bitboard, Position, Side, Variant};
 use damier_perft::suite::{self, Case, Count};
-use damier_perft::{MAX_DEPTH, Perft, PerftError, Settings, WHOLE};
+use damier_perft::{MAX_DEPTH, PROGRESS_TOTAL, Perft, PerftError, Settings};
 use damier_system::cpu::InstructionSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -16,14 +16,14 @@ fn perft(threads: usize, cache_bytes: usize, instructions: InstructionSet) -> Pe
     Perft::new(Settings { threads, cache_bytes, instructions }).unwrap()
 }
 
-fn check_published_counts(perft: &Perft, most: u64) {
+fn check_published_counts(perft: &Perft, max: u64) {
     let normal = suite::cases(include_str!("../../tests/data/perft.txt"), Variant::Normal);
     let others = suite::cases(include_str!("../../tests/data/perft-variants.txt"), Variant::Normal);
     let cases: Vec<_> = normal.chain(others).map(Result::unwrap).collect();
     assert_eq!(cases.len(), 155 + 90);
     for Case { position, counts, .. } in cases {
-        let most = if position.variant() == Variant::Normal { most } else { most.min(MAX_IN_A_VARIANT) };
-        for Count { depth, leaves } in counts.into_iter().filter(|count| count.leaves <= most) {
+        let max = if position.variant() == Variant::Normal { max } else { max.min(MAX_IN_A_VARIANT) };
+        for Count { depth, leaves } in counts.into_iter().filter(|count| count.leaves <= max) {
             assert_eq!(perft.count(&position, depth, &|_| {}).unwrap(), leaves, "{position:?} at depth {depth}");
         }
     }
@@ -67,7 +67,7 @@ fn progress_adds_up_to_the_whole() {
         let done = AtomicU64::new(0);
         let advance = |share| _ = done.fetch_add(share, Ordering::Relaxed);
         perft.count(&fen.parse().unwrap(), depth, &advance).unwrap();
-        assert_eq!(done.into_inner(), WHOLE, "{fen} at depth {depth}");
+        assert_eq!(done.into_inner(), PROGRESS_TOTAL, "{fen} at depth {depth}");
     }
 }
 
@@ -104,7 +104,7 @@ fn positions() -> impl Strategy<Value = Position> {
 }
 
 #[test]
-fn sieves_agree_with_move_lists() {
+fn filters_agree_with_move_lists() {
     let perfts = [InstructionSet::best(), InstructionSet::PORTABLE].map(|instructions| perft(1, 0, instructions));
     let config =
         ProptestConfig { cases: 6000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };

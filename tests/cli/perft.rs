@@ -63,7 +63,7 @@ fn a_line_with_only_deeper_counts_is_not_called_passed() {
     run_suite("3", "W:W31-50:B1-20 ;D4 4265").refused_with("nothing would be checked");
 }
 
-/// Ourselves as the other program, with these words after `perft`.
+/// Runs `--against` with damier itself as the other program, with these words after `perft`.
 fn against(flags: &[&str], words: &str) -> Run {
     let command = format!("\"{}\" perft {words}", env!("CARGO_BIN_EXE_damier"));
     Run::of(damier().args(["perft", "4", "--against", &command]).args(flags))

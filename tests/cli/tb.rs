@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use damier_board::Position;
-use damier_engine::endgame::{Family, FileFault, Slice, Tablebases, Wdl, table};
+use damier_engine::endgame::{Family, Slice, TableFileError, Tablebases, Wdl, table};
 use damier_system::sealed::{Format, HEADER_BYTES};
 use tempfile::{TempDir, tempdir};
 
@@ -27,7 +27,7 @@ fn three_pieces() -> TempDir {
     dir
 }
 
-/// The files in the order of their names.
+/// The table files, concatenated in the order of their names.
 fn contents(dir: &Path, pieces: u32) -> Vec<u8> {
     let mut names: Vec<String> = Slice::up_to(Family::Normal, pieces).into_iter().map(Slice::file_name).collect();
     names.sort();
@@ -188,7 +188,7 @@ fn a_stored_five_piece_table_opens_and_the_missing_ones_are_named() {
     assert_eq!(probe("W:W50:BK1,K2,K3,K4"), Some(Wdl::Loss));
     assert_eq!(probe("W:WK47,K48,K49,50:B1"), None);
     assert_eq!(left_out.len(), 21);
-    assert!(left_out.iter().all(|file| matches!(file.cause, FileFault::Missing)));
+    assert!(left_out.iter().all(|file| matches!(file.cause, TableFileError::Missing)));
 
     let (tables, left_out) = Tablebases::open(Path::new(FIXTURES), 4);
     assert_eq!((tables.max_pieces(), left_out.len()), (4, 0));

@@ -1,16 +1,16 @@
-//! Captures. Victims stay on the board until the move ends, and the origin counts as empty.
+//! Capture generation. Victims stay on the board until the move ends, and the origin counts as empty.
 //!
-//! `WAYS` is the number of directions: 4, or 8 where captures also run along rows and columns.
+//! `DIRS` is the number of directions: 4, or 8 in variants where captures also run along rows and columns.
 
-use super::rays::{Way, look, springboards};
-use super::seen::{Seen, Stage};
+use super::rays::{RayDir, jump_starts, scan_ray};
+use super::visited::{CaptureState, VisitedSet};
 use crate::bitboard::shift;
 use crate::{Bitboard, Move, MoveList, Position, Square, Variant};
 
-const DIAGONAL: usize = Way::DIAGONALS;
-const ANY_WAY: usize = Way::ALL.len();
+const DIAGONAL: usize = RayDir::DIAGONALS;
+const ALL_DIRS: usize = RayDir::ALL.len();
 
-/// What the side to move has to capture.
+/// How many legal captures the side to move has, with the move if there is exactly one.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Captures {
@@ -35,7 +35,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn has_capture_in(&self, variant: Variant) -> bool {
         if variant.captures_orthogonally() {
-            self.men_that_can_jump::<ANY_WAY>().any() || self.king_can_jump::<ANY_WAY>()
+            self.men_that_can_jump::<ALL_DIRS>().any() || self.king_can_jump::<ALL_DIRS>()
         } else {
             !self.has_ended_by_crowning(variant)
                 && (self.men_that_can_jump::<DIAGONAL>().any() || self.king_can_jump::<DIAGONAL>())
@@ -46,37 +46,37 @@ impl Position {
     pub(crate) fn captures_in(&self, variant: Variant, moves: &mut MoveList) {
         moves.clear();
         if variant.captures_orthogonally() {
-            self.add_captures::<ANY_WAY>(moves, Some(&mut Seen::default()));
+            self.add_captures::<ALL_DIRS>(moves, Some(&mut VisitedSet::default()));
         } else if !self.has_ended_by_crowning(variant) {
             self.add_captures::<DIAGONAL>(moves, None);
         }
     }
 
-    /// Makes no list while men alone jump, and each has one way to go.
+    /// Counts without a move list in the common case: there are no kings, and no man has a choice of jumps.
     #[inline(always)]
     pub(crate) fn count_captures_in(&self, variant: Variant) -> Captures {
         if variant.captures_orthogonally() || self.kings().any() {
             return if self.has_capture_in(variant) { self.count_listed_captures() } else { Captures::None };
         }
-        let (mut found, mut most) = (Captures::None, 0);
+        let (mut found, mut best) = (Captures::None, 0);
         for origin in self.men_that_can_jump::<DIAGONAL>() {
-            let prey = Prey::<DIAGONAL>::new(self.enemy(), self.empty() | origin.bitboard());
+            let enemy = Jumpable::<DIAGONAL>::new(self.enemy(), self.empty() | origin.bitboard());
             let (mut at, mut victims) = (origin, Bitboard::EMPTY);
-            let mut next = prey.beside(at);
+            let mut next = enemy.beside(at);
             while let Some(victim) = next.first() {
                 if next != victim.bitboard() {
                     return self.count_listed_captures();
                 }
-                (at, victims) = (beyond(at, victim), victims | next);
-                next = prey.beside(at) - victims;
+                (at, victims) = (landing_square(at, victim), victims | next);
+                next = enemy.beside(at) - victims;
             }
-            if victims.count() >= most {
-                found = if victims.count() > most {
+            if victims.count() >= best {
+                found = if victims.count() > best {
                     Captures::One(Move::new(origin, at, victims))
                 } else {
                     Captures::Several
                 };
-                most = victims.count();
+                best = victims.count();
             }
         }
         found
@@ -93,61 +93,61 @@ impl Position {
         }
     }
 
-    /// The pieces that a king must stop right behind if it takes them last.
+    /// The pieces right behind which a king must stop if it captures them last: in Killer, the kings.
     #[inline(always)]
     pub(crate) fn halting_victims(&self, variant: Variant) -> Bitboard {
         if variant.halts_behind_king() { self.kings() } else { Bitboard::EMPTY }
     }
 
     #[inline(always)]
-    fn add_captures<const WAYS: usize>(&self, moves: &mut MoveList, seen: Option<&mut Seen>) {
-        let mut greatest = Greatest::<WAYS> { moves, rank: 1, seen };
-        for origin in self.men_that_can_jump::<WAYS>() {
-            let prey = Prey::new(self.enemy(), self.empty() | origin.bitboard());
-            greatest.follow_man(origin, origin, prey, Haul::NONE, self.kings());
+    fn add_captures<const DIRS: usize>(&self, moves: &mut MoveList, visited: Option<&mut VisitedSet>) {
+        let mut best = BestCaptures::<DIRS> { moves, score: 1, visited };
+        for origin in self.men_that_can_jump::<DIRS>() {
+            let enemy = Jumpable::new(self.enemy(), self.empty() | origin.bitboard());
+            best.follow_man(origin, origin, enemy, Chain::NONE, self.kings());
         }
-        if self.king_can_jump::<WAYS>() {
-            greatest.follow_kings(self);
+        if self.king_can_jump::<DIRS>() {
+            best.follow_kings(self);
         }
     }
 
     #[inline(always)]
-    fn men_that_can_jump<const WAYS: usize>(&self) -> Bitboard {
+    fn men_that_can_jump<const DIRS: usize>(&self) -> Bitboard {
         let (enemy, empty) = (self.enemy().bits(), self.empty().bits());
         let mut starts = 0;
-        for way in 0..WAYS {
-            starts |= shift(enemy & shift(empty, Way(way).offset()), Way(way).offset());
+        for dir in 0..DIRS {
+            starts |= shift(enemy & shift(empty, RayDir(dir).offset()), RayDir(dir).offset());
         }
         (self.own() - self.kings()) & Bitboard::raw(starts)
     }
 
     #[inline(always)]
-    fn king_can_jump<const WAYS: usize>(&self) -> bool {
+    fn king_can_jump<const DIRS: usize>(&self) -> bool {
         let kings = self.own() & self.kings();
         if kings.is_empty() {
             return false;
         }
         let mut starts = Bitboard::EMPTY;
-        for way in 0..WAYS {
-            starts |= springboards(Way(way), self.enemy(), self.empty());
+        for dir in 0..DIRS {
+            starts |= jump_starts(RayDir(dir), self.enemy(), self.empty());
         }
         (starts & kings).any()
     }
 }
 
-/// The enemy pieces with a free square on both sides, along each line. A man never lands where a victim stood, so
-/// these sets hold for its whole move.
+/// For each line, the enemy pieces that a man can jump: those with an empty square on both sides. A man never lands
+/// where a victim stood, so these sets stay valid for its whole move.
 #[derive(Clone, Copy)]
-struct Prey<const WAYS: usize>([u64; 4]);
+struct Jumpable<const DIRS: usize>([u64; 4]);
 
-impl<const WAYS: usize> Prey<WAYS> {
+impl<const DIRS: usize> Jumpable<DIRS> {
     /// The step along each line: the two diagonals, a row and a column.
     const STEPS: [u32; 4] = [6, 7, 1, 13];
 
     #[inline(always)]
     fn new(enemy: Bitboard, empty: Bitboard) -> Self {
         let (enemy, empty, mut sets) = (enemy.bits(), empty.bits(), [0; 4]);
-        for (set, step) in sets.iter_mut().zip(Self::STEPS).take(WAYS / 2) {
+        for (set, step) in sets.iter_mut().zip(Self::STEPS).take(DIRS / 2) {
             *set = enemy & empty << step & empty >> step;
         }
         Self(sets)
@@ -156,115 +156,122 @@ impl<const WAYS: usize> Prey<WAYS> {
     #[inline(always)]
     fn beside(self, square: Square) -> Bitboard {
         let (at, mut beside) = (square.bitboard().bits(), 0);
-        for line in 0..WAYS / 2 {
+        for line in 0..DIRS / 2 {
             beside |= (at << Self::STEPS[line] | at >> Self::STEPS[line]) & self.0[line];
         }
         Bitboard::raw(beside)
     }
 }
 
-/// The victims of a capture so far, and its rank: only the captures of the highest rank are legal.
+/// A chain of jumps so far: its victims and its score. Only the captures of the highest score are legal.
 #[derive(Clone, Copy)]
-struct Haul<const WAYS: usize> {
+struct Chain<const DIRS: usize> {
     victims: Bitboard,
-    rank: u32,
+    score: u32,
 }
 
-impl<const WAYS: usize> Haul<WAYS> {
-    const NONE: Self = Self { victims: Bitboard::EMPTY, rank: 0 };
-    /// Victims rank by their number, but in Frisian by value: a man 100 and a king 199, doubled here since a capture by
-    /// a king comes before a man's of the same value.
-    const MAN: u32 = if WAYS == DIAGONAL { 1 } else { 200 };
-    const KING: u32 = if WAYS == DIAGONAL { 1 } else { 398 };
-    const BY_KING: Self = Self { rank: if WAYS == DIAGONAL { 0 } else { 1 }, ..Self::NONE };
-    /// Below this rank, the ends and the victims leave only one order of jumps.
-    const MIN_WITH_TWO_ORDERS: u32 = if WAYS == DIAGONAL { 4 } else { 2 * Self::MAN };
+impl<const DIRS: usize> Chain<DIRS> {
+    const NONE: Self = Self { victims: Bitboard::EMPTY, score: 0 };
+    /// The score is the number of victims. In Frisian it is their value, 100 for a man and 199 for a king, which is
+    /// doubled here so that adding 1 puts a king's capture before a man's of the same value.
+    const MAN: u32 = if DIRS == DIAGONAL { 1 } else { 200 };
+    const KING: u32 = if DIRS == DIAGONAL { 1 } else { 398 };
+    const BY_KING: Self = Self { score: if DIRS == DIAGONAL { 0 } else { 1 }, ..Self::NONE };
+    /// Below this score, only one order of jumps can give a move, so no check for duplicates is needed.
+    const MIN_WITH_TWO_ORDERS: u32 = if DIRS == DIAGONAL { 4 } else { 2 * Self::MAN };
 
     #[inline(always)]
     fn with(self, victim: Bitboard, kings: Bitboard) -> Self {
         let value = if (victim & kings).any() { Self::KING } else { Self::MAN };
-        Self { victims: self.victims | victim, rank: self.rank + value }
+        Self { victims: self.victims | victim, score: self.score + value }
     }
 }
 
-/// The captures found so far that rank highest.
-struct Greatest<'a, const WAYS: usize> {
+/// Collects the captures of the highest score found so far.
+struct BestCaptures<'a, const DIRS: usize> {
     moves: &'a mut MoveList,
-    rank: u32,
-    /// None where jumps are diagonal, as the routes are then too few to need it.
-    seen: Option<&'a mut Seen>,
+    score: u32,
+    /// `None` if all jumps are diagonal, as there are then too few routes for the set to pay off.
+    visited: Option<&'a mut VisitedSet>,
 }
 
-/// What stays the same throughout one king's capture.
-struct Flight<const WAYS: usize> {
+/// The data that stays constant while the captures of one king are generated.
+struct KingContext<const DIRS: usize> {
     origin: Square,
     occupied: Bitboard,
     kings: Bitboard,
     halting: Bitboard,
-    springboards: [Bitboard; WAYS],
+    jump_starts: [Bitboard; DIRS],
 }
 
-/// Runs a statement for each way that exists, with `$way` as a constant so that no step branches on it.
-macro_rules! for_each_way {
-    ($way:ident => $body:expr) => {
-        for_each_way!($way in 0 1 2 3 4 5 6 7 => $body)
+/// Unrolls a loop over the `DIRS` directions, with `$dir` as a constant so that the body does not branch on it.
+macro_rules! for_each_dir {
+    ($dir:ident => $body:expr) => {
+        for_each_dir!($dir in 0 1 2 3 4 5 6 7 => $body)
     };
-    ($way:ident in $($index:literal)* => $body:expr) => {
-        $(if $index < WAYS {
-            const $way: usize = $index;
+    ($dir:ident in $($index:literal)* => $body:expr) => {
+        $(if $index < DIRS {
+            const $dir: usize = $index;
             $body;
         })*
     };
 }
 
-impl<const WAYS: usize> Greatest<'_, WAYS> {
-    /// Shorter captures seldom meet again.
-    const MIN_REMEMBERED: u32 = 5 * Haul::<WAYS>::MAN;
+impl<const DIRS: usize> BestCaptures<'_, DIRS> {
+    /// Shorter captures are not recorded as visited, since their routes seldom transpose.
+    const MIN_RECORDED: u32 = 5 * Chain::<DIRS>::MAN;
 
     #[inline(always)]
-    fn offer(&mut self, origin: Square, target: Square, Haul { victims, rank }: Haul<WAYS>) {
-        if rank > self.rank {
+    fn add_if_best(&mut self, origin: Square, target: Square, Chain { victims, score }: Chain<DIRS>) {
+        if score > self.score {
             self.moves.clear();
-            self.rank = rank;
+            self.score = score;
         }
-        let new = if WAYS == DIAGONAL { Move::new } else { Move::with_any_victims };
+        let new = if DIRS == DIAGONAL { Move::new } else { Move::with_any_victims };
         let mv = new(origin, target, victims);
-        if rank == self.rank && (rank < Haul::<WAYS>::MIN_WITH_TWO_ORDERS || !self.moves.contains(&mv)) {
+        if score == self.score && (score < Chain::<DIRS>::MIN_WITH_TWO_ORDERS || !self.moves.contains(&mv)) {
             self.moves.push(mv);
         }
     }
 
-    /// Whether no other route has come to the same squares with the same victims.
+    /// Records a state, and returns false if another route has already reached the same squares with the same victims.
     #[inline(always)]
-    fn enter(&mut self, first: Square, second: Square, haul: Haul<WAYS>) -> bool {
-        if WAYS == DIAGONAL || haul.rank < Self::MIN_REMEMBERED {
+    fn enter(&mut self, first: Square, second: Square, chain: Chain<DIRS>) -> bool {
+        if DIRS == DIAGONAL || chain.score < Self::MIN_RECORDED {
             return true;
         }
-        self.seen.as_mut().is_none_or(|seen| seen.enter(Stage::new(first, second, haul.victims)))
+        self.visited.as_mut().is_none_or(|visited| visited.enter(CaptureState::new(first, second, chain.victims)))
     }
 
-    /// Follows a man for as long as it has no choice, which is nearly always to the end.
+    /// Follows a man's jumps in a loop, and recurses only where it has a choice, which is rare.
     #[inline(always)]
-    fn follow_man(&mut self, origin: Square, mut at: Square, prey: Prey<WAYS>, mut haul: Haul<WAYS>, kings: Bitboard) {
+    fn follow_man(
+        &mut self,
+        origin: Square,
+        mut at: Square,
+        enemy: Jumpable<DIRS>,
+        mut chain: Chain<DIRS>,
+        kings: Bitboard,
+    ) {
         loop {
-            let next = prey.beside(at) - haul.victims;
+            let next = enemy.beside(at) - chain.victims;
             let Some(victim) = next.first() else {
-                return self.offer(origin, at, haul);
+                return self.add_if_best(origin, at, chain);
             };
             if next != victim.bitboard() {
-                return self.fork_man(origin, at, prey, haul, kings);
+                return self.fork_man(origin, at, enemy, chain, kings);
             }
-            (at, haul) = (beyond(at, victim), haul.with(next, kings));
+            (at, chain) = (landing_square(at, victim), chain.with(next, kings));
         }
     }
 
     #[inline(never)]
-    fn fork_man(&mut self, origin: Square, at: Square, prey: Prey<WAYS>, haul: Haul<WAYS>, kings: Bitboard) {
-        if !self.enter(origin, at, haul) {
+    fn fork_man(&mut self, origin: Square, at: Square, enemy: Jumpable<DIRS>, chain: Chain<DIRS>, kings: Bitboard) {
+        if !self.enter(origin, at, chain) {
             return;
         }
-        for victim in prey.beside(at) - haul.victims {
-            self.follow_man(origin, beyond(at, victim), prey, haul.with(victim.bitboard(), kings), kings);
+        for victim in enemy.beside(at) - chain.victims {
+            self.follow_man(origin, landing_square(at, victim), enemy, chain.with(victim.bitboard(), kings), kings);
         }
     }
 
@@ -272,47 +279,47 @@ impl<const WAYS: usize> Greatest<'_, WAYS> {
     fn follow_kings(&mut self, position: &Position) {
         let (kings, halting) = (position.kings(), position.halting_victims(position.variant()));
         for origin in position.own() & kings {
-            // A king's stages do not name its origin.
-            if let Some(seen) = &mut self.seen {
-                **seen = Seen::default();
+            // A king's states do not include its origin, so each king needs an empty set.
+            if let Some(visited) = &mut self.visited {
+                **visited = VisitedSet::default();
             }
             let occupied = position.occupied() - origin.bitboard();
-            let mut flight = Flight { origin, occupied, kings, halting, springboards: [Bitboard::EMPTY; WAYS] };
-            for_each_way!(WAY => flight.springboards[WAY % WAYS] = springboards(Way(WAY), position.enemy(), !occupied));
-            for_each_way!(WAY => self.jump_from::<WAY>(&flight, origin.bitboard(), Haul::BY_KING));
+            let mut king = KingContext { origin, occupied, kings, halting, jump_starts: [Bitboard::EMPTY; DIRS] };
+            for_each_dir!(DIR => king.jump_starts[DIR % DIRS] = jump_starts(RayDir(DIR), position.enemy(), !occupied));
+            for_each_dir!(DIR => self.jump_from::<DIR>(&king, origin.bitboard(), Chain::BY_KING));
         }
     }
 
-    /// Follows every jump from `starts` along one way.
+    /// Follows every jump that the king can make in direction `DIR` from one of `starts`.
     #[inline(always)]
-    fn jump_from<const WAY: usize>(&mut self, flight: &Flight<WAYS>, starts: Bitboard, haul: Haul<WAYS>) {
-        for start in starts & flight.springboards[WAY % WAYS] {
-            let victim = look(start, Way(WAY), flight.occupied).1;
-            if let Some(victim) = (victim - haul.victims).first() {
-                self.land_king::<WAY>(flight, victim, haul.with(victim.bitboard(), flight.kings));
+    fn jump_from<const DIR: usize>(&mut self, king: &KingContext<DIRS>, starts: Bitboard, chain: Chain<DIRS>) {
+        for start in starts & king.jump_starts[DIR % DIRS] {
+            let victim = scan_ray(start, RayDir(DIR), king.occupied).1;
+            if let Some(victim) = (victim - chain.victims).first() {
+                self.land_king::<DIR>(king, victim, chain.with(victim.bitboard(), king.kings));
             }
         }
     }
 
-    /// Going straight on is the same from every landing square, so it is tried once; turning is tried from each.
-    fn land_king<const WAY: usize>(&mut self, flight: &Flight<WAYS>, victim: Square, haul: Haul<WAYS>) {
-        let (behind, landings) = (Way(WAY).step(victim.bitboard()), look(victim, Way(WAY), flight.occupied).0);
-        if behind.first().is_some_and(|behind| !self.enter(victim, behind, haul)) {
+    /// Continues after a jump. Going straight on is tried once for all landing squares, and turning from each of them.
+    fn land_king<const DIR: usize>(&mut self, king: &KingContext<DIRS>, victim: Square, chain: Chain<DIRS>) {
+        let (behind, landings) = (RayDir(DIR).step(victim.bitboard()), scan_ray(victim, RayDir(DIR), king.occupied).0);
+        if behind.first().is_some_and(|behind| !self.enter(victim, behind, chain)) {
             return;
         }
-        self.jump_from::<WAY>(flight, behind, haul);
-        for_each_way!(TURN => if Way(TURN).offset().abs() != Way(WAY).offset().abs() {
-            self.jump_from::<TURN>(flight, landings, haul);
+        self.jump_from::<DIR>(king, behind, chain);
+        for_each_dir!(TURN => if RayDir(TURN).offset().abs() != RayDir(DIR).offset().abs() {
+            self.jump_from::<TURN>(king, landings, chain);
         });
-        if haul.rank >= self.rank {
-            for landing in if flight.halting.contains(victim) { behind } else { landings } {
-                self.offer(flight.origin, landing, haul);
+        if chain.score >= self.score {
+            for landing in if king.halting.contains(victim) { behind } else { landings } {
+                self.add_if_best(king.origin, landing, chain);
             }
         }
     }
 }
 
 #[inline(always)]
-fn beyond(from: Square, victim: Square) -> Square {
+fn landing_square(from: Square, victim: Square) -> Square {
     Square::at((2 * victim.index() - from.index()) as u32)
 }

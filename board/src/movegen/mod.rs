@@ -1,9 +1,9 @@
-//! Legal moves. Capturing is compulsory, and only the greatest captures are legal.
+//! Legal move generation. Capturing is compulsory, and only the largest captures are legal.
 
 mod capture;
 mod quiet;
 pub(crate) mod rays;
-pub(crate) mod seen;
+pub(crate) mod visited;
 
 pub use capture::Captures;
 
@@ -27,8 +27,8 @@ impl Position {
         AnyVariant::has_move(self)
     }
 
-    /// Who has won, if there is no move: the side that waits, but in Losing the side to move, and in Breakthrough a
-    /// side with a king.
+    /// The winner if there is no legal move. That is the side not to move, except in Losing, where it is the side to
+    /// move, and in Breakthrough, where a side with a king has won.
     #[inline(always)]
     pub fn winner(&self) -> Option<Side> {
         (!self.has_move()).then(|| AnyVariant::winner_without_move(self))

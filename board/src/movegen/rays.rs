@@ -1,18 +1,18 @@
-//! What a king sees along a line.
+//! Rays: the squares that a king can reach along a line.
 
 use crate::bitboard::shift;
 use crate::{Bitboard, Direction, Square};
 
 /// One of eight directions: the four of [`Direction`], then left, right, up and down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Way(pub usize);
+pub(crate) struct RayDir(pub usize);
 
-impl Way {
+impl RayDir {
     pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
-    /// How many of them are diagonal.
+    /// The number of diagonal directions, which come first in [`ALL`](Self::ALL).
     pub const DIAGONALS: usize = Direction::DIAGONALS.len();
 
-    /// What one step adds to a bit index.
+    /// The number that one step in this direction adds to a bit index.
     #[inline(always)]
     pub const fn offset(self) -> i32 {
         if self.0 < Self::DIAGONALS { Direction::DIAGONALS[self.0].offset() } else { [-1, 1, -13, 13][self.0 % 4] }
@@ -24,33 +24,33 @@ impl Way {
     }
 }
 
-/// For each way and square, the squares from there to the edge.
+/// For each direction and square, the squares from there to the edge.
 static RAYS: [[Bitboard; 64]; 8] = {
     let mut rays = [[Bitboard::EMPTY; 64]; 8];
     let mut entry = 0;
     while entry < 8 * 64 {
-        let (way, index) = (Way(entry / 64), entry % 64);
-        let (mut ray, mut reached) = (0, way.step(Bitboard::from_bits(1 << index)));
+        let (dir, index) = (RayDir(entry / 64), entry % 64);
+        let (mut ray, mut reached) = (0, dir.step(Bitboard::from_bits(1 << index)));
         while reached.any() {
             ray |= reached.bits();
-            reached = way.step(reached);
+            reached = dir.step(reached);
         }
-        rays[way.0][index] = Bitboard::raw(ray);
+        rays[dir.0][index] = Bitboard::raw(ray);
         entry += 1;
     }
     rays
 };
 
-/// The free squares from `from` up to the first piece, and that piece, if there is one.
+/// The empty squares from `from` up to the first blocker, and that blocker, if there is one.
 #[inline(always)]
-pub(crate) fn look(from: Square, way: Way, occupied: Bitboard) -> (Bitboard, Bitboard) {
-    let ray = RAYS[way.0][from.index()].bits();
+pub(crate) fn scan_ray(from: Square, dir: RayDir, occupied: Bitboard) -> (Bitboard, Bitboard) {
+    let ray = RAYS[dir.0][from.index()].bits();
     let pieces = ray & occupied.bits();
-    let (nearer, nearest) = if way.offset() > 0 {
+    let (nearer, nearest) = if dir.offset() > 0 {
         let nearest = pieces & pieces.wrapping_neg();
         (nearest.wrapping_sub(1), nearest)
     } else {
-        // With no piece on the ray, bit 0 stands in as one; it is either off the ray or its last square.
+        // If the ray has no piece, bit 0 acts as the blocker: it is either off the ray or its last square.
         let nearest_or_corner = 1u64 << (pieces | 1).ilog2();
         let nearest = nearest_or_corner & pieces;
         (nearest_or_corner.wrapping_neg() ^ nearest, nearest)
@@ -58,18 +58,18 @@ pub(crate) fn look(from: Square, way: Way, occupied: Bitboard) -> (Bitboard, Bit
     (Bitboard::raw(ray & nearer), Bitboard::raw(nearest))
 }
 
-/// The squares from which a king would have a victim this way. It slides back from all victims at once, by doubling
-/// steps: at most seven free squares lie before a victim, or two in a row or column.
+/// The squares from which a king could jump in this direction. This is a Kogge-Stone fill backwards from all victims at
+/// once: at most seven empty squares lie before a victim, or two in a row or column.
 #[inline(always)]
-pub(super) fn springboards(way: Way, enemy: Bitboard, empty: Bitboard) -> Bitboard {
-    let (enemy, empty, back) = (enemy.bits(), empty.bits(), -way.offset());
+pub(super) fn jump_starts(dir: RayDir, enemy: Bitboard, empty: Bitboard) -> Bitboard {
+    let (enemy, empty, back) = (enemy.bits(), empty.bits(), -dir.offset());
     let two_free = empty & shift(empty, back);
     let mut reached = enemy & shift(empty, back);
     reached |= empty & shift(reached, back);
     reached |= two_free & shift(reached, 2 * back);
-    if way.0 < Way::DIAGONALS {
+    if dir.0 < RayDir::DIAGONALS {
         reached |= two_free & shift(two_free, 2 * back) & shift(reached, 4 * back);
     }
-    // Ghost bits may be set, but these sets only ever meet real squares.
+    // Padding bits may be set, which is harmless as the result is only intersected with real squares.
     Bitboard::raw(shift(reached, back))
 }

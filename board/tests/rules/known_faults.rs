@@ -1,4 +1,4 @@
-//! Faults that users of other draughts programs have met.
+//! Bugs that users of other draughts programs have met.
 
 use damier_board::{FenError, Game, MoveError, Position, SetupError, Side, Square, Verdict};
 

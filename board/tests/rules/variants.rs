@@ -54,7 +54,7 @@ fn a_bad_streak_is_refused_with_its_cause() {
 }
 
 #[test]
-fn an_illegal_move_is_told_the_variants_rule() {
+fn an_illegal_move_names_the_variants_rule() {
     for (variant, fen, text, cause) in [
         (Variant::Frisian, "W:WK32,40:B11:+0+332", "32-37", "the king on 32 has made three moves in a row"),
         (Variant::Breakthrough, "B:WK1:B20", "20-24", "a crowning has ended the game"),
@@ -72,7 +72,7 @@ fn victims_may_stand_on_the_first_and_last_rows() {
     }
 }
 
-/// The counts are those of a search that tries every order.
+/// The expected counts come from a generator that tries every order of jumps.
 #[test]
 fn a_crowd_of_victims_is_taken_without_trying_every_order() {
     let position = frisian("W:WK25:B2,8,11,12,13,14,19,22,24,27,28,30,31,33,34,35,36,39,42,K47");

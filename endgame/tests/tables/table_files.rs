@@ -1,4 +1,4 @@
-//! Files that are checked only when they are needed.
+//! Files that are loaded lazily.
 
 use std::fs;
 use std::sync::mpsc;

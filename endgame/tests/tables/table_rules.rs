@@ -21,8 +21,8 @@ fn random_games(seed: u64) -> impl Iterator<Item = Game> {
     std::iter::repeat_with(move || Game::new(random_position(rng.random_range(3..=4), &mut rng)))
 }
 
-/// Calls `visit` in each position of random games, in which quiet king moves run the counts down.
-fn dawdle(games: impl Iterator<Item = Game>, mut visit: impl FnMut(&Game)) {
+/// Calls `visit` in each position of random games that prefer quiet king moves, so that the draw counts run down.
+fn play_slowly(games: impl Iterator<Item = Game>, mut visit: impl FnMut(&Game)) {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     for mut game in games {
         while game.ending().is_none() && game.moves().len() < 60 {
@@ -70,27 +70,27 @@ fn the_five_move_rule_agrees_with_minimax() {
     let (tables, mut seen) = (Tablebases::built_in(), HashMap::new());
     let start = Game::new("W:WK1,17:BK46".parse().unwrap());
     minimax(*start.position(), start.counters(), &mut seen);
-    let mut spoiled = 0;
+    let mut cursed = 0;
     for (&(position, counters), &expected) in &seen {
         assert_eq!(tables.probe_with_rules(&position, counters), Some(expected), "{position} {counters:?}");
-        spoiled += usize::from(tables.probe(&position) != Some(expected));
+        cursed += usize::from(tables.probe(&position) != Some(expected));
     }
-    assert!(spoiled > 100, "only {spoiled} of {} positions test the rule", seen.len());
+    assert!(cursed > 100, "only {cursed} of {} positions test the rule", seen.len());
 }
 
-/// As the counts only grow, agreement at every step back from the end of the game makes a value exact.
+/// The counts only grow, so if every value agrees with its successors, all are exact by induction from the game's end.
 #[test]
 fn every_value_under_running_counts_follows_from_the_moves() {
-    let (tables, mut spoiled_by) = (Tablebases::built_in(), [0; 3]);
-    dawdle(random_games(1).take(6000), |game| {
+    let (tables, mut cursed_by) = (Tablebases::built_in(), [0; 3]);
+    play_slowly(random_games(1).take(6000), |game| {
         let (position, counters, best) = (game.position(), game.counters(), best_move(&tables, game));
         assert_eq!(tables.ending(position, counters).unwrap().merit(), best, "{position} {counters:?}");
         assert_eq!(outcome(&tables, game), best.0, "{position} {counters:?}");
         if tables.probe(position) != Some(best.0) {
-            spoiled_by[counters.two_plies().map_or(usize::from(counters.three_plies().is_some()), |_| 2)] += 1;
+            cursed_by[counters.two_plies().map_or(usize::from(counters.three_plies().is_some()), |_| 2)] += 1;
         }
     });
-    assert!(spoiled_by.iter().all(|&count| count > 0), "the 25-, 16- and 5-move rules spoiled {spoiled_by:?}");
+    assert!(cursed_by.iter().all(|&count| count > 0), "the 25-, 16- and 5-move rules drew {cursed_by:?}");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn under_the_counts_of_lidraughts_every_result_follows_from_the_moves() {
     let tables = Tablebases::built_in();
     let (mut drawn_by_count, mut won_by_fresh_count) = (0, [0; 2]);
     let games = random_games(4).map(|game| Game::with_rules(*game.start(), lidraughts()));
-    dawdle(games.take(8000), |game| {
+    play_slowly(games.take(8000), |game| {
         let ending = tables.ending(game.position(), game.counters()).unwrap();
         assert_eq!(ending.outcome, best_move(&tables, game).0, "{} {:?}", game.start(), game.moves());
         assert_eq!(ending.outcome, outcome(&tables, game));
@@ -129,7 +129,7 @@ fn in_the_variants_every_value_follows_from_the_moves() {
     for variant in [Variant::Killer, Variant::Frisian, Variant::Frysk] {
         let (mut changed_by_streak, mut drawn_by_count) = (0, 0);
         let games = std::iter::repeat_with(|| Game::new(random_position(3, &mut rng).with_variant(variant)));
-        dawdle(games.take(3000), |game| {
+        play_slowly(games.take(3000), |game| {
             let (position, ending) = (game.position(), tables.ending(game.position(), game.counters()).unwrap());
             assert_eq!(ending.merit(), best_move(&tables, game), "{variant} {} {:?}", game.start(), game.moves());
             changed_by_streak += usize::from(tables.probe(position) != tables.probe(&position.with_variant(variant)));

@@ -1,4 +1,4 @@
-//! Positions stored field by field, so that a loop over them compiles to vector instructions.
+//! Positions as a struct of arrays, so that a loop over them compiles to vector instructions.
 
 use damier_board::{Bitboard, Position, Side, Variant};
 
@@ -38,20 +38,20 @@ impl Node {
     }
 }
 
-/// The number of a node's moves, if the method that counted them could be sure of it.
+/// A filter's count of a node's moves. It is valid only if `unresolved` is false.
 #[derive(Clone, Copy, Debug)]
-pub struct Tally {
+pub struct MoveCount {
     pub moves: u64,
-    pub unsure: bool,
+    pub unresolved: bool,
 }
 
-/// Small enough to stay in the first-level cache.
+/// The capacity is small enough for a batch to stay in the L1 cache.
 const CAPACITY: usize = 512;
-/// The room in a batch that is not full: for 25 steps of men along each axis, and the surplus of a block.
-const ROOM: usize = 64;
+/// A batch that is not full has this many free slots: for 25 men's moves on each axis, and `extend`'s extra writes.
+const HEADROOM: usize = 64;
 /// A mask has one bit for each node of a chunk.
 const CHUNK: usize = u64::BITS as usize;
-/// Loading a node's bit costs less than shifting each lane by its own amount.
+/// The bit of each node in a mask. Loading it costs less than shifting each lane by its own amount.
 static BITS: [u64; CHUNK] = {
     let mut bits = [0; CHUNK];
     let mut place = 0;
@@ -80,7 +80,7 @@ impl Batch {
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.len > CAPACITY - ROOM
+        self.len > CAPACITY - HEADROOM
     }
 
     #[inline(always)]
@@ -89,8 +89,8 @@ impl Batch {
         self.len += 1;
     }
 
-    /// Adds `node(bit)` for each bit of `set`. Whole blocks are written, the surplus to be overwritten later, since
-    /// that costs less than the mispredicted end of a loop.
+    /// Adds `node(bit)` for each bit of `set`. It always writes whole blocks and lets the excess be overwritten later,
+    /// since that costs less than a mispredicted loop exit.
     #[inline(always)]
     pub fn extend<const BLOCK: usize>(&mut self, mut set: u64, node: impl Fn(u64) -> Node) {
         let mut start = self.len;
@@ -108,21 +108,21 @@ impl Batch {
         }
     }
 
-    /// Sums the tallies that are sure, and keeps only the other nodes.
+    /// Sums the move counts of the nodes that `count` resolves, and keeps only the unresolved nodes.
     #[inline(always)]
-    pub fn sift(&mut self, tally: impl Fn(Node) -> Tally) -> u64 {
+    pub fn filter(&mut self, count: impl Fn(Node) -> MoveCount) -> u64 {
         let (mut sum, mut kept) = (0u64, 0);
         for start in (0..self.len).step_by(CHUNK) {
-            let unsure = self.mask(
+            let unresolved = self.mask(
                 start,
                 #[inline(always)]
                 |node| {
-                    let tally = tally(node);
-                    sum = sum.wrapping_add(if tally.unsure { 0 } else { tally.moves });
-                    tally.unsure
+                    let count = count(node);
+                    sum = sum.wrapping_add(if count.unresolved { 0 } else { count.moves });
+                    count.unresolved
                 },
             );
-            for place in places(unsure) {
+            for place in set_bits(unresolved) {
                 self.set(kept, self.get(start + place));
                 kept += 1;
             }
@@ -138,10 +138,10 @@ impl Batch {
         let mut kept = 0;
         for start in (0..self.len).step_by(CHUNK) {
             let passed = self.mask(start, test);
-            for place in places(passed) {
+            for place in set_bits(passed) {
                 visit(self.get(start + place));
             }
-            for place in places(!passed & u64::MAX >> (start + CHUNK).saturating_sub(self.len)) {
+            for place in set_bits(!passed & u64::MAX >> (start + CHUNK).saturating_sub(self.len)) {
                 self.set(kept, self.get(start + place));
                 kept += 1;
             }
@@ -157,8 +157,8 @@ impl Batch {
         }
     }
 
-    /// One bit for each node of the chunk that begins at `start`. This is the loop that runs in vector lanes, so
-    /// `test` must be inlined and free of branches.
+    /// Tests the chunk that begins at `start`, and returns a bit for each node. This is the loop that is vectorised, so
+    /// `test` must be inlined and branchless.
     #[inline(always)]
     fn mask(&self, start: usize, mut test: impl FnMut(Node) -> bool) -> u64 {
         let chunk = start..self.len.min(start + CHUNK);
@@ -181,9 +181,9 @@ impl Batch {
     }
 }
 
-/// The places of the set bits, ascending.
+/// The indices of the set bits, ascending.
 #[inline(always)]
-fn places(mut set: u64) -> impl Iterator<Item = usize> {
+fn set_bits(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(
         #[inline(always)]
         move || {

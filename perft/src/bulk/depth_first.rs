@@ -1,4 +1,4 @@
-//! The plain count, for Frisian kings: a batch has no room for their moves in a row.
+//! A plain recursive perft, for Frisian positions with kings, since a batch does not store king streaks.
 
 use damier_board::{MoveList, Position};
 use damier_system::cpu::Cpu;

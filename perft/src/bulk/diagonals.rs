@@ -1,15 +1,15 @@
-//! Steps, flights and jumps of whole sets of pieces at once, with no branch.
+//! Branchless set-wise operations: the steps, slides and jumps of many pieces at once.
 
 use damier_board::Direction;
 
-/// What a step adds to a bit index. Opposite directions mirror each other in this order.
+/// The bit offset of each direction, ascending. Opposite directions are at mirrored indices.
 const OFFSETS: [i32; 4] = [
     Direction::UpLeft.offset(),
     Direction::UpRight.offset(),
     Direction::DownLeft.offset(),
     Direction::DownRight.offset(),
 ];
-/// The length of a step along each of the two axes.
+/// The bit offset of a step along each of the two diagonal axes.
 pub const AXES: [i32; 2] = [Direction::DownLeft.offset(), Direction::DownRight.offset()];
 
 #[inline(always)]
@@ -17,7 +17,7 @@ pub fn shift(set: u64, offset: i32) -> u64 {
     if offset < 0 { set >> -offset } else { set << offset }
 }
 
-/// A set and all that it reaches over empty squares in one direction: up to seven steps, by doubling.
+/// A Kogge-Stone fill: the set and all that it reaches over empty squares in one direction, in up to seven steps.
 #[inline(always)]
 pub fn slide(mut set: u64, empty: u64, step: i32) -> u64 {
     let two_empty = empty & shift(empty, step);
@@ -50,7 +50,7 @@ impl Diagonals {
         [self.along(other), self.along(-other)]
     }
 
-    /// The sets from which a capture can go on in a direction: all but the opposite one, whose victim is in the way.
+    /// The union of the sets from which a capture can continue in a direction: all but that of the opposite direction.
     #[inline(always)]
     pub fn leading_to(self, step: i32) -> u64 {
         let [left, right] = self.across(step);
@@ -83,7 +83,7 @@ impl Diagonals {
     }
 }
 
-/// The sum cannot overflow, and a debug build's check for that would be a branch.
+/// The bits set in both words together. The addition wraps, as an overflow check would be a branch in a debug build.
 #[inline(always)]
 pub fn count_both([first, second]: [u64; 2]) -> u64 {
     u64::from(first.count_ones()).wrapping_add(second.count_ones().into())

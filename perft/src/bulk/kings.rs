@@ -1,17 +1,17 @@
-//! The moves of a side with kings, as sets. Captures are counted by their landing squares, as those of men are.
+//! Set-wise move counting for a side with kings. Captures are counted by their landing squares, as those of men are.
 
 use damier_board::Side;
 
-use super::batch::{Node, Tally};
+use super::batch::{MoveCount, Node};
 use super::diagonals::{Diagonals, count_both, shift, slide};
 use super::men::Men;
 
-/// Sure unless a capture is due. Kings block each other, so no two reach a square in the same direction.
+/// Resolves quiet positions. Kings block each other, so no two reach a square in the same direction.
 #[inline(always)]
-pub fn tally_quiet(node: Node, turn: Side) -> Tally {
+pub fn count_quiet(node: Node, turn: Side) -> MoveCount {
     let kings = Kings::of(node);
-    let flights = Diagonals::new(|step| kings.flights(step));
-    Tally { moves: flights.count().wrapping_add(count_both(Men::of(node).steps(turn))), unsure: can_jump(node) }
+    let slides = Diagonals::new(|step| kings.quiet_moves(step));
+    MoveCount { moves: slides.count().wrapping_add(count_both(Men::of(node).steps(turn))), unresolved: can_jump(node) }
 }
 
 #[inline(always)]
@@ -24,11 +24,11 @@ pub fn king_can_jump(node: Node) -> bool {
     Kings::of(node).first_jumps().union() != 0
 }
 
-/// For a side that must capture. Sure of most captures of up to `JUMPS` pieces, which is 1, 2 or 3.
+/// For a side that must capture. Resolves most captures of up to `JUMPS` pieces, which is 1, 2 or 3.
 #[inline(always)]
-pub fn tally_captures<const JUMPS: u32>(node: Node) -> Tally {
+pub fn count_captures<const JUMPS: u32>(node: Node) -> MoveCount {
     let (men, kings) = (Men::of(node), Kings::of(node));
-    let mut chains = Chains { men: men.first_landings(), kings: kings.first_jumps(), doubts: 0 };
+    let mut chains = Chains { men: men.first_landings(), kings: kings.first_jumps(), unresolved: 0 };
     if JUMPS >= 2 {
         chains = chains.extended(men, kings);
     }
@@ -36,23 +36,23 @@ pub fn tally_captures<const JUMPS: u32>(node: Node) -> Tally {
         chains = chains.extended(men, kings);
     }
     let landings = kings.landings(chains.kings);
-    let (men, kings) = if JUMPS >= 3 { (men.lifted(), kings.lifted()) } else { (men, kings) };
+    let (men, kings) = if JUMPS >= 3 { (men.without_own(), kings.without_own()) } else { (men, kings) };
     let longer = men.landings_after(chains.men).union()
-        | Diagonals::new(|step| landings.leading_to(step) & kings.springboards(step)).union();
-    Tally { moves: landings.count().wrapping_add(chains.men.count()), unsure: chains.doubts | longer != 0 }
+        | Diagonals::new(|step| landings.leading_to(step) & kings.jump_starts(step)).union();
+    MoveCount { moves: landings.count().wrapping_add(chains.men.count()), unresolved: chains.unresolved | longer != 0 }
 }
 
-/// The longest chains of jumps so far, by the square right behind their last victim.
+/// The longest chains of jumps so far, each given by its direction and the square right behind its last victim.
 #[derive(Clone, Copy)]
 struct Chains {
     men: Diagonals,
     kings: Diagonals,
-    /// Not empty once two chains have merged, and so are counted as one.
-    doubts: u64,
+    /// Nonzero once two chains have merged, after which the sets would count them as one.
+    unresolved: u64,
 }
 
 impl Chains {
-    /// One jump longer, if any chain can be.
+    /// The chains extended by one jump if any can be, and otherwise unchanged.
     #[inline(always)]
     fn extended(self, men: Men, kings: Kings) -> Self {
         let (by_kings, merged) = kings.jumps_after(self.kings);
@@ -61,7 +61,7 @@ impl Chains {
         Self {
             men: by_men.if_else(goes_on, self.men),
             kings: by_kings.if_else(goes_on, self.kings),
-            doubts: self.doubts | merged | men.merged(self.men),
+            unresolved: self.unresolved | merged | men.merged(self.men),
         }
     }
 }
@@ -79,15 +79,15 @@ impl Kings {
         Self { own: node.own & node.kings, enemy: node.enemy, empty: node.empty() }
     }
 
-    /// A fourth jump may pass over the origin. With every king's square empty, none is missed.
+    /// Treats the kings' squares as empty, so that a fourth jump that passes over its origin is not missed.
     #[inline(always)]
-    fn lifted(self) -> Self {
+    fn without_own(self) -> Self {
         Self { empty: self.empty | self.own, ..self }
     }
 
-    /// A flight has up to nine steps, two more than a slide.
+    /// The targets of the quiet moves in one direction. A king moves up to nine steps, two more than `slide` covers.
     #[inline(always)]
-    fn flights(self, step: i32) -> u64 {
+    fn quiet_moves(self, step: i32) -> u64 {
         let reached = slide(self.own, self.empty, step);
         (reached | shift(self.empty, step) & shift(reached, 2 * step)) & self.empty
     }
@@ -102,10 +102,10 @@ impl Kings {
     #[inline(always)]
     fn jumps_after(self, jumps: Diagonals) -> (Diagonals, u64) {
         let landings = self.landings(jumps);
-        // Going straight on is the same capture from every landing square, so it sets off from the nearest only.
+        // Going straight on is the same capture from every landing square, so only the nearest one is a start.
         let starts = Diagonals::new(|step| {
             let [left, right] = landings.across(step);
-            (jumps.along(step) | left | right) & self.springboards(step)
+            (jumps.along(step) | left | right) & self.jump_starts(step)
         });
         let run_ups = Diagonals::new(|step| self.run_up(starts.along(step), step));
         let merged = Diagonals::new(|step| {
@@ -128,7 +128,7 @@ impl Kings {
 
     /// The victims of a jump in this direction, and the empty squares from which a king could make it.
     #[inline(always)]
-    fn springboards(self, step: i32) -> u64 {
+    fn jump_starts(self, step: i32) -> u64 {
         slide(self.enemy & shift(self.empty, -step), self.empty, -step)
     }
 }

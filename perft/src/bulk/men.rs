@@ -1,12 +1,11 @@
-//! The moves of men, as sets.
+//! Set-wise move counting for men.
 //!
-//! Within three jumps no piece can meet its own origin or a victim again, unless it turns straight back. So each
-//! chain of jumps that never turns back is a capture of its own, and sets of landing squares can count them for as
-//! long as no two chains merge.
+//! Within three jumps a piece cannot return to its origin or to a victim, unless it turns straight back. So each
+//! chain that never turns back is a distinct capture, and landing squares count the captures until two chains merge.
 
 use damier_board::Side;
 
-use super::batch::{Node, Tally};
+use super::batch::{MoveCount, Node};
 use super::diagonals::{AXES, Diagonals, count_both, shift};
 
 #[derive(Clone, Copy)]
@@ -22,13 +21,13 @@ impl Men {
         Self { own: node.own & !node.kings, enemy: node.enemy, empty: node.empty() }
     }
 
-    /// The same as [`of`](Self::of), where the side to move has no king.
+    /// A cheaper [`of`](Self::of), for when the side to move has no king.
     #[inline(always)]
     pub fn alone(node: Node) -> Self {
         Self { own: node.own, enemy: node.enemy, empty: node.empty() }
     }
 
-    /// For each axis, the lower bit of every step forward: White's target, Black's origin.
+    /// For each axis, the quiet moves, each given by its lower square: the target for White, the origin for Black.
     #[inline(always)]
     pub fn steps(self, turn: Side) -> [u64; 2] {
         let (lower, higher) = if turn == Side::White { (self.empty, self.own) } else { (self.own, self.empty) };
@@ -49,27 +48,27 @@ impl Men {
 
     #[inline(always)]
     pub fn can_jump_twice(self) -> bool {
-        self.first_landings().union() & self.springboards() != 0
+        self.first_landings().union() & self.jump_starts() != 0
     }
 
-    /// Sure unless a capture takes more than one piece.
+    /// Resolves quiet positions and captures of one piece.
     #[inline(always)]
-    pub fn tally_short(self, turn: Side) -> Tally {
+    pub fn count_short(self, turn: Side) -> MoveCount {
         let (victims, steps) = (self.victims(), self.steps(turn));
         let if_quiet = if victims[0] | victims[1] == 0 { u64::MAX } else { 0 };
         let moves = count_both([victims[0] | steps[0] & if_quiet, victims[1] | steps[1] & if_quiet]);
-        Tally { moves, unsure: self.can_jump_twice() }
+        MoveCount { moves, unresolved: self.can_jump_twice() }
     }
 
-    /// For men that can jump twice. Sure of most captures of two or three pieces.
+    /// For positions in which a man can jump twice. Resolves most captures of two or three pieces.
     #[inline(always)]
-    pub fn tally_long(self) -> Tally {
+    pub fn count_long(self) -> MoveCount {
         let second = self.landings_after(self.first_landings());
         let third = self.landings_after(second);
         let has_third = third.union() != 0;
-        let fourth = self.lifted().landings_after(third);
-        let doubts = self.merged(self.first_landings()) | fourth.union() | if has_third { second.shared() } else { 0 };
-        Tally { moves: third.if_else(has_third, second).count(), unsure: doubts != 0 }
+        let fourth = self.without_own().landings_after(third);
+        let unsure = self.merged(self.first_landings()) | fourth.union() | if has_third { second.shared() } else { 0 };
+        MoveCount { moves: third.if_else(has_third, second).count(), unresolved: unsure != 0 }
     }
 
     #[inline(always)]
@@ -86,12 +85,12 @@ impl Men {
     /// The squares where two chains land and from which they might go on.
     #[inline(always)]
     pub fn merged(self, landings: Diagonals) -> u64 {
-        landings.shared() & self.springboards()
+        landings.shared() & self.jump_starts()
     }
 
-    /// A fourth jump may end on the origin. With every man's square empty, none is missed.
+    /// Treats the men's squares as empty, so that a fourth jump that ends on its origin is not missed.
     #[inline(always)]
-    pub fn lifted(self) -> Self {
+    pub fn without_own(self) -> Self {
         Self { empty: self.empty | self.own, ..self }
     }
 
@@ -108,7 +107,7 @@ impl Men {
 
     /// The empty squares from which a man could jump.
     #[inline(always)]
-    fn springboards(self) -> u64 {
+    fn jump_starts(self) -> u64 {
         Diagonals::new(|step| shift(self.exposed(step) & self.exposed(-step), step)).union()
     }
 }

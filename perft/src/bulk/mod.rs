@@ -1,8 +1,9 @@
 //! Counts the last plies of a tree breadth first, a batch of positions at a time.
 //!
 //! A depth-first count spends most of its time on mispredicted branches. Here each batch passes through a series of
-//! sieves with no branch, which the compiler spreads over vector lanes. Each sieve settles the common cases and
-//! leaves the rest to the next; only rare long captures reach a move list.
+//! branchless filters, which the compiler vectorises. Each filter resolves the common cases and leaves the rest to the
+//! next, so only rare long captures need a move list. For that speed the filters restate how pieces move and capture,
+//! and tests compare them with `damier-board`.
 
 mod batch;
 mod depth_first;
@@ -14,12 +15,12 @@ mod men;
 use damier_board::{MoveList, NormalGame, Position, Ruleset, Side, Variant};
 use damier_system::cpu::Cpu;
 
-use self::batch::{Batch, Node, Tally};
+use self::batch::{Batch, MoveCount, Node};
 use self::diagonals::AXES;
 use self::frisian::{FrisianMen, LINES};
 use self::men::Men;
 
-/// A closure over a node that is sure to be inlined, and so compiled for the CPU level of its caller.
+/// A closure over a node that is always inlined, and so compiled for the instruction set of its caller.
 macro_rules! inlined {
     (|$node:ident| $body:expr) => {
         std::convert::identity(
@@ -29,18 +30,18 @@ macro_rules! inlined {
     };
 }
 
-/// The deepest tree that a [`Counter`] takes. Its count is far from overflowing.
+/// The maximum depth of a [`BulkCounter`]. A count at this depth is far from overflowing.
 pub const MAX_PLIES: u32 = 6;
 
-/// The positions of one ply that wait their turn, by whether the side to move may have a king.
+/// The pending positions of one ply: those in which the side to move has no king, and those in which it has one.
 type Ply = [Batch; 2];
 
 /// One thread's batches, all empty between counts.
-pub struct Counter {
+pub struct BulkCounter {
     batches: Vec<Batch>,
 }
 
-impl Counter {
+impl BulkCounter {
     pub fn new() -> Self {
         Self { batches: vec![Batch::EMPTY; 2 * MAX_PLIES as usize] }
     }
@@ -56,7 +57,7 @@ impl Counter {
         let mut leaves = 0;
         while let Some((ply, deeper)) = plies.split_first_mut() {
             for (batch, with_kings) in ply.iter_mut().zip([false, true]).filter(|(batch, _)| !batch.is_empty()) {
-                leaves += settle(cpu, batch, with_kings, turn, variant, deeper);
+                leaves += flush(cpu, batch, with_kings, turn, variant, deeper);
             }
             (plies, turn) = (deeper, turn.opponent());
         }
@@ -64,20 +65,13 @@ impl Counter {
     }
 }
 
-/// Empties a batch into the deeper plies, and returns the leaves that were counted on the way.
+/// Empties a batch, by counting its moves at the last ply or else by expanding it. Returns the leaves counted.
 #[inline(never)]
-fn settle<C: Cpu>(
-    cpu: C,
-    batch: &mut Batch,
-    with_kings: bool,
-    turn: Side,
-    variant: Variant,
-    deeper: &mut [Ply],
-) -> u64 {
+fn flush<C: Cpu>(cpu: C, batch: &mut Batch, with_kings: bool, turn: Side, variant: Variant, deeper: &mut [Ply]) -> u64 {
     if variant.ends_at_crowning() {
         cpu.run(
             #[inline(always)]
-            || batch.sift(inlined!(|node| Tally { moves: 0, unsure: node.crowned(turn).kings == 0 })),
+            || batch.filter(inlined!(|node| MoveCount { moves: 0, unresolved: node.crowned(turn).kings == 0 })),
         );
     }
     if with_kings && variant.limits_king_streaks() {
@@ -105,47 +99,47 @@ fn settle<C: Cpu>(
             ),
         };
     };
-    let mover = Mover { cpu, turn, variant, ply, deeper, leaves: 0 };
+    let expander = Expander { cpu, turn, variant, ply, deeper, leaves: 0 };
     if with_kings {
         cpu.run(
             #[inline(always)]
-            move || mover.move_with_kings(batch),
+            move || expander.expand_with_kings(batch),
         )
     } else if variant.captures_orthogonally() {
         cpu.run(
             #[inline(always)]
-            move || mover.move_frisian_men(batch),
+            move || expander.expand_frisian_men(batch),
         )
     } else {
         cpu.run(
             #[inline(always)]
-            move || mover.move_men(batch),
+            move || expander.expand_men(batch),
         )
     }
 }
 
 #[inline(always)]
 fn count_frisian_men(batch: &mut Batch, turn: Side, variant: Variant) -> u64 {
-    let mut leaves = batch.sift(inlined!(|node| FrisianMen::of(node.crowned(turn)).tally_short(turn)));
-    leaves += batch.sift(inlined!(|node| FrisianMen::of(node.crowned(turn)).tally_double()));
+    let mut leaves = batch.filter(inlined!(|node| FrisianMen(node.crowned(turn)).count_short(turn)));
+    leaves += batch.filter(inlined!(|node| FrisianMen(node.crowned(turn)).count_double()));
     leaves + count_listed_captures(batch, turn, variant)
 }
 
-/// Men that capture diagonally do so alike in all variants, so the generator is spared its tests of the variant.
+/// Men capture alike in all diagonal variants, so passing `Variant::Normal` spares the generator its variant tests.
 #[inline(always)]
 fn count_men(batch: &mut Batch, turn: Side) -> u64 {
-    let mut leaves = batch.sift(inlined!(|node| Men::alone(node).tally_short(turn)));
-    leaves += batch.sift(inlined!(|node| Men::alone(node).tally_long()));
+    let mut leaves = batch.filter(inlined!(|node| Men::alone(node).count_short(turn)));
+    leaves += batch.filter(inlined!(|node| Men::alone(node).count_long()));
     leaves + count_listed_captures(batch, turn, Variant::Normal)
 }
 
 #[inline(always)]
 fn count_with_kings(batch: &mut Batch, turn: Side, variant: Variant) -> u64 {
-    let mut leaves = batch.sift(inlined!(|node| kings::tally_quiet(node, turn)));
+    let mut leaves = batch.filter(inlined!(|node| kings::count_quiet(node, turn)));
     if !variant.halts_behind_king() {
-        leaves += batch.sift(inlined!(|node| kings::tally_captures::<1>(node)));
-        leaves += batch.sift(inlined!(|node| kings::tally_captures::<2>(node)));
-        leaves += batch.sift(inlined!(|node| kings::tally_captures::<3>(node)));
+        leaves += batch.filter(inlined!(|node| kings::count_captures::<1>(node)));
+        leaves += batch.filter(inlined!(|node| kings::count_captures::<2>(node)));
+        leaves += batch.filter(inlined!(|node| kings::count_captures::<3>(node)));
     }
     leaves + count_listed_captures(batch, turn, variant)
 }
@@ -160,8 +154,8 @@ fn count_listed_captures(batch: &mut Batch, turn: Side, variant: Variant) -> u64
     count
 }
 
-/// Plays the moves of `turn` into the next ply.
-struct Mover<'a, C> {
+/// Makes the moves of a batch's positions, and adds the resulting positions to the next ply's batches.
+struct Expander<'a, C> {
     cpu: C,
     turn: Side,
     variant: Variant,
@@ -170,9 +164,9 @@ struct Mover<'a, C> {
     leaves: u64,
 }
 
-impl<C: Cpu> Mover<'_, C> {
+impl<C: Cpu> Expander<'_, C> {
     #[inline(always)]
-    fn move_men(mut self, batch: &mut Batch) -> u64 {
+    fn expand_men(mut self, batch: &mut Batch) -> u64 {
         let is_quiet = inlined!(|node| !Men::alone(node).can_jump());
         let takes_one = inlined!(|node| !Men::alone(node).can_jump_twice());
         batch.extract(is_quiet, inlined!(|node| self.step_men(node.crowned(self.turn))));
@@ -181,23 +175,23 @@ impl<C: Cpu> Mover<'_, C> {
     }
 
     #[inline(always)]
-    fn move_frisian_men(mut self, batch: &mut Batch) -> u64 {
+    fn expand_frisian_men(mut self, batch: &mut Batch) -> u64 {
         let turn = self.turn;
-        let is_quiet = inlined!(|node| !FrisianMen::of(node).can_jump());
-        let takes_one_man = inlined!(|node| FrisianMen::of(node.crowned(turn)).takes_one_man_at_most());
+        let is_quiet = inlined!(|node| !FrisianMen(node).can_jump());
+        let takes_one_man = inlined!(|node| FrisianMen(node.crowned(turn)).takes_one_man_at_most());
         batch.extract(is_quiet, inlined!(|node| self.step_men(node.crowned(turn))));
         batch.extract(
             takes_one_man,
-            inlined!(|node| self.jump_over(node.crowned(turn), FrisianMen::of(node).victims(), LINES)),
+            inlined!(|node| self.jump_over(node.crowned(turn), FrisianMen(node).victims(), LINES)),
         );
         self.play_listed_captures(batch, self.variant)
     }
 
     #[inline(always)]
-    fn move_with_kings(mut self, batch: &mut Batch) -> u64 {
+    fn expand_with_kings(mut self, batch: &mut Batch) -> u64 {
         let is_quiet = inlined!(|node| !kings::can_jump(node));
         let man_takes_one = inlined!(|node| !(kings::king_can_jump(node) | Men::of(node).can_jump_twice()));
-        batch.extract(is_quiet, inlined!(|node| self.step_and_fly(node.crowned(self.turn))));
+        batch.extract(is_quiet, inlined!(|node| self.step_men_and_kings(node.crowned(self.turn))));
         batch.extract(man_takes_one, inlined!(|node| self.jump_once(node.crowned(self.turn))));
         self.play_listed_captures(batch, self.variant)
     }
@@ -233,7 +227,7 @@ impl<C: Cpu> Mover<'_, C> {
     }
 
     #[inline(always)]
-    fn step_and_fly(&mut self, node: Node) {
+    fn step_men_and_kings(&mut self, node: Node) {
         self.step_men(node);
         let position = node.position(self.turn, self.variant);
         for king in position.own() & position.kings() {
@@ -264,13 +258,13 @@ impl<C: Cpu> Mover<'_, C> {
         self.leaves
     }
 
-    /// The batch for the children of a crowned node, with room in it.
+    /// The batch for the children of `parent`, whose crowning must be applied. A full batch is flushed first.
     #[inline(always)]
     fn batch_after(&mut self, parent: Node) -> &mut Batch {
         let with_kings = parent.enemy & parent.kings != 0;
         let batch = &mut self.ply[usize::from(with_kings)];
         if batch.is_full() {
-            self.leaves += settle(self.cpu, batch, with_kings, self.turn.opponent(), self.variant, self.deeper);
+            self.leaves += flush(self.cpu, batch, with_kings, self.turn.opponent(), self.variant, self.deeper);
         }
         batch
     }

@@ -10,37 +10,37 @@ use damier_perft::against::{Disagreement, bisect, read_divide};
 
 const MAX_OUTPUT_MIB: u64 = 16;
 
-pub fn compare(perft: &Perft, command: &str, root: &Position, most_depth: u32) -> anyhow::Result<ExitCode> {
-    ensure!(most_depth > 0, "a divide begins at depth 1, so depth 0 would compare nothing");
+pub fn compare(perft: &Perft, command: &str, root: &Position, max_depth: u32) -> anyhow::Result<ExitCode> {
+    ensure!(max_depth > 0, "a divide begins at depth 1, so depth 0 would compare nothing");
     let template = with_placeholders(command)?;
-    let found = bisect(perft, root, most_depth, |position, depth| {
+    let found = bisect(perft, root, max_depth, |position, depth| {
         let words: Vec<_> = template.iter().map(|word| filled(word, position, depth)).collect();
         let output = output_of(&words).with_context(|| words.join(" "))?;
-        let parts = read_divide(&output, depth);
+        let entries = read_divide(&output, depth);
         ensure!(
-            !parts.is_empty() || position != root || !root.has_move(),
+            !entries.is_empty() || position != root || !root.has_move(),
             "{}: no line of its output has a move and its count, such as \"32-28 81\"",
             words.join(" ")
         );
-        Ok(parts)
+        Ok(entries)
     })?;
 
     let mut out = io::stdout().lock();
-    let Some(Disagreement { line, position, faults }) = found else {
-        writeln!(out, "agree to depth {most_depth}")?;
+    let Some(Disagreement { line, position, mismatches }) = found else {
+        writeln!(out, "agree to depth {max_depth}")?;
         return Ok(ExitCode::SUCCESS);
     };
     if !line.is_empty() {
         writeln!(out, "after: {}", line.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))?;
     }
-    for fault in faults {
-        writeln!(out, "{fault}")?;
+    for mismatch in mismatches {
+        writeln!(out, "{mismatch}")?;
     }
     writeln!(out, "disagree at {position}")?;
     Ok(ExitCode::FAILURE)
 }
 
-/// The command's words, with the depth and the FEN added where it has no place for them.
+/// Splits the command into words, and appends placeholders for the depth and the FEN if it has none.
 fn with_placeholders(command: &str) -> anyhow::Result<Vec<String>> {
     let mut words = damier_arena::split_command(command).context("--against")?;
     ensure!(!words.is_empty(), "--against names no program");
@@ -59,18 +59,18 @@ fn filled(word: &str, position: &Position, depth: u32) -> String {
         .replace("{hub}", &position.to_hub())
 }
 
-/// The program's standard error is ours, so that its author sees why it fails.
+/// Runs the program and returns its output. It inherits standard error, so that its author sees why it fails.
 fn output_of(words: &[String]) -> anyhow::Result<String> {
     let mut command = Command::new(&words[0]);
     let mut child =
         command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::piped()).spawn().context("cannot start")?;
-    let (mut bytes, most) = (Vec::new(), MAX_OUTPUT_MIB << 20);
-    let length = child.stdout.take().context("no output")?.take(most + 1).read_to_end(&mut bytes)? as u64;
-    if length > most {
+    let (mut bytes, max) = (Vec::new(), MAX_OUTPUT_MIB << 20);
+    let length = child.stdout.take().context("no output")?.take(max + 1).read_to_end(&mut bytes)? as u64;
+    if length > max {
         child.kill()?;
     }
     let status = child.wait()?;
-    ensure!(length <= most, "printed more than {MAX_OUTPUT_MIB} MiB");
+    ensure!(length <= max, "printed more than {MAX_OUTPUT_MIB} MiB");
     ensure!(status.success(), "failed ({status})");
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

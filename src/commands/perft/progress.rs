@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use damier_perft::WHOLE;
+use damier_perft::PROGRESS_TOTAL;
 use indicatif::ProgressBar;
 
 use crate::terminal;
 
-/// A bar that appears only once a run has proved long.
+/// A progress bar that appears only once a count has run for half a second.
 pub struct Progress {
     pub bar: ProgressBar,
     done: AtomicU64,
@@ -25,7 +25,7 @@ impl Progress {
     pub fn advance(&self, share: u64) {
         let done = self.done.fetch_add(share, Ordering::Relaxed) + share;
         if !self.bar.is_hidden() && self.bar.elapsed() > Self::DELAY {
-            self.bar.set_position(done * Self::PARTS / WHOLE);
+            self.bar.set_position(done * Self::PARTS / PROGRESS_TOTAL);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use damier_board::{Position, Variant};
+use damier_board::Variant;
 use damier_pdn::text::Encoding;
 use damier_perft::suite::{self, Case, Count};
 use damier_perft::{Perft, PerftError};
@@ -19,7 +19,7 @@ pub fn check(perft: &Perft, path: &Path, encoding: Encoding, variant: Variant, d
     ensure!(depth > 0, "a suite's counts begin at depth 1, so depth 0 would check nothing");
     let bytes = read_limited(path, MAX_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
     let text = encoding.decode(&bytes);
-    // A first pass refuses a bad file before any counting, and weighs the work for the bar.
+    // A first pass refuses a bad file before any counting, and adds up the work for the progress bar.
     let (mut all_leaves, mut lines) = (0.0, 0);
     for case in suite::cases(&text, variant) {
         let case = case.with_context(|| path.display().to_string())?;
@@ -31,9 +31,9 @@ pub fn check(perft: &Perft, path: &Path, encoding: Encoding, variant: Variant, d
 
     let (progress, mut passed, mut failed) = (Progress::new(), 0, 0);
     for case in suite::cases(&text, variant).flatten().filter(|case| within(case, depth).next().is_some()) {
-        let advance = |share, expected| progress.advance((share as f64 * (expected as f64 / all_leaves)) as u64);
+        let on_progress = |share, expected| progress.advance((share as f64 * (expected as f64 / all_leaves)) as u64);
         let place = || format!("{}: line {}", path.display(), case.line);
-        match first_mismatch(perft, &case, depth, &advance).with_context(place)? {
+        match first_mismatch(perft, &case, depth, &on_progress).with_context(place)? {
             Some(mismatch) => {
                 failed += 1;
                 progress.bar.suspend(|| writeln!(io::stdout(), "{}: {mismatch}", place()))?;
@@ -49,20 +49,17 @@ pub fn check(perft: &Perft, path: &Path, encoding: Encoding, variant: Variant, d
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// `advance` is told a finished share of one count, and what that count should be.
+/// Describes the first wrong count of a case. `on_progress` gets a finished share of a count, and its expected leaves.
 fn first_mismatch(
     perft: &Perft,
     case: &Case,
-    most_depth: u32,
-    advance: &(dyn Fn(u64, u64) + Sync),
+    max_depth: u32,
+    on_progress: &(dyn Fn(u64, u64) + Sync),
 ) -> Result<Option<String>, PerftError> {
-    for Count { depth, leaves: expected } in within(case, most_depth) {
-        let counted = perft.count(&case.position, depth, &|share| advance(share, expected))?;
+    for Count { depth, leaves: expected } in within(case, max_depth) {
+        let counted = perft.count(&case.position, depth, &|share| on_progress(share, expected))?;
         if counted != expected {
-            return Ok(Some(format!(
-                "{} at depth {depth}: expected {expected}, counted {counted}",
-                named(&case.position)
-            )));
+            return Ok(Some(format!("{:?} at depth {depth}: expected {expected}, counted {counted}", case.position)));
         }
     }
     Ok(None)
@@ -70,10 +67,4 @@ fn first_mismatch(
 
 fn within(case: &Case, depth: u32) -> impl Iterator<Item = Count> {
     case.counts.iter().copied().filter(move |count| count.depth <= depth)
-}
-
-/// As a suite's line begins.
-fn named(position: &Position) -> String {
-    let variant = position.variant();
-    if variant == Variant::default() { position.to_string() } else { format!("{variant} {position}") }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use damier_engine::endgame::{self, Family, MaterialError, Slice};
-use damier_tablegen::{Builder, Cost};
+use damier_tablegen::{BuildCost, Builder};
 use indicatif::{HumanBytes, HumanDuration};
 
 use super::{material_in, piece_count, progress_bar};
@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn plan(&self, family: Family) -> anyhow::Result<Vec<Slice>> {
+    fn slices(&self, family: Family) -> anyhow::Result<Vec<Slice>> {
         if let Some(material) = &self.material {
             return Ok(Slice::needed_for(material_in(family, material)?));
         }
@@ -37,13 +37,13 @@ impl Args {
 }
 
 pub fn run(args: &Args, family: Family, dir: Option<&Path>) -> anyhow::Result<ExitCode> {
-    let plan = args.plan(family)?;
+    let slices = args.slices(family)?;
     let dir =
         dir.map(Path::to_owned).or_else(endgame::default_dir).context("there is no data directory: give --dir")?;
     let mut builder = Builder::new(&dir, || {
         let _ = writeln!(io::stderr(), "waiting for another build in {} to end", dir.display());
     })?;
-    let (to_build, damaged) = builder.resume(&plan)?;
+    let (to_build, damaged) = builder.resume(&slices)?;
     let outputs = to_build.iter().map(|slice| dir.join(slice.file_name()));
     outputs.fold(Paths::default(), |paths, file| paths.and("the table", &file, paths::output())).check()?;
     for file in damaged {
@@ -51,7 +51,7 @@ pub fn run(args: &Args, family: Family, dir: Option<&Path>) -> anyhow::Result<Ex
     }
     let mut out = io::stdout().lock();
     if !to_build.is_empty() {
-        let cost = Cost::of(&to_build);
+        let cost = BuildCost::of(&to_build);
         let (disk, memory) = (HumanBytes(cost.disk_bytes), HumanBytes(cost.memory_bytes));
         let time = HumanDuration(cost.work / rayon::current_num_threads().min(flags::all_cores()) as u32);
         writeln!(out, "building {} slices in {}", to_build.len(), dir.display())?;
@@ -66,6 +66,6 @@ pub fn run(args: &Args, family: Family, dir: Option<&Path>) -> anyhow::Result<Ex
         bar.inc(slice.entries());
     }
     drop(bar);
-    writeln!(out, "{} slices built, {} already there", to_build.len(), plan.len() - to_build.len())?;
+    writeln!(out, "{} slices built, {} already there", to_build.len(), slices.len() - to_build.len())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -73,16 +73,16 @@ fn material_in(family: Family, digits: &str) -> Result<Material, MaterialError> 
 /// Opens the tables of one variant.
 fn open(dir: Option<&Path>, family: Family, max_pieces: u32) -> io::Result<Tablebases> {
     let wanted = |it: Material| it.family().variant() == family.variant() && it.pieces() <= max_pieces;
-    Ok(open_where(dir, wanted, Tablebases::CHECKED_AT_ONCE)?.0)
+    Ok(open_where(dir, wanted, Tablebases::EAGER_BYTES)?.0)
 }
 
-/// Opens tables, names each file that is left out, and counts those that are left out at once.
-fn open_where(dir: Option<&Path>, wanted: impl Fn(Material) -> bool, at_once: u64) -> io::Result<(Tablebases, usize)> {
+/// Opens tables and warns of each unusable file. It also returns the number of those found while opening.
+fn open_where(dir: Option<&Path>, wanted: impl Fn(Material) -> bool, eager: u64) -> io::Result<(Tablebases, usize)> {
     if let Some(dir) = dir.filter(|dir| !dir.exists()) {
         writeln!(io::stderr(), "warning: there is no directory {}: only the built-in tables are used", dir.display())?;
     }
     let (tables, left_out) = match dir.map(Path::to_owned).or_else(endgame::default_dir) {
-        Some(dir) => Tablebases::open_where(&dir, wanted, at_once),
+        Some(dir) => Tablebases::open_where(&dir, wanted, eager),
         None => (Tablebases::built_in_where(wanted), Vec::new()),
     };
     let (count, warn) = (left_out.len(), |file| writeln!(io::stderr(), "warning: {file}"));

@@ -21,8 +21,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// Such a question gets the result with no count, as published tables give it.
-    fn is_position_alone(&self) -> bool {
+    /// A probe of a bare position gets the result without the move-count rules, as published tables give it.
+    fn is_bare_position(&self) -> bool {
         self.setup.moves.is_none() && !self.rules.long_diagonal && self.rules.draw_rules.is_none()
     }
 }
@@ -30,14 +30,14 @@ impl Args {
 pub fn run(args: &Args, variant: Variant, dir: Option<&Path>) -> anyhow::Result<ExitCode> {
     let (family, game) = (Family::of(variant)?, args.setup.game(variant, args.rules.get())?);
     let (position, counters) = (game.position(), game.counters());
-    let (pieces, most) = (position.occupied().count(), family.max_pieces());
-    let tables = open(dir, family, if pieces <= most { pieces.max(2) } else { 0 })?;
+    let (pieces, max) = (position.occupied().count(), family.max_pieces());
+    let tables = open(dir, family, if pieces <= max { pieces.max(2) } else { 0 })?;
     let mut out = io::stdout().lock();
     let Some(outcome) = tables.probe(position) else {
-        if pieces <= most {
+        if pieces <= max {
             writeln!(out, "no table has this position: see `{}`", build_command(family, pieces))?;
         } else {
-            writeln!(out, "the position has {pieces} pieces, and tables have at most {most}")?;
+            writeln!(out, "the position has {pieces} pieces, and tables have at most {max}")?;
         }
         writeln!(out, "unknown")?;
         return Ok(ExitCode::SUCCESS);
@@ -60,7 +60,7 @@ pub fn run(args: &Args, variant: Variant, dir: Option<&Path>) -> anyhow::Result<
         writeln!(out, "line: {line}")?;
     }
     match ending {
-        _ if family == Family::Normal && args.is_position_alone() => writeln!(out, "{outcome}")?,
+        _ if family == Family::Normal && args.is_bare_position() => writeln!(out, "{outcome}")?,
         Some(ending) => writeln!(out, "{}", ending.outcome)?,
         None => writeln!(out, "unknown")?,
     }
@@ -76,7 +76,7 @@ fn best_line(tables: &Tablebases, game: &Game) -> Option<String> {
     (!words.is_empty()).then(|| words.join(" "))
 }
 
-/// A result that ignores the rules that count moves, and what those rules make of it.
+/// Describes a result that ignores the move-count rules, adding its distance or that those rules make it a draw.
 fn describe(outcome: Option<Wdl>, ending: Option<Ending>) -> String {
     let plies = |ending: Ending| match ending.plies {
         1 => "1 ply".to_owned(),

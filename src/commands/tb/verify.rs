@@ -23,7 +23,7 @@ pub struct Args {
     seed: u64,
 }
 
-/// With no family chosen, it checks the normal game's tables and the files of all others.
+/// Without `--variant`, this checks the normal game's tables, and those of other variants that are files.
 pub fn run(args: &Args, chosen: Option<Family>, dir: Option<&Path>) -> anyhow::Result<ExitCode> {
     if let Some(dir) = dir {
         dir.read_dir().with_context(|| format!("cannot read {}", dir.display()))?;

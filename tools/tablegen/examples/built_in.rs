@@ -1,8 +1,7 @@
-//! Makes the tables that the binary holds, and writes them to `endgame/data`.
+//! Builds the tables that are embedded in the binary, and writes them to `endgame/data`.
 
 use std::error::Error;
 use std::fs;
-use std::path::Path;
 
 use damier_endgame::{Family, Slice};
 use damier_tablegen::Builder;
@@ -14,12 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (mut slices, _) = builder.resume(&Slice::up_to(family, family.built_in_pieces()))?;
         slices.iter().try_for_each(|&slice| builder.build(slice).map(drop))?;
         slices.sort_by_key(|slice| slice.file_name());
-        let files: Result<Vec<_>, _> =
-            slices.iter().map(|slice| fs::read(dir.path().join(slice.file_name()))).collect();
-        fs::write(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../endgame/data/{family}.dtb")),
-            files?.concat(),
-        )?;
+        let files: Result<Vec<_>, _> = slices.iter().map(|it| fs::read(dir.path().join(it.file_name()))).collect();
+        fs::write(format!("{}/../../endgame/data/{family}.dtb", env!("CARGO_MANIFEST_DIR")), files?.concat())?;
     }
     Ok(())
 }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use damier_board::Side;
-use damier_endgame::layout::{Cut, Layout};
-use damier_endgame::{FileFault, LeftOut, Slice, Tablebases, directory, table};
+use damier_endgame::layout::{Layout, Partition};
+use damier_endgame::{LeftOut, Slice, TableFileError, Tablebases, directory, table};
 use damier_system::file::write_whole;
 
-use crate::results::Results;
-use crate::unpacked::{Known, Unpacked};
+use crate::unpacked::{TableCache, Unpacked};
+use crate::wdl::PackedWdl;
 use crate::{CheckError, men, pack};
 
 #[derive(Debug, thiserror::Error)]
@@ -20,60 +20,60 @@ pub enum BuildError {
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("{} is kept as it is: {}", .0.path.display(), .0.cause)]
-    NotOurs(LeftOut),
+    NotAFile(LeftOut),
     #[error("{} cannot be read back: {}", .0.path.display(), .0.cause)]
     ReadBack(LeftOut),
     #[error(transparent)]
     Table(#[from] CheckError),
 }
 
-/// What building some slices will take, roughly.
+/// An estimate of the resources needed to build some slices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cost {
+pub struct BuildCost {
     pub disk_bytes: u64,
     pub memory_bytes: u64,
     /// The time on one core.
     pub work: Duration,
 }
 
-impl Cost {
-    /// Scales the figures in `docs/endgames.md`.
+impl BuildCost {
+    /// Extrapolates from the measurements in `docs/endgames.md`.
     pub fn of(slices: &[Slice]) -> Self {
         const ENTRIES_PER_DISK_BYTE: u64 = 20;
-        const KEPT_UNPACKED_BYTES: u64 = 100 << 20;
+        const CACHE_BYTES: u64 = 100 << 20;
         let nanoseconds_per_entry = |slice: &Slice| if slice.material().pieces() < 6 { 90 } else { 120 };
         // With no man, the whole slice is one cell, of which the solver holds more copies.
         let memory = |slice: &Slice| slice.entries() * if slice.material().men() == 0 { 4 } else { 2 };
         Self {
             disk_bytes: slices.iter().map(|slice| slice.entries()).sum::<u64>() / ENTRIES_PER_DISK_BYTE,
-            memory_bytes: KEPT_UNPACKED_BYTES + slices.iter().map(memory).max().unwrap_or(0),
+            memory_bytes: CACHE_BYTES + slices.iter().map(memory).max().unwrap_or(0),
             work: Duration::from_nanos(slices.iter().map(|slice| slice.entries() * nanoseconds_per_entry(slice)).sum()),
         }
     }
 }
 
-/// The one builder of a directory. Each file appears whole, so a build that is killed loses only its current slice.
+/// Builds tables in a directory, which it locks. Files are written atomically, so a killed build loses only one slice.
 pub struct Builder {
     dir: PathBuf,
-    known: Known,
+    cache: TableCache,
     _lock: File,
 }
 
 impl Builder {
-    /// Makes the directory if need be. If another builder has it, calls `on_wait` and waits for that one to end.
+    /// Creates the directory if need be. If another builder has locked it, calls `on_wait` and waits for the lock.
     pub fn new(dir: &Path, on_wait: impl FnOnce()) -> Result<Self, BuildError> {
         let lock = lock(dir, on_wait).map_err(|source| BuildError::Write { path: dir.to_owned(), source })?;
-        Ok(Self { dir: dir.to_owned(), known: Known::new(Tablebases::none()), _lock: lock })
+        Ok(Self { dir: dir.to_owned(), cache: TableCache::new(Tablebases::none()), _lock: lock })
     }
 
-    /// The slices of `plan` that are left to build, and the damaged files among them.
-    pub fn resume(&self, plan: &[Slice]) -> Result<(Vec<Slice>, Vec<LeftOut>), BuildError> {
+    /// Those of `slices` that are left to build, and the damaged files among them.
+    pub fn resume(&self, slices: &[Slice]) -> Result<(Vec<Slice>, Vec<LeftOut>), BuildError> {
         let (mut to_build, mut damaged) = (Vec::new(), Vec::new());
-        for &slice in plan {
+        for &slice in slices {
             match directory::load(&self.dir, slice) {
                 Ok(_) => continue,
-                Err(LeftOut { cause: FileFault::Missing, .. }) => {}
-                Err(file @ LeftOut { cause: FileFault::NotAFile, .. }) => return Err(BuildError::NotOurs(file)),
+                Err(LeftOut { cause: TableFileError::Missing, .. }) => {}
+                Err(file @ LeftOut { cause: TableFileError::NotAFile, .. }) => return Err(BuildError::NotAFile(file)),
                 Err(file) => damaged.push(file),
             }
             to_build.push(slice);
@@ -81,37 +81,37 @@ impl Builder {
         Ok((to_build, damaged))
     }
 
-    /// Solves a slice, all of whose successors are there, and writes its file. Returns the file's size.
+    /// Solves a slice and writes its file, whose size it returns. The slices that it leads to must already be built.
     pub fn build(&mut self, slice: Slice) -> Result<u64, BuildError> {
         self.open_successors(slice)?;
-        let solved = men::solve(Layout::of(slice), &self.known).ok_or(CheckError::LacksSuccessors(slice))?;
+        let solved = men::solve(Layout::of(slice), &self.cache).ok_or(CheckError::MissingSuccessors(slice))?;
         let bytes = table::seal(slice, &pack::pack(&solved));
         let path = self.dir.join(slice.file_name());
         write_whole(&path, &bytes).map_err(|source| BuildError::Write { path, source })?;
         directory::load(&self.dir, slice).map_err(BuildError::ReadBack)?;
-        self.keep(slice, solved);
+        self.cache_solved(slice, solved);
         Ok(bytes.len() as u64)
     }
 
-    /// Of a large slice, it keeps only what the moves of men in the material's next slices will lead to.
-    fn keep(&mut self, slice: Slice, solved: Unpacked) {
-        if Known::is_small(slice.material()) {
-            self.known.keep(solved);
+    /// Caches a solved slice. Of a large one, only the WDL values that the material's later slices will probe are kept.
+    fn cache_solved(&mut self, slice: Slice, solved: Unpacked) {
+        if TableCache::is_small(slice.material()) {
+            self.cache.insert(solved);
         } else if slice.part() == 0 {
-            self.known.forget(slice.material());
+            self.cache.evict(slice.material());
         } else {
-            let turn = Cut::of(slice.material()).group.side().opponent();
-            self.known.keep_results(turn, Results::new(solved.layout, &solved.by_turn[turn as usize]));
+            let turn = Partition::of(slice.material()).group.side().opponent();
+            self.cache.insert_wdl(turn, PackedWdl::new(solved.layout, &solved.by_turn[turn as usize]));
         }
     }
 
     fn unpack(&mut self, slice: Slice) -> Result<(), CheckError> {
-        let unpacked = self.known.unpack(slice)?;
-        if Known::is_small(slice.material()) {
-            self.known.keep(unpacked);
+        let unpacked = self.cache.unpack(slice)?;
+        if TableCache::is_small(slice.material()) {
+            self.cache.insert(unpacked);
         } else {
             for (turn, bytes) in Side::BOTH.into_iter().zip(unpacked.by_turn) {
-                self.known.keep_results(turn, Results::new(unpacked.layout, &bytes));
+                self.cache.insert_wdl(turn, PackedWdl::new(unpacked.layout, &bytes));
             }
         }
         Ok(())
@@ -119,15 +119,15 @@ impl Builder {
 
     /// Maps only the tables that captures or one move can lead to, since all of them would take gigabytes.
     fn open_successors(&mut self, slice: Slice) -> Result<(), BuildError> {
-        self.known.tables = Tablebases::none();
+        self.cache.tables = Tablebases::none();
         for earlier in Slice::needed_for(slice.material()).into_iter().take_while(|&earlier| earlier != slice) {
             let (material, is_smaller) = (earlier.material(), earlier.material().pieces() < slice.material().pieces());
             if is_smaller || material.men() + 1 >= slice.material().men() {
-                self.known.tables.insert(Arc::new(directory::load(&self.dir, earlier).map_err(BuildError::ReadBack)?));
+                self.cache.tables.insert(Arc::new(directory::load(&self.dir, earlier).map_err(BuildError::ReadBack)?));
             }
             // One capture can take a man and crown another.
-            let is_near = Known::is_small(material) || material.men() + 2 >= slice.material().men();
-            if is_smaller && is_near && !self.known.has_kept(material) {
+            let is_near = TableCache::is_small(material) || material.men() + 2 >= slice.material().men();
+            if is_smaller && is_near && !self.cache.contains(material) {
                 self.unpack(earlier)?;
             }
         }
@@ -135,7 +135,7 @@ impl Builder {
     }
 }
 
-/// The system releases the lock when its holder ends, however that happens.
+/// Locks the directory. The operating system releases the lock when the process ends, even if it is killed.
 fn lock(dir: &Path, on_wait: impl FnOnce()) -> io::Result<File> {
     fs::create_dir_all(dir)?;
     let lock = File::options().create(true).truncate(false).write(true).open(dir.join(".build-lock"))?;

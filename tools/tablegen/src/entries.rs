@@ -1,4 +1,4 @@
-//! Walks over the entries of a slice.
+//! Iterating over the entries of a slice, and turning their indices into positions.
 
 use damier_board::{Bitboard, KingStreak, Position, Side};
 use damier_endgame::layout::Layout;
@@ -8,7 +8,7 @@ fn offsets_of(layout: &Layout, index: usize) -> PerGroup<usize> {
     std::array::from_fn(|group| index / layout.strides[group] % layout.sizes[group])
 }
 
-/// Steps to the next entry along one dimension of the order, carrying into the slower ones.
+/// Increments the offsets like an odometer: along one dimension, with a carry into the slower ones.
 #[inline(always)]
 fn advance(layout: &Layout, offsets: &mut PerGroup<usize>, dimension: usize) {
     for &group in layout.order[..=dimension].iter().rev() {
@@ -37,14 +37,14 @@ pub fn gather(layout: &Layout, start: usize, mut out: &mut [u8], from: &Layout, 
     }
 }
 
-/// What one rank of a group stands for.
+/// The pieces of one group, and their king streak, that a rank stands for.
 #[derive(Clone, Copy)]
 pub struct Placement {
     pub pieces: Bitboard,
     pub streak: Option<KingStreak>,
 }
 
-/// The pieces behind each index of a layout.
+/// The placement of every rank of a layout, for turning indices into positions.
 pub struct Placements {
     pub layout: Layout,
     groups: PerGroup<Vec<Placement>>,
@@ -66,7 +66,7 @@ impl Placements {
         &self.groups[group as usize]
     }
 
-    /// The positions from index `start` on, without end; `None` where two pieces would share a square.
+    /// An endless iterator over the positions from index `start`, with `None` where two pieces would share a square.
     pub fn positions(&self, turn: Side, start: usize) -> Positions<'_> {
         Positions { placements: self, turn, offsets: offsets_of(&self.layout, start) }
     }

@@ -7,11 +7,11 @@ mod entries;
 mod kings;
 mod men;
 mod pack;
-mod results;
 mod sample;
 mod unpacked;
 mod verify;
+mod wdl;
 
-pub use builder::{BuildError, Builder, Cost};
+pub use builder::{BuildCost, BuildError, Builder};
 pub use sample::verify_sample;
-pub use verify::{CheckError, Checker, Counts};
+pub use verify::{CheckError, Checker, WdlCounts};

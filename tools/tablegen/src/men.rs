@@ -1,33 +1,33 @@
-//! Solves a slice backwards from its most advanced men.
+//! Retrograde analysis of a slice, backwards from its most advanced men.
 //!
 //! Men never move back, so a cell (one placement of the men, with all placements of the kings) needs only the cells
 //! whose men are one step further. The cells of one level of advance are independent, and are solved in parallel.
 
 use damier_board::{Bitboard, Direction, Position, Side};
-use damier_endgame::clock::Clock;
 use damier_endgame::layout::Layout;
+use damier_endgame::metric::Metric;
 use damier_endgame::placement::Group;
 use damier_endgame::value::Value;
 use rayon::prelude::*;
 
 use crate::entries::{Placement, Placements};
 use crate::kings::KingSolver;
-use crate::unpacked::{Known, Unpacked};
+use crate::unpacked::{TableCache, Unpacked};
 
-/// For each side, the offset of its men's placement.
+/// A cell, given by the offset of each side's placement of men in the slice.
 type Cell = [u32; 2];
 
-/// `None` if `known` lacks a table that the slice leads to.
-pub fn solve(layout: Layout, known: &Known) -> Option<Unpacked> {
+/// Solves a slice. `None` if `tables` lacks a table that the slice leads to.
+pub fn solve(layout: Layout, tables: &TableCache) -> Option<Unpacked> {
     let placements = Placements::of(layout);
     let mut slice = Unpacked { layout, by_turn: [vec![0; layout.len()], vec![0; layout.len()]] };
     for turn in Side::BOTH {
-        known.fill(
+        tables.fill(
             &placements,
             turn,
             &mut slice.by_turn[turn as usize],
             #[inline(always)]
-            |position, _| best_step_out(position, &layout, known),
+            |position, _| best_move_out_of_slice(position, &layout, tables),
         )?;
     }
     let kings = KingSolver::new(&placements);
@@ -38,13 +38,13 @@ pub fn solve(layout: Layout, known: &Known) -> Option<Unpacked> {
     Some(slice)
 }
 
-/// The best of the men's moves that leave the slice.
+/// The value of the best man's move that leaves the slice, by crowning or by entering another part of the material.
 #[inline(always)]
-fn best_step_out(position: &Position, layout: &Layout, known: &Known) -> Option<Value> {
+fn best_move_out_of_slice(position: &Position, layout: &Layout, tables: &TableCache) -> Option<Value> {
     let (turn, men) = (position.turn(), position.own() - position.kings());
-    let (group, clock) = (Group::men(turn), layout.material.clock());
+    let (group, metric) = (Group::men(turn), layout.material.metric());
     let crowning = turn.crowning_row();
-    let may_leave = layout.is_cut_by(group) || forward(turn).iter().any(|&step| (men.step(step) & crowning).any());
+    let may_leave = layout.is_split_by(group) || forward(turn).iter().any(|&step| (men.step(step) & crowning).any());
     let mut best = Some(Value::NO_MOVE);
     if may_leave {
         with_men_alone(position, men)?.for_each_quiet_move(
@@ -55,13 +55,13 @@ fn best_step_out(position: &Position, layout: &Layout, known: &Known) -> Option<
                 };
                 let moved = men ^ mv.origin().bitboard() ^ mv.target().bitboard();
                 if position.crowns(mv) || layout.offset(group, group.rank(moved)).is_none() {
-                    let worth = clock.after_move(
+                    let value = metric.after_move(
                         position,
                         mv,
                         #[inline(always)]
-                        |reply, enough| known.value(layout.material.family(), reply, enough),
+                        |reply, exact_above| tables.value(layout.material.family(), reply, exact_above),
                     );
-                    best = worth.map(|worth| so_far.max(worth));
+                    best = value.map(|value| so_far.max(value));
                 }
             },
         );
@@ -128,7 +128,7 @@ fn start_of([white, black]: Cell, layout: &Layout) -> usize {
         + black as usize * layout.strides[Group::BlackMen as usize]
 }
 
-/// Writes to `best` what a cell's entries are worth without their kings' quiet moves.
+/// Writes to `best` the values of a cell's entries if only captures and men's moves could be played.
 fn best_conversions(cell: Cell, turn: Side, placements: &Placements, slice: &Unpacked, best: &mut [u8]) {
     let (layout, group) = (&slice.layout, Group::men(turn));
     let entries = |cell, turn: Side| &slice.by_turn[turn as usize][start_of(cell, layout)..];
@@ -143,28 +143,28 @@ fn best_conversions(cell: Cell, turn: Side, placements: &Placements, slice: &Unp
         if let Some(offset) = target.any().then(|| layout.offset(group, group.rank(own ^ man ^ target))).flatten() {
             let mut next = cell;
             next[turn as usize] = offset as u32;
-            raise_every_streak(best, entries(next, turn.opponent()), layout, Group::kings(turn));
+            maximize_every_streak(best, entries(next, turn.opponent()), layout, Group::kings(turn));
         }
     }
 }
 
-/// A man's move ends any streak of its side's `kings`, so all the ranks of one placement lead to the first.
-fn raise_every_streak(best: &mut [u8], replies: &[u8], layout: &Layout, kings: Group) {
-    let (clock, stride) = (layout.material.clock(), layout.strides[kings as usize]);
+/// As [`maximize`]. A man's move ends any streak of its side's `kings`, so every streak leads to the rank with none.
+fn maximize_every_streak(best: &mut [u8], replies: &[u8], layout: &Layout, kings: Group) {
+    let (metric, stride) = (layout.material.metric(), layout.strides[kings as usize]);
     match kings.streak_count(layout.material) {
-        1 => raise(best, replies, clock),
+        1 => maximize(best, replies, metric),
         streaks => {
             for (best, replies) in best.chunks_mut(streaks * stride).zip(replies.chunks(streaks * stride)) {
-                best.chunks_mut(stride).for_each(|best| raise(best, replies, clock));
+                best.chunks_mut(stride).for_each(|best| maximize(best, replies, metric));
             }
         }
     }
 }
 
-/// Where a king stands in the man's way the reply is no position, and raises nothing.
-fn raise(best: &mut [u8], replies: &[u8], clock: Clock) {
+/// Raises each value to that of a man's move. If a king blocks the move, its reply is illegal and changes nothing.
+fn maximize(best: &mut [u8], replies: &[u8], metric: Metric) {
     for (best, &reply) in best.iter_mut().zip(replies) {
-        *best = clock.after(clock.men_zero(), Value::unmarked(reply)).0.max(*best);
+        *best = metric.after(metric.men_moves_zero(), Value::unflagged(reply)).0.max(*best);
     }
 }
 
@@ -173,35 +173,36 @@ mod tests {
     use damier_endgame::{Family, Material, Tablebases, Wait};
 
     use super::*;
-    use crate::results::Results;
+    use crate::wdl::PackedWdl;
 
-    /// Real slices are cut only where they are too large for a test.
+    /// Real materials are split only when they are too large for a test, so this uses a smaller limit.
     #[test]
-    fn a_material_that_is_cut_into_parts_gets_the_same_values() {
+    fn a_material_that_is_split_into_parts_gets_the_same_values() {
         for (family, digits) in [(Family::Normal, "1101"), (Family::Normal, "0210"), (Family::Frisian, "1101")] {
             let material = digits.parse::<Material>().unwrap().in_family(family).unwrap();
-            let (built_in, mut known) = (Tablebases::built_in(), Known::new(Tablebases::none()));
+            let (built_in, mut tables) = (Tablebases::built_in(), TableCache::new(Tablebases::none()));
             for slice in built_in.slices(family).into_iter().take_while(|slice| slice.material() != material) {
-                known.keep(Known::new(built_in.clone()).unpack(slice).unwrap());
+                tables.insert(TableCache::new(built_in.clone()).unpack(slice).unwrap());
             }
             let parts = Layout::parts_within(material, Layout::parts_within(material, usize::MAX)[0].len() / 12);
             assert!(parts.len() >= 12);
             for layout in parts {
-                let part = solve(layout, &known).unwrap();
+                let part = solve(layout, &tables).unwrap();
                 for turn in Side::BOTH {
                     let placements = Placements::of(layout);
                     for (&byte, position) in part.by_turn[turn as usize].iter().zip(placements.positions(turn, 0)) {
-                        let expected = position
-                            .map_or(Value::NONE, |position| built_in.value(family, &position, 0, Wait::Yes).unwrap());
-                        assert_eq!(Value::unmarked(byte), expected);
+                        let expected = position.map_or(Value::ILLEGAL, |position| {
+                            built_in.value(family, &position, 0, Wait::Yes).unwrap()
+                        });
+                        assert_eq!(Value::unflagged(byte), expected);
                     }
                 }
-                if material.clock().men_zero() {
+                if material.metric().men_moves_zero() {
                     for (turn, bytes) in Side::BOTH.into_iter().zip(&part.by_turn) {
-                        known.keep_results(turn, Results::new(layout, bytes));
+                        tables.insert_wdl(turn, PackedWdl::new(layout, bytes));
                     }
                 } else {
-                    known.keep(part);
+                    tables.insert(part);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Compresses a solved slice. Only whole numbers decide anything, so every machine writes the same bytes.
+//! Compresses a solved slice. It uses no floating point, so every machine writes the same bytes.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -7,43 +7,44 @@ use damier_board::Side;
 use damier_endgame::layout::{Layout, Order};
 use damier_endgame::placement::Group;
 use damier_endgame::runs::{self, CODES, Dictionary, Run};
-use damier_endgame::value::{FORCED, Value};
+use damier_endgame::value::{NOT_STORED, Value};
 use rayon::prelude::*;
 
 use crate::entries::gather;
 use crate::unpacked::Unpacked;
 
-/// The symbol of an entry that is never read, and so joins whichever run suits.
-const ANY: u8 = u8::MAX;
+/// The symbol of an entry that is never read, which can therefore extend any run.
+const DONT_CARE: u8 = u8::MAX;
 /// The entries that a thread codes at a time, and so the longest run.
 const CHUNK: usize = 1 << 18;
-/// The length of one sampled stretch.
-const STRETCH: usize = 2048;
+/// The number of consecutive entries in one sample.
+const SAMPLE_LENGTH: usize = 2048;
 
-/// The four columns of a slice's file.
+/// Encodes the four columns of a slice's file: WDL and distance, for each side to move.
 pub fn pack(solved: &Unpacked) -> Vec<u8> {
     let result = |value: Value| value.at_distance(1).0;
-    let distance = |value: Value| value.distance().unwrap_or(ANY);
+    let distance = |value: Value| value.distance().unwrap_or(DONT_CARE);
     let columns: Vec<Vec<u8>> = (Side::BOTH.par_iter())
         .flat_map(|&turn| {
             let bytes = &solved.by_turn[turn as usize];
-            [Source::new(solved.layout, bytes, result), Source::new(solved.layout, bytes, distance)]
+            [ColumnSource::new(solved.layout, bytes, result), ColumnSource::new(solved.layout, bytes, distance)]
         })
         .map(|source| source.column())
         .collect();
     columns.concat()
 }
 
-/// One side's entries, seen as the symbols of one column.
-struct Source<'a> {
+/// One side's entries, with the mapping from their bytes to the symbols of one column.
+struct ColumnSource<'a> {
     layout: Layout,
     bytes: &'a [u8],
     symbols: [u8; 256],
 }
 
-impl<'a> Source<'a> {
+impl<'a> ColumnSource<'a> {
     fn new(layout: Layout, bytes: &'a [u8], symbol: impl Fn(Value) -> u8) -> Self {
-        let symbols = std::array::from_fn(|byte| if byte as u8 >= FORCED { ANY } else { symbol(Value(byte as u8)) });
+        let symbols =
+            std::array::from_fn(|byte| if byte as u8 >= NOT_STORED { DONT_CARE } else { symbol(Value(byte as u8)) });
         Self { layout, bytes, symbols }
     }
 
@@ -51,16 +52,16 @@ impl<'a> Source<'a> {
         let count_runs = |layout: &Layout| self.sample(layout, 200).len();
         let layouts = orders(&self.layout).into_iter().map(|order| self.layout.reordered(order));
         let layout = layouts.min_by_key(count_runs).unwrap_or(self.layout);
-        let coder = Coder::new(&self.symbols_in_use(), &self.sample(&layout, 2000));
+        let encoder = Encoder::new(&self.symbols_in_use(), &self.sample(&layout, 2000));
         let chunks = (0..layout.len()).into_par_iter().step_by(CHUNK);
-        let coded_chunks: Vec<Vec<u8>> = chunks.map(|start| coder.encode(&self.read(&layout, start, CHUNK))).collect();
+        let codes: Vec<Vec<u8>> = chunks.map(|start| encoder.encode(&self.read(&layout, start, CHUNK))).collect();
         let mut column = layout.order.map(|group| group as u8).to_vec();
-        runs::write(&coder.dictionary, &coded_chunks.concat(), &mut column);
+        runs::write(&encoder.dictionary, &codes.concat(), &mut column);
         column
     }
 
-    fn read(&self, layout: &Layout, start: usize, most: usize) -> Vec<u8> {
-        let mut symbols = vec![0; most.min(layout.len() - start)];
+    fn read(&self, layout: &Layout, start: usize, max: usize) -> Vec<u8> {
+        let mut symbols = vec![0; max.min(layout.len() - start)];
         gather(layout, start, &mut symbols, &self.layout, self.bytes);
         for symbol in &mut symbols {
             *symbol = self.symbols[usize::from(*symbol)];
@@ -68,14 +69,14 @@ impl<'a> Source<'a> {
         symbols
     }
 
-    /// The runs in some stretches, which multiples of the golden ratio scatter evenly.
-    fn sample(&self, layout: &Layout, most_stretches: usize) -> Vec<Run> {
-        let stretches = (layout.len() / STRETCH / 8).clamp(1, most_stretches) as u32;
-        let starts = (0..stretches).map(|stretch| u64::from(stretch.wrapping_mul(0x9e37_79b9)) * layout.len() as u64);
+    /// The runs in some samples of the column, which are spread evenly by multiples of the golden ratio.
+    fn sample(&self, layout: &Layout, max_samples: usize) -> Vec<Run> {
+        let samples = (layout.len() / SAMPLE_LENGTH / 8).clamp(1, max_samples) as u32;
+        let starts = (0..samples).map(|sample| u64::from(sample.wrapping_mul(0x9e37_79b9)) * layout.len() as u64);
         let mut runs = Vec::new();
         for start in starts {
             let mut from = 0;
-            for_each_run(&self.read(layout, (start >> 32) as usize, STRETCH), |symbol, _, may_end| {
+            for_each_run(&self.read(layout, (start >> 32) as usize, SAMPLE_LENGTH), |symbol, _, may_end| {
                 runs.push(Run { symbol, length: (may_end - from) as u32 });
                 from = may_end;
             });
@@ -88,20 +89,15 @@ impl<'a> Source<'a> {
         for &byte in self.bytes {
             seen[usize::from(byte)] = true;
         }
-        let mut symbols: Vec<u8> = self
-            .symbols
-            .into_iter()
-            .zip(seen)
-            .filter(|&(symbol, seen)| seen && symbol != ANY)
-            .map(|(symbol, _)| symbol)
-            .collect();
+        let mut symbols: Vec<u8> = (0..256).filter(|&byte| seen[byte]).map(|byte| self.symbols[byte]).collect();
+        symbols.retain(|&symbol| symbol != DONT_CARE);
         symbols.sort_unstable();
         symbols.dedup();
         if symbols.is_empty() { vec![0] } else { symbols }
     }
 }
 
-/// The orders of the groups that differ in effect: those without a piece stay in front.
+/// The orders of the groups that are worth trying. Groups without a piece make no difference, so they stay in front.
 fn orders(layout: &Layout) -> Vec<Order> {
     let arrangement = |number: usize| -> Order { std::array::from_fn(|place| Group::ALL[number >> (2 * place) & 3]) };
     let is_order = |order: &Order| Group::ALL.iter().all(|group| order.contains(group));
@@ -109,29 +105,29 @@ fn orders(layout: &Layout) -> Vec<Order> {
     (0..256).map(arrangement).filter(|order| is_order(order) && order.is_sorted_by_key(place)).collect()
 }
 
-/// Calls `visit` with each run's symbol, the index before which it must not end, and the one where it must.
+/// Calls `visit` with each run's symbol and its earliest and latest end, between which all entries are don't-cares.
 fn for_each_run(symbols: &[u8], mut visit: impl FnMut(u8, usize, usize)) {
-    let Some(mut start) = symbols.iter().position(|&symbol| symbol != ANY) else { return };
+    let Some(mut start) = symbols.iter().position(|&symbol| symbol != DONT_CARE) else { return };
     while let Some(&symbol) = symbols.get(start) {
         let rest = &symbols[start..];
-        // `ANY` has every bit set, so one of the two differences is zero wherever the run goes on.
+        // `DONT_CARE` has every bit set, so the minimum is zero if `next` is either it or the run's symbol.
         let length = rest.iter().position(|&next| (next ^ symbol).min(!next) != 0).unwrap_or(rest.len());
-        let needed = rest[..length].iter().rposition(|&next| next != ANY).map_or(1, |last| last + 1);
+        let needed = rest[..length].iter().rposition(|&next| next != DONT_CARE).map_or(1, |last| last + 1);
         visit(symbol, start + needed, start + length);
         start += length;
     }
 }
 
-struct Coder {
-    /// Sorted as far as it is used, so that the runs of one symbol follow each other, shortest first.
+struct Encoder {
+    /// The first `used` entries are sorted, so that the runs of one symbol follow each other, shortest first.
     dictionary: Dictionary,
     used: usize,
-    /// The symbol for a stretch in which nothing is ever read.
+    /// The symbol that encodes a chunk in which every entry is a don't-care.
     filler: u8,
 }
 
-impl Coder {
-    /// Every symbol gets a run of one, the commonest get long runs, and the rest goes to the sample's commonest runs.
+impl Encoder {
+    /// Gives each symbol a run of 1 and the commonest symbols long runs. Other codes go to the sample's commonest runs.
     fn new(symbols: &[u8], sample: &[Run]) -> Self {
         let (mut coverage, mut frequency) = ([0u64; 256], HashMap::<Run, u32>::new());
         for &run in sample {

@@ -1,10 +1,10 @@
-//! Slices at a byte for each entry, as building and checking need them.
+//! Slices unpacked to a byte for each entry, which is the form that building and verifying work on.
 
 use damier_board::{Position, Side};
 use damier_endgame::layout::Layout;
 use damier_endgame::placement::Group;
 use damier_endgame::table::Table;
-use damier_endgame::value::{FORCED, Value};
+use damier_endgame::value::{NOT_STORED, Value};
 use damier_endgame::{BUILT_IN_PIECES, Family, Material, Slice, Tablebases, Wait};
 use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::CheckError;
 use crate::entries::{Placements, gather};
-use crate::results::Results;
+use crate::wdl::PackedWdl;
 
 /// The entries that a thread takes at a time.
 pub const CHUNK: usize = 1 << 14;
@@ -23,78 +23,78 @@ pub struct Unpacked {
     pub by_turn: [Vec<u8>; 2],
 }
 
-/// What is kept of one material.
+/// The slices of one material that are cached in memory: in full, or only as WDL values for each side to move.
 #[derive(Default)]
-struct Kept {
+struct CachedSlices {
     whole: Vec<Unpacked>,
-    results: [Vec<Results>; 2],
+    wdl: [Vec<PackedWdl>; 2],
 }
 
-/// Tables to look successors up in. Those that are read most are kept unpacked, which is several times faster.
-pub struct Known {
+/// The tables in which successors are probed. The most used are cached unpacked, which is several times faster.
+pub struct TableCache {
     pub tables: Tablebases,
-    kept: Vec<Kept>,
+    cached: Vec<CachedSlices>,
 }
 
-impl Known {
+impl TableCache {
     pub fn new(tables: Tablebases) -> Self {
-        Self { tables, kept: std::iter::repeat_with(Kept::default).take(Material::KEYS).collect() }
+        Self { tables, cached: std::iter::repeat_with(CachedSlices::default).take(Material::KEYS).collect() }
     }
 
-    /// Whether it can be kept whole.
+    /// Whether a material is small enough to be cached in full.
     pub fn is_small(material: Material) -> bool {
         material.pieces() <= BUILT_IN_PIECES
     }
 
-    pub fn has_kept(&self, material: Material) -> bool {
-        let Kept { whole, results } = &self.kept[material.key()];
-        !whole.is_empty() || results.iter().all(|slices| !slices.is_empty())
+    pub fn contains(&self, material: Material) -> bool {
+        let CachedSlices { whole, wdl } = &self.cached[material.key()];
+        !whole.is_empty() || wdl.iter().all(|slices| !slices.is_empty())
     }
 
-    pub fn keep(&mut self, slice: Unpacked) {
-        self.kept[slice.layout.material.key()].whole.push(slice);
+    pub fn insert(&mut self, slice: Unpacked) {
+        self.cached[slice.layout.material.key()].whole.push(slice);
     }
 
-    /// Keeps one side's results, of only the last few slices of a material.
-    pub fn keep_results(&mut self, turn: Side, results: Results) {
-        /// Few moves of a man reach further.
+    /// Caches one side's WDL values. Only the latest few slices of a material are kept.
+    pub fn insert_wdl(&mut self, turn: Side, wdl: PackedWdl) {
+        /// Few moves of a man lead to a slice further away than this.
         const MAX_SLICES: usize = 4;
-        let slices = &mut self.kept[results.layout.material.key()].results[turn as usize];
+        let slices = &mut self.cached[wdl.layout.material.key()].wdl[turn as usize];
         slices.truncate(MAX_SLICES - 1);
-        slices.insert(0, results);
+        slices.insert(0, wdl);
     }
 
-    pub fn forget(&mut self, material: Material) {
-        self.kept[material.key()] = Kept::default();
+    pub fn evict(&mut self, material: Material) {
+        self.cached[material.key()] = CachedSlices::default();
     }
 
     /// As [`Tablebases::value`], for the position after a move.
     #[inline(always)]
-    pub fn value(&self, family: Family, position: &Position, enough: u8) -> Option<Value> {
+    pub fn value(&self, family: Family, position: &Position, exact_above: u8) -> Option<Value> {
         if position.own().is_empty() {
             return Some(Value::NO_MOVE);
         }
         let (position, material) = Material::oriented(family, position);
-        let (Kept { whole, results }, turn) = (&self.kept[material.key()], position.turn() as usize);
-        let results = if enough == u8::MAX { &results[turn][..] } else { &[] };
-        if !(whole.is_empty() && results.is_empty()) {
+        let (CachedSlices { whole, wdl }, turn) = (&self.cached[material.key()], position.turn() as usize);
+        let wdl = if exact_above == u8::MAX { &wdl[turn][..] } else { &[] };
+        if !(whole.is_empty() && wdl.is_empty()) {
             let ranks = Group::ranks(&position);
             for slice in whole {
                 if let Some(index) = slice.layout.index(ranks) {
-                    return Some(Value::unmarked(slice.by_turn[turn][index]));
+                    return Some(Value::unflagged(slice.by_turn[turn][index]));
                 }
             }
-            for slice in results {
+            for slice in wdl {
                 if let Some(value) = slice.get(ranks) {
                     return Some(value);
                 }
             }
         }
-        self.tables.value(family, &position, enough, Wait::Yes)
+        self.tables.value(family, &position, exact_above, Wait::Yes)
     }
 
-    /// Gives each entry of one side's `bytes` that is [`FORCED`] its marked value, and each other one what `quiet`
-    /// makes of its position and its byte. `None` if a table is lacking.
+    /// Fills one side's `bytes`. Illegal entries and positions with a capture get their value, flagged [`NOT_STORED`].
+    /// Any other entry gets what `quiet` returns for its position and its byte. `None` if a table is missing.
     pub fn fill(
         &self,
         placements: &Placements,
@@ -102,23 +102,23 @@ impl Known {
         bytes: &mut [u8],
         quiet: impl Fn(&Position, Value) -> Option<Value> + Sync,
     ) -> Option<()> {
-        let (family, clock) = (placements.layout.material.family(), placements.layout.material.clock());
+        let (family, metric) = (placements.layout.material.family(), placements.layout.material.metric());
         bytes.par_chunks_mut(CHUNK).enumerate().try_for_each(|(chunk, bytes)| {
-            at_best_level(
+            with_best_cpu(
                 #[inline(always)]
                 || {
-                    // Not zipped, as that would not be inlined.
+                    // `zip` is avoided because it would not be inlined, and so not compiled for this CPU.
                     let mut positions = placements.positions(turn, chunk * CHUNK);
                     for byte in bytes {
                         *byte = match positions.next()? {
-                            None => FORCED | Value::NONE.0,
+                            None => NOT_STORED | Value::ILLEGAL.0,
                             Some(position) if position.has_capture() => {
-                                let best = clock.best_capture(
+                                let best = metric.best_capture(
                                     &position,
                                     #[inline(always)]
-                                    |reply, enough| self.value(family, reply, enough),
+                                    |reply, exact_above| self.value(family, reply, exact_above),
                                 );
-                                FORCED | best?.0
+                                NOT_STORED | best?.0
                             }
                             Some(position) => quiet(&position, Value(*byte))?.0,
                         };
@@ -133,7 +133,7 @@ impl Known {
     pub fn unpack_side(&self, table: &Table, turn: Side) -> Result<Vec<u8>, CheckError> {
         let mut bytes = stored_values(table, turn).ok_or(CheckError::Malformed(table.slice))?;
         let filled = self.fill(&Placements::of(Layout::of(table.slice)), turn, &mut bytes, |_, stored| Some(stored));
-        filled.map(|()| bytes).ok_or(CheckError::LacksSuccessors(table.slice))
+        filled.map(|()| bytes).ok_or(CheckError::MissingSuccessors(table.slice))
     }
 
     pub fn unpack(&self, slice: Slice) -> Result<Unpacked, CheckError> {
@@ -155,13 +155,13 @@ fn stored_values(table: &Table, turn: Side) -> Option<Vec<u8>> {
     });
     let mut values = columns.next()??;
     for (value, distance) in values.iter_mut().zip(columns.next()??) {
-        *value = Value::unmarked(*value).at_distance(distance).0;
+        *value = Value::unflagged(*value).at_distance(distance).0;
     }
     Some(values)
 }
 
-/// Calls `work`, compiled for this machine's instructions as far as it is inlined.
+/// Calls `work`, which is compiled for this CPU's best instruction set if it is inlined.
 #[inline(always)]
-pub fn at_best_level<R>(work: impl FnOnce() -> R) -> R {
+pub fn with_best_cpu<R>(work: impl FnOnce() -> R) -> R {
     with_cpu!(InstructionSet::best(), |cpu| cpu.run(work))
 }

@@ -3,21 +3,21 @@
 //! The check shares no move logic with the solver: it takes its moves from the board's own generator.
 
 use damier_board::{Position, Side};
-use damier_endgame::clock::Clock;
+use damier_endgame::metric::Metric;
 use damier_endgame::placement::Group;
-use damier_endgame::value::{FORCED, Value};
+use damier_endgame::value::{NOT_STORED, Value};
 use damier_endgame::{Material, Slice, Tablebases, Wdl};
 use rayon::prelude::*;
 
 use crate::entries::Placements;
-use crate::unpacked::{CHUNK, Known, Unpacked, at_best_level};
+use crate::unpacked::{CHUNK, TableCache, Unpacked, with_best_cpu};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CheckError {
     #[error("there is no table {0}")]
     NoTable(Slice),
     #[error("table {0} leads to a table that is not there")]
-    LacksSuccessors(Slice),
+    MissingSuccessors(Slice),
     #[error("table {0} is damaged: its parts do not fit together")]
     Malformed(Slice),
     #[error("table {slice} is wrong: it has {position} as {stored}, but the moves make it {derived}")]
@@ -26,7 +26,7 @@ pub enum CheckError {
 
 impl CheckError {
     #[inline(always)]
-    pub(crate) fn unless_equal(slice: Slice, position: &Position, stored: Value, derived: Value) -> Result<(), Self> {
+    pub(crate) fn ensure_equal(slice: Slice, position: &Position, stored: Value, derived: Value) -> Result<(), Self> {
         if stored == derived {
             return Ok(());
         }
@@ -36,17 +36,17 @@ impl CheckError {
 
 /// How many positions have each result, ignoring the rules that count moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
+pub struct WdlCounts {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    /// The wins and losses among those that a rule turns into draws.
+    /// The cursed wins and blessed losses, which `wins` and `losses` include.
     pub drawn_by_rule: u64,
     /// The longest distance of any other win or loss, in plies.
     pub longest: u32,
 }
 
-impl Counts {
+impl WdlCounts {
     pub const fn positions(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -56,8 +56,8 @@ impl Counts {
         for &byte in bytes {
             tally[usize::from(byte)] += 1;
         }
-        let found = (0..=u8::MAX).map(Value::unmarked).zip(tally);
-        for (value, count) in found.filter(|&(value, count)| value != Value::NONE && count > 0) {
+        let found = (0..=u8::MAX).map(Value::unflagged).zip(tally);
+        for (value, count) in found.filter(|&(value, count)| value != Value::ILLEGAL && count > 0) {
             match value.ignoring_rules() {
                 Wdl::Win => self.wins += count,
                 Wdl::Draw => self.draws += count,
@@ -72,19 +72,19 @@ impl Counts {
     }
 }
 
-/// Reads whole tables. It is fastest if it is given slices in the order of [`Tablebases::slices`].
-pub struct Checker(Known);
+/// Counts and verifies whole tables. It is fastest if it is given slices in the order of [`Tablebases::slices`].
+pub struct Checker(TableCache);
 
 impl Checker {
     pub fn new(tables: Tablebases) -> Self {
-        Self(Known::new(tables))
+        Self(TableCache::new(tables))
     }
 
     /// The results of all positions with this material and White to move.
-    pub fn count(&self, material: Material) -> Result<Counts, CheckError> {
+    pub fn count(&self, material: Material) -> Result<WdlCounts, CheckError> {
         let (stored, turn) =
             if material.is_stored() { (material, Side::White) } else { (material.swapped(), Side::Black) };
-        let mut counts = Counts::default();
+        let mut counts = WdlCounts::default();
         for slice in Slice::of(stored) {
             let table = self.0.tables.table(slice).ok_or(CheckError::NoTable(slice))?;
             counts.add(&self.0.unpack_side(table, turn)?);
@@ -93,49 +93,49 @@ impl Checker {
     }
 
     /// Checks that every result and distance follows from the position's moves, and counts the slice's positions.
-    pub fn verify(&mut self, slice: Slice) -> Result<Counts, CheckError> {
+    pub fn verify(&mut self, slice: Slice) -> Result<WdlCounts, CheckError> {
         let unpacked = self.0.unpack(slice)?;
-        let check = Check { slice, clock: slice.material().clock(), unpacked: &unpacked, known: &self.0 };
+        let check = SliceCheck { slice, metric: slice.material().metric(), unpacked: &unpacked, tables: &self.0 };
         let placements = Placements::of(unpacked.layout);
-        let mut counts = Counts::default();
+        let mut counts = WdlCounts::default();
         for turn in Side::BOTH {
             let bytes = &unpacked.by_turn[turn as usize];
-            let fault = bytes.par_chunks(CHUNK).enumerate().find_map_first(|(chunk, bytes)| {
-                at_best_level(
+            let error = bytes.par_chunks(CHUNK).enumerate().find_map_first(|(chunk, bytes)| {
+                with_best_cpu(
                     #[inline(always)]
-                    || check.stretch(chunk * CHUNK, bytes, placements.positions(turn, chunk * CHUNK)).err(),
+                    || check.check_chunk(chunk * CHUNK, bytes, placements.positions(turn, chunk * CHUNK)).err(),
                 )
             });
-            fault.map_or(Ok(()), Err)?;
+            error.map_or(Ok(()), Err)?;
             counts.add(bytes);
         }
-        if Known::is_small(slice.material()) {
-            self.0.keep(unpacked);
+        if TableCache::is_small(slice.material()) {
+            self.0.insert(unpacked);
         }
         Ok(counts)
     }
 }
 
-struct Check<'a> {
+struct SliceCheck<'a> {
     slice: Slice,
-    clock: Clock,
+    metric: Metric,
     unpacked: &'a Unpacked,
-    known: &'a Known,
+    tables: &'a TableCache,
 }
 
-impl Check<'_> {
-    /// Positions with a capture due are not stored: they have just been derived from their successors.
+impl SliceCheck<'_> {
+    /// Checks the entries from `start`, except positions with a capture, which unpacking derived from their moves.
     #[inline(always)]
-    fn stretch(
+    fn check_chunk(
         &self,
         start: usize,
         bytes: &[u8],
         mut positions: impl Iterator<Item = Option<Position>>,
     ) -> Result<(), CheckError> {
         for (index, &byte) in (start..).zip(bytes) {
-            let Some(position) = positions.next().flatten().filter(|_| byte < FORCED) else { continue };
-            let derived = self.best_quiet_move(&position, index).ok_or(CheckError::LacksSuccessors(self.slice))?;
-            CheckError::unless_equal(self.slice, &position, Value(byte), derived)?;
+            let Some(position) = positions.next().flatten().filter(|_| byte < NOT_STORED) else { continue };
+            let derived = self.best_quiet_move(&position, index).ok_or(CheckError::MissingSuccessors(self.slice))?;
+            CheckError::ensure_equal(self.slice, &position, Value(byte), derived)?;
         }
         Ok(())
     }
@@ -152,20 +152,20 @@ impl Check<'_> {
                     return;
                 }
                 let mover = movers[usize::from(position.is_reversible(mv))];
-                let worth = self.clock.after_move(
+                let value = self.metric.after_move(
                     position,
                     mv,
                     #[inline(always)]
-                    |after, enough| self.reply(after, index, mover, position.crowns(mv), enough),
+                    |after, exact_above| self.reply(after, index, mover, position.crowns(mv), exact_above),
                 );
-                best = best.max(worth.unwrap_or(Value::NONE));
-                complete &= worth.is_some();
+                best = best.max(value.unwrap_or(Value::ILLEGAL));
+                complete &= value.is_some();
             },
         );
         complete.then_some(best)
     }
 
-    /// Within the slice, a move changes the rank of only its own group, unless a man's move ends a king's streak.
+    /// The value after a move. Within the slice only the moved group's rank changes, unless kings have streaks.
     #[inline(always)]
     fn reply(
         &self,
@@ -173,7 +173,7 @@ impl Check<'_> {
         index: usize,
         (group, rank): (Group, usize),
         crowned: bool,
-        enough: u8,
+        exact_above: u8,
     ) -> Option<Value> {
         let layout = &self.unpacked.layout;
         let index = if crowned {
@@ -185,8 +185,8 @@ impl Check<'_> {
             layout.offset(group, moved).map(|_| index + moved * stride - rank * stride)
         };
         match index {
-            Some(index) => Some(Value::unmarked(self.unpacked.by_turn[after.turn() as usize][index])),
-            None => self.known.value(layout.material.family(), after, enough),
+            Some(index) => Some(Value::unflagged(self.unpacked.by_turn[after.turn() as usize][index])),
+            None => self.tables.value(layout.material.family(), after, exact_above),
         }
     }
 }

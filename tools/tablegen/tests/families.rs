@@ -1,4 +1,4 @@
-//! The tables of the families beside the normal game.
+//! The tables of the families other than the normal game.
 
 use std::fs;
 
@@ -6,10 +6,10 @@ use damier_endgame::{Family, Material, Slice, Tablebases};
 use damier_tablegen::{Builder, Checker, verify_sample};
 use tempfile::{TempDir, tempdir};
 
-fn build(plan: &[Slice]) -> TempDir {
+fn build(slices: &[Slice]) -> TempDir {
     let dir = tempdir().unwrap();
     let mut builder = Builder::new(dir.path(), || {}).unwrap();
-    for &slice in plan {
+    for &slice in slices {
         builder.build(slice).unwrap();
     }
     dir
@@ -31,9 +31,9 @@ fn the_built_in_tables_are_what_the_builder_writes_and_verify() {
     }
 }
 
-/// That is why the normal game's larger tables serve lidraughts too.
+/// This is what lets the normal game's larger tables serve lidraughts too.
 #[test]
-fn no_fresh_count_against_a_lone_king_spoils_a_win() {
+fn no_material_of_the_lidraughts_family_has_a_cursed_win() {
     let checker = Checker::new(Tablebases::built_in());
     for slice in Tablebases::built_in().slices(Family::Lidraughts) {
         let material = slice.material().in_family(Family::Normal).unwrap();

@@ -1,4 +1,4 @@
-//! What holds in every position, tried on seeded random ones.
+//! Properties of every position, tested on seeded random ones.
 
 mod positions;
 mod reference;
@@ -69,12 +69,12 @@ proptest! {
 
     #[test]
     fn offers_are_the_steps_that_allow_a_new_jump(position in positions()) {
-        let landings = |jumper: &Position, way| (jumper.own().step(way) & jumper.enemy()).step(way) & jumper.empty();
+        let landings = |jumper: &Position, dir| (jumper.own().step(dir) & jumper.enemy()).step(dir) & jumper.empty();
         let (mut offers, mut expected) = (MoveList::new(), MoveList::new());
         position.for_each_offer(|mv| offers.push(mv));
         position.for_each_quiet_move(|mv| expected.push(mv));
         expected.retain(|mv| {
-            let is_new = |way| (landings(&position.play_unchecked(mv), way) - landings(&position.passed(), way)).any();
+            let is_new = |dir| (landings(&position.play_unchecked(mv), dir) - landings(&position.passed(), dir)).any();
             !position.kings().contains(mv.origin()) && Direction::DIAGONALS.into_iter().any(is_new)
         });
         prop_assert_eq!(effects(&offers), effects(&expected));
@@ -192,12 +192,12 @@ proptest! {
 
 #[test]
 fn crowded_positions_overflow_no_list() {
-    for (fen, least_moves) in [
+    for (fen, min_moves) in [
         ("W:WK1-5,K16,K25,K26,K35,K46-50:B", 100),
         ("W:WK1,K2,K5,K6,K27,K35,K38,K45,K46,K49,K50:B9,10,13,15,16,18,20,21,22,24,29,31,32,33,36,43", 209),
     ] {
         let position: Position = fen.parse().unwrap();
         assert_eq!(effects(&position.legal_moves()), reference_effects(&position), "{fen}");
-        assert!(position.legal_moves().len() >= least_moves, "{fen}: {}", position.legal_moves().len());
+        assert!(position.legal_moves().len() >= min_moves, "{fen}: {}", position.legal_moves().len());
     }
 }

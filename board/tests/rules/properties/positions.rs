@@ -4,7 +4,7 @@ use damier_board::{Bitboard, Game, KingStreak, Piece, Position, Rank, Side, Vari
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-/// Each square is drawn alone, with its own odds for each position: from bare endings to a board with no room.
+/// Fills each square independently, with a density that varies from sparse endgames to a full board.
 pub fn scattered() -> impl Strategy<Value = Position> {
     let odds = (prop_oneof![2..12u32, 12..55u32], 2..45u32, prop_oneof![Just(0), 0..=100u32]);
     (odds, prop::collection::vec((0..100u32, 0..100u32), 50), any::<bool>()).prop_map(|(odds, draws, white_moves)| {
@@ -31,7 +31,7 @@ pub fn lattices() -> impl Strategy<Value = Position> {
     })
 }
 
-/// The position in any variant, in Frisian with some kings' moves counted.
+/// Puts each position in a random variant, with random king streaks in Frisian.
 fn in_a_variant(positions: impl Strategy<Value = Position>) -> impl Strategy<Value = Position> {
     let variants = prop_oneof![1 => Just(Variant::Normal), 3 => prop::sample::select(Variant::ALL)];
     (positions, variants, [0..=KingStreak::LIMIT, 0..=KingStreak::LIMIT]).prop_map(|(position, variant, moves)| {
@@ -48,7 +48,7 @@ fn in_a_variant(positions: impl Strategy<Value = Position>) -> impl Strategy<Val
     })
 }
 
-/// With eight directions, a king's routes through more enemies are too many for the reference.
+/// Keeps at most 9 pieces a side: with eight directions, more would make the reference generator too slow.
 fn thinned(position: &Position) -> Position {
     let kept = Side::BOTH.into_iter().flat_map(|side| {
         let pieces = position.pieces(side);

@@ -15,7 +15,7 @@ pub fn effect(mv: Move) -> Effect {
     (mv.origin().number(), mv.target().number(), mv.victims().into_iter().map(Square::number).collect())
 }
 
-/// One way to make a move: where the piece stands in turn, and whom it jumps in turn.
+/// One route of a move: the squares on which the piece lands and the pieces that it jumps, both in order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Path {
     pub stops: Vec<u32>,
@@ -67,7 +67,7 @@ impl Grid {
         self.pieces.get(&number).is_some_and(|piece| piece.rank == Rank::King)
     }
 
-    /// What decides between captures.
+    /// The priority of a move. Only the moves of the highest priority are legal.
     fn precedence(&self, path: &Path) -> (usize, bool) {
         if self.is_frisian() && !path.victims.is_empty() {
             let value = path.victims.iter().map(|&victim| if self.is_king(victim) { 199 } else { 100 }).sum();
@@ -90,8 +90,8 @@ impl Grid {
             }
             lifted.add_jumps(&Path { stops: vec![origin], victims: Vec::new() }, piece.rank, &mut paths);
         }
-        let most = paths.iter().map(|path| self.precedence(path)).max();
-        paths.into_iter().filter(|path| Some(self.precedence(path)) == most).collect()
+        let max = paths.iter().map(|path| self.precedence(path)).max();
+        paths.into_iter().filter(|path| Some(self.precedence(path)) == max).collect()
     }
 
     pub fn after(&self, (origin, target, victims): &Effect) -> Self {

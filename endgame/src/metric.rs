@@ -1,14 +1,14 @@
-//! What a material's distances count, and so how a value follows from a position's successors.
+//! What a table's distances measure (DTZ, or the plies to the end), and how a value follows from its successors'.
 
 use damier_board::{DrawCounters, Move, MoveList, Position};
 
 use crate::Family;
 use crate::value::Value;
 
-/// The moves after which a distance starts again from nothing.
+/// Which moves are zeroing, in Syzygy's sense: they restart the draw count, and so the distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Zeroing {
-    /// None: distances run to the end of the game.
+    /// No move is zeroing, so distances run to the end of the game.
     Never,
     /// Captures and men's moves.
     Conversions,
@@ -16,21 +16,21 @@ enum Zeroing {
     CapturesOfKings,
 }
 
-/// The rule that limits play with some material, if there is one.
+/// How distances are measured with one material. It follows from the draw rules, which `damier-board` supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
-    /// The longest distance that is told from longer ones.
+pub struct Metric {
+    /// The longest distance that is stored exactly.
     limit: u8,
-    /// What a win beyond the limit is worth.
+    /// The value of a win beyond the limit: a cursed win, or a far win if no rule limits play.
     beyond: Value,
     zeroing: Zeroing,
 }
 
-impl Clock {
-    /// No rule limits play. A win is a win however far it is.
-    const UNLIMITED: Self = Self { limit: Value::LONGEST, beyond: Value::FAR_WIN, zeroing: Zeroing::Conversions };
+impl Metric {
+    /// No rule limits play, so a win stays a win however long it takes.
+    const UNLIMITED: Self = Self { limit: Value::MAX_DISTANCE, beyond: Value::FAR_WIN, zeroing: Zeroing::Conversions };
 
-    /// A rule draws the game after this many plies.
+    /// A rule draws the game after `limit` plies without a zeroing move.
     const fn new(limit: u32, zeroing: Zeroing) -> Self {
         Self { limit: limit as u8, beyond: Value::CURSED_WIN, zeroing }
     }
@@ -55,7 +55,7 @@ impl Clock {
             Some(limit) => Self::new(limit, Zeroing::Never),
             // No count starts here, but one may still be running from before the lone king captured a king.
             None if runs_on && limit_of(pieces + 1, kings + 1).is_some() => {
-                Self::new(Value::LONGEST.into(), Zeroing::Never)
+                Self::new(Value::MAX_DISTANCE.into(), Zeroing::Never)
             }
             None => Self::general(family),
         }
@@ -73,7 +73,7 @@ impl Clock {
     }
 
     #[inline(always)]
-    pub const fn men_zero(self) -> bool {
+    pub const fn men_moves_zero(self) -> bool {
         matches!(self.zeroing, Zeroing::Conversions)
     }
 
@@ -87,24 +87,24 @@ impl Clock {
         }
     }
 
-    /// The worth of a move that leaves the opponent with `reply`. It has no branch once vectorised.
+    /// The value of a move that leaves the opponent with the value `reply`. It is branchless once vectorised.
     #[inline(always)]
     pub fn after(self, zeroes: bool, reply: Value) -> Value {
-        let mirrored = reply.mirrored();
-        if reply == Value::NONE {
-            Value::NONE
+        let negated = reply.negated();
+        if reply == Value::ILLEGAL {
+            Value::ILLEGAL
         } else if zeroes {
-            mirrored.at_distance(1)
+            negated.at_distance(1)
         } else if reply.0 <= self.limit {
-            Value(mirrored.0.wrapping_sub(1))
-        } else if mirrored.0 <= self.limit {
-            Value(mirrored.0.wrapping_add(1))
+            Value(negated.0.wrapping_sub(1))
+        } else if negated.0 <= self.limit {
+            Value(negated.0.wrapping_add(1))
         } else {
-            mirrored.max(self.beyond.mirrored()).min(self.beyond)
+            negated.max(self.beyond.negated()).min(self.beyond)
         }
     }
 
-    /// The worth of a move, from a `probe` of its result that may round distances up to its second argument to 1.
+    /// The value of a move. `probe` values the position after it, and takes `exact_above` as `Tablebases::value` does.
     #[inline(always)]
     pub fn after_move(
         self,
@@ -116,7 +116,7 @@ impl Clock {
         Some(self.after(zeroes, probe(&position.play_unchecked(mv), if zeroes { u8::MAX } else { 0 })?))
     }
 
-    /// The value of a position with a capture due.
+    /// The value of a position in which the side to move must capture. Tables do not store such positions.
     #[inline(always)]
     pub fn best_capture(self, position: &Position, probe: impl Fn(&Position, u8) -> Option<Value>) -> Option<Value> {
         let mut captures = MoveList::new();
@@ -127,7 +127,7 @@ impl Clock {
                 position,
                 capture,
                 #[inline(always)]
-                |reply, enough| probe(reply, enough),
+                |reply, exact_above| probe(reply, exact_above),
             )?);
             if best == Value::BEST {
                 break;
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_distance_grows_until_the_limit_makes_it_a_draw() {
-        let after = |reply| Clock::new(10, Zeroing::Never).after(false, reply);
+        let after = |reply| Metric::new(10, Zeroing::Never).after(false, reply);
         assert_eq!(after(Value::NO_MOVE), Value::win(1));
         assert_eq!(after(Value::win(9)), Value::loss(10));
         assert_eq!(after(Value::loss(9)), Value::win(10));
@@ -155,19 +155,19 @@ mod tests {
 
     #[test]
     fn with_no_limit_a_far_win_stays_a_win() {
-        let (after, far_loss) = (|reply| Clock::UNLIMITED.after(false, reply), Value::FAR_WIN.mirrored());
+        let (after, far_loss) = (|reply| Metric::UNLIMITED.after(false, reply), Value::FAR_WIN.negated());
         assert_eq!(after(Value::loss(59)), Value::win(60));
         assert_eq!(after(Value::loss(60)), Value::FAR_WIN);
         assert_eq!(after(Value::FAR_WIN), far_loss);
         assert_eq!(after(far_loss), Value::FAR_WIN);
         assert_eq!(after(Value::BLESSED_LOSS), Value::CURSED_WIN);
-        assert_eq!(Clock::UNLIMITED.after(true, far_loss), Value::win(1));
+        assert_eq!(Metric::UNLIMITED.after(true, far_loss), Value::win(1));
         assert_eq!(Value::BEST.at_distance(far_loss.distance().unwrap()), Value::FAR_WIN);
     }
 
     #[test]
     fn a_zeroing_move_restarts_the_distance() {
-        let after = |reply| Clock::new(50, Zeroing::Conversions).after(true, reply);
+        let after = |reply| Metric::new(50, Zeroing::Conversions).after(true, reply);
         assert_eq!(after(Value::loss(50)), Value::win(1));
         assert_eq!(after(Value::CURSED_WIN), Value::BLESSED_LOSS);
     }
