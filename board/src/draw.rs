@@ -1,6 +1,6 @@
 //! The draw rules that count moves: the FMJD's (Annex 1, article 6) and Frisian's.
 
-use crate::{AnyVariant, Bitboard, Move, Position, Reason, Rules, Ruleset, Variant, Verdict};
+use crate::{AnyVariant, Bitboard, Move, NormalGame, Position, Reason, Rules, Ruleset, Variant, Verdict};
 
 /// The three independent ply counts that end a game in a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,16 +64,21 @@ impl DrawCounters {
     }
 
     /// Starts and stops the counts that depend on the material.
+    #[inline(always)]
+    fn for_material(self, variant: Variant, after: &Position) -> Self {
+        if variant == Variant::Normal { self.update::<NormalGame>(after) } else { self.update::<AnyVariant>(after) }
+    }
+
     #[inline]
-    fn for_material(self, variant: Variant, position: &Position) -> Self {
-        let (own, enemy, kings) = (position.own(), position.enemy(), position.kings());
+    fn update<R: Ruleset>(self, position: &Position) -> Self {
+        let (variant, own, enemy, kings) = (R::variant(position), position.own(), position.enemy(), position.kings());
         let (lone, others) = if own.count() == 1 { (own, enemy) } else { (enemy, own) };
         let is_lone_king = lone.count() == 1 && (lone & kings).any();
         let limit = Self::lone_king_limit(variant, others.count(), (others & kings).count()).filter(|_| is_lone_king);
         let three = matches!(limit, Some(Self::THREE_PLIES_LIMIT | Self::TWO_KINGS_PLIES_LIMIT));
         let two = limit.is_some() && !three;
-        let holds_diagonal =
-            three && self.long_diagonal_limit(position).is_some() && position.occupied() & LONG_DIAGONAL == lone;
+        let has_clause = self.rules().long_diagonal() && variant.has_fmjd_counts();
+        let holds_diagonal = three && has_clause && position.occupied() & LONG_DIAGONAL == lone;
         let runs_on = self.rules().draw_rules().counts_run_on(variant);
         Self {
             three: running(self.three, three || runs_on && self.three != OFF),
@@ -95,7 +100,6 @@ impl DrawCounters {
     }
 
     /// The number of [reversible](Position::is_reversible) plies in a row that draws a game, if the variant has one.
-    #[inline(always)]
     pub const fn reversible_limit(variant: Variant) -> Option<u32> {
         if variant.has_fmjd_counts() { Some(Self::KING_PLIES_LIMIT) } else { None }
     }
@@ -104,7 +108,7 @@ impl DrawCounters {
     #[inline(always)]
     pub fn long_diagonal_limit(self, position: &Position) -> Option<u32> {
         let is_on = self.rules().long_diagonal() && position.variant().has_fmjd_counts();
-        (is_on && position.own().count().max(position.enemy().count()) >= 3).then_some(Self::TWO_PLIES_LIMIT)
+        (is_on && (position.own().count() >= 3 || position.enemy().count() >= 3)).then_some(Self::TWO_PLIES_LIMIT)
     }
 
     /// The rules that these counts follow.

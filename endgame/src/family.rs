@@ -41,7 +41,6 @@ impl Family {
         }
     }
 
-    #[inline(always)]
     pub const fn draw_rules(self) -> DrawRules {
         if matches!(self, Self::Lidraughts) { DrawRules::Lidraughts } else { DrawRules::Fmjd }
     }

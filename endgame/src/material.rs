@@ -15,9 +15,9 @@ struct SideMaterial {
     kings: u32,
 }
 
-impl SideMaterial {
-    const LONE_KING: Self = Self { pieces: 1, kings: 1 };
+const LONE_KING: SideMaterial = SideMaterial { pieces: 1, kings: 1 };
 
+impl SideMaterial {
     const fn men(self) -> u32 {
         self.pieces - self.kings
     }
@@ -150,10 +150,8 @@ impl Material {
     #[inline(always)]
     pub fn metric(self) -> Metric {
         match (self.white, self.black) {
-            (others, SideMaterial::LONE_KING) | (SideMaterial::LONE_KING, others) if others.pieces > 0 => {
-                Metric::against_lone_king(self.family, others.pieces, others.kings)
-            }
-            _ => Metric::general(self.family),
+            (side, LONE_KING) | (LONE_KING, side) => Metric::of(self.family, side.pieces, side.kings),
+            _ => Metric::of(self.family, 0, 0),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a table's distances measure (DTZ, or the plies to the end), and how a value follows from its successors'.
 
-use damier_board::{DrawCounters, Move, MoveList, Position};
+use damier_board::{DrawCounters, Move, MoveList, Position, Variant};
 
 use crate::Family;
 use crate::value::Value;
@@ -35,34 +35,41 @@ impl Metric {
         Self { limit: limit as u8, beyond: Value::CURSED_WIN, zeroing }
     }
 
-    /// The metric of a material that has no draw rule of its own: DTZ, within the variant's limit on king moves.
+    /// The metric for `pieces` pieces, `kings` of them kings, against a lone king. With no lone king, pass 0 for both.
     #[inline(always)]
-    pub(crate) fn general(family: Family) -> Self {
-        let limit = DrawCounters::reversible_limit(family.variant());
-        limit.map_or(Self::UNLIMITED, |limit| Self::new(limit, Zeroing::Conversions))
+    pub(crate) fn of(family: Family, pieces: u32, kings: u32) -> Self {
+        static METRICS: [Metric; Family::ALL.len() * 64] = {
+            let (mut metrics, mut index) = ([Metric::UNLIMITED; _], 0);
+            while index < metrics.len() {
+                metrics[index] = Metric::from_rules(Family::ALL[index / 64], index as u32 / 8 % 8, index as u32 % 8);
+                index += 1;
+            }
+            metrics
+        };
+        METRICS[family as usize * 64 + if pieces < 8 { (pieces << 3 | kings) as usize % 64 } else { 0 }]
     }
 
-    /// The metric for `pieces` pieces, `kings` of them kings, against a lone king.
-    #[inline(always)]
-    pub(crate) fn against_lone_king(family: Family, pieces: u32, kings: u32) -> Self {
-        let limit_of = |pieces, kings| DrawCounters::lone_king_limit(family.variant(), pieces, kings);
-        let runs_on = family.draw_rules().counts_run_on(family.variant());
-        match limit_of(pieces, kings) {
-            Some(limit) if runs_on || pieces == 1 => Self::new(limit, Zeroing::Never),
+    const fn from_rules(family: Family, pieces: u32, kings: u32) -> Self {
+        const fn has_limit(variant: Variant, pieces: u32, kings: u32, limit: u32) -> bool {
+            matches!(DrawCounters::lone_king_limit(variant, pieces, kings), Some(found) if found == limit)
+        }
+        let (variant, runs_on) = (family.variant(), family.draw_rules().counts_run_on(family.variant()));
+        match (DrawCounters::lone_king_limit(variant, pieces, kings), DrawCounters::reversible_limit(variant)) {
+            (Some(limit), _) if runs_on || pieces == 1 => Self::new(limit, Zeroing::Never),
             // The count stops with its material, so a capture is zeroing if it leaves material under another rule.
-            Some(limit) if limit_of(pieces - 1, kings) != Some(limit) => Self::new(limit, Zeroing::Captures),
-            Some(limit) if limit_of(pieces - 1, kings - 1) != Some(limit) => Self::new(limit, Zeroing::CapturesOfKings),
-            Some(limit) => Self::new(limit, Zeroing::Never),
+            (Some(limit), _) if !has_limit(variant, pieces - 1, kings, limit) => Self::new(limit, Zeroing::Captures),
+            (Some(limit), _) if has_limit(variant, pieces - 1, kings - 1, limit) => Self::new(limit, Zeroing::Never),
+            (Some(limit), _) => Self::new(limit, Zeroing::CapturesOfKings),
             // No count starts here, but one may still be running from before the lone king captured a king.
-            None if runs_on && limit_of(pieces + 1, kings + 1).is_some() => {
-                Self::new(Value::MAX_DISTANCE.into(), Zeroing::Never)
+            _ if runs_on && pieces > 0 && DrawCounters::lone_king_limit(variant, pieces + 1, kings + 1).is_some() => {
+                Self::new(Value::MAX_DISTANCE as u32, Zeroing::Never)
             }
-            None => Self::general(family),
+            (None, Some(limit)) => Self::new(limit, Zeroing::Conversions),
+            (None, None) => Self::UNLIMITED,
         }
     }
 
     /// Whether a capture can restart a count that is running against a lone king.
-    #[inline(always)]
     pub(crate) const fn is_restarted_by_captures(self) -> bool {
         matches!(self.zeroing, Zeroing::Captures | Zeroing::CapturesOfKings)
     }

@@ -55,12 +55,11 @@ impl Prober<'_> {
         let after = position.play_unchecked(mv);
         let reply = self.probe(&after, counters.advanced(position, mv, &after), true)?;
         let ending = Ending::new(reply.outcome.reversed(), reply.without_counts.reversed());
-        let metric = Material::of(Family::of(position.variant()).ok()?, position).metric();
         Some(if ending.outcome == Wdl::Draw {
             ending
         } else if reply.plies == 0 {
             Ending { plies: 1, to_the_end: true, ..ending }
-        } else if metric.is_zeroed_by(position, mv) {
+        } else if Material::of(Family::of(position.variant()).ok()?, position).metric().is_zeroed_by(position, mv) {
             Ending { plies: 1, ..ending }
         } else if reply.plies >= plies_left(counters).into() {
             Ending { plies: 1, needs_fresh_count: true, ..ending }

@@ -245,14 +245,8 @@ impl<const DIRS: usize> BestCaptures<'_, DIRS> {
 
     /// Follows a man's jumps in a loop, and recurses only where it has a choice, which is rare.
     #[inline(always)]
-    fn follow_man(
-        &mut self,
-        origin: Square,
-        mut at: Square,
-        enemy: Jumpable<DIRS>,
-        mut chain: Chain<DIRS>,
-        kings: Bitboard,
-    ) {
+    fn follow_man(&mut self, origin: Square, at: Square, enemy: Jumpable<DIRS>, chain: Chain<DIRS>, kings: Bitboard) {
+        let (mut at, mut chain) = (at, chain);
         loop {
             let next = enemy.beside(at) - chain.victims;
             let Some(victim) = next.first() else {
