@@ -43,7 +43,8 @@ fn probes(criterion: &mut Criterion) {
                 bencher.iter(|| cases.next().map(|(position, _)| tables.probe(black_box(position))));
             });
             group.bench_function(format!("distance, {kind}"), |bencher| {
-                bencher.iter(|| cases.next().map(|(position, counters)| tables.ending(black_box(position), *counters)));
+                bencher
+                    .iter(|| cases.next().map(|(position, counters)| tables.probe_dtz(black_box(position), *counters)));
             });
         }
     }

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
-use damier_system::file::Refusal;
+use damier_system::file::PathError;
 
 /// An engine for international (10x10) draughts. With no command, it speaks the Hub protocol to a GUI.
 #[derive(Parser)]
@@ -28,7 +28,7 @@ fn main() -> ExitCode {
         if terminal::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
-        if !matches!(error.downcast_ref(), Some(Refusal::MessagesIntoInput)) {
+        if !matches!(error.downcast_ref(), Some(PathError::MessagesIntoInput)) {
             // Standard error may be closed too, and then the exit status is all that is left.
             let _ = writeln!(io::stderr(), "error: {error:#}");
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use damier_board::Variant;
 use damier_engine::Config;
 use damier_engine::book::Book;
-use damier_engine::endgame::{LeftOut, MAX_PIECES, TableSource, Tablebases};
+use damier_engine::endgame::{MAX_PIECES, TableSource, Tablebases, UnusableFile};
 use damier_engine::network::Network;
 
 use crate::paths::{self, PathArg};
@@ -54,6 +54,6 @@ pub fn installed_tables() -> Arc<Tablebases> {
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "the signature of a listener")]
-pub fn warn_of_table(file: LeftOut) {
+pub fn warn_of_table(file: UnusableFile) {
     let _ = writeln!(io::stderr(), "warning: {file}");
 }

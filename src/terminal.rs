@@ -22,7 +22,7 @@ pub fn on_interrupt(wind_down: impl FnOnce() + Send + 'static) -> anyhow::Result
         Some(wind_down) => wind_down(),
         None => std::process::exit(INTERRUPTED),
     };
-    damier_system::hangup::keeping_it_ignored(|| ctrlc::set_handler(handler)).context("cannot handle Ctrl-C")
+    damier_system::hangup::preserving_ignored_sighup(|| ctrlc::set_handler(handler)).context("cannot handle Ctrl-C")
 }
 
 /// A flag that the first Ctrl-C sets.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use damier_engine::Config;
 use damier_engine::book::Book;
-use damier_engine::endgame::{LeftOut, MAX_PIECES, TableSource};
+use damier_engine::endgame::{MAX_PIECES, TableSource, UnusableFile};
 use damier_engine::network::Network;
 
 use crate::Error;
@@ -65,7 +65,10 @@ impl Options {
         Self { tables: Some(directory.into()), ..self }
     }
 
-    pub(crate) fn config(&self, on_damaged_table: impl Fn(LeftOut) + Send + Sync + 'static) -> Result<Config, Error> {
+    pub(crate) fn config(
+        &self,
+        on_damaged_table: impl Fn(UnusableFile) + Send + Sync + 'static,
+    ) -> Result<Config, Error> {
         let mut config = Config::default();
         if let Some(threads) = self.threads {
             config.threads = within("threads", threads, &Config::THREADS)?;

@@ -44,13 +44,13 @@ impl From<io::Error> for TableFileError {
 /// A file that is not used, and why. It prints as one line.
 #[derive(Debug, thiserror::Error)]
 #[error("{} is left out: {cause}", path.display())]
-pub struct LeftOut {
+pub struct UnusableFile {
     pub path: PathBuf,
     pub cause: TableFileError,
 }
 
 /// Maps a slice's file and checks all of it.
-pub fn load(dir: &Path, slice: Slice) -> Result<Table, LeftOut> {
+pub fn load(dir: &Path, slice: Slice) -> Result<Table, UnusableFile> {
     read(dir, slice, |file, _| {
         let table = Table::open(Bytes::Mapped(map(file)?))?;
         check_name(table.slice, slice).map(|()| table)
@@ -58,7 +58,7 @@ pub fn load(dir: &Path, slice: Slice) -> Result<Table, LeftOut> {
 }
 
 /// The size of a slice's file. Only the header and the length are checked, and not the checksum.
-fn check_header(dir: &Path, slice: Slice) -> Result<u64, LeftOut> {
+fn check_header(dir: &Path, slice: Slice) -> Result<u64, UnusableFile> {
     read(dir, slice, |file, size| {
         let mut head = Vec::with_capacity(HEAD_BYTES);
         file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
@@ -69,7 +69,11 @@ fn check_header(dir: &Path, slice: Slice) -> Result<u64, LeftOut> {
     })
 }
 
-fn read<T>(dir: &Path, slice: Slice, read: impl FnOnce(&File, u64) -> Result<T, TableFileError>) -> Result<T, LeftOut> {
+fn read<T>(
+    dir: &Path,
+    slice: Slice,
+    read: impl FnOnce(&File, u64) -> Result<T, TableFileError>,
+) -> Result<T, UnusableFile> {
     let path = dir.join(slice.file_name());
     // The type is checked first, as opening a named pipe would block for ever. Windows cannot map an empty file.
     let found = path.metadata().map_err(TableFileError::from).and_then(|found| match found.len() {
@@ -77,7 +81,7 @@ fn read<T>(dir: &Path, slice: Slice, read: impl FnOnce(&File, u64) -> Result<T, 
         0 => Err(SealError::Cut.into()),
         size => read(&File::open(&path)?, size),
     });
-    found.map_err(|cause| LeftOut { path, cause })
+    found.map_err(|cause| UnusableFile { path, cause })
 }
 
 fn check_name(found: Slice, expected: Slice) -> Result<(), TableFileError> {
@@ -100,7 +104,7 @@ pub(crate) struct Listing {
     /// The slices found, each with the size of its file, in order of their number of pieces.
     pub found: Vec<(Slice, u64)>,
     /// The files that are unusable, or missing although they should be there.
-    pub left_out: Vec<LeftOut>,
+    pub left_out: Vec<UnusableFile>,
 }
 
 /// Lists the `wanted` tables. A missing one is reported if one with as many pieces is there, unless it is `optional`.
@@ -109,12 +113,12 @@ pub(crate) fn list(dir: &Path, wanted: impl Fn(Material) -> bool, optional: impl
     match dir.read_dir().map_err(TableFileError::from) {
         Ok(_) => {}
         Err(TableFileError::Missing) => return listing,
-        Err(cause) => return Listing { left_out: vec![LeftOut { path: dir.to_owned(), cause }], ..listing },
+        Err(cause) => return Listing { left_out: vec![UnusableFile { path: dir.to_owned(), cause }], ..listing },
     }
     for family in Family::IN_FILES {
         let slices = Slice::up_to(family, family.max_pieces()).into_iter().filter(|slice| wanted(slice.material()));
         let files: Vec<_> = slices.map(|slice| (slice, check_header(dir, slice))).collect();
-        let is_missing = |file: &Result<_, _>| matches!(file, Err(LeftOut { cause: TableFileError::Missing, .. }));
+        let is_missing = |file: &Result<_, _>| matches!(file, Err(UnusableFile { cause: TableFileError::Missing, .. }));
         let max_found = files.iter().rfind(|(_, file)| !is_missing(file)).map(|(slice, _)| slice.material().pieces());
         for (slice, file) in files {
             match file {

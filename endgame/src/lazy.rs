@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::table::Table;
-use crate::{LeftOut, Slice, directory};
+use crate::{Slice, UnusableFile, directory};
 
 /// Whether a probe waits for a file that has not been loaded yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Wait {
     No,
 }
 
-type Listener = Box<dyn Fn(LeftOut) + Send + Sync>;
+type Listener = Box<dyn Fn(UnusableFile) + Send + Sync>;
 
 /// The loading queue that the lazy tables of one `Tablebases` share. Its thread runs until the queue is empty.
 #[derive(Default)]

@@ -23,12 +23,12 @@ pub mod value;
 
 #[cfg(target_family = "wasm")]
 pub use built_in::build_in;
-pub use directory::{LeftOut, TableFileError, default_dir};
+pub use directory::{TableFileError, UnusableFile, default_dir};
 pub use family::{Family, NoTables};
 pub use layout::Slice;
 pub use lazy::Wait;
 pub use material::{Material, MaterialError};
-pub use probe::{Ending, Prober};
+pub use probe::{ProbeResult, Prober};
 pub use random::random_position;
 pub use source::{TableSource, UnreadableDirectory};
 pub use tablebases::Tablebases;

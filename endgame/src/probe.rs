@@ -7,10 +7,10 @@ use crate::{Family, Material, Tablebases, Wait, Wdl};
 
 /// The result of a probe: how a position ends with best play, under the draw rules that count moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ending {
+pub struct ProbeResult {
     pub outcome: Wdl,
     /// The result if no rule counted moves. It differs from `outcome` only for a cursed win or a blessed loss.
-    pub without_counts: Wdl,
+    pub outcome_without_counts: Wdl,
     /// The plies that the winner needs against the longest defence; 0 in a draw. See also [`is_far`](Self::is_far).
     pub plies: u32,
     /// Whether those plies end the game. Otherwise they are a DTZ: they end with a zeroing move by either side.
@@ -19,13 +19,13 @@ pub struct Ending {
     pub needs_fresh_count: bool,
 }
 
-impl Ending {
-    const fn new(outcome: Wdl, without_counts: Wdl) -> Self {
-        Self { outcome, without_counts, plies: 0, to_the_end: false, needs_fresh_count: false }
+impl ProbeResult {
+    const fn new(outcome: Wdl, outcome_without_counts: Wdl) -> Self {
+        Self { outcome, outcome_without_counts, plies: 0, to_the_end: false, needs_fresh_count: false }
     }
 
     /// A sort key for root moves. Higher is better for the side to move: the quickest win, or the slowest loss.
-    pub const fn merit(self) -> (Wdl, i32) {
+    pub const fn rank(self) -> (Wdl, i32) {
         let slowness = self.plies as i32 + if self.needs_fresh_count { Value::MAX_DISTANCE as i32 } else { 0 };
         (self.outcome, if matches!(self.outcome, Wdl::Win) { -slowness } else { slowness })
     }
@@ -44,51 +44,60 @@ pub struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    /// A WDL probe: faster than [`Tablebases::ending`], but the distance that it returns is not reliable.
+    /// A WDL probe: faster than [`Tablebases::probe_dtz`], but the distance that it returns is not reliable.
     #[inline(always)]
-    pub fn results(self, position: &Position, counters: DrawCounters) -> Option<Ending> {
+    pub fn probe_wdl(self, position: &Position, counters: DrawCounters) -> Option<ProbeResult> {
         self.probe(position, counters, false)
     }
 
-    /// As [`Tablebases::ending_after`].
-    pub fn ending_after(self, position: &Position, counters: DrawCounters, mv: Move) -> Option<Ending> {
+    /// As [`Tablebases::probe_dtz_after`].
+    pub fn probe_dtz_after(self, position: &Position, counters: DrawCounters, mv: Move) -> Option<ProbeResult> {
         let after = position.play_unchecked(mv);
         let reply = self.probe(&after, counters.advanced(position, mv, &after), true)?;
-        let ending = Ending::new(reply.outcome.reversed(), reply.without_counts.reversed());
-        Some(if ending.outcome == Wdl::Draw {
-            ending
+        let result = ProbeResult::new(reply.outcome.reversed(), reply.outcome_without_counts.reversed());
+        Some(if result.outcome == Wdl::Draw {
+            result
         } else if reply.plies == 0 {
-            Ending { plies: 1, to_the_end: true, ..ending }
+            ProbeResult { plies: 1, to_the_end: true, ..result }
         } else if Material::of(Family::of(position.variant()).ok()?, position).metric().is_zeroed_by(position, mv) {
-            Ending { plies: 1, ..ending }
+            ProbeResult { plies: 1, ..result }
         } else if reply.plies >= plies_left(counters).into() {
-            Ending { plies: 1, needs_fresh_count: true, ..ending }
+            ProbeResult { plies: 1, needs_fresh_count: true, ..result }
         } else {
             let plies = reply.plies + u32::from(!reply.is_far());
-            Ending { plies, outcome: ending.outcome, without_counts: ending.without_counts, ..reply }
+            ProbeResult {
+                plies,
+                outcome: result.outcome,
+                outcome_without_counts: result.outcome_without_counts,
+                ..reply
+            }
         })
     }
 
     #[inline(always)]
-    fn probe(self, position: &Position, counters: DrawCounters, exact: bool) -> Option<Ending> {
+    fn probe(self, position: &Position, counters: DrawCounters, exact: bool) -> Option<ProbeResult> {
         let (family, left) = (Family::of(position.variant()).ok()?, plies_left(counters));
         let diagonal_limit = counters.long_diagonal_limit(position);
         let exact_above = if exact || diagonal_limit.is_some() { 0 } else { left };
         let value = self.tables.value(family, position, exact_above, self.wait)?;
         let outcome = value.ignoring_rules();
-        let Some(distance) = value.distance() else { return Some(Ending::new(Wdl::Draw, outcome)) };
+        let Some(distance) = value.distance() else { return Some(ProbeResult::new(Wdl::Draw, outcome)) };
         if distance > left {
             return self.probe_beyond_limit(position, counters, outcome);
         }
         let to_the_end = distance == 0 || Material::of(family, position).metric().runs_to_the_end();
         let may_be_cut_short = diagonal_limit.is_some_and(|limit| !to_the_end || u32::from(distance) > limit);
-        (!may_be_cut_short).then_some(Ending { plies: distance.into(), to_the_end, ..Ending::new(outcome, outcome) })
+        (!may_be_cut_short).then_some(ProbeResult {
+            plies: distance.into(),
+            to_the_end,
+            ..ProbeResult::new(outcome, outcome)
+        })
     }
 
     /// A win or loss that takes longer than the count allows is a draw, unless a capture can restart the count in time.
     #[cold]
-    fn probe_beyond_limit(self, position: &Position, counters: DrawCounters, outcome: Wdl) -> Option<Ending> {
-        let draw = Ending::new(Wdl::Draw, outcome);
+    fn probe_beyond_limit(self, position: &Position, counters: DrawCounters, outcome: Wdl) -> Option<ProbeResult> {
+        let draw = ProbeResult::new(Wdl::Draw, outcome);
         let can_restart = counters.rules().draw_rules() == Family::Lidraughts.draw_rules()
             && position.variant() == Family::Lidraughts.variant()
             && Material::of(Family::Lidraughts, position).family() == Family::Lidraughts;
@@ -100,7 +109,7 @@ impl Prober<'_> {
             return Some(draw);
         }
         let may_be_cut_short = counters.long_diagonal_limit(position).is_some();
-        (!may_be_cut_short).then_some(Ending { outcome, plies: distance.into(), needs_fresh_count: true, ..draw })
+        (!may_be_cut_short).then_some(ProbeResult { outcome, plies: distance.into(), needs_fresh_count: true, ..draw })
     }
 }
 
@@ -118,7 +127,7 @@ impl Tablebases {
     ///
     /// `None` if no table has the position, or if the long-diagonal clause is on and might cut a win short.
     pub fn probe_with_rules(&self, position: &Position, counters: DrawCounters) -> Option<Wdl> {
-        self.prober().results(position, counters).map(|ending| ending.outcome)
+        self.prober().probe_wdl(position, counters).map(|result| result.outcome)
     }
 
     /// How the game ends with best play, as [`probe_with_rules`](Self::probe_with_rules) sees it.
@@ -127,13 +136,13 @@ impl Tablebases {
     }
 
     /// As [`probe_with_rules`](Self::probe_with_rules), but with the exact distance, which costs a little more.
-    pub fn ending(&self, position: &Position, counters: DrawCounters) -> Option<Ending> {
+    pub fn probe_dtz(&self, position: &Position, counters: DrawCounters) -> Option<ProbeResult> {
         self.prober().probe(position, counters, true)
     }
 
     /// The ending if the side to move starts with the legal move `mv`, which counts towards the distance.
-    pub fn ending_after(&self, position: &Position, counters: DrawCounters, mv: Move) -> Option<Ending> {
-        self.prober().ending_after(position, counters, mv)
+    pub fn probe_dtz_after(&self, position: &Position, counters: DrawCounters, mv: Move) -> Option<ProbeResult> {
+        self.prober().probe_dtz_after(position, counters, mv)
     }
 
     /// Best play by both sides from a won or lost position, to the end of the game or as far as the tables lead.
@@ -145,17 +154,17 @@ impl Tablebases {
 
     fn best_move(&self, game: &Game) -> Option<Move> {
         let (position, counters) = (game.position(), game.counters());
-        let ending = self.ending(position, counters).filter(|it| it.outcome != Wdl::Draw && !it.is_far())?;
+        let result = self.probe_dtz(position, counters).filter(|it| it.outcome != Wdl::Draw && !it.is_far())?;
         // Moves of equal rank are ordered by the distance that is left after them.
         let sort_key = |mv: Move| {
             let after = position.play_unchecked(mv);
-            let reply = self.ending(&after, counters.advanced(position, mv, &after))?;
+            let reply = self.probe_dtz(&after, counters.advanced(position, mv, &after))?;
             let ends_well = reply.to_the_end == (reply.outcome == Wdl::Loss);
-            Some((self.ending_after(position, counters, mv)?.merit(), ends_well, -reply.merit().1))
+            Some((self.probe_dtz_after(position, counters, mv)?.rank(), ends_well, -reply.rank().1))
         };
         let moves = position.legal_moves();
         let ((best, ..), mv) = moves.iter().filter_map(|&mv| Some((sort_key(mv)?, mv))).max_by_key(|&(key, _)| key)?;
-        (best.0 == ending.outcome).then_some(mv)
+        (best.0 == result.outcome).then_some(mv)
     }
 }
 

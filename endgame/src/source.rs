@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{LeftOut, Tablebases, default_dir};
+use crate::{Tablebases, UnusableFile, default_dir};
 
 /// Where the tables come from. Every source includes the built-in ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl TableSource {
 
     /// Opens the tables of at most `max_pieces` pieces, and calls `on_left_out` for each file that cannot be used. A
     /// large file is checked only when a search first needs it, so a call can come later and from any thread.
-    pub fn open(&self, max_pieces: u32, on_left_out: impl Fn(LeftOut) + Send + Sync + 'static) -> Arc<Tablebases> {
+    pub fn open(&self, max_pieces: u32, on_left_out: impl Fn(UnusableFile) + Send + Sync + 'static) -> Arc<Tablebases> {
         let (tables, left_out) = self.load(max_pieces);
         left_out.into_iter().for_each(&on_left_out);
         tables.on_left_out(on_left_out);
@@ -43,14 +43,14 @@ impl TableSource {
     pub fn open_strictly(
         &self,
         max_pieces: u32,
-        on_left_out: impl Fn(LeftOut) + Send + Sync + 'static,
-    ) -> Result<Arc<Tablebases>, LeftOut> {
+        on_left_out: impl Fn(UnusableFile) + Send + Sync + 'static,
+    ) -> Result<Arc<Tablebases>, UnusableFile> {
         let (tables, left_out) = self.load(max_pieces);
         tables.on_left_out(on_left_out);
         left_out.into_iter().next().map_or(Ok(Arc::new(tables)), Err)
     }
 
-    fn load(&self, max_pieces: u32) -> (Tablebases, Vec<LeftOut>) {
+    fn load(&self, max_pieces: u32) -> (Tablebases, Vec<UnusableFile>) {
         let dir = match self {
             Self::BuiltIn => None,
             Self::Installed => default_dir(),

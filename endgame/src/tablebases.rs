@@ -13,7 +13,7 @@ use crate::lazy::{LazyTable, Loader};
 use crate::placement::Group;
 use crate::table::Table;
 use crate::value::Value;
-use crate::{Family, LeftOut, Material, Slice, Wait, built_in};
+use crate::{Family, Material, Slice, UnusableFile, Wait, built_in};
 
 #[derive(Clone)]
 enum Slot {
@@ -80,12 +80,16 @@ impl Tablebases {
     /// A directory that does not exist is taken as empty. A file counts as missing if the directory has others of its
     /// variant with as many pieces or more. Files beyond [`EAGER_BYTES`](Self::EAGER_BYTES) are loaded lazily, so their
     /// errors go to [`on_left_out`](Self::on_left_out).
-    pub fn open(dir: &Path, max_pieces: u32) -> (Self, Vec<LeftOut>) {
+    pub fn open(dir: &Path, max_pieces: u32) -> (Self, Vec<UnusableFile>) {
         Self::open_where(dir, |material| material.pieces() <= max_pieces, Self::EAGER_BYTES)
     }
 
     /// As [`open`](Self::open), for the `wanted` materials, and loading up to `eager_bytes` eagerly.
-    pub fn open_where(dir: &Path, wanted: impl Fn(Material) -> bool, mut eager_bytes: u64) -> (Self, Vec<LeftOut>) {
+    pub fn open_where(
+        dir: &Path,
+        wanted: impl Fn(Material) -> bool,
+        mut eager_bytes: u64,
+    ) -> (Self, Vec<UnusableFile>) {
         let mut tables = Self::built_in_where(&wanted);
         let Listing { found, mut left_out } = directory::list(dir, wanted, |slice| tables.has(slice));
         for (slice, size) in found {
@@ -106,7 +110,7 @@ impl Tablebases {
 
     /// Sets a callback that is called once, on any thread, for each lazily loaded file that turns out to be unusable.
     /// Only the first callback that is set is kept.
-    pub fn on_left_out(&self, listener: impl Fn(LeftOut) + Send + Sync + 'static) {
+    pub fn on_left_out(&self, listener: impl Fn(UnusableFile) + Send + Sync + 'static) {
         self.loader.listener.get_or_init(|| Box::new(listener));
     }
 

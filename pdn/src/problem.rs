@@ -43,7 +43,7 @@ pub enum Cause {
     #[error("a game is longer than the limit of {MAX_GAME_BYTES} bytes")]
     LongGame,
     #[error("{0}; the game is left out")]
-    LeftOut(Box<Cause>),
+    UnusableFile(Box<Cause>),
     #[error("{0}; the first is taken")]
     FirstReading(MoveError),
     #[error("the * on this move is read as the mark of a forced move, not as the end of the game")]

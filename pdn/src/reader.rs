@@ -182,7 +182,7 @@ fn why_too_long(tokens: &[Token]) -> RawProblem {
     let problem =
         problem.filter(|problem| matches!(problem.cause, Cause::LongComment | Cause::LongTag | Cause::DeepNesting));
     let problem = problem.unwrap_or_else(|| RawProblem::new(tokens[0].offset, Cause::LongGame));
-    RawProblem { cause: Cause::LeftOut(Box::new(problem.cause)), ..problem }
+    RawProblem { cause: Cause::UnusableFile(Box::new(problem.cause)), ..problem }
 }
 
 fn verbatim(text: &str, tokens: &[Token]) -> String {

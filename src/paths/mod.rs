@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command};
-use damier_system::file::{Access, PathUse, Refusal, check_paths, is_stream, with_suffix};
+use damier_system::file::{Access, PathError, PathUse, check_paths, is_stream, with_suffix};
 
 /// A path that the user gave.
 #[derive(Clone, Debug)]
@@ -132,7 +132,7 @@ impl Paths {
         self
     }
 
-    pub fn check(&self) -> Result<(), Refusal> {
+    pub fn check(&self) -> Result<(), PathError> {
         check_paths(&self.0)
     }
 }

@@ -65,7 +65,7 @@ fn no_output_of_any_command_may_be_another_of_its_files() {
         for &output in args.iter().filter(is_file).filter(|arg| access(&words, arg) != Access::Read) {
             for &other in args.iter().filter(is_file).filter(|&&other| other != output) {
                 let check = |path: &Path| paths(&words, &[(output, path), (other, &file)]).check();
-                assert!(matches!(check(&link), Err(Refusal::SameFile { .. })), "{words:?} {output:?} {other:?}");
+                assert!(matches!(check(&link), Err(PathError::SameFile { .. })), "{words:?} {output:?} {other:?}");
                 check(&free).unwrap();
                 pairs += 1;
             }

@@ -94,7 +94,7 @@ fn of_pdn(cause: &Cause) -> (&'static str, String) {
     let (kind, text) = match cause {
         Cause::Move(error) => return of_move(error),
         Cause::Fen(error) => return of_fen(error),
-        Cause::LeftOut(cause) => return of_pdn(cause),
+        Cause::UnusableFile(cause) => return of_pdn(cause),
         Cause::Variant(_) | Cause::TwoVariants(..) => ("other-variant", ""),
         Cause::OpenComment => ("missing", "}"),
         Cause::OpenVariation => ("missing", ")"),

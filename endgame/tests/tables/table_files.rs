@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use damier_board::{Game, Position};
-use damier_endgame::{LeftOut, Prober, Tablebases, Wait, Wdl};
+use damier_endgame::{Prober, Tablebases, UnusableFile, Wait, Wdl};
 use tempfile::{TempDir, tempdir};
 
 const FILE: &[u8] = include_bytes!("../../../tests/data/tables/4001.dtb");
@@ -14,7 +14,7 @@ fn won() -> Position {
     "W:WK47,K48,K49,K50:B1".parse().unwrap()
 }
 
-fn open_lazily(file: &[u8]) -> (TempDir, Tablebases, Vec<LeftOut>) {
+fn open_lazily(file: &[u8]) -> (TempDir, Tablebases, Vec<UnusableFile>) {
     let dir = tempdir().unwrap();
     fs::write(dir.path().join("4001.dtb"), file).unwrap();
     let (tables, left_out) = Tablebases::open_where(dir.path(), |material| material.to_string() == "4001", 0);
@@ -22,7 +22,7 @@ fn open_lazily(file: &[u8]) -> (TempDir, Tablebases, Vec<LeftOut>) {
 }
 
 fn probe_at_once(tables: &Tablebases) -> Option<Wdl> {
-    Prober { tables, wait: Wait::No }.results(&won(), Game::new(won()).counters()).map(|ending| ending.outcome)
+    Prober { tables, wait: Wait::No }.probe_wdl(&won(), Game::new(won()).counters()).map(|ending| ending.outcome)
 }
 
 #[test]

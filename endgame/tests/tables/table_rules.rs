@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use damier_board::{DrawCounters, DrawRules, Game, Position, Rules, Variant};
-use damier_endgame::{Ending, Tablebases, Wdl, random_position};
+use damier_endgame::{ProbeResult, Tablebases, Wdl, random_position};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -37,8 +37,8 @@ fn play_slowly(games: impl Iterator<Item = Game>, mut visit: impl FnMut(&Game)) 
 
 fn best_move(tables: &Tablebases, game: &Game) -> (Wdl, i32) {
     let moves = game.position().legal_moves();
-    let endings = moves.iter().map(|&mv| tables.ending_after(game.position(), game.counters(), mv).unwrap());
-    endings.map(Ending::merit).max().unwrap()
+    let endings = moves.iter().map(|&mv| tables.probe_dtz_after(game.position(), game.counters(), mv).unwrap());
+    endings.map(ProbeResult::rank).max().unwrap()
 }
 
 fn assert_line_wins(tables: &Tablebases, game: &Game) {
@@ -84,7 +84,7 @@ fn every_value_under_running_counts_follows_from_the_moves() {
     let (tables, mut cursed_by) = (Tablebases::built_in(), [0; 3]);
     play_slowly(random_games(1).take(6000), |game| {
         let (position, counters, best) = (game.position(), game.counters(), best_move(&tables, game));
-        assert_eq!(tables.ending(position, counters).unwrap().merit(), best, "{position} {counters:?}");
+        assert_eq!(tables.probe_dtz(position, counters).unwrap().rank(), best, "{position} {counters:?}");
         assert_eq!(outcome(&tables, game), best.0, "{position} {counters:?}");
         if tables.probe(position) != Some(best.0) {
             cursed_by[counters.two_plies().map_or(usize::from(counters.three_plies().is_some()), |_| 2)] += 1;
@@ -97,7 +97,7 @@ fn every_value_under_running_counts_follows_from_the_moves() {
 fn the_long_diagonal_clause_gets_no_value_that_it_could_change() {
     let tables = Tablebases::built_in();
     let is_slow_win = |game: &Game| {
-        let ending = tables.ending(game.position(), game.counters()).unwrap();
+        let ending = tables.probe_dtz(game.position(), game.counters()).unwrap();
         game.counters().three_plies().is_some() && ending.plies > DrawCounters::TWO_PLIES_LIMIT
     };
     let position = *random_games(3).find(is_slow_win).unwrap().position();
@@ -111,10 +111,10 @@ fn under_the_counts_of_lidraughts_every_result_follows_from_the_moves() {
     let (mut drawn_by_count, mut won_by_fresh_count) = (0, [0; 2]);
     let games = random_games(4).map(|game| Game::with_rules(*game.start(), lidraughts()));
     play_slowly(games.take(8000), |game| {
-        let ending = tables.ending(game.position(), game.counters()).unwrap();
+        let ending = tables.probe_dtz(game.position(), game.counters()).unwrap();
         assert_eq!(ending.outcome, best_move(&tables, game).0, "{} {:?}", game.start(), game.moves());
         assert_eq!(ending.outcome, outcome(&tables, game));
-        drawn_by_count += usize::from(ending.outcome != ending.without_counts);
+        drawn_by_count += usize::from(ending.outcome != ending.outcome_without_counts);
         if ending.needs_fresh_count {
             won_by_fresh_count[usize::from(game.counters().three_plies().is_some())] += 1;
             assert_line_wins(&tables, game);
@@ -130,10 +130,10 @@ fn in_the_variants_every_value_follows_from_the_moves() {
         let (mut changed_by_streak, mut drawn_by_count) = (0, 0);
         let games = std::iter::repeat_with(|| Game::new(random_position(3, &mut rng).with_variant(variant)));
         play_slowly(games.take(3000), |game| {
-            let (position, ending) = (game.position(), tables.ending(game.position(), game.counters()).unwrap());
-            assert_eq!(ending.merit(), best_move(&tables, game), "{variant} {} {:?}", game.start(), game.moves());
+            let (position, ending) = (game.position(), tables.probe_dtz(game.position(), game.counters()).unwrap());
+            assert_eq!(ending.rank(), best_move(&tables, game), "{variant} {} {:?}", game.start(), game.moves());
             changed_by_streak += usize::from(tables.probe(position) != tables.probe(&position.with_variant(variant)));
-            drawn_by_count += usize::from(ending.outcome != ending.without_counts);
+            drawn_by_count += usize::from(ending.outcome != ending.outcome_without_counts);
         });
         assert_eq!([changed_by_streak > 0, drawn_by_count > 0], [variant != Variant::Killer; 2], "{variant}");
     }

@@ -14,7 +14,7 @@ use damier_system::cpu::Cpu;
 use super::Searcher;
 use super::node::Node;
 use super::root::RootMove;
-use crate::endgame::{Ending, Prober, Tablebases, Wait, Wdl};
+use crate::endgame::{ProbeResult, Prober, Tablebases, Wait, Wdl};
 use crate::{Limits, Line, Score};
 
 /// The most pieces with which a position of this game can be in the tables.
@@ -42,8 +42,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             return Continue(());
         }
         let prober = prober(self.shared.tables, self.shared.limits);
-        let Some(ending) = prober.results(&node.position, node.counters) else { return Continue(()) };
-        Break(match (ending.outcome, ending.without_counts) {
+        let Some(result) = prober.probe_wdl(&node.position, node.counters) else { return Continue(()) };
+        Break(match (result.outcome, result.outcome_without_counts) {
             (Wdl::Win, _) => Score::table_win_in(node.ply()),
             (Wdl::Loss, _) if node.has_move() => -Score::table_win_in(node.ply()),
             (Wdl::Loss, _) => node.terminal_score(),
@@ -89,7 +89,7 @@ pub(super) struct TbRank {
 #[derive(Clone, Copy)]
 struct TbMove {
     mv: Move,
-    ending: Ending,
+    result: ProbeResult,
     on_lidraughts: Wdl,
 }
 
@@ -115,10 +115,10 @@ impl TbRoot {
         }
         let lenient = counters_on_lidraughts(game);
         let look_up = |&RootMove { mv, .. }| {
-            let ending = prober.ending_after(&root.position, root.counters, mv)?;
-            let needs_a_count = ending.outcome != ending.without_counts;
-            let on_lidraughts = needs_a_count.then(|| prober.ending_after(&root.position, lenient, mv)).flatten();
-            Some(TbMove { mv, ending, on_lidraughts: on_lidraughts.unwrap_or(ending).outcome })
+            let result = prober.probe_dtz_after(&root.position, root.counters, mv)?;
+            let needs_a_count = result.outcome != result.outcome_without_counts;
+            let on_lidraughts = needs_a_count.then(|| prober.probe_dtz_after(&root.position, lenient, mv)).flatten();
+            Some(TbMove { mv, result, on_lidraughts: on_lidraughts.unwrap_or(result).outcome })
         };
         // Every move is looked up, so that all the table files that they need start loading.
         let known: Vec<_> = moves.iter().filter_map(look_up).collect();
@@ -139,14 +139,14 @@ impl TbRoot {
         // A short distance to the next zeroing move says nothing of how long a lost game will last, so such
         // distances rank alike and the search chooses.
         const MIN_RANKED_DISTANCE: i32 = 4;
-        let TbMove { ending, on_lidraughts, .. } = self.known(root_move.mv)?;
-        let (outcome, progress) = ending.merit();
+        let TbMove { result, on_lidraughts, .. } = self.known(root_move.mv)?;
+        let (outcome, progress) = result.rank();
         let may_finish = self.may_finish_sooner(root_move.mv);
         Some(TbRank {
             outcome,
-            by_other_counts: [on_lidraughts, ending.without_counts],
+            by_other_counts: [on_lidraughts, result.outcome_without_counts],
             finish: root_move.score().filter(|score| may_finish && score.is_win() && score.plies_to_end().is_some()),
-            progress: if outcome == Wdl::Loss && !ending.to_the_end {
+            progress: if outcome == Wdl::Loss && !result.to_the_end {
                 progress.max(MIN_RANKED_DISTANCE)
             } else {
                 progress
@@ -156,12 +156,12 @@ impl TbRoot {
 
     /// Whether the move wins, and the tables do not say how soon the game then ends.
     fn may_finish_sooner(&self, mv: Move) -> bool {
-        self.may_deviate && self.known(mv).is_some_and(|known| known.ending.outcome == Wdl::Win && !self.is_exact())
+        self.may_deviate && self.known(mv).is_some_and(|known| known.result.outcome == Wdl::Win && !self.is_exact())
     }
 
     /// Whether the best move's distance is to the end of the game, so that no search can better it.
     fn is_exact(&self) -> bool {
-        self.moves.iter().any(|TbMove { ending, .. }| ending.outcome == Wdl::Win && ending.to_the_end)
+        self.moves.iter().any(|TbMove { result, .. }| result.outcome == Wdl::Win && result.to_the_end)
     }
 
     pub fn sort(&self, moves: &mut [RootMove]) {
@@ -187,13 +187,13 @@ impl TbRoot {
 
     /// Replaces the search's estimate by the tables' result.
     pub fn correct(&self, line: &mut Line) {
-        let Some(TbMove { ending, .. }) = self.known(line.moves[0]) else { return };
+        let Some(TbMove { result, .. }) = self.known(line.moves[0]) else { return };
         let for_the_winner = |found: Score| match found.plies_to_end() {
-            _ if ending.to_the_end => Score::win_in(ending.plies as usize),
+            _ if result.to_the_end => Score::win_in(result.plies as usize),
             Some(_) if found.is_win() => found,
-            _ => Score::table_win_in(ending.plies as usize),
+            _ => Score::table_win_in(result.plies as usize),
         };
-        line.score = match ending.outcome {
+        line.score = match result.outcome {
             Wdl::Win => for_the_winner(line.score),
             Wdl::Draw => Score::DRAW,
             Wdl::Loss => -for_the_winner(-line.score),

@@ -33,7 +33,7 @@ fn has_lone_king(position: &Position) -> bool {
 fn won_endings_are_won_even_with_no_time_to_search() {
     let (tables, mut winner, mut defender) = (Tablebases::built_in(), engine(), engine());
     let is_slow_win = |game: &Game| {
-        let ending = tables.ending(game.position(), game.counters()).unwrap();
+        let ending = tables.probe_dtz(game.position(), game.counters()).unwrap();
         ending.outcome == Wdl::Win && (ending.plies > 2 || !has_lone_king(game.position()))
     };
     let against_a_king = random_games(5).filter(|game| has_lone_king(game.position())).filter(is_slow_win).take(60);
@@ -56,7 +56,7 @@ fn every_line_has_the_result_of_its_move_and_the_first_is_the_best() {
     for game in random_games(6).filter(|game| game.position().has_move()).take(150) {
         let report = engine.search_silently(&game, &Limits { multi_pv: 100, ..Limits::to_depth(3) });
         assert_eq!(report.lines.len(), game.position().legal_moves().len());
-        let expected = |line: &Line| tables.ending_after(game.position(), game.counters(), line.moves[0]);
+        let expected = |line: &Line| tables.probe_dtz_after(game.position(), game.counters(), line.moves[0]);
         for line in &report.lines {
             let agrees = match expected(line).unwrap().outcome {
                 Wdl::Win => line.score.is_win(),
@@ -125,7 +125,7 @@ fn won_endings_of_the_variants_are_won() {
     for variant in [Variant::Killer, Variant::Frisian, Variant::Frysk] {
         let games = std::iter::repeat_with(|| Game::new(random_position(3, &mut rng).with_variant(variant)));
         let is_slow_win = |game: &Game| {
-            let ending = tables.ending(game.position(), game.counters()).unwrap();
+            let ending = tables.probe_dtz(game.position(), game.counters()).unwrap();
             ending.outcome == Wdl::Win && ending.plies > 2
         };
         for mut game in games.filter(is_slow_win).take(30) {

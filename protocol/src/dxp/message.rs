@@ -10,12 +10,12 @@ pub enum Message {
     GameRequest(GameRequest),
     GameAccept {
         name: String,
-        answer: Answer,
+        answer: GameAnswer,
     },
     Move(MoveMessage),
     /// With `stop`, the sender wants no more games.
     GameEnd {
-        reason: Reason,
+        reason: EndReason,
         stop: bool,
     },
     Chat(String),
@@ -48,7 +48,7 @@ pub enum TimeControl {
 
 /// The follower's answer to a game request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum GameAnswer {
     Accepted,
     UnknownVersion,
     Refused,
@@ -56,14 +56,14 @@ pub enum Answer {
 
 /// The result that a GAMEEND message claims, from its sender's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum EndReason {
     Unstated,
     SenderLoses,
     Draw,
     SenderWins,
 }
 
-impl Reason {
+impl EndReason {
     pub fn of(outcome: Outcome, sender: Side) -> Self {
         match outcome {
             Outcome::Draw => Self::Draw,

@@ -6,7 +6,7 @@ mod read;
 mod write;
 
 pub use link::{Receiver, send};
-pub use message::{Answer, BackAnswer, GameRequest, Message, MoveMessage, Reason, TimeControl};
+pub use message::{BackAnswer, EndReason, GameAnswer, GameRequest, Message, MoveMessage, TimeControl};
 pub use read::DxpError;
 
 /// The port that programs use unless told otherwise.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use damier_board::{Bitboard, Piece, Position, Rank, Side, Square};
 
-use super::{Answer, BackAnswer, GameRequest, Message, MoveMessage, NAME_WIDTH, Reason, TimeControl};
+use super::{BackAnswer, EndReason, GameAnswer, GameRequest, Message, MoveMessage, NAME_WIDTH, TimeControl};
 use crate::hub::excerpt;
 
 /// Why a message cannot be parsed. The variant gives the message's type, since each type needs its own reply.
@@ -56,9 +56,9 @@ impl FromStr for Message {
 fn game_accept(body: &str) -> Message {
     let mut letters = body.chars();
     let answer = match letters.next_back() {
-        Some('0') => Answer::Accepted,
-        Some('1') => Answer::UnknownVersion,
-        _ => Answer::Refused,
+        Some('0') => GameAnswer::Accepted,
+        Some('1') => GameAnswer::UnknownVersion,
+        _ => GameAnswer::Refused,
     };
     Message::GameAccept { name: letters.as_str().trim().to_owned(), answer }
 }
@@ -67,10 +67,10 @@ fn game_accept(body: &str) -> Message {
 fn game_end(body: &str) -> Message {
     let mut codes = body.chars();
     let reason = match codes.next() {
-        Some('1') => Reason::SenderLoses,
-        Some('2') => Reason::Draw,
-        Some('3') => Reason::SenderWins,
-        _ => Reason::Unstated,
+        Some('1') => EndReason::SenderLoses,
+        Some('2') => EndReason::Draw,
+        Some('3') => EndReason::SenderWins,
+        _ => EndReason::Unstated,
     };
     Message::GameEnd { reason, stop: codes.next() == Some('1') }
 }

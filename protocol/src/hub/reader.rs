@@ -10,7 +10,7 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub struct Frame {
     pub text: String,
     /// Whether `text` was truncated, because the frame is longer than the limit.
-    pub is_cut: bool,
+    pub is_truncated: bool,
 }
 
 /// An iterator over frames, which ends with the stream. After an error such as a timeout it resumes with no loss.
@@ -47,7 +47,7 @@ impl<R: BufRead> FrameReader<R> {
         self.is_skipping = bytes.len() > self.limit;
         let text =
             String::from_utf8(bytes).unwrap_or_else(|bad| bad.as_bytes().iter().copied().map(char::from).collect());
-        Ok(Some(Frame { text, is_cut: self.is_skipping }))
+        Ok(Some(Frame { text, is_truncated: self.is_skipping }))
     }
 }
 

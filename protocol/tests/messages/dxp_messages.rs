@@ -4,7 +4,7 @@ use std::io::Read;
 use std::time::Duration;
 
 use damier_board::{Position, Side};
-use damier_protocol::dxp::{Answer, DxpError, GameRequest, Message, Reason, Receiver, TimeControl};
+use damier_protocol::dxp::{DxpError, EndReason, GameAnswer, GameRequest, Message, Receiver, TimeControl};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -58,7 +58,7 @@ fn a_name_may_be_padded_by_bytes_or_by_characters() {
         };
         assert_eq!((request.name.as_str(), request.follower), ("René", Side::White));
     }
-    assert_eq!(Message::GameAccept { name: "é".repeat(40), answer: Answer::Refused }.to_string().len(), 34);
+    assert_eq!(Message::GameAccept { name: "é".repeat(40), answer: GameAnswer::Refused }.to_string().len(), 34);
 }
 
 #[test]
@@ -85,10 +85,10 @@ fn messages_may_be_split_joined_or_endless() {
     let flood = vec![b'x'; 100_000];
     let stream = b"E1".chain(&b"0\0Ccaf\xe9\0\0"[..]).chain(&flood[..]).chain(&b"\0E21\0"[..]);
     let received: Vec<_> = Receiver::new(stream).map(Result::unwrap).collect();
-    assert_eq!(received[0], Ok(Message::GameEnd { reason: Reason::SenderLoses, stop: false }));
+    assert_eq!(received[0], Ok(Message::GameEnd { reason: EndReason::SenderLoses, stop: false }));
     assert_eq!(received[1], Ok(Message::Chat("café".into())));
     assert!(matches!(received[2], Err(DxpError::UnknownType(_))));
-    assert_eq!(received[3..], [Ok(Message::GameEnd { reason: Reason::Draw, stop: true })]);
+    assert_eq!(received[3..], [Ok(Message::GameEnd { reason: EndReason::Draw, stop: true })]);
 }
 
 proptest! {

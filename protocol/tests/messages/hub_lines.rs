@@ -127,7 +127,7 @@ fn a_frisian_king_s_streak_reaches_the_engine() {
 fn an_endless_line_is_cut_and_the_next_is_read() {
     let input = [&b"caf\xe9\n"[..], &vec![b'x'; 3 * MAX_LINE_BYTES], b"\n\nping"].concat();
     let frames: Vec<_> = FrameReader::lines(&input[..]).map(Result::unwrap).collect();
-    assert_eq!(frames.iter().map(|frame| frame.is_cut).collect::<Vec<_>>(), [false, true, false, false]);
+    assert_eq!(frames.iter().map(|frame| frame.is_truncated).collect::<Vec<_>>(), [false, true, false, false]);
     assert_eq!([0, 2, 3].map(|index| frames[index].text.as_str()), ["café", "", "ping"]);
 }
 

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::value_parser;
-use damier_arena::stats::{Model, Sprt, SprtError};
-use damier_arena::{Conditions, DrawRule, Files, Limits, MAX_GAMES, ResignRule, Shard, TimeControl};
+use damier_arena::stats::{EloModel, Sprt, SprtError};
+use damier_arena::{Conditions, DrawRule, Limits, MAX_GAMES, MatchFiles, ResignRule, Shard, TimeControl};
 use damier_engine::endgame::MAX_PIECES;
 
 use crate::encoding::EncodingFlag;
@@ -123,7 +123,7 @@ pub struct SprtFlags {
     sprt: Option<(f64, f64)>,
     /// The kind of Elo that the bounds are in: logistic or normalised
     #[arg(long, value_name = "MODEL", default_value = "logistic", value_parser = model)]
-    sprt_model: Model,
+    sprt_model: EloModel,
     /// The chance of a false pass
     #[arg(long, value_name = "P", default_value_t = Sprt::ERROR_RATE)]
     sprt_alpha: f64,
@@ -195,7 +195,7 @@ impl SprtFlags {
 impl MatchFlags {
     pub fn conditions(&self) -> Conditions {
         let AdjudicationFlags { resign_moves, draw_moves, draw_after, .. } = self.adjudication;
-        let draw = |score| DrawRule { score, moves: draw_moves, after: draw_after, most_pieces: None };
+        let draw = |score| DrawRule { score, moves: draw_moves, after: draw_after, max_pieces: None };
         Conditions {
             variant: self.variant.get(),
             long_diagonal: self.rules.get().long_diagonal(),
@@ -209,16 +209,16 @@ impl MatchFlags {
         }
     }
 
-    pub fn files(&self) -> Files {
+    pub fn files(&self) -> MatchFiles {
         let [state, log] = [&self.state, &self.log].map(|path| path.as_deref().map(Path::to_owned));
-        Files { state, log, resume: self.resume, ..self.reports.files() }
+        MatchFiles { state, log, resume: self.resume, ..self.reports.files() }
     }
 }
 
 impl ReportFlags {
-    pub fn files(&self) -> Files {
+    pub fn files(&self) -> MatchFiles {
         let [pdn, json, html] = [&self.pdn, &self.json, &self.html].map(|path| path.as_deref().map(Path::to_owned));
-        Files { pdn, json, html, overwrite: self.overwrite, ..Files::default() }
+        MatchFiles { pdn, json, html, overwrite: self.overwrite, ..MatchFiles::default() }
     }
 }
 
@@ -240,10 +240,10 @@ fn bounds(text: &str) -> Result<(f64, f64), &'static str> {
     text.trim_matches(['[', ']']).split_once(',').and_then(read).ok_or("expected two numbers, such as 0,5")
 }
 
-fn model(text: &str) -> Result<Model, &'static str> {
+fn model(text: &str) -> Result<EloModel, &'static str> {
     match text {
-        "logistic" => Ok(Model::Logistic),
-        "normalised" | "normalized" => Ok(Model::Normalised),
+        "logistic" => Ok(EloModel::Logistic),
+        "normalised" | "normalized" => Ok(EloModel::Normalised),
         _ => Err("expected logistic or normalised"),
     }
 }

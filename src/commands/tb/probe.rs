@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use damier_board::{Game, Variant};
-use damier_engine::endgame::{Ending, Family, Tablebases, Wdl};
+use damier_engine::endgame::{Family, ProbeResult, Tablebases, Wdl};
 
 use super::{build_command, open};
 use crate::flags::{RuleFlags, Setup};
@@ -46,13 +46,13 @@ pub fn run(args: &Args, variant: Variant, dir: Option<&Path>) -> anyhow::Result<
     moves.sort_by_key(|mv| (mv.origin(), mv.target(), mv.victims().bits()));
     let mut rows: Vec<_> = (moves.iter())
         .map(|&mv| (mv, tables.probe(&position.play_unchecked(mv)).map(Wdl::reversed)))
-        .map(|(mv, outcome)| (position.pdn_move(mv), outcome, tables.ending_after(position, counters, mv)))
+        .map(|(mv, outcome)| (position.pdn_move(mv), outcome, tables.probe_dtz_after(position, counters, mv)))
         .collect();
-    rows.sort_by_key(|&(_, outcome, ending)| Reverse((outcome, ending.map(Ending::merit))));
+    rows.sort_by_key(|&(_, outcome, ending)| Reverse((outcome, ending.map(ProbeResult::rank))));
     for (text, outcome, ending) in rows {
         writeln!(out, "{text:<6} {}", describe(outcome, ending))?;
     }
-    let ending = tables.ending(position, counters);
+    let ending = tables.probe_dtz(position, counters);
     if outcome != Wdl::Draw {
         writeln!(out, "position: {}", describe(Some(outcome), ending))?;
     }
@@ -77,8 +77,8 @@ fn best_line(tables: &Tablebases, game: &Game) -> Option<String> {
 }
 
 /// Describes a result that ignores the move-count rules, adding its distance or that those rules make it a draw.
-fn describe(outcome: Option<Wdl>, ending: Option<Ending>) -> String {
-    let plies = |ending: Ending| match ending.plies {
+fn describe(outcome: Option<Wdl>, ending: Option<ProbeResult>) -> String {
+    let plies = |ending: ProbeResult| match ending.plies {
         1 => "1 ply".to_owned(),
         count if ending.is_far() => format!("{count} plies or more"),
         count => format!("{count} plies"),

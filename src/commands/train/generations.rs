@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use damier_arena::stats::{Model, Sprt};
+use damier_arena::stats::{EloModel, Sprt};
 use damier_trainer::generations::{Generation, Progress, TrainingLoop};
 use damier_trainer::train;
 
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         window: args.window,
         labelling: args.training.labelling(),
         training: config,
-        sprt: Sprt::new(Model::Normalised, 0.0, 20.0)?,
+        sprt: Sprt::new(EloModel::Normalised, 0.0, 20.0)?,
         test_pairs: args.test_pairs,
         test_nodes: args.test_nodes,
     };

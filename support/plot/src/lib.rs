@@ -29,19 +29,19 @@ impl Margins {
 pub struct Chart {
     pub width: f64,
     pub height: f64,
-    pub across: Axis,
-    pub up: Axis,
+    pub x_axis: Axis,
+    pub y_axis: Axis,
 }
 
 impl Chart {
     /// The pixel column of an x value.
     pub fn x(&self, value: f64) -> f64 {
-        tenths(self.width * self.across.fraction(value))
+        tenths(self.width * self.x_axis.fraction(value))
     }
 
     /// The pixel row of a y value.
     pub fn y(&self, value: f64) -> f64 {
-        tenths(self.height * (1.0 - self.up.fraction(value)))
+        tenths(self.height * (1.0 - self.y_axis.fraction(value)))
     }
 
     pub fn line(&self, class: &str, points: impl IntoIterator<Item = Point>) -> Markup {
@@ -64,8 +64,8 @@ impl Chart {
         html! { line class=(class) x1="0" x2=(self.width) y1=(self.y(value)) y2=(self.y(value)) {} }
     }
 
-    pub fn label_above(&self, (across, up): Point, text: &str) -> Markup {
-        label(self.x(across), self.y(up) - 5.0, "middle", text)
+    pub fn label_above(&self, (x, y): Point, text: &str) -> Markup {
+        label(self.x(x), self.y(y) - 5.0, "middle", text)
     }
 
     /// A label under the horizontal axis.
@@ -81,10 +81,10 @@ impl Chart {
     /// The tick labels of both axes, and horizontal lines of the class `grid`.
     pub fn grid(&self) -> Markup {
         html! {
-            @for (value, text) in self.up.ticks() {
+            @for (value, text) in self.y_axis.ticks() {
                 (self.rule("grid", value)) (label(-8.0, self.y(value) + 4.0, "end", &text))
             }
-            @for (value, text) in self.across.ticks() { (self.label_below(value, &text)) }
+            @for (value, text) in self.x_axis.ticks() { (self.label_below(value, &text)) }
         }
     }
 
@@ -94,7 +94,7 @@ impl Chart {
     }
 
     fn pixels(&self, points: impl IntoIterator<Item = Point>) -> String {
-        let pixels = points.into_iter().map(|(across, up)| format!("{},{}", self.x(across), self.y(up)));
+        let pixels = points.into_iter().map(|(x, y)| format!("{},{}", self.x(x), self.y(y)));
         pixels.collect::<Vec<_>>().join(" ")
     }
 }
@@ -106,8 +106,8 @@ pub fn curves(title: &str, unit: &str, curves: &[(&str, Vec<Point>)]) -> String 
     const COLOURS: [&str; 4] = ["steelblue", "chocolate", "seagreen", "orchid"];
     const LEGEND_STEP: f64 = 80.0;
     let points = || curves.iter().flat_map(|(_, points)| points);
-    let (across, up) = (Axis::over(points().map(|point| point.0)), Axis::over(points().map(|point| point.1)));
-    let chart = Chart { width: 560.0, height: 280.0, across: across.whole(), up: up.padded() };
+    let (x_axis, y_axis) = (Axis::over(points().map(|point| point.0)), Axis::over(points().map(|point| point.1)));
+    let chart = Chart { width: 560.0, height: 280.0, x_axis: x_axis.whole(), y_axis: y_axis.padded() };
     let picture = html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox=(chart.view_box(Margins::LABELLED)) {
             style { (STYLE) }
@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn values_grow_upwards_and_stay_within_the_area() {
-        let chart = Chart { width: 100.0, height: 50.0, across: Axis::over([0.0, 3.0]), up: Axis::over([-1.0, 1.0]) };
+        let chart =
+            Chart { width: 100.0, height: 50.0, x_axis: Axis::over([0.0, 3.0]), y_axis: Axis::over([-1.0, 1.0]) };
         let line = chart.line("a", [(0.0, -1.0), (1.0, 0.0), (3.0, f64::INFINITY)]).into_string();
         assert_eq!(line, r#"<polyline class="a" points="0,50 33.3,25 100,0"></polyline>"#);
     }

@@ -3,7 +3,7 @@
 /// Calls `install`, which sets signal handlers. If SIGHUP was ignored before, as under `nohup`, it stays ignored.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "the standard library has no access to signal dispositions")]
-pub fn keeping_it_ignored<T>(install: impl FnOnce() -> T) -> T {
+pub fn preserving_ignored_sighup<T>(install: impl FnOnce() -> T) -> T {
     use nix::sys::signal::{SigHandler, Signal, signal};
 
     // SAFETY: ignoring a signal installs no handler, so no code runs in a signal's context.
@@ -17,6 +17,6 @@ pub fn keeping_it_ignored<T>(install: impl FnOnce() -> T) -> T {
 }
 
 #[cfg(not(unix))]
-pub fn keeping_it_ignored<T>(install: impl FnOnce() -> T) -> T {
+pub fn preserving_ignored_sighup<T>(install: impl FnOnce() -> T) -> T {
     install()
 }

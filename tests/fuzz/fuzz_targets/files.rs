@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use damier_arena::{Files, merge, report};
+use damier_arena::{MatchFiles, merge, report};
 use damier_board::Side;
 use damier_engine::book::{Book, Variety};
 use damier_engine::endgame::Tablebases;
@@ -68,7 +68,7 @@ fn table(file: &[u8]) {
 /// A match state that opens gives its games and every kind of report.
 fn match_state(file: &[u8]) {
     let sealed = resealed_on_disk(file);
-    let files = Files { pdn: Some("/dev/null".into()), ..Files::default() };
+    let files = MatchFiles { pdn: Some("/dev/null".into()), ..MatchFiles::default() };
     if let Ok(board) = merge(&[sealed.path().to_owned()], &files, true) {
         let _ = (report::summary(&board), report::json(&board), report::html(&board));
     }

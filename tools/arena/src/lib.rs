@@ -33,4 +33,4 @@ pub use runner::{MatchEvent, MatchOptions, play};
 pub use scoreboard::Scoreboard;
 pub use shard::Shard;
 pub use spec::{EngineSpec, SpecError, split_command};
-pub use store::{Files, merge, state_of};
+pub use store::{MatchFiles, merge, state_of};

@@ -50,7 +50,8 @@ pub struct DrawRule {
     pub after: u32,
     /// The rule applies only to positions with at most this many pieces.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub most_pieces: Option<u32>,
+    #[serde(rename = "most_pieces")]
+    pub max_pieces: Option<u32>,
 }
 
 /// The engines' scores, one for each ply in order: in hundredths of a man for the side that played it, or none for a
@@ -108,7 +109,7 @@ impl Referee<'_> {
     fn is_drawn(&self, game: &Game, scores: &impl Scores) -> bool {
         self.conditions.draw.filter(|_| game.variant().has_draws()).is_some_and(|rule| {
             full_moves(game) >= rule.after
-                && rule.most_pieces.is_none_or(|max| game.position().occupied().count() <= max)
+                && rule.max_pieces.is_none_or(|max| game.position().occupied().count() <= max)
                 && both_agree(scores, rule.moves, |score| (-rule.score..=rule.score).contains(&score))
         })
     }
@@ -166,8 +167,8 @@ mod tests {
 
     #[test]
     fn a_draw_waits_for_its_move_and_for_few_enough_pieces() {
-        let ending = |most_pieces, scores| {
-            let draw = Some(DrawRule { score: 5, moves: 1, after: 2, most_pieces });
+        let ending = |max_pieces, scores| {
+            let draw = Some(DrawRule { score: 5, moves: 1, after: 2, max_pieces });
             judge(&Conditions { draw, ..Conditions::default() }, START, scores).map(|ruling| ruling.ending)
         };
         assert_eq!([ending(None, "0 0 0"), ending(None, "0 0 0 -6"), ending(Some(10), "0 0 0 0")], [None; 3]);

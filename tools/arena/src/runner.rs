@@ -18,7 +18,7 @@ use crate::scoreboard::Scoreboard;
 use crate::shard::Shard;
 use crate::spec::EngineSpec;
 use crate::stats::Sprt;
-use crate::store::{Files, Store};
+use crate::store::{MatchFiles, Store};
 use crate::workers;
 
 pub struct MatchOptions {
@@ -39,7 +39,7 @@ pub struct MatchOptions {
     pub concurrency: usize,
     /// How long an engine may take over anything that no time control limits.
     pub timeout: Duration,
-    pub files: Files,
+    pub files: MatchFiles,
 }
 
 #[derive(Clone, Copy)]

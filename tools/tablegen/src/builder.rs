@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use damier_board::Side;
 use damier_endgame::layout::{Layout, Partition};
-use damier_endgame::{LeftOut, Slice, TableFileError, Tablebases, directory, table};
+use damier_endgame::{Slice, TableFileError, Tablebases, UnusableFile, directory, table};
 use damier_system::file::write_whole;
 
 use crate::unpacked::{TableCache, Unpacked};
@@ -20,9 +20,9 @@ pub enum BuildError {
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("{} is kept as it is: {}", .0.path.display(), .0.cause)]
-    NotAFile(LeftOut),
+    NotAFile(UnusableFile),
     #[error("{} cannot be read back: {}", .0.path.display(), .0.cause)]
-    ReadBack(LeftOut),
+    ReadBack(UnusableFile),
     #[error(transparent)]
     Table(#[from] CheckError),
 }
@@ -67,13 +67,15 @@ impl Builder {
     }
 
     /// Those of `slices` that are left to build, and the damaged files among them.
-    pub fn resume(&self, slices: &[Slice]) -> Result<(Vec<Slice>, Vec<LeftOut>), BuildError> {
+    pub fn resume(&self, slices: &[Slice]) -> Result<(Vec<Slice>, Vec<UnusableFile>), BuildError> {
         let (mut to_build, mut damaged) = (Vec::new(), Vec::new());
         for &slice in slices {
             match directory::load(&self.dir, slice) {
                 Ok(_) => continue,
-                Err(LeftOut { cause: TableFileError::Missing, .. }) => {}
-                Err(file @ LeftOut { cause: TableFileError::NotAFile, .. }) => return Err(BuildError::NotAFile(file)),
+                Err(UnusableFile { cause: TableFileError::Missing, .. }) => {}
+                Err(file @ UnusableFile { cause: TableFileError::NotAFile, .. }) => {
+                    return Err(BuildError::NotAFile(file));
+                }
                 Err(file) => damaged.push(file),
             }
             to_build.push(slice);

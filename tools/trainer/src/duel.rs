@@ -51,7 +51,7 @@ pub(crate) fn run_jobs<Job, Worker>(
 pub(crate) static EARLY_ADJUDICATION: LazyLock<Conditions> = LazyLock::new(|| Conditions {
     resign: Some(ResignRule { score: 220, moves: 2 }),
     // With more than ten pieces, a game with a level score can still be won.
-    draw: Some(DrawRule { score: 3, moves: 5, after: 0, most_pieces: Some(10) }),
+    draw: Some(DrawRule { score: 3, moves: 5, after: 0, max_pieces: Some(10) }),
     max_king_plies: Some(20),
     ..Conditions::default()
 });

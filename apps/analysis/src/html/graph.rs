@@ -13,7 +13,7 @@ const MAX_LABELS: usize = 14;
 pub fn graph(game: u64, moves: &[MoveReview], language: Language) -> Markup {
     let Some(first) = moves.first() else { return html! {} };
     let end = moves.len() as f64;
-    let chart = Chart { width: 800.0, height: 160.0, across: Axis::over([0.0, end]), up: Axis::over([0.0, 1.0]) };
+    let chart = Chart { width: 800.0, height: 160.0, x_axis: Axis::over([0.0, end]), y_axis: Axis::over([0.0, 1.0]) };
     let evaluations = std::iter::once(first.before).chain(moves.iter().map(|reviewed| reviewed.after));
     let curve = (0..).map(f64::from).zip(evaluations.map(crate::Evaluation::expected));
     let label_every = if moves.len() <= 2 * MAX_LABELS { 1 } else { 5 * moves.len().div_ceil(10 * MAX_LABELS) as u32 };

@@ -3,7 +3,7 @@
 use std::io;
 
 use damier_board::{Game, Move, Outcome, Position, Rules, Side, Variant};
-use damier_protocol::dxp::{Answer, BackAnswer, DxpError, GameRequest, Message, MoveMessage, Reason};
+use damier_protocol::dxp::{BackAnswer, DxpError, EndReason, GameAnswer, GameRequest, Message, MoveMessage};
 
 use super::game::TimedGame;
 use super::link::Link;
@@ -113,16 +113,16 @@ impl<'a> Dialogue<'a> {
         // A request in place of an acknowledgement shows just as well that the last game is over.
         if self.is_initiator() || !matches!(self.phase, Phase::BetweenGames | Phase::Ending) {
             self.fault("a game request while a game is in progress or proposed");
-            return self.answer(Answer::Refused);
+            return self.answer(GameAnswer::Refused);
         }
-        self.answer(Answer::Accepted)?;
+        self.answer(GameAnswer::Accepted)?;
         self.begin(request, &request.name, request.follower);
         Ok(())
     }
 
-    fn on_game_answer(&mut self, name: &str, answer: Answer) -> Result<(), SessionError> {
+    fn on_game_answer(&mut self, name: &str, answer: GameAnswer) -> Result<(), SessionError> {
         match (&self.phase, answer) {
-            (Phase::Proposed(request), Answer::Accepted) => {
+            (Phase::Proposed(request), GameAnswer::Accepted) => {
                 self.begin(&request.clone(), name, request.follower.opponent());
             }
             (Phase::Proposed(_), _) => return Err(SessionError::Refused(printable(name))),
@@ -153,13 +153,13 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    fn on_game_end(&mut self, reason: Reason, stop: bool) -> io::Result<()> {
+    fn on_game_end(&mut self, reason: EndReason, stop: bool) -> io::Result<()> {
         let next = if stop { Phase::Finished } else { Phase::BetweenGames };
         match &self.phase {
             Phase::Playing(timed) => {
                 let (outcome, cause) = timed.outcome_by_opponent(reason);
                 self.close_game(outcome, cause, next);
-                return self.link.send(&Message::GameEnd { reason: Reason::Unstated, stop });
+                return self.link.send(&Message::GameEnd { reason: EndReason::Unstated, stop });
             }
             Phase::Proposed(_) if !stop => {}
             _ => self.enter(next),
@@ -184,14 +184,14 @@ impl<'a> Dialogue<'a> {
         }
         self.fault(&error.to_string());
         match error {
-            DxpError::Version(_) => self.answer(Answer::UnknownVersion),
-            DxpError::GameRequest(_) => self.answer(Answer::Refused),
+            DxpError::Version(_) => self.answer(GameAnswer::UnknownVersion),
+            DxpError::GameRequest(_) => self.answer(GameAnswer::Refused),
             DxpError::BackRequest(_) => self.link.send(&Message::BackAccept(BackAnswer::Declined)),
             DxpError::Move(_) | DxpError::UnknownType(_) => Ok(()),
         }
     }
 
-    fn answer(&mut self, answer: Answer) -> io::Result<()> {
+    fn answer(&mut self, answer: GameAnswer) -> io::Result<()> {
         self.link.send(&Message::GameAccept { name: NAME.to_owned(), answer })
     }
 
@@ -210,8 +210,8 @@ impl<'a> Dialogue<'a> {
 
     fn end_game(&mut self, outcome: Option<Outcome>, cause: String) -> io::Result<()> {
         let reason = match (&self.phase, outcome) {
-            (Phase::Playing(timed), Some(outcome)) => Reason::of(outcome, timed.side()),
-            _ => Reason::Unstated,
+            (Phase::Playing(timed), Some(outcome)) => EndReason::of(outcome, timed.side()),
+            _ => EndReason::Unstated,
         };
         self.close_game(outcome, cause, Phase::Ending);
         self.link.send(&Message::GameEnd { reason, stop: self.is_last_game() })

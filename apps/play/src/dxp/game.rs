@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use damier_board::{Game, IllegalMove, Move, Outcome, Side};
 use damier_engine::{Clock, Limits};
-use damier_protocol::dxp::{Reason, TimeControl};
+use damier_protocol::dxp::{EndReason, TimeControl};
 
 /// The time for a move in a game that was proposed with no time at all, as pydraughts does by default.
 const UNTIMED_MOVE: Duration = Duration::from_millis(100);
@@ -87,12 +87,12 @@ impl TimedGame {
     }
 
     /// How a game went that the opponent ended, and why. A mere claim decides nothing.
-    pub fn outcome_by_opponent(&self, reason: Reason) -> (Option<Outcome>, String) {
+    pub fn outcome_by_opponent(&self, reason: EndReason) -> (Option<Outcome>, String) {
         let (outcome, cause) = match reason {
-            Reason::SenderLoses => (Some(Outcome::Win(self.side)), "the opponent resigns"),
-            Reason::Draw => (None, "the opponent claims a draw"),
-            Reason::SenderWins => (None, "the opponent claims a win"),
-            Reason::Unstated => (None, "the opponent ends the game"),
+            EndReason::SenderLoses => (Some(Outcome::Win(self.side)), "the opponent resigns"),
+            EndReason::Draw => (None, "the opponent claims a draw"),
+            EndReason::SenderWins => (None, "the opponent claims a win"),
+            EndReason::Unstated => (None, "the opponent ends the game"),
         };
         (self.outcome().or(outcome), self.cause().unwrap_or_else(|| cause.to_owned()))
     }

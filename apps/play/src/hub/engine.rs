@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 
 use damier_board::{Game, Rules, Variant};
-use damier_engine::endgame::{LeftOut, TableSource};
+use damier_engine::endgame::{TableSource, UnusableFile};
 use damier_engine::{Config, Limits, Player, Report, Signals, WrongVariant};
 use damier_protocol::hub::GoMode;
 
@@ -20,7 +20,7 @@ pub struct HubEngine {
     /// The present value of each parameter, as it is declared to the client.
     pub(super) values: Vec<String>,
     /// Receives the table files that cannot be used. It is `None` while the tables are yet to be opened.
-    left_out: Option<Receiver<LeftOut>>,
+    left_out: Option<Receiver<UnusableFile>>,
     /// The files of another variant that the client has been told of.
     reported_files: Vec<WrongVariant>,
 }

@@ -62,7 +62,7 @@ impl Inbox {
         self.lock().is_closed = true;
         self.changed.notify_all();
         std::thread::sleep(GRACE);
-        self.lock().receive(Frame { text: "quit".to_owned(), is_cut: false }, output);
+        self.lock().receive(Frame { text: "quit".to_owned(), is_truncated: false }, output);
     }
 
     /// Waits for the next line, unless the input has ended.

@@ -67,9 +67,9 @@ pub async fn show(State(app): AppState, visitor: Visitor, Body(request): Body<Mo
 }
 
 fn table_verdicts(tables: &Tablebases, game: &Game) -> Vec<TableVerdict> {
-    let probe = |&mv: &Move| Some((mv, tables.ending_after(game.position(), game.counters(), mv)?));
+    let probe = |&mv: &Move| Some((mv, tables.probe_dtz_after(game.position(), game.counters(), mv)?));
     let mut known: Vec<_> = game.position().legal_moves().iter().filter_map(probe).collect();
-    known.sort_by_key(|&(mv, ending)| (std::cmp::Reverse(ending.merit()), mv.origin(), mv.target()));
+    known.sort_by_key(|&(mv, ending)| (std::cmp::Reverse(ending.rank()), mv.origin(), mv.target()));
     let verdicts = known.into_iter().map(|(mv, ending)| {
         let outcome = ending.outcome.to_string();
         TableVerdict { hub: mv.to_string(), outcome, plies: ending.plies, to_the_end: ending.to_the_end }

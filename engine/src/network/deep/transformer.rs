@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use damier_board::Position;
-use damier_system::memory::Large;
+use damier_system::memory::HugePageBox;
 
 use super::windows::{self, PATTERNS, TABLES, WINDOWS};
 use super::{Deep, ONE, piece_row, split};
@@ -21,7 +21,7 @@ struct PackedRow([u16; HALF]);
 /// The feature transformer's weights for one block of units.
 #[derive(Debug)]
 pub(super) struct FeatureTransformer {
-    rows: Large<[[PackedRow; PATTERNS]; TABLES]>,
+    rows: HugePageBox<[[PackedRow; PATTERNS]; TABLES]>,
     /// The bias of each output bucket, less the offset that the packed rows add, and then the rows of the piece-square
     /// features.
     pieces: Vec<Block>,
@@ -43,7 +43,7 @@ impl FeatureTransformer {
         for biases in &mut pieces[..OUTPUT_BUCKETS] {
             add(biases, &Block([-ONE * WINDOWS as i16; BLOCK]));
         }
-        let mut rows: Large<[[PackedRow; PATTERNS]; TABLES]> = Large::zeroed();
+        let mut rows: HugePageBox<[[PackedRow; PATTERNS]; TABLES]> = HugePageBox::zeroed();
         let residuals = deep.residuals.iter(deep.width).enumerate();
         for (row, (number, (step, counts))) in rows.get_mut().as_flattened_mut().iter_mut().zip(residuals) {
             let mut sums = Block::ZERO;

@@ -30,7 +30,7 @@ pub struct PathUse {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum PathError {
     #[error("{output} is the same file as {other}: give the output another name")]
     SameFile { output: String, other: String },
     #[error("cannot write {output}: {cause}")]
@@ -69,7 +69,7 @@ impl Identity {
 
 /// Refuses an output that cannot be written, or is the same file as an input or another output. The standard streams
 /// count too, where they lead to files.
-pub fn check_paths(uses: &[PathUse]) -> Result<(), Refusal> {
+pub fn check_paths(uses: &[PathUse]) -> Result<(), PathError> {
     let (inputs, outputs): (Vec<_>, Vec<_>) = uses.iter().partition(|usage| usage.access == Access::Read);
     // Inputs are opened one at a time, since there may be more than a process can hold open.
     let inputs = || {
@@ -79,17 +79,17 @@ pub fn check_paths(uses: &[PathUse]) -> Result<(), Refusal> {
     let mut written = Vec::new();
     if let Some(stderr) = Identity::of_handle(Handle::stderr()) {
         if inputs().any(|(_, input)| input == stderr) {
-            return Err(Refusal::MessagesIntoInput);
+            return Err(PathError::MessagesIntoInput);
         }
         written.push(("standard error", stderr));
     }
     written.extend(Identity::of_handle(Handle::stdout()).map(|stdout| ("standard output", stdout)));
     let check = |written: &[(&str, Identity)], label: &str, file: &Identity| {
         let found = written.iter().rfind(|(_, output)| output == file);
-        found.map_or(Ok(()), |&(output, _)| Err(Refusal::SameFile { output: output.into(), other: label.into() }))
+        found.map_or(Ok(()), |&(output, _)| Err(PathError::SameFile { output: output.into(), other: label.into() }))
     };
     for usage in outputs {
-        let unwritable = |cause| Refusal::Unwritable { output: usage.label.clone(), cause };
+        let unwritable = |cause| PathError::Unwritable { output: usage.label.clone(), cause };
         if let Some(file) = try_writing(usage).map_err(unwritable)? {
             check(&written, &usage.label, &file)?;
             written.push((&usage.label, file));

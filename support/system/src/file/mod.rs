@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub use check::{Access, PathUse, Refusal, check_paths};
+pub use check::{Access, PathError, PathUse, check_paths};
 use destination::Destination;
 pub use destination::{is_stream, open_stream};
 use staged::StagedFile;

@@ -24,9 +24,9 @@ impl SharedWords {
 }
 
 #[derive(Debug)]
-pub struct Large<T>(Box<T>);
+pub struct HugePageBox<T>(Box<T>);
 
-impl<T: Pod> Large<T> {
+impl<T: Pod> HugePageBox<T> {
     pub fn zeroed() -> Self {
         Self(bytemuck::zeroed_box())
     }

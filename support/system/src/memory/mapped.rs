@@ -39,9 +39,9 @@ impl SharedWords {
 
 /// A box, on huge pages where possible, for a value of megabytes that is read at random.
 #[derive(Debug)]
-pub struct Large<T>(MmapMut, PhantomData<T>);
+pub struct HugePageBox<T>(MmapMut, PhantomData<T>);
 
-impl<T: Pod> Large<T> {
+impl<T: Pod> HugePageBox<T> {
     pub fn zeroed() -> Self {
         Self(zeros(size_of::<T>()).unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>())), PhantomData)
     }

@@ -6,7 +6,7 @@ mod pages;
 
 use std::sync::atomic::Ordering;
 
-pub use pages::{Large, SharedWords};
+pub use pages::{HugePageBox, SharedWords};
 
 impl SharedWords {
     pub fn zero(&mut self) {

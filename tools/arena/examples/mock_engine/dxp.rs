@@ -4,7 +4,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use damier_board::{Position, Side};
-use damier_protocol::dxp::{self, Answer, Message, MoveMessage, Reason, Receiver, TimeControl};
+use damier_protocol::dxp::{self, EndReason, GameAnswer, Message, MoveMessage, Receiver, TimeControl};
 
 use crate::engine::{Action, MockEngine, number};
 
@@ -28,7 +28,7 @@ pub fn follow(mut engine: MockEngine, stream: &TcpStream) {
                     let moves_left = number("stay").unwrap_or(if moves == 0 { u32::MAX } else { moves });
                     game = Some(Game { position: request.start, side: request.follower, moves_left });
                 }
-                let answer = if game.is_some() { Answer::Accepted } else { Answer::Refused };
+                let answer = if game.is_some() { GameAnswer::Accepted } else { GameAnswer::Refused };
                 send(Message::GameAccept { name: "Mock".to_owned(), answer });
             }
             Message::Move(stated) => {
@@ -36,7 +36,7 @@ pub fn follow(mut engine: MockEngine, stream: &TcpStream) {
                 *position = position.play_unchecked(stated.legal_in(position).unwrap());
             }
             Message::GameEnd { stop, .. } if game.take().is_some() => {
-                send(Message::GameEnd { reason: Reason::Unstated, stop });
+                send(Message::GameEnd { reason: EndReason::Unstated, stop });
             }
             _ => {}
         }
@@ -51,7 +51,7 @@ pub fn follow(mut engine: MockEngine, stream: &TcpStream) {
 fn take_turn(engine: &mut MockEngine, game: &mut Game) -> Message {
     let end = |reason| Message::GameEnd { reason, stop: false };
     if game.moves_left == 0 {
-        return end(Reason::Unstated);
+        return end(EndReason::Unstated);
     }
     match engine.next_action(&game.position) {
         Action::Play(mv, _) => {
@@ -61,8 +61,8 @@ fn take_turn(engine: &mut MockEngine, game: &mut Game) -> Message {
         }
         Action::Fault(fault) => match fault.as_str() {
             "illegal" => "M0000015000".parse().unwrap(),
-            "resign" => end(Reason::SenderLoses),
-            "claim" => end(Reason::Draw),
+            "resign" => end(EndReason::SenderLoses),
+            "claim" => end(EndReason::Draw),
             _ => panic!("no such fault: {fault}"),
         },
     }

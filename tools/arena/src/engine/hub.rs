@@ -137,7 +137,7 @@ impl HubClient {
     fn read_line(&mut self, timer: &mut Timer) -> Result<(), Fault> {
         loop {
             match self.output.next() {
-                Some(Ok(line)) if line.is_cut => return Err(Fault::Flood),
+                Some(Ok(line)) if line.is_truncated => return Err(Fault::Flood),
                 Some(Ok(line)) => {
                     self.log.write('<', &line.text);
                     self.last_line = line.text;

@@ -36,9 +36,9 @@ fn history_chart(
     let points: Vec<_> = chosen.filter_map(|pairs| Some((2.0 * pairs.pairs() as f64, measure(pairs)?))).collect();
     // The first intervals are so wide that they would flatten the rest.
     let settled = points[points.len() / 8..].iter().flat_map(|(_, at)| [at.low, at.value, at.high]);
-    let up = Axis::over(settled.chain(marks.iter().copied())).padded();
-    let across = Axis::over(points.iter().map(|&(games, _)| games).chain([0.0])).whole();
-    let chart = Chart { width: WIDTH, height: HEIGHT, across, up };
+    let y_axis = Axis::over(settled.chain(marks.iter().copied())).padded();
+    let x_axis = Axis::over(points.iter().map(|&(games, _)| games).chain([0.0])).whole();
+    let chart = Chart { width: WIDTH, height: HEIGHT, x_axis, y_axis };
     let trace = |part: fn(&Estimate) -> f64| points.iter().map(move |(games, at)| (*games, part(at)));
     let shapes = html! {
         (chart.grid())
@@ -51,8 +51,8 @@ fn history_chart(
 
 fn bars(name: &str, unit: &str, counts: &[(String, u64)]) -> Markup {
     const HALF_WIDTH: f64 = 0.35;
-    let up = Axis::over(counts.iter().map(|&(_, count)| count as f64).chain([0.0]));
-    let chart = Chart { width: WIDTH, height: HEIGHT, across: Axis::over([0.0, counts.len() as f64]), up };
+    let y_axis = Axis::over(counts.iter().map(|&(_, count)| count as f64).chain([0.0]));
+    let chart = Chart { width: WIDTH, height: HEIGHT, x_axis: Axis::over([0.0, counts.len() as f64]), y_axis };
     let shapes = html! {
         (chart.rule("grid", 0.0))
         @for (index, (text, count)) in counts.iter().enumerate() {

@@ -62,12 +62,12 @@ impl SprtDriver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::sprt::Model;
+    use crate::stats::sprt::EloModel;
 
     #[test]
     fn the_verdict_does_not_depend_on_the_order_in_which_pairs_finish() {
         let run = |order: Vec<u64>| {
-            let mut test = SprtDriver::new(Sprt::new(Model::Logistic, 0.0, 100.0).unwrap());
+            let mut test = SprtDriver::new(Sprt::new(EloModel::Logistic, 0.0, 100.0).unwrap());
             for index in order {
                 test.add(index, (index != 1).then_some(if index < 30 { 3 } else { 1 }));
             }

@@ -17,4 +17,4 @@ mod sprt;
 
 pub use driver::SprtDriver;
 pub use pentanomial::{Estimate, Pentanomial, Tally};
-pub use sprt::{Decision, Model, Sprt, SprtError};
+pub use sprt::{Decision, EloModel, Sprt, SprtError};

@@ -15,14 +15,14 @@ const MAX_ELO: f64 = 200.0;
 /// What the bounds of a test measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Model {
+pub enum EloModel {
     /// Ordinary Elo.
     Logistic,
     /// Normalised Elo, with which a test's length does not depend on the draw rate.
     Normalised,
 }
 
-impl fmt::Display for Model {
+impl fmt::Display for EloModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -48,7 +48,7 @@ pub enum SprtError {
 /// A test of whether the first engine leads by `elo0` or by `elo1`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprt {
-    model: Model,
+    model: EloModel,
     elo0: f64,
     elo1: f64,
     alpha: f64,
@@ -59,7 +59,7 @@ impl Sprt {
     /// The default for both error rates, alpha and beta.
     pub const ERROR_RATE: f64 = 0.05;
 
-    pub fn new(model: Model, elo0: f64, elo1: f64) -> Result<Self, SprtError> {
+    pub fn new(model: EloModel, elo0: f64, elo1: f64) -> Result<Self, SprtError> {
         if -MAX_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_ELO {
             Ok(Self { model, elo0, elo1, alpha: Self::ERROR_RATE, beta: Self::ERROR_RATE })
         } else {
@@ -89,8 +89,8 @@ impl Sprt {
         let total: f64 = counts.iter().sum();
         let observed = counts.map(|count| count / total);
         let [probs0, probs1] = [self.elo0, self.elo1].map(|elo| match self.model {
-            Model::Logistic => mle_with_mean(&observed, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
-            Model::Normalised => mle_with_t_value(&observed, elo / NORMALISED_ELO_SCALE),
+            EloModel::Logistic => mle_with_mean(&observed, 1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
+            EloModel::Normalised => mle_with_t_value(&observed, elo / NORMALISED_ELO_SCALE),
         });
         (0..counts.len()).map(|kind| counts[kind] * (probs1[kind] / probs0[kind]).ln()).sum()
     }
@@ -150,21 +150,22 @@ mod tests {
     #[test]
     fn a_known_failure_with_logistic_bounds() {
         let (test, pairs) =
-            (Sprt::new(Model::Logistic, 0.5, 2.5).unwrap(), Pentanomial([223, 9863, 21279, 10037, 246]));
+            (Sprt::new(EloModel::Logistic, 0.5, 2.5).unwrap(), Pentanomial([223, 9863, 21279, 10037, 246]));
         assert_eq!(format!("{:.2}", test.llr(&pairs)), "-3.07");
         assert_eq!(test.decide(&pairs), Some(Decision::NotStronger));
     }
 
     #[test]
     fn a_known_pass_with_normalised_bounds() {
-        let (test, pairs) = (Sprt::new(Model::Normalised, 0.0, 2.0).unwrap(), Pentanomial([20, 1334, 3810, 1569, 35]));
+        let (test, pairs) =
+            (Sprt::new(EloModel::Normalised, 0.0, 2.0).unwrap(), Pentanomial([20, 1334, 3810, 1569, 35]));
         assert_eq!(format!("{:.2}", test.llr(&pairs)), "2.95");
         assert_eq!(test.decide(&pairs), Some(Decision::Stronger));
     }
 
     #[test]
     fn lopsided_counts_give_a_ratio_of_the_right_sign() {
-        for model in [Model::Logistic, Model::Normalised] {
+        for model in [EloModel::Logistic, EloModel::Normalised] {
             for (elo1, count) in [(2.0, 1), (10.0, 30), (50.0, 1000), (MAX_ELO, 100_000)] {
                 for kind in 0..5 {
                     let mut pairs = Pentanomial::default();
@@ -178,7 +179,7 @@ mod tests {
 
     #[test]
     fn equal_engines_seldom_pass() {
-        let test = Sprt::new(Model::Logistic, 0.0, 30.0).unwrap();
+        let test = Sprt::new(EloModel::Logistic, 0.0, 30.0).unwrap();
         let mut random = ChaCha8Rng::seed_from_u64(1);
         let mut passes = || {
             let mut pairs = Pentanomial::default();
@@ -194,8 +195,8 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        assert!(Sprt::new(Model::Logistic, 5.0, 0.0).is_err());
-        assert!(Sprt::new(Model::Logistic, f64::NAN, 1.0).is_err());
-        assert!(Sprt::new(Model::Logistic, 0.0, 1.0).unwrap().with_error_rates(0.05, 0.0).is_err());
+        assert!(Sprt::new(EloModel::Logistic, 5.0, 0.0).is_err());
+        assert!(Sprt::new(EloModel::Logistic, f64::NAN, 1.0).is_err());
+        assert!(Sprt::new(EloModel::Logistic, 0.0, 1.0).unwrap().with_error_rates(0.05, 0.0).is_err());
     }
 }

@@ -13,7 +13,7 @@ use crate::scoreboard::Scoreboard;
 use crate::shard::Shard;
 
 #[derive(Clone, Debug, Default)]
-pub struct Files {
+pub struct MatchFiles {
     pub pdn: Option<PathBuf>,
     pub json: Option<PathBuf>,
     pub html: Option<PathBuf>,
@@ -23,7 +23,7 @@ pub struct Files {
     pub overwrite: bool,
 }
 
-impl Files {
+impl MatchFiles {
     /// The state file, if the user named it or a PDN file to put it beside.
     pub fn named_state(&self) -> Option<PathBuf> {
         self.state.clone().or_else(|| self.pdn.as_deref().filter(|pdn| !is_stream(pdn)).map(state_beside))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::files::{Files, state_beside};
+use super::files::{MatchFiles, state_beside};
 use super::journal::{Header, Journal};
 use crate::error::MatchError;
 use crate::scoreboard::Scoreboard;
@@ -15,7 +15,7 @@ pub fn state_of(part: &Path) -> PathBuf {
 }
 
 /// Joins the state files at `paths` and writes the reports. Unless `is_partial`, they must make up the whole match.
-pub fn merge(paths: &[PathBuf], files: &Files, is_partial: bool) -> Result<Scoreboard, MatchError> {
+pub fn merge(paths: &[PathBuf], files: &MatchFiles, is_partial: bool) -> Result<Scoreboard, MatchError> {
     let (mut joined, mut seen) = (Journal::temporary()?, BTreeMap::new());
     let mut first: Option<(Header, &Path)> = None;
     for path in paths {

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::Path;
 
 use damier_system::file::{is_stream, open_stream};
-pub use files::Files;
+pub use files::MatchFiles;
 use files::has_contents;
 pub use journal::Header;
 use journal::Journal;
@@ -22,7 +22,7 @@ use crate::scoreboard::Scoreboard;
 use crate::shard::Shard;
 
 pub struct Store<'a> {
-    files: &'a Files,
+    files: &'a MatchFiles,
     header: Header,
     journal: Journal,
     pdn: Option<Box<dyn Write + Send>>,
@@ -33,7 +33,7 @@ pub struct Store<'a> {
 
 impl<'a> Store<'a> {
     /// Opens the files of a new or resumed match. If it is refused, no file is changed.
-    pub fn open(files: &'a Files, config: MatchConfig, shard: Shard) -> Result<Self, MatchError> {
+    pub fn open(files: &'a MatchFiles, config: MatchConfig, shard: Shard) -> Result<Self, MatchError> {
         let mut header = Header { id: config.id(), config, shard };
         let named = files.named_state();
         let is_temporary = named.is_none() && shard == Shard::WHOLE;

@@ -7,7 +7,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use damier_board::{Game, Outcome, Position, Side};
-use damier_protocol::dxp::{self, BackAnswer, GameRequest, Message, MoveMessage, Reason, Receiver, TimeControl};
+use damier_protocol::dxp::{self, BackAnswer, EndReason, GameRequest, Message, MoveMessage, Receiver, TimeControl};
 
 use super::client::{Action, EngineClient};
 use super::fault::{Fault, printable, quoted};
@@ -65,7 +65,7 @@ impl DxpClient {
         };
         loop {
             match self.receive(timer) {
-                Ok(Message::GameAccept { answer: dxp::Answer::Accepted, name }) => {
+                Ok(Message::GameAccept { answer: dxp::GameAnswer::Accepted, name }) => {
                     // Scan crashes on a fraction of a minute rather than refuse it, so we cannot find out by trying.
                     self.needs_whole_minutes |= name.starts_with("Scan");
                     break;
@@ -97,11 +97,13 @@ impl DxpClient {
                 }
                 Message::GameEnd { reason, stop } => {
                     self.known_plies = None;
-                    self.send(&Message::GameEnd { reason: Reason::Unstated, stop });
+                    self.send(&Message::GameEnd { reason: EndReason::Unstated, stop });
                     return Ok(match reason {
-                        Reason::SenderLoses => Some(Action::Claim(Outcome::Win(position.turn().opponent()))),
-                        Reason::Draw if self.trusts_claims => Some(Action::Claim(Outcome::Draw)),
-                        Reason::SenderWins if self.trusts_claims => Some(Action::Claim(Outcome::Win(position.turn()))),
+                        EndReason::SenderLoses => Some(Action::Claim(Outcome::Win(position.turn().opponent()))),
+                        EndReason::Draw if self.trusts_claims => Some(Action::Claim(Outcome::Draw)),
+                        EndReason::SenderWins if self.trusts_claims => {
+                            Some(Action::Claim(Outcome::Win(position.turn())))
+                        }
                         _ => None,
                     });
                 }
@@ -181,7 +183,7 @@ impl EngineClient for DxpClient {
     /// DXP lets a side end a game only on its own turn. The opponent's last move is never sent, so the turn is ours.
     fn end_game(&mut self, outcome: Outcome, side: Side, timer: &mut Timer) -> Result<(), Fault> {
         if self.known_plies.take().is_some() {
-            self.send(&Message::GameEnd { reason: Reason::of(outcome, side.opponent()), stop: false });
+            self.send(&Message::GameEnd { reason: EndReason::of(outcome, side.opponent()), stop: false });
             let mut timer = timer.capped_at(ACKNOWLEDGEMENT_TIMEOUT);
             while !matches!(self.receive(&mut timer)?, Message::GameEnd { .. }) {}
         }
