@@ -52,6 +52,28 @@ need_python_linters() {
     need_python linters tests/clients/requirements.txt bindings/python/tests/requirements.txt
 }
 
+# need_machete: cargo-machete, which finds unused dependencies. conda-forge's build saves compiling it.
+need_machete() {
+    command -v cargo-machete >/dev/null && return
+    if command -v micromamba >/dev/null; then
+        need_conda machete cargo-machete
+    else
+        cargo install --quiet --locked --root "$TOOLS/machete" cargo-machete
+        PATH=$TOOLS/machete/bin:$PATH
+    fi
+}
+
+# need_test_tools: what the suites of tests/run share, in one run of apt.
+need_test_tools() {
+    local packages=(libfaketime)
+    command -v "${CHROMIUM:-chromium}" >/dev/null || packages+=(chromium fonts-dejavu-core)
+    command -v "${FIREFOX:-firefox-esr}" >/dev/null || packages+=(firefox-esr)
+    parallel --version 2>/dev/null | grep 'GNU parallel' >/dev/null || packages+=(parallel)
+    need_packages "${packages[@]}"
+    need_browser
+    (need_python_linters)
+}
+
 # need_conda NAME SPEC...: puts conda-forge's packages on the PATH, from target/tools/NAME.
 need_conda() {
     local prefix=$TOOLS/$1
