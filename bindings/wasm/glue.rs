@@ -1,6 +1,6 @@
 //! Writes the JavaScript side of the compiled module: `glue MODULE.wasm DIRECTORY`.
 //!
-//! It is what the `wasm-bindgen` command does, in the version that `Cargo.lock` names, and far quicker to build.
+//! This does the work of the `wasm-bindgen` command, in the version that `Cargo.lock` names, and is far quicker to build.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, module, directory] = &std::env::args().collect::<Vec<_>>()[..] else {

@@ -29,12 +29,12 @@ const ownMoves = () => (game.isOver || isEnginesTurn() ? [] : game.legalMoves())
 
 /** @param {number} square */
 function choose(square) {
-  const fitting = ownMoves().filter((move) => move.origin === selected && move.target === square);
-  if (fitting[0] && fitting.length === 1) return play(fitting[0]);
-  // Two captures can share their ends.
+  const matching = ownMoves().filter((move) => move.origin === selected && move.target === square);
+  if (matching[0] && matching.length === 1) return play(matching[0]);
+  // Two captures can have the same origin and target, and then the player picks one.
   const offer = (/** @type {Move} */ move) =>
     Object.assign(document.createElement("button"), { textContent: move.pdn, onclick: () => play(move) });
-  byId("choices").replaceChildren(...fitting.map(offer));
+  byId("choices").replaceChildren(...matching.map(offer));
   selected = ownMoves().some((move) => move.origin === square) ? square : undefined;
   drawBoard();
 }
@@ -75,11 +75,11 @@ function describe() {
 }
 
 /** @param {unknown} error */
-function complain(error) {
+function showError(error) {
   byId("status").textContent = /** @type {Error} */ (error).message;
 }
 
-/** Shows the game as it now stands, and sets the engine to work on it. */
+/** Draws the current position, and starts the engine on it. */
 function refresh() {
   thinking.abort();
   thinking = new AbortController();
@@ -92,11 +92,11 @@ function refresh() {
   if (game.isOver) return;
   if (isEnginesTurn()) {
     const reply = engine.search(game, { time: 1, skill: byId("skill").valueAsNumber, signal });
-    reply.then(({ best }) => best && !signal.aborted && play(best), complain);
+    reply.then(({ best }) => best && !signal.aborted && play(best), showError);
   } else if (byId("role").value === "analyse") {
     engine
       .search(game, { lines: 3, signal, progress: (report) => signal.aborted || showLines(report) })
-      .catch(complain);
+      .catch(showError);
   }
 }
 
@@ -104,9 +104,9 @@ function newGame() {
   try {
     game = new Game(byId("fen").value.trim() || null, { variant: byId("variant").value });
     refresh();
-    engine.newGame().catch(complain);
+    engine.newGame().catch(showError);
   } catch (error) {
-    complain(error);
+    showError(error);
   }
 }
 

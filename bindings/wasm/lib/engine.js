@@ -1,22 +1,22 @@
 import { newFlag, raise } from "./flag.js";
 import { Game, stateOf, toMoves } from "./game.js";
-import { seconds, whole } from "./numbers.js";
+import { integer, seconds } from "./numbers.js";
 import { Remote } from "./remote.js";
 
 /** @import { Move } from "./game.js" */
 
 /**
- * The first limit reached ends a search. With none, only the signal is sure to.
+ * The first limit reached ends a search. Without a limit, it may run until `signal` aborts it.
  * @typedef {object} SearchOptions
  * @property {number} [depth]
  * @property {number} [nodes]
  * @property {number} [time] in seconds
- * @property {number} [clock] the seconds on the mover's clock, of which the search spends a fitting share
+ * @property {number} [clock] the seconds on the mover's clock, from which the engine budgets this move
  * @property {number} [increment] the seconds that the clock gains after each move
- * @property {number} [lines] how many of the best moves get a line
+ * @property {number} [lines] how many of the best moves get a line (MultiPV)
  * @property {number} [skill] from 1, a beginner, to 20, the full engine
- * @property {number} [seed] fixes the mistakes of a lower skill
- * @property {(report: Report) => void} [progress] hears of each iteration
+ * @property {number} [seed] makes the mistakes of a lower skill repeatable
+ * @property {(report: Report) => void} [progress] is called after each iteration
  * @property {AbortSignal} [signal] ends the search, which then gives the best move so far
  */
 
@@ -37,21 +37,21 @@ import { Remote } from "./remote.js";
  */
 
 /** @type {typeof seconds} */
-const large = (name, value) => whole(name, value, Number.MAX_SAFE_INTEGER);
+const largeInteger = (name, value) => integer(name, value, Number.MAX_SAFE_INTEGER);
 
 /** @type {Map<string, typeof seconds>} */
 const CHECKS = new Map([
-  ["depth", whole],
-  ["nodes", large],
+  ["depth", integer],
+  ["nodes", largeInteger],
   ["time", seconds],
   ["clock", seconds],
   ["increment", seconds],
-  ["lines", whole],
-  ["skill", whole],
-  ["seed", large],
+  ["lines", integer],
+  ["skill", integer],
+  ["seed", largeInteger],
 ]);
 
-/** Searches games of any variant in a worker, one after the other, and remembers what it has found until `newGame`. */
+/** Searches games of any variant in a worker, one after the other, and keeps its transposition table until `newGame`. */
 export class Engine {
   #hashMib;
   #remote;
@@ -59,7 +59,7 @@ export class Engine {
   /** @param {{ hashMib?: number }} [options] the size of the transposition table; 64 by default */
   constructor({ hashMib, ...others } = {}) {
     for (const name in others) throw new TypeError(`an engine has no option ${name}`);
-    this.#hashMib = hashMib === undefined ? undefined : whole("hashMib", hashMib);
+    this.#hashMib = hashMib === undefined ? undefined : integer("hashMib", hashMib);
     this.#remote = new Remote();
   }
 
@@ -74,7 +74,7 @@ export class Engine {
       if (!check) throw new TypeError(`a search has no option ${name}`);
       if (value !== undefined) check(name, value);
     }
-    const request = { ...this.#subject(game), limits: JSON.stringify(limits), tellsProgress: Boolean(progress) };
+    const request = { ...this.#request(game), limits: JSON.stringify(limits), reportsProgress: Boolean(progress) };
     const stop = signal && newFlag();
     const halt = () => stop && raise(stop);
     if (signal?.aborted) halt();
@@ -88,35 +88,35 @@ export class Engine {
   }
 
   /**
-   * The network's opinion with no search, in men, for the side to move. It means little while a capture is due.
+   * The static evaluation, in men, for the side to move. It means little while a capture is pending.
    * @param {Game} game
    * @returns {Promise<number>}
    */
   async evaluate(game) {
-    return this.#remote.call("evaluate", this.#subject(game));
+    return this.#remote.call("evaluate", this.#request(game));
   }
 
   /**
-   * The result for the side to move with perfect play, or null if no endgame table knows.
+   * The result for the side to move with perfect play, or null if no endgame table has the position.
    * @param {Game} game
    * @returns {Promise<"win" | "draw" | "loss" | null>}
    */
   async probe(game) {
-    return (await this.#remote.call("probe", this.#subject(game))) ?? null;
+    return (await this.#remote.call("probe", this.#request(game))) ?? null;
   }
 
-  /** Forgets what searches have found. */
+  /** Clears the transposition table and all else that searches have learned. */
   async newGame() {
     await this.#remote.call("newGame", {});
   }
 
-  /** Ends the worker and frees its memory. Calls that are not done fail. */
+  /** Ends the worker and frees its memory. Pending calls are rejected. */
   close() {
     this.#remote.close(new Error("the engine is closed"));
   }
 
   /** @param {Game} game */
-  #subject(game) {
+  #request(game) {
     if (!(game instanceof Game)) throw new TypeError("the engine takes a Game");
     return { game: stateOf(game), hashMib: this.#hashMib };
   }

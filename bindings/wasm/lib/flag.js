@@ -1,7 +1,7 @@
-// A flag that one thread raises, and that another sees in the middle of a search, when it can receive no message.
+// A flag that one thread raises and a worker polls, since a worker cannot receive messages while it searches.
 //
-// Shared memory does that, but a page has it only under cross-origin isolation. Any other page uses the URL of a blob:
-// a worker can read it without leaving its search, and the read fails once the URL is revoked.
+// The flag is in shared memory, which a page has only under cross-origin isolation. On any other page it is the URL of
+// a blob: the worker reads that synchronously, and the read fails once the URL is revoked.
 
 /** @typedef {Int32Array | string} Flag */
 
@@ -15,7 +15,7 @@ export function newFlag() {
 }
 
 /**
- * This also frees the flag, so each one is raised in the end.
+ * Raising a flag also frees its URL, so callers raise every flag when they are done with it.
  * @param {Flag} flag
  */
 export function raise(flag) {
@@ -24,7 +24,7 @@ export function raise(flag) {
 }
 
 /**
- * A test of whether the flag is raised, cheap enough to call thousands of times a second.
+ * Returns a test of whether the flag is raised, cheap enough to call thousands of times a second.
  * @param {Flag | undefined} flag
  * @returns {() => boolean}
  */
@@ -45,7 +45,7 @@ export function watch(flag) {
 
 let areBlobsAllowed = false;
 
-/** Under a policy that forbids the read, every flag would look raised. */
+/** Throws if the Content-Security-Policy forbids reading blobs, since every flag would then look raised. */
 function checkPolicy() {
   if (areBlobsAllowed) return;
   const url = URL.createObjectURL(new Blob());

@@ -1,5 +1,5 @@
 import * as wasm from "./built/damier.js";
-import { whole } from "./numbers.js";
+import { integer } from "./numbers.js";
 
 /** @typedef {"white" | "black"} Side */
 
@@ -7,11 +7,11 @@ import { whole } from "./numbers.js";
  * @typedef {object} GameOptions
  * @property {string} [variant] normal (the default), killer, breakthrough, losing, frisian or frysk
  * @property {string} [drawRules] fmjd (the default) or lidraughts
- * @property {boolean} [longDiagonal] the FMJD's clause of 2024
+ * @property {boolean} [longDiagonal] applies the FMJD's 2024 draw rule for a lone king on the long diagonal
  */
 
 /**
- * All of a game but its tags, as plain data.
+ * A game without its tags, as plain data.
  * @typedef {Required<GameOptions> & { fen?: string, moves: string[] }} GameState
  */
 
@@ -41,8 +41,8 @@ export class Move {
 export const toMoves = (records) => records.map((record) => new Move(record));
 
 /**
- * The compiled side of the games that were last rebuilt. The collector would free none of their memory while a loop
- * runs, so the oldest give way.
+ * A cache of the WebAssembly objects behind games. Finalizers do not run during a synchronous loop, so garbage
+ * collection cannot bound their memory. The oldest is freed instead, and replayed from its state if it is needed again.
  * @type {Map<GameState, wasm.Game>}
  */
 const compiled = new Map();
@@ -74,7 +74,7 @@ export class Game {
   tags = {};
 
   /**
-   * @param {string | null} [fen] the initial position, if there is none
+   * @param {string | null} [fen] the initial position by default
    * @param {GameOptions} [options]
    */
   constructor(fen, options = {}) {
@@ -83,7 +83,7 @@ export class Game {
     for (const name in others) throw new TypeError(`a game has no option ${name}`);
     const rules = { variant: String(variant), drawRules: String(drawRules), longDiagonal: Boolean(longDiagonal) };
     this.#state = { fen: fen?.toString(), ...rules, moves: [] };
-    // This refuses a bad set-up at once.
+    // Building the game now makes the constructor throw on a bad FEN or variant.
     this.#rebuild();
   }
 
@@ -102,7 +102,7 @@ export class Game {
     return game;
   }
 
-  /** The legal moves. A draw does not end them: see `isOver`. */
+  /** The legal moves. A drawn game still has legal moves, so check `isOver`. */
   legalMoves() {
     return toMoves(JSON.parse(this.#game.legalMoves()));
   }
@@ -134,7 +134,7 @@ export class Game {
    * @param {number} square
    */
   pieceAt(square) {
-    const letter = whole("square", square) > 0 && this.#game.letters()[square];
+    const letter = integer("square", square) > 0 && this.#game.letters()[square];
     if (!letter) throw new RangeError(`square ${square} is outside 1-50`);
     return letter === "e" ? null : /** @type {"w" | "W" | "b" | "B"} */ (letter);
   }
@@ -239,10 +239,10 @@ export function parsePdn(source, { variant } = {}) {
 /**
  * The number of sequences of `depth` legal moves. It is counted on the calling thread.
  * @param {number} depth
- * @param {string | null} [fen] the initial position, if there is none
+ * @param {string | null} [fen] the initial position by default
  * @param {{ variant?: string }} [options]
  */
 export function perft(depth, fen, options) {
   const { startFen, variant } = new Game(fen, options);
-  return wasm.perft(whole("depth", depth), startFen, variant);
+  return wasm.perft(integer("depth", depth), startFen, variant);
 }

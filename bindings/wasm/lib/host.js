@@ -1,4 +1,4 @@
-// All that differs between Node and a browser. Node's modules are not imported, so that a bundler never meets them.
+// All that differs between Node and a browser. Node's modules are not imported, or bundlers would look for them.
 
 const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
 
@@ -10,7 +10,7 @@ const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
  */
 
 /**
- * The line from a worker to whoever started it.
+ * A worker's port to the thread that started it.
  * @returns {Port}
  */
 export function parent() {
@@ -30,13 +30,13 @@ export function parent() {
 }
 
 /**
- * Starts thread.js. While `keepAlive` is off, it lets Node exit.
+ * Starts thread.js. While `keepAlive` is off, the worker does not keep Node from exiting.
  * @param {(error: Error) => void} onFailure
  * @returns {Port & { keepAlive: (on: boolean) => void }}
  */
 export function startThread(onFailure) {
   if (threads) {
-    // The program's own flags, such as --input-type, need not suit a worker.
+    // A worker inherits Node's flags by default, and fails on some, such as --input-type.
     const worker = new threads.Worker(new URL("./thread.js", import.meta.url), { execArgv: [] });
     worker.on("error", onFailure);
     return {
@@ -59,7 +59,7 @@ export function startThread(onFailure) {
 }
 
 /**
- * One of the package's files.
+ * Reads or fetches one of the package's files.
  * @param {URL} url
  */
 export async function open(url) {
@@ -70,5 +70,9 @@ export async function open(url) {
     throw new Error(`cannot fetch ${url}: ${cause.message}`);
   });
   if (!response.ok) throw new Error(`cannot fetch ${url}: status ${response.status}`);
+  // A single-page app's server answers an unknown path with its page.
+  if (response.headers.get("content-type")?.startsWith("text/html")) {
+    throw new Error(`cannot fetch ${url}: the server sent a web page, so the bundler has probably left this file out`);
+  }
   return response;
 }

@@ -1,6 +1,6 @@
 // A worker that speaks Hub: each message, in either direction, is one line of text.
 //
-// The dialogue is the binary's, and runs in a worker of this one's, which leaves this one free to hear `stop`.
+// The binary's Hub session runs in a nested worker, so that this one can receive `stop` during a search.
 
 import { newFlag, raise } from "./flag.js";
 import { parent } from "./host.js";
@@ -12,7 +12,7 @@ const port = parent();
 const remote = new Remote();
 
 /**
- * Those that were asked for and are not done, oldest first.
+ * The running and queued searches, oldest first.
  * @type {{ stop: Flag, ponderHit: Flag, started: Promise<void> }[]}
  */
 const searches = [];

@@ -3,7 +3,7 @@ import { open } from "./host.js";
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
 
-/** The compiled module, which threads share, so that it is fetched once. */
+/** Fetches and compiles the WebAssembly module once. Workers get it in a message. */
 export function compile() {
   compiled ??= open(new URL("./built/damier_bg.wasm", import.meta.url))
     .then((response) => response.arrayBuffer())

@@ -5,10 +5,10 @@ import { compile } from "./module.js";
  * @typedef {object} Call
  * @property {(result: any) => void} resolve
  * @property {(error: unknown) => void} reject
- * @property {(text: string) => void} [hear]
+ * @property {(text: string) => void} [onOutput]
  */
 
-/** The caller's end of thread.js, which carries out calls one after the other. */
+/** Remote procedure calls to the worker of thread.js, which runs them one after the other. */
 export class Remote {
   /** @type {Call[]} */
   #calls = [];
@@ -28,28 +28,28 @@ export class Remote {
   /**
    * @param {string} name
    * @param {object} request
-   * @param {(text: string) => void} [hear] gets what the call tells on its way
+   * @param {(text: string) => void} [onOutput] gets the call's progress reports or Hub lines
    * @returns {Promise<any>}
    */
-  call(name, request, hear) {
+  call(name, request, onOutput) {
     return new Promise((resolve, reject) => {
       if (this.#failure) throw this.#failure;
-      this.#calls.push({ resolve, reject, hear });
+      this.#calls.push({ resolve, reject, onOutput });
       this.#thread.keepAlive(true);
       this.#started.then(() => this.#thread.send({ name, request }));
     });
   }
 
-  /** @param {Error} failure is what all calls fail with from now on */
+  /** @param {Error} failure the error of all pending and later calls */
   close(failure) {
     this.#failure ??= failure;
     this.#thread.close();
     for (const call of this.#calls.splice(0)) call.reject(failure);
   }
 
-  /** @param {{ told?: string, result?: unknown, error?: string }} message */
-  #receive({ told, result, error }) {
-    if (told !== undefined) return this.#calls[0] && tell(this.#calls[0], told);
+  /** @param {{ output?: string, result?: unknown, error?: string }} message */
+  #receive({ output, result, error }) {
+    if (output !== undefined) return this.#calls[0] && deliver(this.#calls[0], output);
     const call = this.#calls.shift();
     this.#thread.keepAlive(this.#calls.length > 0);
     if (error === undefined) call?.resolve(result);
@@ -58,15 +58,15 @@ export class Remote {
 }
 
 /**
- * A listener that throws fails its call, and hears no more.
+ * Passes output to the call's listener. A listener that throws rejects the call, and is not called again.
  * @param {Call} call
  * @param {string} text
  */
-function tell(call, text) {
+function deliver(call, text) {
   try {
-    call.hear?.(text);
+    call.onOutput?.(text);
   } catch (error) {
-    call.hear = undefined;
+    call.onOutput = undefined;
     call.reject(error);
   }
 }

@@ -8,15 +8,15 @@ import { open, parent } from "./host.js";
 
 /** @import { Flag } from "./flag.js" */
 /** @import { GameState } from "./game.js" */
-/** @typedef {{ game: GameState, hashMib?: number }} Subject */
+/** @typedef {{ game: GameState, hashMib?: number }} EngineRequest */
 
 const port = parent();
 
-/** What the module calls during a search. */
+/** The callbacks that the WebAssembly module uses during a search. */
 const damierThread = {
   isStopped: () => false,
   isPonderHit: () => false,
-  tell: (/** @type {string} */ told) => port.send({ told }),
+  sendOutput: (/** @type {string} */ output) => port.send({ output }),
 };
 Object.assign(globalThis, { damierThread });
 
@@ -31,7 +31,7 @@ async function fetchFile(name) {
   const url = unfetched.get(name);
   if (!url) return;
   const bytes = new Uint8Array(await (await open(url)).arrayBuffer());
-  // A call that has failed may have left this fetch running, and a later one repeated it.
+  // Two fetches of a file overlap when the call that began the first has failed. Only one may add the file.
   if (!unfetched.has(name)) return;
   (name.endsWith(".net") ? wasm.addNetwork : wasm.addTables)(bytes);
   unfetched.delete(name);
@@ -45,7 +45,7 @@ const fetchFiles = (names) => Promise.all(names.map(fetchFile));
 
 /**
  * @template T
- * @param {Subject} subject
+ * @param {EngineRequest} request
  * @param {(engine: wasm.Engine, game: wasm.Game) => T} work
  */
 async function withEngine({ game: state, hashMib }, work) {
@@ -61,14 +61,14 @@ async function withEngine({ game: state, hashMib }, work) {
 
 /** @type {Record<string, (request: any) => unknown>} */
 const CALLS = {
-  /** @param {Subject & { limits: string, tellsProgress: boolean, stop?: Flag }} request */
+  /** @param {EngineRequest & { limits: string, reportsProgress: boolean, stop?: Flag }} request */
   search: (request) =>
     withEngine(request, (engine, game) => {
       damierThread.isStopped = watch(request.stop);
-      return engine.search(game, request.limits, request.tellsProgress);
+      return engine.search(game, request.limits, request.reportsProgress);
     }),
-  evaluate: (subject) => withEngine(subject, (engine, game) => engine.evaluate(game)),
-  probe: (subject) => withEngine(subject, (engine, game) => engine.probe(game)),
+  evaluate: (request) => withEngine(request, (engine, game) => engine.evaluate(game)),
+  probe: (request) => withEngine(request, (engine, game) => engine.probe(game)),
   newGame: () => engine?.newGame(),
   /** @param {{ line: string, needsFiles: boolean, stop?: Flag, ponderHit?: Flag }} request */
   async hub({ line, needsFiles, stop, ponderHit }) {
@@ -76,18 +76,18 @@ const CALLS = {
     if (needsFiles) await fetchFiles(hub.files());
     damierThread.isStopped = watch(stop);
     damierThread.isPonderHit = watch(ponderHit);
-    hub.obey(line);
+    hub.execute(line);
   },
 };
 
 /** @type {Promise<unknown> | undefined} */
-let turn;
+let queue;
 port.listen((message) => {
-  if (!turn) {
-    turn = start({ module_or_path: message });
+  if (!queue) {
+    queue = start({ module_or_path: message });
     return;
   }
-  turn = turn
+  queue = queue
     .then(() => CALLS[message.name]?.(message.request))
     .then(
       (result) => port.send({ result }),

@@ -1,4 +1,4 @@
-//! The engine.
+//! The engine, as the search worker calls it.
 
 use std::time::Duration;
 
@@ -64,11 +64,11 @@ impl Engine {
         Ok(Self(damier_api::Engine::with_options(&options)?))
     }
 
-    pub fn search(&mut self, game: &Game, request: &str, tells_progress: bool) -> Result<String, JsError> {
+    pub fn search(&mut self, game: &Game, request: &str, reports_progress: bool) -> Result<String, JsError> {
         let (game, search) = (&game.0, serde_json::from_str::<Request>(request)?.search()?);
         let report = self.0.search_until(game, &search, &Stop::when(crate::is_stopped), |report| {
-            if tells_progress {
-                crate::tell(&report_record(game.position(), report));
+            if reports_progress {
+                crate::send_output(&report_record(game.position(), report));
             }
         })?;
         Ok(report_record(game.position(), &report))

@@ -1,4 +1,4 @@
-//! The rules.
+//! Games, perft and PDN.
 
 use damier_api::board::{Rules, Square};
 use damier_api::pdn::{Reader, Record};
@@ -69,7 +69,7 @@ impl Game {
         self.0.position().to_string()
     }
 
-    /// The side to move, and then a letter for each square.
+    /// The position in Hub notation: the side to move, and then a letter for each square.
     pub fn letters(&self) -> String {
         self.0.position().to_hub()
     }
@@ -112,7 +112,7 @@ impl Game {
     }
 }
 
-/// No count that ends in a lifetime is too large for a number.
+/// The count is an `f64`, JavaScript's number, which is exact up to 2^53: far more than can be counted here.
 #[wasm_bindgen]
 pub fn perft(depth: u32, fen: &str, variant: &str) -> Result<f64, JsError> {
     Ok(damier_api::perft(&Position::from_fen(fen, variant.parse()?)?, depth)? as f64)

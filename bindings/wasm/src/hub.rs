@@ -1,4 +1,4 @@
-//! The Hub dialogue.
+//! The binary's Hub session, with a worker's messages in place of standard input and output.
 
 use std::io::{self, Write};
 
@@ -6,12 +6,12 @@ use damier_engine::Signals;
 use damier_play::hub::{HubEngine, Session};
 use wasm_bindgen::prelude::*;
 
-/// The dialogue writes each of its lines in one piece.
+/// Sends each write as one message. The session writes a whole line at a time.
 struct Messages;
 
 impl Write for Messages {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        crate::tell(String::from_utf8_lossy(line).trim_end());
+        crate::send_output(String::from_utf8_lossy(line).trim_end());
         Ok(line.len())
     }
 
@@ -20,7 +20,7 @@ impl Write for Messages {
     }
 }
 
-fn watch(signals: &Signals) {
+fn poll_flags(signals: &Signals) {
     if crate::is_stopped() {
         signals.stop();
     } else if signals.is_pondering() && crate::is_ponder_hit() {
@@ -35,10 +35,10 @@ pub struct Hub(Session<Messages>);
 impl Hub {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<Self, JsError> {
-        Ok(Self(Session::new(HubEngine::new()?, Messages, watch)))
+        Ok(Self(Session::new(HubEngine::new()?, Messages, poll_flags)))
     }
 
-    pub fn obey(&mut self, line: &str) {
+    pub fn execute(&mut self, line: &str) {
         self.0.obey(line);
     }
 

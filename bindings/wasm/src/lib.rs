@@ -1,4 +1,4 @@
-//! The compiled part of the npm package. `lib/` wraps it, and records cross between the two as JSON.
+//! The compiled part of the npm package. The JavaScript in `lib/` wraps it, and the two exchange records as JSON.
 #![cfg(target_family = "wasm")]
 
 mod engine;
@@ -13,14 +13,15 @@ use damier_engine::network::Network;
 use lzma_rust2::LzmaReader;
 use wasm_bindgen::prelude::*;
 
-/// What the thread that searches provides.
+/// The callbacks that the search worker, `lib/thread.js`, provides.
 #[wasm_bindgen(js_namespace = damierThread)]
 extern "C" {
     #[wasm_bindgen(js_name = isStopped)]
     fn is_stopped() -> bool;
     #[wasm_bindgen(js_name = isPonderHit)]
     fn is_ponder_hit() -> bool;
-    fn tell(text: &str);
+    #[wasm_bindgen(js_name = sendOutput)]
+    fn send_output(text: &str);
 }
 
 #[wasm_bindgen(js_name = addNetwork)]
@@ -31,11 +32,11 @@ pub fn add_network(packed: &[u8]) -> Result<(), JsError> {
 
 #[wasm_bindgen(js_name = addTables)]
 pub fn add_tables(packed: &[u8]) -> Result<(), JsError> {
-    let is_sound = damier_engine::endgame::build_in(unpack(packed)?.leak());
-    if is_sound { Ok(()) } else { Err(JsError::new("the tables are damaged")) }
+    let is_valid = damier_engine::endgame::build_in(unpack(packed)?.leak());
+    if is_valid { Ok(()) } else { Err(JsError::new("the tables are damaged")) }
 }
 
-/// The names of the network and the tables that a game needs. The package may lack some of them.
+/// The file names of the network and the tables that a game needs. Not every variant has tables.
 fn files_for(variant: Variant, rules: Rules) -> Vec<String> {
     let variant = variant.plays_like();
     let for_draw_rules = variant.has_fmjd_counts().then(|| format!("{}.dtb", rules.draw_rules()));

@@ -16,48 +16,55 @@ async function visit(context, path, changes = {}) {
   return { site, page };
 }
 
-/** Any file gives a page of the site's origin. */
+/** Opening any file gives an empty page with the site's origin. */
 const BLANK = "/example/style.css";
 
 const dataFiles = (site) => site.sent.flatMap(({ pathname }) => pathname.match(/\w+\.\w+(?=\.bin$)/) ?? []).sort();
 
-/** Runs in the page. Stops an endless search once it is under way, and returns the worker's last lines. */
+/** Runs in the page. Stops an endless search once it is under way, and returns the worker's lines, newest first. */
 function stopOverHub() {
   const worker = new Worker("/lib/hub.js", { type: "module" });
   for (const line of ["hub", "init", "pos start", "level infinite", "go analyze"]) worker.postMessage(line);
-  const heard = [];
+  const received = [];
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => {
-      heard.unshift(data);
+      received.unshift(data);
       if (data.startsWith("info depth=14")) worker.postMessage("stop");
-      if (data.startsWith("done")) resolve({ heard, isIsolated: crossOriginIsolated });
+      if (data.startsWith("done")) resolve({ received, isIsolated: crossOriginIsolated });
     };
   });
 }
 
-test("the Hub worker obeys stop, with or without cross-origin isolation", async (context) => {
+test("the Hub worker stops on request, with or without cross-origin isolation", async (context) => {
   const isolating = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
   for (const headers of [{}, isolating]) {
     const { page } = await visit(context, BLANK, { headers });
-    const { heard, isIsolated } = await page.evaluate(stopOverHub);
+    const { received, isIsolated } = await page.evaluate(stopOverHub);
     assert.equal(isIsolated, headers === isolating);
-    assert.match(heard[0], /^done move=3/);
-    assert.ok(heard.some((line) => line.startsWith("info depth=14")));
+    assert.match(received[0], /^done move=3/);
+    assert.ok(received.some((line) => line.startsWith("info depth=14")));
   }
 });
 
-test("a policy that would hide a stop, or a missing file, is named", async (context) => {
+test("an error names a policy that blocks stopping, or a missing file", async (context) => {
   const headers = { "content-security-policy": "connect-src 'self'" };
   for (const [changes, cause] of /** @type {const} */ ([
     [{ headers }, /^error .*connect-src blob:/],
     [{ missing: /net\.bin$/ }, /^error .*normal\.net\.bin: status 404/],
   ])) {
     const { page } = await visit(context, BLANK, changes);
-    assert.match((await page.evaluate(stopOverHub)).heard[1], cause);
+    assert.match((await page.evaluate(stopOverHub)).received[1], cause);
   }
 });
 
-test("a page finds what the binary finds, and fetches its own variant's files alone", async (context) => {
+test("a web page that is served in place of a file is named as the cause", async (context) => {
+  const { page } = await visit(context, BLANK);
+  await page.route("**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
+  const loading = page.evaluate((library) => import(library), "/lib/index.js");
+  await assert.rejects(loading, /damier_bg\.wasm: the server sent a web page/);
+});
+
+test("a page finds what the binary finds, and fetches only its own variant's files", async (context) => {
   const { page, site } = await visit(context, BLANK);
   const found = await page.evaluate(async (library) => {
     const { Engine, Game } = await import(library);

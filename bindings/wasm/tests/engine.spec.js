@@ -30,7 +30,7 @@ test("lines and progress", async () => {
   assert.equal(new Set(report.lines.map((line) => String(line.moves[0]))).size, 3);
 });
 
-test("each kind of limit ends a search, and calls wait their turn", async () => {
+test("each kind of limit ends a search, and calls are queued", async () => {
   const thinking = new AbortController();
   const aborted = { signal: thinking.signal, progress: ({ depth }) => depth === 5 && thinking.abort() };
   const limits = [aborted, { signal: AbortSignal.abort() }, { time: 0.01 }, { clock: 0.2 }, { skill: 3, seed: 1 }];

@@ -24,14 +24,14 @@ test("a capture comes in both notations, and can be taken back", () => {
 });
 
 test("verdicts follow the variant", () => {
-  const standing = (game) => [game.verdict, game.isOver, game.winner, game.reason];
-  assert.deepEqual(standing(new Game()), ["ongoing", false, null, null]);
-  assert.deepEqual(standing(played("32x21", "W:W32:B27")), ["white-wins", true, "white", "no-move"]);
+  const status = (game) => [game.verdict, game.isOver, game.winner, game.reason];
+  assert.deepEqual(status(new Game()), ["ongoing", false, null, null]);
+  assert.deepEqual(status(played("32x21", "W:W32:B27")), ["white-wins", true, "white", "no-move"]);
   assert.equal(played("32x21", "W:W32:B27", { variant: "losing" }).winner, "black");
   assert.equal(played("47-42 4-9 42-47 9-4 47-42 4-9 42-47 9-4", "W:W36,K47:BK4,15").verdict, "draw-repetition");
 });
 
-test("a game outlasts thousands of later ones", () => {
+test("a game still works after it has left the cache", () => {
   const game = played("32-28 19-23");
   game.undo();
   const { fen } = game;
@@ -39,7 +39,7 @@ test("a game outlasts thousands of later ones", () => {
   assert.deepEqual([game.fen, game.moves.map(String), others[0]?.undo()?.hub], [fen, ["32-28"], "31-26"]);
 });
 
-test("a clause of the rules applies to a copy too", () => {
+test("the long-diagonal rule applies to a copy too", () => {
   for (const longDiagonal of [false, true]) {
     const game = played("1-6 46-5 2-16 5-46 3-25 46-5 6-50 5-46 16-49 46-5", "W:WK1,K2,K3:BK46", { longDiagonal });
     assert.equal(game.copy().isOver, longDiagonal);

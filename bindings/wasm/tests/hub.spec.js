@@ -8,12 +8,12 @@ test("the worker speaks Hub", async (context) => {
   const worker = new Worker(new URL(import.meta.resolve("damier/hub")));
   context.after(() => worker.terminate());
   const messages = on(worker, "message");
-  /** Sends lines, and returns those received, as far as the awaited one. */
+  /** Sends lines, and returns the replies up to the one that matches `awaited`. */
   async function ask(awaited, ...lines) {
     for (const line of lines) worker.postMessage(line);
-    const heard = [];
-    while (!awaited.test(heard.at(-1) ?? "")) heard.push((await messages.next()).value[0]);
-    return heard;
+    const received = [];
+    while (!awaited.test(received.at(-1) ?? "")) received.push((await messages.next()).value[0]);
+    return received;
   }
 
   assert.match((await ask(/^wait$/, "hub"))[0], /^id name=damier/);
