@@ -1,4 +1,4 @@
-//! The bytes of the arrays of `damier.arrays`, which gives them their types and shapes. So `NumPy` stays optional.
+//! The raw bytes behind `damier.arrays`. Python gives them their types and shapes, so that `NumPy` stays optional.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use damier_api::{Move, Position, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::convert::{Whole, refusal};
+use crate::convert::{Unsigned, value_error};
 use crate::game::Game;
 
 const SQUARES: usize = 50;
@@ -24,7 +24,7 @@ fn move_index(mv: Move) -> usize {
     SQUARES * index(mv.origin()) + index(mv.target())
 }
 
-/// A row of zeros for each position, which `fill` marks.
+/// One row of `width` bytes for each position. It starts as zeros, and `fill` sets the ones.
 fn rows<'py>(
     py: Python<'py>,
     positions: &[Position],
@@ -76,17 +76,17 @@ pub struct Samples {
 #[pymethods]
 impl Samples {
     #[new]
-    fn new(path: PathBuf, batch_size: Whole<usize>) -> PyResult<Self> {
+    fn new(path: PathBuf, batch_size: Unsigned<usize>) -> PyResult<Self> {
         if batch_size.0 == 0 {
-            return Err(refusal("batch_size must be 1 or more"));
+            return Err(value_error("batch_size must be 1 or more"));
         }
-        Ok(Self { reader: Reader::open(path).map_err(refusal)?, batch_size: batch_size.0 })
+        Ok(Self { reader: Reader::open(path).map_err(value_error)?, batch_size: batch_size.0 })
     }
 
     /// The planes, the masks, and for each sample three 16-bit numbers: its score, its result and its move.
     fn read<'py>(&mut self, py: Python<'py>) -> PyResult<Option<[Bytes<'py>; 3]>> {
         let samples = py.detach(|| self.reader.by_ref().take(self.batch_size).collect::<Result<Vec<_>, _>>());
-        let samples = samples.map_err(refusal)?;
+        let samples = samples.map_err(value_error)?;
         if samples.is_empty() {
             return Ok(None);
         }

@@ -6,7 +6,7 @@ use damier_api::{Options, Outcome, Position, Report, Search};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::convert::{self, Whole, duration, refusal};
+use crate::convert::{self, Unsigned, duration, value_error};
 use crate::game::Game;
 use crate::interrupt::Interrupt;
 use crate::moves::Move;
@@ -14,16 +14,16 @@ use crate::moves::Move;
 /// The number of sequences of `depth` legal moves, from a FEN or the initial position.
 #[pyfunction]
 #[pyo3(signature = (depth, fen=None, variant="normal"))]
-pub fn perft(py: Python, depth: Whole<u32>, fen: Option<&str>, variant: &str) -> PyResult<u64> {
+pub fn perft(py: Python, depth: Unsigned<u32>, fen: Option<&str>, variant: &str) -> PyResult<u64> {
     let position = convert::position(fen, variant)?;
     Interrupt::run(py, None, |_, stop| damier_api::perft_until(&position, depth.0, stop))
 }
 
-/// Searches games of any variant, one at a time, and remembers what it has found until `new_game`.
+/// Searches games of any variant, one at a time, and keeps its transposition table until `new_game`.
 #[pyclass(module = "damier")]
 pub struct Engine(damier_api::Engine);
 
-fn unless_busy<'py>(engine: &Bound<'py, Engine>) -> PyResult<PyRefMut<'py, Engine>> {
+fn borrow_idle<'py>(engine: &Bound<'py, Engine>) -> PyResult<PyRefMut<'py, Engine>> {
     engine.try_borrow_mut().map_err(|_| PyRuntimeError::new_err("the engine is searching: give each thread its own"))
 }
 
@@ -33,8 +33,8 @@ impl Engine {
     #[pyo3(signature = (*, threads=None, hash_mib=None, network=None, book=None, tables=None))]
     fn new(
         py: Python,
-        threads: Option<Whole<usize>>,
-        hash_mib: Option<Whole<usize>>,
+        threads: Option<Unsigned<usize>>,
+        hash_mib: Option<Unsigned<usize>>,
         network: Option<PathBuf>,
         book: Option<PathBuf>,
         tables: Option<PathBuf>,
@@ -44,29 +44,29 @@ impl Engine {
         let options = network.into_iter().fold(options, Options::network);
         let options = book.into_iter().fold(options, Options::book);
         let options = tables.into_iter().fold(options, Options::tables);
-        py.detach(|| damier_api::Engine::with_options(&options)).map(Self).map_err(refusal)
+        py.detach(|| damier_api::Engine::with_options(&options)).map(Self).map_err(value_error)
     }
 
     /// Searches until the first limit is reached, or until `stop`, such as a `threading.Event`, is set.
     ///
-    /// `time`, `clock` and `increment` are in seconds. `skill` runs from 1 to 20, and `seed` fixes its mistakes.
+    /// `time`, `clock` and `increment` are in seconds. `skill` runs from 1 to 20, and `seed` makes its mistakes repeatable.
     /// `progress` gets a report after each iteration.
     #[pyo3(signature = (
         game, *, depth=None, nodes=None, time=None, clock=None, increment=0.0, lines=None, skill=None, seed=None,
         progress=None, stop=None
     ))]
-    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
     fn search<'py>(
         this: &Bound<Self>,
         game: &Bound<'py, Game>,
-        depth: Option<Whole<u32>>,
-        nodes: Option<Whole<u64>>,
+        depth: Option<Unsigned<u32>>,
+        nodes: Option<Unsigned<u64>>,
         time: Option<f64>,
         clock: Option<f64>,
         increment: f64,
-        lines: Option<Whole<usize>>,
-        skill: Option<Whole<u32>>,
-        seed: Option<Whole<u64>>,
+        lines: Option<Unsigned<usize>>,
+        skill: Option<Unsigned<u32>>,
+        seed: Option<Unsigned<u64>>,
         progress: Option<Py<PyAny>>,
         stop: Option<Bound<PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
@@ -81,9 +81,9 @@ impl Engine {
         if let Some(clock) = clock {
             search = search.clock(duration("clock", clock)?, duration("increment", increment)?);
         }
-        // A copy leaves the caller's game free for other threads.
+        // The search gets a copy, so that other threads may change the caller's game meanwhile.
         let (py, game) = (game.py(), game.try_borrow()?.game.clone());
-        let engine = &mut unless_busy(this)?.0;
+        let engine = &mut borrow_idle(this)?.0;
         let report = Interrupt::run(py, stop, |interrupt, stop| {
             engine.search_until(&game, &search, stop, |report| {
                 if let Some(progress) = &progress {
@@ -94,23 +94,23 @@ impl Engine {
         python_report(py, game.position(), &report)
     }
 
-    /// The network's opinion with no search, in men, for the side to move. It means little while a capture is due.
+    /// The static evaluation, in men, for the side to move. It means little while a capture is pending.
     fn evaluate(this: &Bound<Self>, game: &Game) -> PyResult<f64> {
-        Ok(unless_busy(this)?.0.evaluate(game.game.position()).map_err(refusal)?.men())
+        Ok(borrow_idle(this)?.0.evaluate(game.game.position()).map_err(value_error)?.men())
     }
 
-    /// `win`, `draw` or `loss` for the side to move with perfect play, or `None` if no endgame table knows.
+    /// `win`, `draw` or `loss` for the side to move with perfect play, or `None` if no endgame table has the position.
     fn probe(this: &Bound<Self>, game: &Game) -> PyResult<Option<&'static str>> {
-        Ok(unless_busy(this)?.0.probe(&game.game).map(|outcome| match outcome {
+        Ok(borrow_idle(this)?.0.probe(&game.game).map(|outcome| match outcome {
             Outcome::Draw => "draw",
             Outcome::Win(side) if side == game.game.position().turn() => "win",
             Outcome::Win(_) => "loss",
         }))
     }
 
-    /// Forgets what searches have found.
+    /// Clears the transposition table and all else that searches have learned.
     fn new_game(this: &Bound<Self>) -> PyResult<()> {
-        unless_busy(this)?.0.new_game();
+        borrow_idle(this)?.0.new_game();
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyString, PyTuple};
 
-use crate::convert::{self, Whole, refusal, side_name};
+use crate::convert::{self, Unsigned, side_name, value_error};
 use crate::moves::{Legal, Move};
 
 /// A position and the moves that led to it, from the initial position or a FEN.
@@ -30,12 +30,12 @@ impl Game {
     #[new]
     #[pyo3(signature = (fen=None, variant="normal", *, draw_rules="fmjd", long_diagonal=false))]
     fn new(py: Python, fen: Option<&str>, variant: &str, draw_rules: &str, long_diagonal: bool) -> PyResult<Self> {
-        let rules = Rules::default().with_draw_rules(draw_rules.parse().map_err(refusal)?);
+        let rules = Rules::default().with_draw_rules(draw_rules.parse().map_err(value_error)?);
         let start = convert::position(fen, variant)?;
         Ok(Self::untagged(py, damier_api::Game::with_rules(start, rules.with_long_diagonal(long_diagonal))))
     }
 
-    /// The legal moves. A draw does not end them: see `is_over`.
+    /// The legal moves. A drawn game still has legal moves, so check `is_over`.
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         let position = self.game.position();
         PyList::new(py, position.legal_moves().iter().map(|&mv| Legal(position, mv)))
@@ -44,7 +44,7 @@ impl Game {
     /// The legal move that a text in PDN or Hub notation names.
     fn parse_move(&self, text: &str) -> PyResult<Move> {
         let position = self.game.position();
-        Ok(Move::new(position, position.parse_move(text).map_err(refusal)?))
+        Ok(Move::new(position, position.parse_move(text).map_err(value_error)?))
     }
 
     /// Plays a move, or a text in PDN or Hub notation.
@@ -57,7 +57,7 @@ impl Game {
         } else {
             return Err(PyTypeError::new_err(format!("a move is a Move or a str, not {}", mv.get_type().name()?)));
         };
-        self.game.play(mv).map_err(refusal)
+        self.game.play(mv).map_err(value_error)
     }
 
     /// Takes back the last move, if there is one, and returns it.
@@ -66,9 +66,10 @@ impl Game {
     }
 
     /// The piece on a square from 1 to 50: `w` or `b` for a man, `W` or `B` for a king.
-    fn piece_at(&self, square: Whole<u32>) -> PyResult<Option<char>> {
-        let Whole(number) = square;
-        let square = Square::from_number(number).ok_or_else(|| refusal(format!("square {number} is outside 1-50")))?;
+    fn piece_at(&self, square: Unsigned<u32>) -> PyResult<Option<char>> {
+        let Unsigned(number) = square;
+        let square =
+            Square::from_number(number).ok_or_else(|| value_error(format!("square {number} is outside 1-50")))?;
         let position = self.game.position();
         Ok(position.piece_at(square).and_then(|_| position.to_hub().chars().nth(number as usize)))
     }
@@ -155,7 +156,7 @@ impl Game {
     }
 
     fn __setstate__(&mut self, state: (Vec<String>, Py<PyDict>)) -> PyResult<()> {
-        self.game.play_all(state.0).map_err(refusal)?;
+        self.game.play_all(state.0).map_err(value_error)?;
         self.tags = state.1;
         Ok(())
     }

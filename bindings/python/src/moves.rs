@@ -11,11 +11,11 @@ use crate::game::Game;
 #[pyclass(frozen, module = "damier")]
 pub struct Move {
     pub mv: damier_api::Move,
-    /// One in which it is legal. PDN writes a capture by what other captures there are.
+    /// A position in which the move is legal. A capture's PDN text depends on the other legal captures.
     position: Position,
 }
 
-/// A legal move on its way to Python.
+/// A legal move and its position, to be converted into a Python `Move`.
 pub struct Legal<'a>(pub &'a Position, pub damier_api::Move);
 
 impl<'py> IntoPyObject<'py> for Legal<'_> {

@@ -47,6 +47,15 @@ class Searching(unittest.TestCase):
         fens = ["W:WK46:B5", "W:W46:BK5", "W:WK46:BK4", None]
         self.assertEqual([self.engine.probe(damier.Game(fen)) for fen in fens], ["win", "loss", "draw", None])
 
+    def test_a_book_is_played_only_if_given_and_only_in_its_variant(self) -> None:
+        with_book = damier.Engine(hash_mib=1, book=ROOT / "tests/data/format-1.book")
+        report = with_book.search(self.game, depth=4)
+        self.assertIn(report.best, self.game.legal_moves())
+        self.assertEqual((report.depth, report.nodes), (0, 0))
+        self.assertEqual(self.engine.search(self.game, depth=4).depth, 4)
+        self.assertRaisesRegex(ValueError, "book", with_book.search, damier.Game(variant="frisian"), depth=4)
+        self.assertRaisesRegex(ValueError, "test_engine.py", damier.Engine, book=__file__)
+
     def test_another_thread_runs_and_can_stop_an_endless_search(self) -> None:
         stop = threading.Event()
         threading.Timer(0.1, stop.set).start()

@@ -35,16 +35,16 @@ class Rules(unittest.TestCase):
         self.assertEqual(game.fen, game.start_fen)
 
     def test_verdicts(self) -> None:
-        def standing(game: damier.Game) -> tuple[object, ...]:
+        def status(game: damier.Game) -> tuple[object, ...]:
             return game.verdict, game.is_over, game.winner, game.reason
 
-        self.assertEqual(standing(damier.Game()), ("ongoing", False, None, None))
-        self.assertEqual(standing(played("32x21", "W:W32:B27")), ("white-wins", True, "white", "no-move"))
-        self.assertEqual(standing(played("32x21", "W:W32:B27", "losing")), ("black-wins", True, "black", "no-move"))
+        self.assertEqual(status(damier.Game()), ("ongoing", False, None, None))
+        self.assertEqual(status(played("32x21", "W:W32:B27")), ("white-wins", True, "white", "no-move"))
+        self.assertEqual(status(played("32x21", "W:W32:B27", "losing")), ("black-wins", True, "black", "no-move"))
         repeated = played("47-42 4-9 42-47 9-4 " * 2, "W:W36,K47:BK4,15")
-        self.assertEqual(standing(repeated), ("draw-repetition", True, None, "repetition"))
+        self.assertEqual(status(repeated), ("draw-repetition", True, None, "repetition"))
 
-    def test_copies_are_whole_and_independent(self) -> None:
+    def test_copies_are_complete_and_independent(self) -> None:
         game = played("46-41 1-6", variant="frysk")
         game.tags["White"] = "Ada"
         for twin in game.copy(), copy.copy(game), copy.deepcopy(game), pickle.loads(pickle.dumps(game)):
@@ -53,7 +53,7 @@ class Rules(unittest.TestCase):
             twin.tags.clear()
         self.assertEqual((game.moves, game.tags), (["46-41", "1-6"], {"White": "Ada"}))
 
-    def test_a_clause_of_the_rules_applies_to_a_copy_too(self) -> None:
+    def test_the_long_diagonal_rule_applies_to_a_copy_too(self) -> None:
         for long_diagonal in False, True:
             game = copy.copy(damier.Game("W:WK1,K2,K3:BK46", long_diagonal=long_diagonal))
             for move in ["1-6", "46-5", "2-16", "5-46", "3-25", "46-5", "6-50", "5-46", "16-49", "46-5"]:

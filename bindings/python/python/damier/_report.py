@@ -1,4 +1,4 @@
-"""What a search has found."""
+"""The results of a search."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from damier._native import Move
 
 @dataclass(frozen=True)
 class Line:
-    """A move and the best play after it."""
+    """A principal variation and its score."""
 
     score: float
     moves: list[Move]

@@ -1,6 +1,6 @@
 """Positions, legal moves and self-play games as NumPy arrays, for those who train models of their own.
 
-Square `n` has index `n - 1`, whoever is to move. This module alone needs NumPy.
+Square `n` has index `n - 1`, whoever is to move. Only this module needs NumPy.
 """
 
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ def positions(games: Iterable[Game]) -> NDArray[np.uint8]:
 
 
 def legal_masks(games: Iterable[Game]) -> NDArray[np.bool_]:
-    """Shape (N, 50, 50), by origin and target. Captures that differ only in their victims share a cell."""
+    """Shape (N, 50, 50), by origin and target. Captures that differ only in the pieces they take share a cell."""
     return _masks(_native.masks(list(games)))
 
 
