@@ -8,10 +8,10 @@ from unpacked import LINUX, LINUX_PROGRAM, PERFT_SUITE, new_folder, output, star
 
 
 class Contents(unittest.TestCase):
-    def test_the_program_comes_with_its_papers(self) -> None:
+    def test_the_program_comes_with_its_documents(self) -> None:
         names = sorted(path.name for path in LINUX_PROGRAM.parent.rglob("*") if path.is_file() and path.stat().st_size)
-        papers = ["GUIDE.txt", "LICENSE-APACHE.txt", "LICENSE-MIT.txt", "LICENSE-THIRD-PARTY.txt"]
-        self.assertEqual(names, [*papers, "_damier", "damier", "damier.1", "damier.bash", "damier.fish"])
+        documents = ["GUIDE.txt", "LICENSE-APACHE.txt", "LICENSE-MIT.txt", "LICENSE-THIRD-PARTY.txt"]
+        self.assertEqual(names, [*documents, "_damier", "damier", "damier.1", "damier.bash", "damier.fish"])
 
     def test_bash_completes_a_command(self) -> None:
         script = 'source "$0"; COMP_WORDS=(damier per) COMP_CWORD=1; _damier damier per damier; echo "${COMPREPLY[@]}"'

@@ -12,7 +12,7 @@ from typing import Any
 
 from unpacked import (
     LINUX,
-    PATIENCE,
+    TIMEOUT,
     PERFT_SUITE,
     WINDOWS,
     WINDOWS_PROGRAM,
@@ -29,12 +29,12 @@ SERVE = ["serve", "--listen", "127.0.0.1:0"]
 
 
 class Contents(unittest.TestCase):
-    def test_the_papers_have_windows_line_ends(self) -> None:
-        papers = sorted(set(WINDOWS_PROGRAM.parent.iterdir()) - {WINDOWS_PROGRAM})
+    def test_the_documents_have_windows_line_ends(self) -> None:
+        documents = sorted(set(WINDOWS_PROGRAM.parent.iterdir()) - {WINDOWS_PROGRAM})
         names = ["GUIDE.txt", "LICENSE-APACHE.txt", "LICENSE-MIT.txt", "LICENSE-THIRD-PARTY.txt"]
-        self.assertEqual([paper.name for paper in papers], names)
-        for paper in papers:
-            self.assertEqual(set(re.findall(rb"\r*\n", paper.read_bytes())), {b"\r\n"}, paper.name)
+        self.assertEqual([document.name for document in documents], names)
+        for document in documents:
+            self.assertEqual(set(re.findall(rb"\r*\n", document.read_bytes())), {b"\r\n"}, document.name)
 
     def test_only_the_systems_own_libraries_are_needed(self) -> None:
         headers = "\n".join(output("x86_64-w64-mingw32-objdump", "--private-headers", str(WINDOWS_PROGRAM)))
@@ -62,16 +62,16 @@ class Engine(unittest.TestCase):
             engine.send("stop")
             engine.expect(r"^done move=3\d-\d\d")
             engine.send("quit")
-            self.assertEqual(engine.process.wait(PATIENCE), 0)
+            self.assertEqual(engine.process.wait(TIMEOUT), 0)
 
     def test_a_dxp_game_from_each_end(self) -> None:
         for listener, caller in (WINDOWS, LINUX), (LINUX, WINDOWS):
             with started(*listener, "dxp", "--listen", "127.0.0.1:0", "--move-time", "0.01") as follower:
                 address = follower.expect(r"^listening on (\S+)")[1]
-                said = output(
+                lines = output(
                     *caller, "dxp", "--connect", address, "--games", "1", "--moves", "0", "--move-time", "0.01"
                 )
-                self.assertRegex(said[-1], r"^(\+1 =0 -0|\+0 =1 -0|\+0 =0 -1), 0 unfinished$")
+                self.assertRegex(lines[-1], r"^(\+1 =0 -0|\+0 =1 -0|\+0 =0 -1), 0 unfinished$")
 
 
 class Matches(unittest.TestCase):
@@ -91,7 +91,7 @@ class Matches(unittest.TestCase):
             runner.expect("^3 games")
             runner.process.send_signal(signal.SIGINT)
             runner.expect("with --resume")
-            self.assertEqual(runner.process.wait(PATIENCE), 130)
+            self.assertEqual(runner.process.wait(TIMEOUT), 130)
         self.assertEqual(self.engines(), 0)
         resumed = "\n".join(output(*self.match, "--resume"))
         self.assertRegex(resumed, r"Resumed after ([3-9]|1\d) games")
@@ -117,7 +117,7 @@ class Tables(unittest.TestCase):
 
 
 class Browser:
-    """A player who keeps the server's cookie."""
+    """An HTTP client that keeps the server's cookie."""
 
     def __init__(self) -> None:
         self._opener = urllib.request.build_opener(
@@ -127,7 +127,7 @@ class Browser:
     def ask(self, url: str, body: object = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(url, data, {"content-type": "application/json"})
-        with self._opener.open(request, timeout=PATIENCE) as answer:
+        with self._opener.open(request, timeout=TIMEOUT) as answer:
             return json.load(answer)
 
     def move(self, server: str, game: Any) -> Any:
@@ -146,7 +146,7 @@ class Server(unittest.TestCase):
             self.assertEqual(browser.ask(f"{url}api/me")["game"], game)
             self.assertEqual(len(browser.move(url, game)["moves"]), 4)
             server.process.send_signal(signal.SIGINT)
-            self.assertEqual(server.process.wait(PATIENCE), 0)
+            self.assertEqual(server.process.wait(TIMEOUT), 0)
 
     def test_open_hands_the_address_to_the_browser(self) -> None:
         links = WORK / "links"
@@ -162,13 +162,13 @@ class Consoles(unittest.TestCase):
             console.type("2\r")
             console.expect("Jeu de dames à Orléans")
             console.type("4\r")
-            self.assertEqual(console.process.wait(PATIENCE), 0)
+            self.assertEqual(console.process.wait(TIMEOUT), 0)
 
     def test_a_command_prompt_gets_hub(self) -> None:
         with on_console("wine", "cmd", "/c", "damier.exe") as console:
             console.expect("waiting for Hub commands")
             console.type("quit\r")
-            self.assertEqual(console.process.wait(PATIENCE), 0)
+            self.assertEqual(console.process.wait(TIMEOUT), 0)
 
     def test_the_board_is_drawn_in_colour(self) -> None:
         with on_console(*WINDOWS, "show") as console:

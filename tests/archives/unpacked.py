@@ -19,7 +19,7 @@ WORK = Path(os.environ["ARCHIVES_WORK"])
 WINDOWS = ["wine", str(WINDOWS_PROGRAM)]
 LINUX = ["env", f"DAMIER_DATA={WORK / 'no-data'}", str(LINUX_PROGRAM)]
 PERFT_SUITE = Path(__file__).resolve().parent.parent / "data" / "perft.txt"
-PATIENCE = 120.0  # seconds: only a hang takes this long
+TIMEOUT = 120.0  # seconds: only a hang takes this long
 
 
 def windows_path(path: Path) -> str:
@@ -31,9 +31,9 @@ def new_folder() -> Path:
 
 
 def output(*command: str) -> list[str]:
-    # A service that Wine starts on the way inherits these, and would hold a pipe open for ever.
+    # These are files because a service that Wine starts inherits them, and would hold a pipe open for ever.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=out, stderr=errors, timeout=PATIENCE, cwd=WORK)
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=out, stderr=errors, timeout=TIMEOUT, cwd=WORK)
         out.seek(0)
         errors.seek(0)
         printed = out.read().decode(errors="replace")
@@ -42,14 +42,14 @@ def output(*command: str) -> list[str]:
 
 
 def wait_until(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, "timed out"
         time.sleep(0.2)
 
 
-class Dialogue:
-    """A program on pipes, with its errors among its output."""
+class PipedProcess:
+    """A running program on pipes, with its standard error merged into its output."""
 
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         assert process.stdin and process.stdout
@@ -60,22 +60,22 @@ class Dialogue:
         self._input.flush()
 
     def expect(self, pattern: str) -> re.Match[str]:
-        passed = []
+        skipped = []
         for line in self._output:
             if found := re.search(pattern, line.decode().rstrip()):
                 return found
-            passed.append(line)
-        raise AssertionError(f"no {pattern!r} in {passed}")
+            skipped.append(line)
+        raise AssertionError(f"no {pattern!r} in {skipped}")
 
 
 @contextlib.contextmanager
-def started(*command: str) -> Iterator[Dialogue]:
+def started(*command: str) -> Iterator[PipedProcess]:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, cwd=WORK) as process:
-        watchdog = threading.Timer(PATIENCE, process.kill)
+        watchdog = threading.Timer(TIMEOUT, process.kill)
         watchdog.start()
         try:
-            yield Dialogue(process)
+            yield PipedProcess(process)
         finally:
             watchdog.cancel()
             process.kill()
@@ -93,10 +93,10 @@ class Console:
         os.write(self._terminal, keys.encode())
 
     def expect(self, text: str) -> None:
-        """Wine draws some blanks by moving the cursor, so blanks are not compared."""
+        """Waits for a text. Spaces are ignored, since Wine draws some of them by moving the cursor."""
         wanted = "".join(text.split()).encode()
         while wanted not in re.sub(rb"\x1b\[[0-9;?]*[A-Za-z]|\s", b"", self.shown):
-            assert select.select([self._terminal], [], [], PATIENCE)[0], f"no {text!r} in {self.shown!r}"
+            assert select.select([self._terminal], [], [], TIMEOUT)[0], f"no {text!r} in {self.shown!r}"
             self.shown += os.read(self._terminal, 4096)
 
 
