@@ -1,5 +1,6 @@
 import * as wasm from "./built/damier.js";
 import { integer } from "./numbers.js";
+import { replay } from "./replay.js";
 
 /** @typedef {"white" | "black"} Side */
 
@@ -47,13 +48,6 @@ export const toMoves = (records) => records.map((record) => new Move(record));
  */
 const compiled = new Map();
 const MAX_COMPILED = 1024;
-
-/** @param {GameState} state */
-export function replay({ fen, variant, drawRules, longDiagonal, moves }) {
-  const game = new wasm.Game(fen, variant, drawRules, longDiagonal);
-  for (const move of moves) game.play(move);
-  return game;
-}
 
 /** @type {(game: Game) => GameState} */
 export let stateOf;

@@ -3,8 +3,8 @@
 import start, * as wasm from "./built/damier.js";
 import { FILES } from "./built/files.js";
 import { watch } from "./flag.js";
-import { replay } from "./game.js";
 import { open, parent } from "./host.js";
+import { replay } from "./replay.js";
 
 /** @import { Flag } from "./flag.js" */
 /** @import { GameState } from "./game.js" */
