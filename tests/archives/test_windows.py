@@ -12,8 +12,8 @@ from typing import Any
 
 from unpacked import (
     LINUX,
-    TIMEOUT,
     PERFT_SUITE,
+    TIMEOUT,
     WINDOWS,
     WINDOWS_PROGRAM,
     WORK,
