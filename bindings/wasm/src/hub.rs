@@ -39,7 +39,7 @@ impl Hub {
     }
 
     pub fn execute(&mut self, line: &str) {
-        self.0.obey(line);
+        self.0.execute(line);
     }
 
     pub fn files(&self) -> Vec<String> {
