@@ -43,7 +43,8 @@ impl Engine {
         self.search_until(game, search, &Stop::new(), |_| {})
     }
 
-    /// As [`search`](Self::search), but a stop ends it with the best move so far, and `progress` is called after each iteration.
+    /// As [`search`](Self::search), but a stop ends it with the best move so far, and `progress` is called after each
+    /// iteration.
     ///
     /// ```
     /// use damier_api::{Engine, Game, Search, Stop};

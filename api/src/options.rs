@@ -53,8 +53,8 @@ impl Options {
         Self { network: Some(file.into()), ..self }
     }
 
-    /// Plays from a book that `damier book build` has written: where it has a move, a search at full strength gives that
-    /// one line, at depth 0. The engine then serves that book's variant alone.
+    /// Plays from a book that `damier book build` has written: where it has a move, a search at full strength gives
+    /// that one line, at depth 0. The engine then serves that book's variant alone.
     pub fn book(self, file: impl Into<PathBuf>) -> Self {
         Self { book: Some(file.into()), ..self }
     }

@@ -25,7 +25,8 @@ impl Stop {
         Self::default()
     }
 
-    /// A signal that is set as soon as `is_due` returns true. The searching thread calls it thousands of times a second.
+    /// A signal that is set as soon as `is_due` returns true. The searching thread calls it thousands of times a
+    /// second.
     pub fn when(is_due: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         let watch = move |signals: &Signals| {
             if is_due() {

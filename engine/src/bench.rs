@@ -26,7 +26,7 @@ pub fn positions() -> impl Iterator<Item = Position> {
     POSITIONS.iter().flat_map(|fen| fen.parse())
 }
 
-/// Searches each position with a cleared transposition table, and returns the nodes and the time of all.
+/// Searches each position with a cleared transposition table, and returns the total nodes and time.
 pub fn run(
     engine: &mut Engine,
     variant: Variant,

@@ -23,7 +23,7 @@ pub struct WrongVariant {
 #[derive(Clone, Debug)]
 pub struct Config {
     pub threads: usize,
-    /// The transposition table takes 16 bytes times 2 to this power, as Hub's `tt-size` has it.
+    /// The transposition table takes 16 bytes times 2 to this power, as with Hub's `tt-size`.
     pub tt_size_log2: u32,
     /// Replaces the built-in network of its variant.
     pub network: Option<Arc<Network>>,
@@ -52,16 +52,16 @@ impl Config {
         self.book.clone().unwrap_or_else(Book::built_in)
     }
 
-    /// The chosen files that are for another variant than `wanted`.
-    pub fn wrong_files(&self, wanted: Variant) -> impl Iterator<Item = WrongVariant> {
+    /// An error for the user's network, and one for the user's book, if it is not for `wanted`.
+    pub fn variant_mismatches(&self, wanted: Variant) -> impl Iterator<Item = WrongVariant> {
         let network = self.network.iter().filter(move |it| !it.serves(wanted)).map(|it| ("network", it.variant()));
         let book = self.book.iter().filter(move |it| it.variant() != wanted).map(|it| ("book", it.variant()));
         network.chain(book).map(move |(file, found)| WrongVariant { file, found, wanted })
     }
 
-    /// Refuses the first of the [`wrong_files`](Self::wrong_files).
+    /// Refuses the first of the [`variant_mismatches`](Self::wrong_files).
     pub fn check_variant(&self, variant: Variant) -> Result<(), WrongVariant> {
-        self.wrong_files(variant).next().map_or(Ok(()), Err)
+        self.variant_mismatches(variant).next().map_or(Ok(()), Err)
     }
 
     pub fn engine(&self) -> Result<Engine, EngineError> {

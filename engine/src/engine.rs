@@ -21,9 +21,9 @@ pub enum EngineError {
     ThreadCount(usize),
     #[error("cannot start the search threads: {0}")]
     Threads(ThreadPoolBuildError),
-    #[error("TT size {0} is not within {min}-{max}", min = Config::TT_SIZES.start(), max = Config::TT_SIZES.end())]
+    #[error("the transposition table's size {0} is not within {min}-{max}", min = Config::TT_SIZES.start(), max = Config::TT_SIZES.end())]
     TtSize(u32),
-    #[error("cannot have {mib} MiB for the tt tt: {cause}")]
+    #[error("cannot allocate {mib} MiB for the transposition table: {cause}")]
     Memory { mib: u64, cause: io::Error },
 }
 
@@ -87,13 +87,13 @@ impl Engine {
         Ok(())
     }
 
-    /// Replaces the built-in network of the network's variant, or with `None` brings it back.
+    /// Uses this network for its variant. `None` restores the built-in one.
     pub fn set_network(&mut self, network: impl Into<Option<Arc<Network>>>) {
         self.chosen_network = network.into();
         self.prepare_for(self.chosen_network.as_ref().unwrap_or(&self.network).variant());
     }
 
-    /// Switches to the variant's network. What searches have learned with another one is forgotten.
+    /// Switches to the variant's network. If that changes the network, the TT and the histories are cleared.
     fn prepare_for(&mut self, variant: Variant) {
         let chosen = self.chosen_network.clone().filter(|network| network.serves(variant));
         let network = chosen.unwrap_or_else(|| Network::built_in_for(variant));
@@ -131,7 +131,7 @@ impl Engine {
 
     /// Makes the search use the network's raw scores. Training labels need that, or the calibration would be learned
     /// and then applied again in every generation.
-    pub fn drop_calibration(&mut self) {
+    pub fn disable_calibration(&mut self) {
         self.new_game();
         self.calibration = Some(Calibration::NONE);
     }
@@ -155,10 +155,10 @@ impl Engine {
         }
     }
 
-    /// Searches the game's current position on the calling thread and the engine's own. `progress` is called after
+    /// Searches the game's current position on the calling thread and the helper threads. `progress` is called after
     /// each completed iteration; the result may also include what an unfinished one found.
     ///
-    /// A game that a draw rule has already ended is played on, as Hub asks.
+    /// It searches even if a draw rule has already ended the game, as Hub requires.
     pub fn search(
         &mut self,
         game: &Game,
@@ -174,12 +174,13 @@ impl Engine {
         let tuning = self.calibrated_tuning();
         let shared = Shared::new(game, limits, signals, self.tt.begin_search(), &self.tables, tuning);
         let (shared, instructions) = (&shared, self.instructions);
-        let (own, others) = self.threads.split_at_mut(1);
-        let mut main_search = || with_cpu!(instructions, |cpu| search::main_search(cpu, shared, &mut own[0], progress));
+        let (main_thread, helper_threads) = self.threads.split_at_mut(1);
+        let mut main_search =
+            || with_cpu!(instructions, |cpu| search::main_search(cpu, shared, &mut main_thread[0], progress));
         let report = match &self.helpers {
             None => main_search(),
             Some(pool) => pool.in_place_scope(|scope| {
-                for (index, thread) in (1..).zip(others) {
+                for (index, thread) in (1..).zip(helper_threads) {
                     scope.spawn(move |_| {
                         with_cpu!(instructions, |cpu| search::helper_search(cpu, shared, thread, index));
                     });

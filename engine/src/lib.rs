@@ -1,8 +1,8 @@
 //! Internal to the `damier` binary, with no stable interface: search, NNUE evaluation and opening book.
 //!
 //! The engine knows no protocol and prints nothing: an [`Engine`] searches a game within [`Limits`], obeys
-//! [`Signals`] from other threads, and hands [`Report`]s to its caller. A [`Player`] adds what a game needs: the book, a
-//! skill and a reserve on the clock.
+//! [`Signals`] from other threads, and hands [`Report`]s to its caller. A [`Player`] adds what a game needs: the book,
+//! a skill and a reserve on the clock.
 
 pub mod bench;
 pub mod book;

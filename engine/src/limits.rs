@@ -10,11 +10,11 @@ pub const MAX_DEPTH: u32 = 99;
 /// The first limit reached ends the search. With none, it runs until it is stopped or has nothing left to find.
 #[derive(Clone, Debug)]
 pub struct Limits {
-    /// The last iteration. The first is always searched.
+    /// The maximum depth. Depth 1 is always searched.
     pub depth: Option<u32>,
     /// Stop at about this many nodes.
     pub nodes: Option<u64>,
-    /// Begin no iteration after this many nodes, which wastes none on an unfinished one.
+    /// A soft limit: finish the current iteration, but start no new one after this many nodes.
     pub soft_nodes: Option<u64>,
     /// Think for this long and no longer.
     pub move_time: Option<Duration>,
@@ -59,7 +59,7 @@ impl Limits {
 /// The engine's own clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
-    /// All that this move could spend without losing on time, with any increment that is credited before it.
+    /// The time left, including any increment that is credited before this move.
     pub remaining: Duration,
     /// What each later move adds.
     pub increment: Duration,

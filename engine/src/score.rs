@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
 /// The worth of a position to the side to move, in hundredths of a man, on the scale that Hub clients decode: 10,000
-/// less the plies to a forced win, 9,000 less the plies to a position that the tables call won, else within 8,000.
+/// minus the plies for a forced win, 9,000 minus the plies for a tablebase win, and otherwise within ±8,000.
 ///
 /// It prints in men, with two decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,7 +13,7 @@ pub struct Score(i32);
 impl Score {
     pub const DRAW: Self = Self(0);
     pub const MAN: Self = Self(100);
-    /// The highest score that is an estimate and no proof.
+    /// The highest score that is not a proven win.
     pub const MAX_EVALUATION: Self = Self(8000);
     /// Beyond every score that a search returns.
     pub const INFINITE: Self = Self(Self::WIN + 1);
@@ -26,13 +26,13 @@ impl Score {
         Self(hundredths)
     }
 
-    /// The opponent has no move after this many plies.
+    /// A forced win in this many plies.
     #[inline(always)]
     pub const fn win_in(plies: usize) -> Self {
         Self(Self::WIN - plies as i32)
     }
 
-    /// A position that the tables call won stands after this many plies.
+    /// A tablebase win that is reached in this many plies.
     #[inline(always)]
     pub const fn table_win_in(plies: usize) -> Self {
         Self(Self::TABLE_WIN - plies as i32)
@@ -69,10 +69,10 @@ impl Score {
         if self.0.abs() > Self::TABLE_WIN { Some((Self::WIN - self.0.abs()).unsigned_abs()) } else { None }
     }
 
-    /// A win or loss with its distance counted from `plies` later in the game (or earlier, if negative). The transposition
-    /// table counts from the node, and the search from the root.
+    /// A win or loss with its distance counted from `plies` later in the game (or earlier, if negative). The
+    /// transposition table counts from the node, and the search from the root.
     #[inline(always)]
-    pub(crate) const fn seen_later(self, plies: i32) -> Self {
+    pub(crate) const fn shifted_by_plies(self, plies: i32) -> Self {
         if self.is_decisive() { Self(self.0 + self.0.signum() * plies) } else { self }
     }
 }

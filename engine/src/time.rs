@@ -10,7 +10,7 @@ use crate::{Clock, Limits, Signals};
 /// What one move may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// No iteration begins after this, scaled by how hard the choice is.
+    /// The soft limit: no iteration begins after this times [`Stability::time_factor`].
     optimum: Duration,
     /// The search stops here, wherever it is.
     maximum: Duration,
@@ -18,7 +18,7 @@ struct Budget {
 
 impl Budget {
     /// A guess at how many more moves will need thought. Forced moves take no time, so they do not count.
-    fn choices_left(position: &Position) -> u32 {
+    fn unforced_moves_left(position: &Position) -> u32 {
         10 + position.occupied().count() / 2
     }
 
@@ -28,26 +28,26 @@ impl Budget {
     }
 
     fn from_clock(clock: &Clock, position: &Position) -> Self {
-        let period = clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(u32::MAX);
-        let choices = Self::choices_left(position).min(period);
-        let budget = Self::spare_time(clock, position, period, choices);
-        let later = clock.increment.saturating_sub(clock.overhead).saturating_mul(choices - 1);
-        let share = budget.saturating_add(later) / choices;
-        // Part of the clock always stays, for a machine that stalls.
-        let maximum = share.saturating_mul(4).min(if choices == 1 { budget / 5 * 4 } else { budget / 2 });
+        let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0).unwrap_or(u32::MAX);
+        let unforced_moves = Self::unforced_moves_left(position).min(moves_to_go);
+        let budget = Self::spare_time(clock, position, moves_to_go, unforced_moves);
+        let future_increments = clock.increment.saturating_sub(clock.overhead).saturating_mul(unforced_moves - 1);
+        let share = budget.saturating_add(future_increments) / unforced_moves;
+        // Always leave some time on the clock, in case the machine stalls.
+        let maximum = share.saturating_mul(4).min(if unforced_moves == 1 { budget / 5 * 4 } else { budget / 2 });
         Self { optimum: (share / 4 * 3).min(maximum), maximum }
     }
 
     /// What is left for thinking once the overhead of the moves to come is set aside.
-    fn spare_time(clock: &Clock, position: &Position, period: u32, choices: u32) -> Duration {
-        let moves = Self::max_moves_left(position).min(period);
+    fn spare_time(clock: &Clock, position: &Position, moves_to_go: u32, unforced_moves: u32) -> Duration {
+        let moves = Self::max_moves_left(position).min(moves_to_go);
         let usable = clock.remaining.saturating_sub(clock.overhead);
-        let owed = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
-        let spare = usable.saturating_sub(owed);
-        let is_refill_in_reach = moves == period && owed / 5 * 4 <= usable;
+        let future_overhead = clock.overhead.saturating_sub(clock.increment).saturating_mul(moves - 1);
+        let spare = usable.saturating_sub(future_overhead);
+        let is_refill_in_reach = moves == moves_to_go && future_overhead / 5 * 4 <= usable;
         // If the overhead alone would use up the clock, moving instantly only delays the loss by a few moves. So a move
         // still gets half the overhead to think.
-        if is_refill_in_reach { spare } else { spare.max((clock.overhead / 2).min(usable / 60) * choices) }
+        if is_refill_in_reach { spare } else { spare.max((clock.overhead / 2).min(usable / 60) * unforced_moves) }
     }
 }
 
@@ -55,7 +55,7 @@ impl Budget {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stability {
     /// Iterations in a row with the same best move.
-    pub same_best: u32,
+    pub stable_iterations: u32,
     /// The best move's share of all nodes, from 0 to 1.
     pub best_effort: f64,
     /// What the score lost since the last iteration, in hundredths of a man.
@@ -64,7 +64,7 @@ pub(crate) struct Stability {
 
 impl Stability {
     fn time_factor(self) -> f64 {
-        let by_changes = 1.4 - 0.1 * f64::from(self.same_best.min(6));
+        let by_changes = 1.4 - 0.1 * f64::from(self.stable_iterations.min(6));
         let by_effort = 1.6 - 1.1 * self.best_effort;
         let by_score = 1.0 + f64::from(self.score_drop.clamp(0, 20)) / 25.0;
         by_changes * by_effort * by_score
@@ -75,7 +75,7 @@ pub(crate) struct Timer<'a> {
     signals: &'a Signals,
     started: Instant,
     /// When our own time began to run: at the start, or at the ponder hit.
-    on_our_time: Option<Instant>,
+    clock_started: Option<Instant>,
     optimum: Option<Duration>,
     maximum: Option<Duration>,
 }
@@ -91,7 +91,7 @@ impl<'a> Timer<'a> {
         Self {
             signals,
             started,
-            on_our_time: (!signals.is_pondering()).then_some(started),
+            clock_started: (!signals.is_pondering()).then_some(started),
             optimum: budget.map(|budget| budget.optimum),
             maximum: fixed.into_iter().chain(budget.map(|budget| budget.maximum)).min(),
         }
@@ -114,14 +114,14 @@ impl<'a> Timer<'a> {
     }
 
     fn own_time_spent(&mut self) -> Option<Duration> {
-        if self.on_our_time.is_none() && !self.signals.is_pondering() {
-            self.on_our_time = Some(Instant::now());
-            // A search that has had its share on the opponent's time gets none of ours.
+        if self.clock_started.is_none() && !self.signals.is_pondering() {
+            self.clock_started = Some(Instant::now());
+            // If pondering has already used this move's budget, stop at once.
             if self.optimum.into_iter().chain(self.maximum).any(|share| self.elapsed() >= share) {
                 self.maximum = Some(Duration::ZERO);
             }
         }
-        self.on_our_time.map(|since| since.elapsed())
+        self.clock_started.map(|since| since.elapsed())
     }
 }
 
@@ -151,7 +151,8 @@ mod tests {
         Clock { overhead: Duration::from_millis(300), ..clock(remaining_ms, increment_ms, moves_to_go) }
     }
 
-    /// How many of `moves` moves are played in time, if each takes `spend` and the overhead, and costs a piece in three.
+    /// How many of `moves` moves are played in time, if each takes `spend` and the overhead, and each side loses a man
+    /// every three moves.
     fn moves_in_time(mut clock: Clock, moves: u32, spend: fn(Budget) -> Duration) -> u32 {
         let play = |played: &u32| {
             let men = 20_u32.saturating_sub(played / 3).max(3);

@@ -9,7 +9,7 @@ use damier_system::memory::{SharedWords, prefetch};
 use crate::Score;
 use crate::search::Depth;
 
-const BUCKET: usize = 4;
+const BUCKET_SIZE: usize = 4;
 
 /// What a stored score says of the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,18 +34,19 @@ impl TtMove {
     }
 }
 
-/// From the lowest bit: score 16, move 12, depth 7, bound 2, age 4, and 23 bits of the key. All zero is no entry.
+/// From the lowest bit: score 16, move 12, depth 7, bound 2, generation 4, and 23 bits of the key. All zero is no
+/// entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TtEntry(u64);
 
 impl TtEntry {
     const CHECK_SHIFT: u32 = 41;
-    const AGES: u64 = 16;
+    const GENERATIONS: u64 = 16;
 
     /// The score, with a win or loss counted from the root.
     #[inline(always)]
     pub fn score(self, ply: usize) -> Score {
-        Score::new(i32::from(self.0 as i16)).seen_later(-(ply as i32))
+        Score::new(i32::from(self.0 as i16)).shifted_by_plies(-(ply as i32))
     }
 
     #[inline(always)]
@@ -70,12 +71,12 @@ impl TtEntry {
     }
 
     #[inline(always)]
-    fn searches_ago(self, age: u64) -> i32 {
-        (age.wrapping_sub(self.0 >> 37) % Self::AGES) as i32
+    fn relative_age(self, generation: u64) -> i32 {
+        (generation.wrapping_sub(self.0 >> 37) % Self::GENERATIONS) as i32
     }
 
     #[inline(always)]
-    fn is_for(self, key: u64) -> bool {
+    fn matches(self, key: u64) -> bool {
         (self.0 ^ key) >> Self::CHECK_SHIFT == 0
     }
 }
@@ -92,38 +93,38 @@ pub(crate) struct TtData {
 #[derive(Debug)]
 pub(crate) struct TranspositionTable {
     memory: SharedWords,
-    age: u64,
+    generation: u64,
 }
 
 impl TranspositionTable {
     /// Hub sizes a table in entries of 16 bytes. Ours take 8, so the same memory holds twice as many.
     pub fn new(size_log2: u32) -> io::Result<Self> {
         let words = 2usize.checked_shl(size_log2).ok_or(io::ErrorKind::OutOfMemory)?;
-        Ok(Self { memory: SharedWords::zeroed(words)?, age: 0 })
+        Ok(Self { memory: SharedWords::zeroed(words)?, generation: 0 })
     }
 
     pub fn clear(&mut self) {
         self.memory.zero();
-        self.age = 0;
+        self.generation = 0;
     }
 
     /// Starts a new generation, so that older entries are the first to be replaced.
     pub fn begin_search(&mut self) -> TtView<'_> {
-        self.age = (self.age + 1) % TtEntry::AGES;
-        TtView { buckets: self.memory.words().as_chunks().0, age: self.age }
+        self.generation = (self.generation + 1) % TtEntry::GENERATIONS;
+        TtView { buckets: self.memory.words().as_chunks().0, generation: self.generation }
     }
 }
 
-/// The table as the threads of one search hold it.
+/// A borrowed view of the table, shared by one search's threads.
 #[derive(Clone, Copy)]
 pub(crate) struct TtView<'a> {
-    buckets: &'a [[AtomicU64; BUCKET]],
-    age: u64,
+    buckets: &'a [[AtomicU64; BUCKET_SIZE]],
+    generation: u64,
 }
 
 impl TtView<'_> {
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[AtomicU64; BUCKET] {
+    fn bucket(&self, key: u64) -> &[AtomicU64; BUCKET_SIZE] {
         &self.buckets[key as usize & (self.buckets.len() - 1)]
     }
 
@@ -138,12 +139,13 @@ impl TtView<'_> {
         let mut found = 0;
         for slot in self.bucket(key) {
             let entry = TtEntry(slot.load(Relaxed));
-            found = std::hint::select_unpredictable(entry.is_for(key), entry.0, found);
+            found = std::hint::select_unpredictable(entry.matches(key), entry.0, found);
         }
         (found != 0).then_some(TtEntry(found))
     }
 
-    /// Replaces the position's own entry, or else the one whose depth and age make it worth least.
+    /// Replaces the position's own entry, or else the one whose depth and age make it worth least. The position's own
+    /// entry stays if it is from this search and much deeper, unless the new score is exact.
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, data: TtData) {
         const KEPT_IF_DEEPER_BY: i32 = 4;
@@ -151,15 +153,15 @@ impl TtView<'_> {
         let mut lowest = i32::MAX;
         for (place, slot) in (0..).zip(bucket) {
             let entry = TtEntry(slot.load(Relaxed));
-            let worth = entry.depth().plies() - 4 * entry.searches_ago(self.age);
-            let worth = std::hint::select_unpredictable(entry.is_for(key), -1000, worth);
-            lowest = lowest.min(worth * BUCKET as i32 + place);
+            let worth = entry.depth().plies() - 4 * entry.relative_age(self.generation);
+            let worth = std::hint::select_unpredictable(entry.matches(key), -1000, worth);
+            lowest = lowest.min(worth * BUCKET_SIZE as i32 + place);
         }
-        let slot = &bucket[lowest as usize % BUCKET];
+        let slot = &bucket[lowest as usize % BUCKET_SIZE];
         let old = TtEntry(slot.load(Relaxed));
         let mut tt_move = data.tt_move;
-        if old.is_for(key) {
-            let is_current = old.searches_ago(self.age) == 0;
+        if old.matches(key) {
+            let is_current = old.relative_age(self.generation) == 0;
             if is_current && data.bound != Bound::Exact && old.depth() >= data.depth + KEPT_IF_DEEPER_BY {
                 return;
             }
@@ -167,11 +169,11 @@ impl TtView<'_> {
                 tt_move = old.tt_move();
             }
         }
-        let word = u64::from(data.score.seen_later(ply as i32).hundredths() as u16)
+        let word = u64::from(data.score.shifted_by_plies(ply as i32).hundredths() as u16)
             | u64::from(tt_move.0) << 16
             | (data.depth.plies().clamp(0, 0x7F) as u64) << 28
             | (data.bound as u64) << 35
-            | self.age << 37
+            | self.generation << 37
             | key >> TtEntry::CHECK_SHIFT << TtEntry::CHECK_SHIFT;
         slot.store(word, Relaxed);
     }

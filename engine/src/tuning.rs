@@ -1,4 +1,4 @@
-//! The search's constants. Each is declared once, here, with the range in which `damier tune` may move it.
+//! The search's tunable constants. Each is declared once, here, with the range in which `damier tune` may move it.
 
 use crate::network::Calibration;
 
@@ -77,12 +77,13 @@ tunables! {
     singular_margin = 30 in 5..=80;
 
     reduction_base = 78 in 0..=200;
-    /// Multiplies the logarithms of the depth and of the move's place in the order.
+    /// The coefficient of ln(depth) × ln(move count).
     reduction_growth = 48 in 10..=100;
+    /// Subtracted at PV nodes.
     reduction_on_pv = 94 in 0..=200;
     /// Subtracted in full for the highest history score, and in proportion for others.
     reduction_by_history = 185 in 0..=500;
-    /// Added in full when the lazy evaluation is a man below alpha, and in proportion when it is less.
+    /// Added in full when the lazy evaluation is a man below alpha, and in proportion for a smaller gap.
     reduction_by_deficit = 56 in 0..=200;
 
     /// Subtracted when the opponent threatens to capture.

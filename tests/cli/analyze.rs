@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{self, run_frozen};
+use crate::common::run_frozen;
 
 const TRAP: &str = "32-28 18-23 37-32";
 
@@ -108,7 +108,7 @@ fn ctrl_c_gives_the_best_so_far() {
     use std::process::{Command, Stdio};
 
     let args = ["analyze", "--time", "3600", "--threads", "1"];
-    let mut child = common::damier().args(args).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = crate::common::damier().args(args).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     lines.find(|line| line.contains('%')).unwrap();
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());

@@ -2,7 +2,7 @@
 
 use tempfile::TempDir;
 
-use crate::common::{self, run, run_frozen};
+use crate::common::{run, run_frozen};
 
 const MISSED: &str = "[White \"<i>Ada</i>\"]\n1. 32-28 {<b>mine</b>} 18-23 2. 37-32 12-18 1-1\n";
 const BAD: &str = "[White \"Bad\"]\n1. 32-28 19-23 2. 31-27 {<u>kept</u>} 0-2\n";
@@ -110,7 +110,7 @@ fn ctrl_c_loses_no_game() {
     let dir = TempDir::new().unwrap();
     let games = saved(&dir, "games.pdn", &[BAD, &PLAYED.repeat(50)].concat());
     let args = ["annotate", &games, "--time", "3600", "--threads", "1"];
-    let mut child = common::damier().args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = crate::common::damier().args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "[White \"Bad\"]");
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());

@@ -104,7 +104,7 @@ fn write_book(path: &Path, variant: Variant) {
     };
     let start = variant.start();
     let after = start.play(start.parse_move("35-30").unwrap()).unwrap();
-    std::fs::write(path, Book::file_of(variant, [entry(start), entry(after)])).unwrap();
+    std::fs::write(path, Book::serialise(variant, [entry(start), entry(after)])).unwrap();
 }
 
 #[test]

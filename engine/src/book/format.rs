@@ -52,8 +52,8 @@ impl Contents {
         let (mut codes, mut offsets) = (Vec::<u128>::new(), Vec::new());
         let mut numbers = Leb128Reader(bytes);
         while !numbers.0.is_empty() {
-            let step = numbers.read::<u128>().filter(|&step| step > 0)?;
-            codes.push(codes.last().unwrap_or(&0).checked_add(step)?);
+            let code_delta = numbers.read::<u128>().filter(|&code_delta| code_delta > 0)?;
+            codes.push(codes.last().unwrap_or(&0).checked_add(code_delta)?);
             offsets.push(bytes.len() - numbers.0.len());
             let (_, count, has_games) = numbers.entry_header()?;
             (0..count).try_for_each(|_| numbers.score_and_games(has_games).map(drop))?;
@@ -69,7 +69,8 @@ impl Contents {
         self.find(position).is_some()
     }
 
-    /// A code has no room for a Frisian king's count, and no book follows a king's quiet move.
+    /// A code stores neither the variant nor a king streak, so a position of another variant, or with a streak, is
+    /// never found.
     fn find(&self, position: &Position) -> Option<usize> {
         self.codes.binary_search(&code_of(position)).ok().filter(|_| *position == position.with_variant(self.variant))
     }
@@ -84,8 +85,8 @@ impl Contents {
         let mut legal = position.legal_moves();
         legal.sort_by_cached_key(|&mv| file_order(mv));
         let (ply, _, has_games) = numbers.entry_header().filter(|&(_, count, _)| count == legal.len())?;
-        let listed = |&mv| numbers.score_and_games(has_games).map(|(score, games)| BookMove { mv, score, games });
-        Some(Entry { ply, moves: legal.iter().map(listed).collect::<Option<_>>()? })
+        let book_move = |&mv| numbers.score_and_games(has_games).map(|(score, games)| BookMove { mv, score, games });
+        Some(Entry { ply, moves: legal.iter().map(book_move).collect::<Option<_>>()? })
     }
 }
 
@@ -94,11 +95,11 @@ pub fn seal(variant: Variant, entries: impl IntoIterator<Item = (Position, Entry
     entries.sort_by_key(|&(code, _)| code);
     let (mut bytes, mut previous) = (Vec::new(), 0);
     for (code, Entry { ply, mut moves }) in entries {
-        let has_games = moves.iter().any(|listed| listed.games.total() > 0);
+        let has_games = moves.iter().any(|book_move| book_move.games.total() > 0);
         write(&mut bytes, code - previous);
         write(&mut bytes, ply);
         write(&mut bytes, 2 * moves.len() as u64 + u64::from(has_games));
-        moves.sort_by_cached_key(|listed| file_order(listed.mv));
+        moves.sort_by_cached_key(|book_move| file_order(book_move.mv));
         for BookMove { score, games, .. } in moves {
             write(&mut bytes, (score << 1 ^ score >> 15) as u16);
             if has_games {
@@ -147,8 +148,8 @@ struct Leb128Reader<'a>(&'a [u8]);
 impl Leb128Reader<'_> {
     /// The ply, the number of moves, and whether they have game counts.
     fn entry_header(&mut self) -> Option<(u8, usize, bool)> {
-        let (ply, shape) = (self.read()?, self.read::<usize>()?);
-        Some((ply, shape / 2, shape % 2 == 1))
+        let (ply, count_and_flag) = (self.read()?, self.read::<usize>()?);
+        Some((ply, count_and_flag / 2, count_and_flag % 2 == 1))
     }
 
     fn score_and_games(&mut self, has_games: bool) -> Option<(i16, GameCounts)> {
@@ -177,7 +178,7 @@ mod tests {
         let scores = [i16::MIN, -1, 0, 64, i16::MAX].into_iter().cycle();
         let mut moves: Vec<_> =
             position.legal_moves().iter().zip(scores).map(|(&mv, score)| BookMove { mv, score, games }).collect();
-        moves.sort_by_key(|listed| file_order(listed.mv));
+        moves.sort_by_key(|book_move| file_order(book_move.mv));
         let entry = Entry { ply: 255, moves };
         let contents = Contents::open(&seal(Variant::Normal, [(position, entry.clone())])).unwrap();
         assert_eq!(contents.entry(&position), Some(entry));

@@ -105,8 +105,8 @@ impl Book {
         Ok(Self(Arc::new(Contents::open(bytes)?)))
     }
 
-    /// The file of a book. Each position is given once, and its entry lists all its legal moves, in any order.
-    pub fn file_of(variant: Variant, entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
+    /// The bytes of a book's file. Each position is given once, and its entry lists all its legal moves, in any order.
+    pub fn serialise(variant: Variant, entries: impl IntoIterator<Item = (Position, Entry)>) -> Vec<u8> {
         format::seal(variant, entries)
     }
 
@@ -121,7 +121,7 @@ impl Book {
 
     pub fn entry(&self, position: &Position) -> Option<Entry> {
         let mut entry = self.0.entry(position)?;
-        entry.moves.sort_by_key(|listed| std::cmp::Reverse(listed.score));
+        entry.moves.sort_by_key(|book_move| std::cmp::Reverse(book_move.score));
         Some(entry)
     }
 
@@ -129,9 +129,10 @@ impl Book {
         self.0.positions().filter_map(|position| Some((position, self.entry(&position)?)))
     }
 
-    /// Whether the position after a move is in the book. Only such a move is played, since any other was searched
-    /// less deeply than it would be in a game. A king's quiet move never counts: its worth depends on the draw counts.
-    pub fn goes_on_after(&self, position: &Position, mv: Move) -> bool {
+    /// Whether the position after a move is in the book. Only such moves are played from the book: any other has just a
+    /// shallow score, and a normal search does better. A king's quiet move never counts: its worth depends on the draw
+    /// counts.
+    pub fn has_child(&self, position: &Position, mv: Move) -> bool {
         !position.is_reversible(mv) && self.0.contains(&position.play_unchecked(mv))
     }
 
@@ -140,7 +141,7 @@ impl Book {
         let Some(Entry { ply, mut moves }) = self.entry(position) else { return Vec::new() };
         let margin = if ply < variety.plies { variety.margin } else { 0 };
         let min_score = moves.first().map_or(0, |best| best.score.saturating_sub(margin.into()));
-        moves.retain(|listed| listed.score >= min_score && self.goes_on_after(position, listed.mv));
+        moves.retain(|book_move| book_move.score >= min_score && self.has_child(position, book_move.mv));
         moves
     }
 
@@ -151,7 +152,7 @@ impl Book {
     /// A legal move followed by the book's best moves for both sides.
     pub fn line(&self, position: &Position, first: Move) -> Vec<Move> {
         let (mut position, mut line) = (*position, vec![first]);
-        while let Some(&last) = line.last().filter(|&&last| self.goes_on_after(&position, last)) {
+        while let Some(&last) = line.last().filter(|&&last| self.has_child(&position, last)) {
             position = position.play_unchecked(last);
             let Some(best) = self.entry(&position).and_then(|entry| entry.moves.first().copied()) else { break };
             line.push(best.mv);

@@ -4,8 +4,8 @@ use damier_board::Position;
 
 use crate::Score;
 
-/// Adjusts a network, which is trained on very fast games, to slower ones. In those an extra man may be worth more, and
-/// a small advantage may win more often on a full board than on an emptier one.
+/// Adjusts a network, which is trained on very fast games, to slower ones. In slower games an extra man may be worth
+/// more, and a small advantage may win more often on a full board than on an emptier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Calibration {
     /// The bonus for each piece of material lead, in hundredths of a man. It fades out between 20 and 10 pieces on the
@@ -19,7 +19,7 @@ pub struct Calibration {
 impl Calibration {
     pub const NONE: Self = Self { per_man: 0, per_piece: 0 };
     /// The calibration of a network whose file does not state one.
-    pub const IMPLIED: Self = Self { per_man: 10, per_piece: 21 };
+    pub const DEFAULT_IN_OLD_FILES: Self = Self { per_man: 10, per_piece: 21 };
     pub const MAX: Self = Self { per_man: 30, per_piece: 40 };
 
     pub fn is_valid(self) -> bool {

@@ -2,8 +2,8 @@
 //!
 //! 1. A [`Header`] of text. Formats 1 (flat, one layer stack) and 2 (flat, staged) have only the width (4 bytes) here.
 //!    They are read, but no longer written.
-//! 2. The body. A flat one is its input weights and its biases (2 bytes each). A deep one is its values (2 bytes each),
-//!    and then its residuals' steps and counts (1 byte each).
+//! 2. The body. A flat one is its input weights and its biases (2 bytes each). A deep one is its three weight matrices
+//!    (2 bytes each), and then its residuals' quantisation steps and quantised values (1 byte each).
 //! 3. The head: its output weights (2 bytes each) and its direct weights (4 bytes each).
 
 use std::io;
@@ -43,7 +43,7 @@ pub enum NetworkError {
     Variant { found: Variant, wanted: Variant },
 }
 
-/// The CRC-32 and the length of a whole network file. Stored runs name their network by it.
+/// The CRC-32 and the length of a whole network file. Self-play files and checkpoints use it to identify their network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileChecksum {
     pub crc: u32,

@@ -29,7 +29,7 @@ impl Header {
             variant: Variant::Normal,
             width,
             staged,
-            calibration: Calibration::IMPLIED,
+            calibration: Calibration::DEFAULT_IN_OLD_FILES,
             is_deep: false,
             has_contempt: false,
         }

@@ -1,7 +1,7 @@
 //! The network's input features, and how the material selects its weights. The trainer shares these definitions.
 //!
-//! There are no hand-made features: mobility, threats, exchanges, tempo and runaway men each explain under 0.5% of the
-//! loss.
+//! There are no hand-made features: mobility, threats, exchanges, tempo and runaway men each lower the loss by less
+//! than 0.5%.
 
 use damier_board::{Bitboard, Position, Side, Square};
 
@@ -15,8 +15,9 @@ pub(super) const FEATURE_SLOTS: usize = 4 * 64;
 pub const OUTPUT_BUCKETS: usize = 22;
 /// The number of [`direct`] inputs.
 pub const DIRECT_INPUTS: usize = 3;
-/// The number of copies of a hidden layer, of which [`layer_stack`] selects one for a position. A network that has them
-/// is called staged, as in the `--staged` flag and the file's `stages` key.
+/// The number of copies of the feature transformer (in a flat network) or of the second layer (in a deep one), of which
+/// [`layer_stack`] selects one for a position. A network that has them is called staged, as in the `--staged` flag and
+/// the file's `stages` key.
 pub const LAYER_STACKS: usize = 12;
 /// The layer stacks before this one are for positions without kings.
 pub const FIRST_STACK_WITH_KINGS: usize = 8;
@@ -35,10 +36,10 @@ pub fn feature(kind: usize, square: Square) -> usize {
 /// Calls `visit` with the feature of each piece, from the perspective of the side to move.
 #[inline(always)]
 pub fn for_each_feature(position: &Position, mut visit: impl FnMut(usize)) {
-    let (enemy, kings, is_turned) = (position.enemy(), position.kings(), position.turn() == Side::Black);
+    let (enemy, kings, is_rotated) = (position.enemy(), position.kings(), position.turn() == Side::Black);
     for square in position.occupied() {
         let kind = kind(enemy.contains(square), kings.contains(square));
-        visit(feature(kind, if is_turned { square.turned() } else { square }));
+        visit(feature(kind, if is_rotated { square.turned() } else { square }));
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Its body turns a position into activations, and is one of two kinds. [`Deep`], which the normal game uses, looks up
 //! local patterns of men and has two layers. [`Flat`], which the variants use, is the classic NNUE with one
-//! incrementally updated layer. Its [`Head`], the output layer, turns the activations into the logit of the expected
-//! result. Both choose their weights by the material: see [`inputs`].
+//! incrementally updated layer. The network's [`Head`], the output layer, turns the activations into the logit of the
+//! expected result. Both choose their weights by the material: see [`inputs`].
 
 mod built_in;
 mod calibration;
@@ -33,7 +33,7 @@ pub const OUTPUT_SCALE: i32 = 128;
 pub const LOGIT_SCALE: i32 = flat::INPUT_SCALE * OUTPUT_SCALE;
 /// The score of a logit of 1: a side with this score expects 73% of the points.
 pub const SCORE_PER_LOGIT: i32 = 50;
-/// The largest output weight for which its product with a clipped accumulator value fits 16 bits.
+/// The limit on output weights, which keeps a weight times a clipped accumulator value within 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 /// The number of units that are computed together, which fill eight AVX2 registers. Every width is a multiple of it.
 pub const BLOCK: usize = 128;
@@ -74,7 +74,7 @@ impl Body {
 }
 
 impl Weights {
-    /// [`material_for`](Self::material_for) the normal game.
+    /// The material-only network of the normal game.
     pub fn material() -> Self {
         Self::material_for(Variant::Normal)
     }
@@ -85,7 +85,7 @@ impl Weights {
         let body = Body::Flat(Flat::zeros(BLOCK, false));
         Self {
             variant: variant.plays_like(),
-            calibration: if variant == Variant::Normal { Calibration::IMPLIED } else { Calibration::NONE },
+            calibration: if variant == Variant::Normal { Calibration::DEFAULT_IN_OLD_FILES } else { Calibration::NONE },
             head: Head {
                 output_weights: vec![0; OUTPUT_BUCKETS * body.units()],
                 direct: vec![[0, man, 3 * man]; OUTPUT_BUCKETS],

@@ -24,7 +24,7 @@ const RESERVE: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy, Debug)]
 pub struct PlayOptions {
     pub skill: Skill,
-    /// Fixes the choice among book moves and the mistakes of a lower skill. Without it, each game draws its own.
+    /// Fixes the choice among book moves and the mistakes of a lower skill. Without it, each game gets a random seed.
     pub seed: Option<u64>,
     pub use_book: bool,
     pub book_variety: Variety,
@@ -46,7 +46,7 @@ impl Default for PlayOptions {
 
 /// The search, with a book, a skill and a reserve on the clock. A setter that fails changes nothing.
 ///
-/// A network or book of another variant than the game's is not used. [`Config::wrong_files`] names those.
+/// A network or book for a different variant is not used. [`Config::variant_mismatches`] names those.
 pub struct Player {
     pub options: PlayOptions,
     config: Config,
@@ -60,7 +60,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(config: Config) -> Result<Self, EngineError> {
-        // Any seed serves, so a host without randomness is no fault.
+        // Any seed will do, so 0 is used if the system has no random source.
         let mut random = ChaCha8Rng::seed_from_u64(OsRng.try_next_u64().unwrap_or_default());
         let (engine, game_seed) = (config.engine()?, random.random());
         Ok(Self { options: PlayOptions::default(), config, engine, weak_engine: None, random, game_seed })
@@ -101,7 +101,7 @@ impl Player {
         (self.config.tables, self.weak_engine) = (tables, None);
     }
 
-    /// Forgets what searches have learned, and draws new mistakes for a lower skill.
+    /// Forgets what searches have learned, and picks a new seed for a lower skill's mistakes.
     pub fn new_game(&mut self) {
         self.engine.new_game();
         self.game_seed = self.random.random();
@@ -116,7 +116,7 @@ impl Player {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         if let Some(handicap) = self.options.skill.handicap() {
-            let (limits, seed) = (self.with_reserve(limits), self.options.seed.unwrap_or(self.game_seed));
+            let (limits, seed) = (self.limits_after_reserve(limits), self.options.seed.unwrap_or(self.game_seed));
             return handicap.search(self.cleared_weak_engine(), game, &limits, seed, signals, progress);
         }
         if let Some(line) = self.book_line(game, limits) {
@@ -134,7 +134,7 @@ impl Player {
         signals: &Signals,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.engine.search(game, &self.with_reserve(limits), signals, progress)
+        self.engine.search(game, &self.limits_after_reserve(limits), signals, progress)
     }
 
     fn book_line(&mut self, game: &Game, limits: &Limits) -> Option<Line> {
@@ -163,14 +163,18 @@ impl Player {
         engine
     }
 
-    fn with_reserve(&self, limits: &Limits) -> Limits {
-        Limits { clock: limits.clock.map(|clock| less_reserve(clock, self.options.move_overhead)), ..limits.clone() }
+    fn limits_after_reserve(&self, limits: &Limits) -> Limits {
+        Limits {
+            clock: limits.clock.map(|clock| subtract_reserve(clock, self.options.move_overhead)),
+            ..limits.clone()
+        }
     }
 }
 
-/// The clock as the search is to see it. Within the reserve the search hurries, so that increments can refill it.
-fn less_reserve(clock: Clock, overhead: Duration) -> Clock {
-    // Even then a move gets a moment, or a game that starts with so little time would be played without a search.
+/// The clock as the search is to see it. Once only the reserve is left, moves get very little time, so that increments
+/// can rebuild it.
+fn subtract_reserve(clock: Clock, overhead: Duration) -> Clock {
+    // A move still gets a few milliseconds, or a game that starts below the reserve would be played without searching.
     let minimum = overhead + (clock.remaining / 50).min(RESERVE / 50);
     let remaining = clock.remaining.saturating_sub(RESERVE).max(minimum).min(clock.remaining);
     Clock { remaining, overhead, ..clock }
@@ -183,7 +187,7 @@ mod tests {
     #[test]
     fn a_reserve_is_kept_but_a_low_clock_still_buys_a_moment() {
         let millis = Duration::from_millis;
-        let seen = |left| less_reserve(Clock { remaining: millis(left), ..Clock::default() }, millis(5)).remaining;
+        let seen = |left| subtract_reserve(Clock { remaining: millis(left), ..Clock::default() }, millis(5)).remaining;
         assert_eq!([1000, 250, 100, 3, 0].map(seen), [750, 10, 7, 3, 0].map(millis));
     }
 

@@ -1,4 +1,4 @@
-//! Static exchange evaluation (SEE): the captures that follow at once, and nothing behind them.
+//! Static exchange evaluation (SEE): plays out the immediate captures, and looks no further.
 
 use damier_board::{Move, Position};
 

@@ -11,11 +11,11 @@ use rand_chacha::ChaCha8Rng;
 use super::see::material_after;
 use crate::{Engine, Limits, Line, Report, Signals};
 
-/// A strength from 1 to 20, which is the full engine.
+/// A strength from 1 (the weakest) to 20 (full strength).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Skill(u8);
 
-/// How a skill below 20 plays. All of it is whole numbers, which every machine works out alike.
+/// How a skill below 20 plays. It has only integers, so that play is the same on every machine.
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
     depth: u32,
@@ -23,9 +23,9 @@ pub(super) struct Handicap {
     nodes: u64,
     /// The most by which a move is misjudged, in hundredths of a man.
     noise: i32,
-    /// The percentage of moves that are not searched but judged by a static exchange.
+    /// The percentage of moves that are chosen mainly by static exchange evaluation (SEE), after a one-ply search.
     unsearched: u32,
-    /// The percentage of moves, among those, for which not even the reply is looked at.
+    /// The percentage of all moves for which not even the reply is looked at. `unsearched` includes these.
     lapses: u32,
 }
 
@@ -57,13 +57,13 @@ static HANDICAPS: [Handicap; 19] = [
 
 /// How many of the search's best moves the noise chooses from.
 const CANDIDATES: usize = 4;
-/// A move that is judged by a static exchange loses at most this much for its search score, so shots go unnoticed.
+/// When moves are judged by SEE, a bad search score costs a move at most this much, so shots go unnoticed.
 const MAX_POSITIONAL_LOSS: i32 = 40;
 /// Every skill plays a win that takes at most this many plies.
 const OBVIOUS_WIN: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Attention {
+enum Lookahead {
     Search,
     /// Follows this many forced captures.
     Exchange(u32),
@@ -109,25 +109,25 @@ impl Handicap {
     ) -> Report {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(stream(game));
-        let attention = self.attention(&mut random);
-        let mut report = engine.search(game, &self.narrow(limits, attention), signals, &mut |_| {});
-        self.misjudge(game.position(), &mut report.lines, attention, &mut random);
+        let lookahead = self.lookahead(&mut random);
+        let mut report = engine.search(game, &self.restrict_limits(limits, lookahead), signals, &mut |_| {});
+        self.misjudge(game.position(), &mut report.lines, lookahead, &mut random);
         report.lines.truncate(limits.multi_pv.max(1));
         progress(&report);
         report
     }
 
-    fn attention(&self, random: &mut impl Rng) -> Attention {
+    fn lookahead(&self, random: &mut impl Rng) -> Lookahead {
         match random.random_range(0..100) {
-            roll if roll < self.lapses => Attention::Exchange(0),
-            roll if roll < self.unsearched => Attention::Exchange(2),
-            _ => Attention::Search,
+            roll if roll < self.lapses => Lookahead::Exchange(0),
+            roll if roll < self.unsearched => Lookahead::Exchange(2),
+            _ => Lookahead::Search,
         }
     }
 
-    fn narrow(&self, limits: &Limits, attention: Attention) -> Limits {
-        let (depth, lines) = if attention == Attention::Search { (self.depth, CANDIDATES) } else { (1, usize::MAX) };
-        let max_nodes = if attention == Attention::Search { 2 * self.nodes } else { 4 * self.nodes };
+    fn restrict_limits(&self, limits: &Limits, lookahead: Lookahead) -> Limits {
+        let (depth, lines) = if lookahead == Lookahead::Search { (self.depth, CANDIDATES) } else { (1, usize::MAX) };
+        let max_nodes = if lookahead == Lookahead::Search { 2 * self.nodes } else { 4 * self.nodes };
         Limits {
             depth: Some(limits.depth.map_or(depth, |asked| asked.min(depth))),
             nodes: Some(limits.nodes.map_or(max_nodes, |asked| asked.min(max_nodes))),
@@ -138,22 +138,22 @@ impl Handicap {
     }
 
     /// Sorts the lines by how good they seem.
-    fn misjudge(&self, position: &Position, lines: &mut [Line], attention: Attention, random: &mut impl Rng) {
+    fn misjudge(&self, position: &Position, lines: &mut [Line], lookahead: Lookahead, random: &mut impl Rng) {
         let Some(best) = lines.first().map(|line| line.score) else { return };
         let is_obvious = best.plies_to_end().is_some_and(|plies| plies <= OBVIOUS_WIN);
         // Noise would hide which win is the nearest, and the game would never end.
-        if best.is_win() && (is_obvious || attention == Attention::Search) {
+        if best.is_win() && (is_obvious || lookahead == Lookahead::Search) {
             return;
         }
         lines.sort_by_cached_key(|line| {
-            let seen = match attention {
-                Attention::Search => line.score - best,
-                Attention::Exchange(captures) => {
+            let perceived_score = match lookahead {
+                Lookahead::Search => line.score - best,
+                Lookahead::Exchange(captures) => {
                     material_after(position, line.moves[0], captures) + (line.score - best).max(-MAX_POSITIONAL_LOSS)
                 }
             };
             // The difference of two random numbers makes small errors commoner than large ones.
-            Reverse(seen + random.random_range(0..=self.noise) - random.random_range(0..=self.noise))
+            Reverse(perceived_score + random.random_range(0..=self.noise) - random.random_range(0..=self.noise))
         });
     }
 }

@@ -9,17 +9,19 @@ use super::node::Node;
 use super::{PLY_CAPACITY, Searcher};
 use crate::Score;
 
-/// Fills `keys` with the game's positions that can recur, leaves room for the search's own, and returns the root's index.
-pub(super) fn load_history<R: Ruleset>(keys: &mut Vec<u64>, game: &Game) -> usize {
-    let root_index = counters_to_play_on(game).king_plies() as usize;
+/// Fills `keys` with the game's positions that can recur, leaves room for the search's own, and returns the root's
+/// index.
+pub(super) fn load_repetition_keys<R: Ruleset>(keys: &mut Vec<u64>, game: &Game) -> usize {
+    let root_index = root_counters(game).king_plies() as usize;
     keys.clear();
     keys.extend(game.positions()[game.moves().len() - root_index..].iter().map(R::hash));
     keys.resize(root_index + PLY_CAPACITY, 0);
     root_index
 }
 
-/// A client that asks for a move after a count has run out does not apply that count, so it starts afresh.
-pub(super) fn counters_to_play_on(game: &Game) -> DrawCounters {
+/// If a draw counter has expired and the client still asks for a move, it does not enforce that rule, so the counters
+/// are reset.
+pub(super) fn root_counters(game: &Game) -> DrawCounters {
     let counters = game.counters();
     if counters.draw().is_some() { DrawCounters::new(game.position(), counters.rules()) } else { counters }
 }
@@ -32,8 +34,8 @@ impl<R: Ruleset> Node<R> {
         if has_kings { R::advanced(self.counters, &self.position, mv, after) } else { self.counters }
     }
 
-    /// The key in the transposition table. Near a draw by count, the same position with another count is worth
-    /// something else, so it gets another key.
+    /// The key in the transposition table. Near a draw counter's limit the score depends on the counters, so they are
+    /// mixed into the key.
     #[inline(always)]
     pub fn tt_key(&self) -> u64 {
         const KING_PLIES_THAT_MATTER: u32 = 20;
@@ -41,24 +43,26 @@ impl<R: Ruleset> Node<R> {
         if self.position.kings().is_empty() {
             return key;
         }
-        let (three, two) = (self.counters.three_plies(), self.counters.two_plies());
+        let (sixteen_move_plies, five_move_plies) = (self.counters.three_plies(), self.counters.two_plies());
         let king_plies = if R::variant(&self.position).has_fmjd_counts() { self.counters.king_plies() } else { 0 };
-        if king_plies < KING_PLIES_THAT_MATTER && three.is_none() && two.is_none() {
+        if king_plies < KING_PLIES_THAT_MATTER && sixteen_move_plies.is_none() && five_move_plies.is_none() {
             return key;
         }
-        let counts = king_plies << 16 | three.map_or(0, |n| n + 1) << 8 | two.map_or(0, |n| n + 1);
+        let counts =
+            king_plies << 16 | sixteen_move_plies.map_or(0, |n| n + 1) << 8 | five_move_plies.map_or(0, |n| n + 1);
         key ^ u64::from(counts).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 
-    /// Shrinks an evaluation for each ply in which only kings have moved, so that the side ahead makes progress in time.
+    /// Shrinks an evaluation for each ply in which only kings have moved, so that the side ahead makes progress in
+    /// time.
     #[inline(always)]
     pub fn scale_by_king_plies(&self, evaluation: Score) -> Score {
-        const PLIES_TO_NOTHING: i32 = 128;
+        const DAMPING_PLIES: i32 = 128;
         if self.position.kings().is_empty() {
             return evaluation;
         }
         let idle = self.counters.king_plies().min(DrawCounters::KING_PLIES_LIMIT) as i32;
-        Score::new(evaluation.hundredths() * (PLIES_TO_NOTHING - idle) / PLIES_TO_NOTHING)
+        Score::new(evaluation.hundredths() * (DAMPING_PLIES - idle) / DAMPING_PLIES)
     }
 }
 

@@ -39,7 +39,7 @@ impl<R: Ruleset> Node<R> {
     #[inline(always)]
     pub fn lazy_eval(&self) -> Option<Score> {
         let positional = self.eval_state.positional;
-        (positional != UNKNOWN && self.position.kings().is_empty() && self.trusts_material())
+        (positional != UNKNOWN && self.position.kings().is_empty() && self.material_is_asset())
             .then(|| Score::new(for_turn(&self.position, positional.into()) + material(&self.position)))
     }
 

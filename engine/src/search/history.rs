@@ -1,11 +1,12 @@
-//! The history heuristic: how often each move has been best, by itself, after the last moves, and among the same
-//! neighbouring pieces.
+//! The history heuristic: main, counter-move and follow-up history, and a table indexed by the pieces around the move's
+//! target.
 
 use damier_board::{Bitboard, Direction, Move, Position, Ruleset};
 
 use super::node::Node;
 
-/// A move in one byte: its target, and whether a man came from the left or right, a king flew, or it captured.
+/// A move in one byte: its target, and its kind: a man's move from the left or from the right, a king's move, or a
+/// capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct MoveIndex(u8);
 
@@ -26,10 +27,10 @@ impl MoveIndex {
 /// and whether its side can then recapture.
 static SURROUNDINGS: [u64; 64] = {
     const fn spread(set: u64) -> u64 {
-        let (mut wider, mut turn) = (set, 0);
-        while turn < 4 {
-            wider |= Bitboard::from_bits(set).step(Direction::DIAGONALS[turn]).bits();
-            turn += 1;
+        let (mut wider, mut direction) = (set, 0);
+        while direction < 4 {
+            wider |= Bitboard::from_bits(set).step(Direction::DIAGONALS[direction]).bits();
+            direction += 1;
         }
         wider
     }
@@ -94,9 +95,9 @@ impl History {
             let change = if mv == best { bonus } else { -bonus };
             let (index, pattern) = move_and_pattern_index(&node.position, mv);
             let (counter_move, follow_up) = (&mut side.counter_moves[theirs][index], &mut side.follow_ups[ours][index]);
-            for count in [&mut side.main[index], counter_move, follow_up, &mut side.patterns[pattern]] {
+            for entry in [&mut side.main[index], counter_move, follow_up, &mut side.patterns[pattern]] {
                 // History gravity: the nearer a count is to its limit, the less it moves that way.
-                *count += (change - i32::from(*count) * bonus / LIMIT) as i16;
+                *entry += (change - i32::from(*entry) * bonus / LIMIT) as i16;
             }
         }
     }
@@ -105,7 +106,7 @@ impl History {
 impl NodeHistory<'_> {
     /// Within [`History::MAX_SCORE`] of zero.
     #[inline(always)]
-    pub fn history_score(&self, mv: Move) -> i32 {
+    pub fn score(&self, mv: Move) -> i32 {
         let (index, pattern) = move_and_pattern_index(&self.position, mv);
         let [main, counter_move, follow_up] = self.rows;
         i32::from(main[index])

@@ -1,5 +1,5 @@
-//! Iterative deepening, for the main thread and the helpers (lazy SMP). The normal game has an instance of the
-//! search to itself, and the variants share another.
+//! Iterative deepening, for the main thread and the helpers (lazy SMP). The search is compiled twice: for the normal
+//! game, and for all other variants.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -49,7 +49,7 @@ fn main_search_with<C: Cpu, R: Ruleset>(
         searcher.node_limit = searcher.node_limit.min(FORCED_MOVE_NODES);
     }
     let tb_root = searcher.rank_root_moves(&root, &mut moves);
-    let (mut completed, mut same_best) = (0, 0);
+    let (mut completed, mut stable_iterations) = (0, 0);
     for depth in 1..=shared.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
         let (last_best, last_score) = (moves[0].mv, moves[0].score());
         searcher.iterate(&root, &mut moves, &tb_root, depth);
@@ -59,13 +59,14 @@ fn main_search_with<C: Cpu, R: Ruleset>(
         completed = depth;
         let report = searcher.report(&root, &moves, &tb_root, depth);
         progress(&report);
-        same_best = if moves[0].mv == last_best { same_best + 1 } else { 0 };
+        stable_iterations = if moves[0].mv == last_best { stable_iterations + 1 } else { 0 };
         let stability = Stability {
-            same_best,
+            stable_iterations,
             best_effort: moves[0].nodes as f64 / searcher.nodes as f64,
             score_drop: last_score.map_or(0, |last| last - report.score()),
         };
-        if searcher.is_done(&report, moves.len(), stability) || tb_root.has_seen_enough(shared.limits, report.nodes) {
+        if searcher.is_done(&report, moves.len(), stability) || tb_root.is_node_cap_reached(shared.limits, report.nodes)
+        {
             break;
         }
     }
@@ -91,7 +92,7 @@ fn helper_search_with<C: Cpu, R: Ruleset>(cpu: C, shared: &Shared, thread: &mut 
             searcher.iterate(&root, &mut moves, &tb_root, depth);
         }
     }
-    searcher.share_nodes();
+    searcher.flush_nodes();
 }
 
 /// Sets a flag when it is dropped, so that the helpers stop even if the main thread panics.
@@ -110,7 +111,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         if moves.iter().any(|mv| chosen.contains(mv)) {
             moves.retain(|mv| chosen.contains(mv));
         }
-        moves.sort_by_key(|&mv| Reverse(self.thread.history.at(root).history_score(mv)));
+        moves.sort_by_key(|&mv| Reverse(self.thread.history.at(root).score(mv)));
         let tt_move = self.tt.probe(root.tt_key()).map(TtEntry::tt_move);
         moves.sort_by_key(|&mv| Some(TtMove::of::<R>(mv)) != tt_move);
         moves.into_iter().map(|mv| RootMove { mv, line: None, nodes: 0 }).collect()
@@ -142,12 +143,12 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     fn is_done(&mut self, report: &Report, choices: usize, stability: Stability) -> bool {
         const FORCED_MOVE_DEPTH: u32 = 4;
         // Reductions can hide a quicker win for this many iterations.
-        const DEPTH_PAST_THE_END: u32 = 8;
+        const EXTRA_DEPTH_AFTER_MATE: u32 = 8;
         let limits = self.shared.limits;
-        let is_seen_to_the_end =
-            |line: &Line| line.score.plies_to_end().is_some_and(|plies| report.depth >= plies + DEPTH_PAST_THE_END);
+        let is_mate_confirmed =
+            |line: &Line| line.score.plies_to_end().is_some_and(|plies| report.depth >= plies + EXTRA_DEPTH_AFTER_MATE);
         limits.playing && choices == 1 && report.depth >= FORCED_MOVE_DEPTH
-            || report.lines.iter().all(is_seen_to_the_end)
+            || report.lines.iter().all(is_mate_confirmed)
             || limits.soft_nodes.is_some_and(|limit| report.nodes >= limit)
             || self.timer.as_mut().is_some_and(|timer| timer.is_past_optimum(stability))
     }
@@ -159,13 +160,13 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             lines.push(Line { score: self.evaluate_cold(*root), moves: vec![moves[0].mv] });
         }
         for line in &mut lines {
-            tb_root.correct(line);
+            tb_root.apply_tb_score(line);
         }
         lines.sort_by_key(|line| Reverse(line.score));
         Report {
             depth,
             mean_depth: self.eval_plies as f64 / self.evals.max(1) as f64,
-            nodes: self.share_nodes(),
+            nodes: self.flush_nodes(),
             elapsed: self.timer.as_ref().map(Timer::elapsed).unwrap_or_default(),
             lines,
             has_won: false,

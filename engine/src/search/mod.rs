@@ -36,7 +36,7 @@ use crate::tt::TtView;
 use crate::tuning::Tuning;
 use crate::{Limits, Signals};
 
-/// No line is followed further than this.
+/// A node at or beyond this ply is evaluated, not searched.
 const MAX_PLY: usize = 127;
 /// The size of the arrays that are indexed by ply. Forced captures can run on past [`MAX_PLY`].
 const PLY_CAPACITY: usize = 256;
@@ -80,7 +80,8 @@ pub(crate) struct ThreadData {
     pv: Box<[Vec<Move>; PLY_CAPACITY]>,
     /// The keys of the game's positions that can recur, then those of the line being searched.
     keys: Vec<u64>,
-    /// If set, it collects the current position each time the limits are polled. Self-play starts games from those.
+    /// If set, it collects the current position each time the limits are polled. Self-play starts its side lines from
+    /// these.
     pub samples: Option<Vec<Position>>,
 }
 
@@ -120,13 +121,13 @@ struct Searcher<'a, C, R> {
     timer: Option<Timer<'a>>,
     /// Where the root's key stands in `thread.keys`.
     root_index: usize,
-    /// Positions with at most this many pieces are looked up; none if the tables settle the root.
+    /// The most pieces with which the tablebases are probed; 0 if the root is in them.
     tb_pieces: u32,
     /// The iteration under way.
     root_depth: Depth,
     nodes: u64,
     /// The part of `nodes` that is already in the shared count.
-    nodes_shared: u64,
+    nodes_flushed: u64,
     next_poll: u64,
     /// The nodes of all threads at which the search stops.
     node_limit: u64,
@@ -145,7 +146,7 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
     const GRACE_NODES: u64 = 4096;
 
     fn new(cpu: C, shared: &'a Shared<'a>, thread: &'a mut ThreadData, timer: Option<Timer<'a>>) -> Self {
-        let root_index = draws::load_history::<R>(&mut thread.keys, shared.game);
+        let root_index = draws::load_repetition_keys::<R>(&mut thread.keys, shared.game);
         Self {
             cpu,
             ruleset: PhantomData,
@@ -158,7 +159,7 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
             tb_pieces: tablebases::tb_pieces(shared.tables, shared.game),
             root_depth: Depth::HORIZON,
             nodes: 0,
-            nodes_shared: 0,
+            nodes_flushed: 0,
             next_poll: 0,
             node_limit: shared.limits.nodes.unwrap_or(u64::MAX),
             qsearch_limit: u64::MAX,
@@ -186,7 +187,7 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
             samples.push(*position);
             interval = SAMPLE_INTERVAL;
         }
-        let nodes_left = self.node_limit.saturating_sub(self.share_nodes());
+        let nodes_left = self.node_limit.saturating_sub(self.flush_nodes());
         self.next_poll = self.nodes + nodes_left.clamp(1, interval);
         self.stopped |= match &mut self.timer {
             None => self.shared.finished.load(Relaxed),
@@ -196,8 +197,8 @@ impl<'a, C: Cpu, R: Ruleset> Searcher<'a, C, R> {
     }
 
     /// Adds this thread's new nodes to the shared count, and returns that count.
-    fn share_nodes(&mut self) -> u64 {
-        let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+    fn flush_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.nodes_flushed, self.nodes);
         self.shared.nodes.fetch_add(new, Relaxed) + new
     }
 

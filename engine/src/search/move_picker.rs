@@ -12,8 +12,8 @@ const MAX_SCORED: usize = 32;
 const SCORE_STEP: i32 = 64;
 const PICKED: u16 = u16::MAX;
 
-/// Hands out the TT move, then the others by history score. Most nodes cut off after the first move, so the others are
-/// scored only when a second is asked for, and never sorted in full. Ordering them by the network is far too slow.
+/// Hands out the TT move, then the others by history score. The TT move often cuts off, so the others are scored only
+/// when one of them is needed, and never sorted in full. Ordering them by the network is far too slow.
 pub(super) struct MovePicker<'a> {
     moves: &'a mut [Move],
     /// For each move, how far its history score is below the maximum, with its index in the low 5 bits. The smallest
@@ -48,8 +48,7 @@ impl<'a> MovePicker<'a> {
         if count == usize::from(self.has_tt_move) {
             let history = history.at(node);
             for index in count..self.moves.len().min(MAX_SCORED) {
-                let below_max =
-                    (History::MAX_SCORE - history.history_score(self.moves[index])) as u32 / SCORE_STEP as u32;
+                let below_max = (History::MAX_SCORE - history.score(self.moves[index])) as u32 / SCORE_STEP as u32;
                 self.keys[index] = (below_max as usize * MAX_SCORED + index) as u16;
             }
         }

@@ -34,8 +34,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             if params.excluded_move == Some(TtMove::of::<R>(mv)) {
                 continue;
             }
-            let extension = entry.filter(|_| move_count == 0 && TtMove::of::<R>(mv) == tt_move);
-            let extension = extension.is_some_and(|entry| self.is_singular(node, params, entry));
+            let tt_move_entry = entry.filter(|_| move_count == 0 && TtMove::of::<R>(mv) == tt_move);
+            let extension = tt_move_entry.is_some_and(|entry| self.is_singular(node, params, entry));
             let mut child = node.child(mv);
             let reduction = (move_count > 0).then(|| {
                 self.reduction(

@@ -29,7 +29,7 @@ impl<R: Ruleset> Node<R> {
     pub fn root(game: &Game) -> Self {
         Self {
             position: *game.position(),
-            counters: draws::counters_to_play_on(game),
+            counters: draws::root_counters(game),
             last_quiet_moves: [MoveIndex::NONE; 2],
             eval_state: EvalState::NONE,
             must_capture: game.position().has_capture(),
@@ -92,7 +92,7 @@ impl<R: Ruleset> Node<R> {
 
     /// False in Losing. Lazy evaluation, futility, razoring and qsearch all assume that losing a piece is bad.
     #[inline(always)]
-    pub fn trusts_material(&self) -> bool {
+    pub fn material_is_asset(&self) -> bool {
         R::variant(&self.position).material_is_asset()
     }
 

@@ -13,8 +13,8 @@ use crate::Score;
 use crate::tt::TtEntry;
 
 impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
-    /// The window outside which a lazy evaluation is good enough. Deeper nodes always get the full one, since the lazy
-    /// evaluations below them start from it.
+    /// The window outside which a lazy evaluation is good enough. Above depth 1 the network is always run, since
+    /// descendants base their lazy evaluations on its result.
     #[inline(always)]
     pub(super) fn lazy_eval_window(&self, params: SearchParams) -> Window {
         let Window { alpha, beta } = params.window;
@@ -42,7 +42,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         }
         if let Some(eval) = eval
             && params.depth.plies() <= self.tuning.futility_depth.max(self.tuning.razor_depth)
-            && node.trusts_material()
+            && node.material_is_asset()
             && !node.is_threatened()
         {
             self.reverse_futility(node, params, eval)?;
@@ -60,9 +60,9 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// Near the horizon, a side that is well ahead and under no threat is assumed to fail high.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<R>, params: SearchParams, eval: Score) -> ControlFlow<Score> {
-        let assured = eval - self.futility_margin(params);
-        let is_futile = params.depth.plies() <= self.tuning.futility_depth && assured >= params.window.beta;
-        if is_futile && node.has_move() { Break(assured) } else { Continue(()) }
+        let futility_value = eval - self.futility_margin(params);
+        let fails_high = params.depth.plies() <= self.tuning.futility_depth && futility_value >= params.window.beta;
+        if fails_high && node.has_move() { Break(futility_value) } else { Continue(()) }
     }
 
     #[inline(always)]
@@ -70,7 +70,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         self.tuning.futility_margin + self.tuning.futility_margin_per_ply * params.depth.plies()
     }
 
-    /// Near the horizon, a side that is more than a man behind can only be saved by a shot, which qsearch
+    /// Near the horizon, a side whose evaluation is far below alpha can be saved only by a shot, which qsearch
     /// looks for.
     #[inline(always)]
     fn razor(&mut self, node: &mut Node<R>, params: SearchParams, eval: Score) -> ControlFlow<Score> {

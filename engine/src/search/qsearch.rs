@@ -25,8 +25,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         score
     }
 
-    /// Among many kings, captures and threats branch almost without end. So all that follows one node at the horizon
-    /// shares a budget, past which no threat is answered and only the first capture is followed.
+    /// Among many kings, captures and threats branch almost without end. So each qsearch tree has a node budget, past
+    /// which no threat is answered and only the first capture is followed.
     #[inline(always)]
     pub(super) fn start_qsearch(&mut self, node: &mut Node<R>, window: Window) -> Score {
         const BUDGET: u64 = 1000;
@@ -38,18 +38,23 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     }
 
     #[inline(always)]
-    fn qsearch(&mut self, node: &mut Node<R>, window: Window, answers_threat: bool) -> Score {
+    fn qsearch(&mut self, node: &mut Node<R>, window: Window, may_answer_threat: bool) -> Score {
         self.cpu.run(
             #[inline(always)]
             move || {
-                let (Break(score) | Continue(score)) = self.qsearch_steps(node, window, answers_threat);
+                let (Break(score) | Continue(score)) = self.qsearch_steps(node, window, may_answer_threat);
                 score
             },
         )
     }
 
     #[inline(always)]
-    fn qsearch_steps(&mut self, node: &mut Node<R>, window: Window, answers_threat: bool) -> ControlFlow<Score, Score> {
+    fn qsearch_steps(
+        &mut self,
+        node: &mut Node<R>,
+        window: Window,
+        may_answer_threat: bool,
+    ) -> ControlFlow<Score, Score> {
         self.enter_node(node);
         self.apply_draw_rules(node)?;
         self.stop_at_max_ply(node)?;
@@ -62,12 +67,12 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
                 return Break(node.terminal_score());
             }
             self.tb_probe(node)?;
-            if !node.trusts_material() {
+            if !node.material_is_asset() {
                 return Break(self.static_eval(node, window));
             }
             // A threat is answered by a one-ply search. Answering none, or going on for more plies, plays worse.
             let is_threatened = node.is_threatened();
-            if is_threatened && answers_threat && self.may_extend(node) && self.nodes < self.qsearch_limit {
+            if is_threatened && may_answer_threat && self.may_extend(node) && self.nodes < self.qsearch_limit {
                 return Break(self.search(node, window, Depth::ONE));
             }
             stand_pat = self.static_eval(node, window);
@@ -126,11 +131,12 @@ fn add_sacrifices<R: Ruleset>(position: &Position, needs_gain: bool, moves: &mut
     );
 }
 
-/// Whether the one way to take back after `reply` gains nothing, and ends the captures.
+/// Whether there is exactly one recapture, which wins no more than `reply` did, does not crown, and leaves the opponent
+/// no capture.
 #[inline(always)]
 fn is_even_exchange<R: Ruleset>(position: &Position, reply: Move) -> bool {
-    let Captures::One(back) = R::count_captures(position) else { return false };
-    R::victims(back).count() <= R::victims(reply).count()
-        && !position.crowns(back)
-        && !R::has_capture(&R::play_unchecked(position, back))
+    let Captures::One(recapture) = R::count_captures(position) else { return false };
+    R::victims(recapture).count() <= R::victims(reply).count()
+        && !position.crowns(recapture)
+        && !R::has_capture(&R::play_unchecked(position, recapture))
 }

@@ -1,22 +1,22 @@
 //! One thread's cache of qsearch results. They are too cheap to be worth a slow access to the transposition table, so
-//! this cache is small enough to stay in the processor's. One of 1 MiB makes the search no faster.
+//! this cache is small enough (64 KiB) to stay in the CPU's cache. At 1 MiB the search is no faster.
 
 use super::node::Window;
 use crate::Score;
 
 const SLOTS: usize = 1 << 13;
 
-/// The upper half of a key, and what its search found: the score is known to lie within `low..=high`.
+/// The upper half of a key, and what its search found: the score is known to lie within `lower..=upper`.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(align(8))]
 struct Bounds {
     check: u32,
-    low: i16,
-    high: i16,
+    lower: i16,
+    upper: i16,
 }
 
 impl Bounds {
-    const UNKNOWN: Self = Self { check: 0, low: i16::MIN, high: i16::MAX };
+    const UNKNOWN: Self = Self { check: 0, lower: i16::MIN, upper: i16::MAX };
 }
 
 pub(super) struct QsearchCache(Box<[Bounds; SLOTS]>);
@@ -37,9 +37,9 @@ impl QsearchCache {
     #[expect(clippy::needless_bitwise_bool, reason = "one branch, as none of the three could be predicted")]
     pub fn probe(&self, key: u64, window: Window) -> Option<Score> {
         let bounds = self.0[key as usize % SLOTS];
-        let (low, high) = (Score::new(bounds.low.into()), Score::new(bounds.high.into()));
-        let is_cutoff = (bounds.check == (key >> 32) as u32) & ((low >= window.beta) | (high <= window.alpha));
-        is_cutoff.then_some(if low >= window.beta { low } else { high })
+        let (lower, upper) = (Score::new(bounds.lower.into()), Score::new(bounds.upper.into()));
+        let is_cutoff = (bounds.check == (key >> 32) as u32) & ((lower >= window.beta) | (upper <= window.alpha));
+        is_cutoff.then_some(if lower >= window.beta { lower } else { upper })
     }
 
     /// Wins and losses are left out, as they count plies from the root.
@@ -48,8 +48,8 @@ impl QsearchCache {
         if !score.is_decisive() {
             self.0[key as usize % SLOTS] = Bounds {
                 check: (key >> 32) as u32,
-                low: if score > window.alpha { score.hundredths() as i16 } else { i16::MIN },
-                high: if score < window.beta { score.hundredths() as i16 } else { i16::MAX },
+                lower: if score > window.alpha { score.hundredths() as i16 } else { i16::MIN },
+                upper: if score < window.beta { score.hundredths() as i16 } else { i16::MAX },
             };
         }
     }

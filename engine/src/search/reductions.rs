@@ -8,7 +8,7 @@ use super::node::Node;
 use super::pvs::SearchParams;
 use super::{Depth, Searcher};
 
-/// Natural logarithms times 100, by the trapezoid rule in integers, so that every machine gets the same values.
+/// Natural logarithms times 100, by the midpoint rule in integers, so that every machine gets the same values.
 static LOGARITHMS: [i32; 64] = {
     let (mut logarithms, mut millionths, mut n) = ([0; 64], 0, 2);
     while n < 64 {
@@ -45,12 +45,12 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         params: SearchParams,
         mv: Move,
         move_count: usize,
-        hundredths: i32,
+        adjustment: i32,
     ) -> i32 {
         if params.depth <= Depth::ONE || node.must_capture || node.position.crowns(mv) {
             return 0;
         }
-        let lateness = LOGARITHMS[(params.depth.plies() as usize).min(63)] * LOGARITHMS[(move_count + 1).min(63)];
-        ((hundredths + lateness * self.tuning.reduction_growth / 10_000) / 100).max(0).min(params.depth.plies() - 1)
+        let log_product = LOGARITHMS[(params.depth.plies() as usize).min(63)] * LOGARITHMS[(move_count + 1).min(63)];
+        ((adjustment + log_product * self.tuning.reduction_growth / 10_000) / 100).max(0).min(params.depth.plies() - 1)
     }
 }

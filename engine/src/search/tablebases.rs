@@ -47,7 +47,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             (Wdl::Win, _) => Score::table_win_in(node.ply()),
             (Wdl::Loss, _) if node.has_move() => -Score::table_win_in(node.ply()),
             (Wdl::Loss, _) => node.terminal_score(),
-            // Referees count in different ways, so a draw that needs a count is a little less safe.
+            // Referees count in different ways, so a cursed win or a blessed loss scores just above or below a draw.
             (Wdl::Draw, Wdl::Win) => Score::DRAW + 1,
             (Wdl::Draw, Wdl::Draw) => Score::DRAW,
             (Wdl::Draw, Wdl::Loss) => Score::DRAW - 1,
@@ -60,13 +60,13 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         let probe = || TbRoot::new(prober(tables, limits), self.shared.game, root, moves);
         let mut tb_root = probe();
         if let Some(max_wait) = max_wait(limits)
-            && !tb_root.knows_the_root()
+            && !tb_root.is_in_tables()
             && root.position.occupied().count() <= self.tb_pieces
         {
             tables.wait_for_files(max_wait);
             tb_root = probe();
         }
-        if tb_root.knows_the_root() {
+        if tb_root.is_in_tables() {
             self.tb_pieces = 0;
             tb_root.sort(moves);
         }
@@ -74,14 +74,14 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     }
 }
 
-/// How good a root move is known to be. The search's score only orders moves of equal rank.
+/// How good a root move is known to be. Apart from a proven win, the search's score only breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TbRank {
     outcome: Wdl,
-    /// Among draws: the result by lidraughts' counts, which are the more lenient, and then by none.
+    /// Tie-breaks among draws: the result under lidraughts' more lenient draw counters, and then with no counters.
     by_other_counts: [Wdl; 2],
     /// A win that the search has seen to its end.
-    finish: Option<Score>,
+    mate_score: Option<Score>,
     /// Higher for a shorter distance in a win, and for a longer one in a loss.
     progress: i32,
 }
@@ -90,7 +90,7 @@ pub(super) struct TbRank {
 struct TbMove {
     mv: Move,
     result: ProbeResult,
-    on_lidraughts: Wdl,
+    lidraughts_wdl: Wdl,
 }
 
 /// The game's counts as lidraughts would have them.
@@ -116,9 +116,10 @@ impl TbRoot {
         let lenient = counters_on_lidraughts(game);
         let look_up = |&RootMove { mv, .. }| {
             let result = prober.probe_dtz_after(&root.position, root.counters, mv)?;
-            let needs_a_count = result.outcome != result.outcome_without_counts;
-            let on_lidraughts = needs_a_count.then(|| prober.probe_dtz_after(&root.position, lenient, mv)).flatten();
-            Some(TbMove { mv, result, on_lidraughts: on_lidraughts.unwrap_or(result).outcome })
+            let is_cursed_or_blessed = result.outcome != result.outcome_without_counts;
+            let lidraughts_wdl =
+                is_cursed_or_blessed.then(|| prober.probe_dtz_after(&root.position, lenient, mv)).flatten();
+            Some(TbMove { mv, result, lidraughts_wdl: lidraughts_wdl.unwrap_or(result).outcome })
         };
         // Every move is looked up, so that all the table files that they need start loading.
         let known: Vec<_> = moves.iter().filter_map(look_up).collect();
@@ -127,7 +128,7 @@ impl TbRoot {
         Self { moves: if known.len() == moves.len() { known } else { Vec::new() }, may_deviate: !has_recurred }
     }
 
-    fn knows_the_root(&self) -> bool {
+    fn is_in_tables(&self) -> bool {
         !self.moves.is_empty()
     }
 
@@ -139,13 +140,15 @@ impl TbRoot {
         // A short distance to the next zeroing move says nothing of how long a lost game will last, so such
         // distances rank alike and the search chooses.
         const MIN_RANKED_DISTANCE: i32 = 4;
-        let TbMove { result, on_lidraughts, .. } = self.known(root_move.mv)?;
+        let TbMove { result, lidraughts_wdl, .. } = self.known(root_move.mv)?;
         let (outcome, progress) = result.rank();
         let may_finish = self.may_finish_sooner(root_move.mv);
         Some(TbRank {
             outcome,
-            by_other_counts: [on_lidraughts, result.outcome_without_counts],
-            finish: root_move.score().filter(|score| may_finish && score.is_win() && score.plies_to_end().is_some()),
+            by_other_counts: [lidraughts_wdl, result.outcome_without_counts],
+            mate_score: root_move
+                .score()
+                .filter(|score| may_finish && score.is_win() && score.plies_to_end().is_some()),
             progress: if outcome == Wdl::Loss && !result.to_the_end {
                 progress.max(MIN_RANKED_DISTANCE)
             } else {
@@ -159,13 +162,13 @@ impl TbRoot {
         self.may_deviate && self.known(mv).is_some_and(|known| known.result.outcome == Wdl::Win && !self.is_exact())
     }
 
-    /// Whether the best move's distance is to the end of the game, so that no search can better it.
+    /// Whether the tables give some winning move's distance to the end of the game, so that no search is needed.
     fn is_exact(&self) -> bool {
         self.moves.iter().any(|TbMove { result, .. }| result.outcome == Wdl::Win && result.to_the_end)
     }
 
     pub fn sort(&self, moves: &mut [RootMove]) {
-        if self.knows_the_root() {
+        if self.is_in_tables() {
             moves.sort_by_key(|root_move| Reverse(self.rank(root_move)));
         }
     }
@@ -175,18 +178,18 @@ impl TbRoot {
         moves.iter().take_while(|root_move| self.rank(root_move) == self.rank(&moves[0])).count()
     }
 
-    /// How many of the sorted moves could still turn out to win sooner than those before them.
+    /// The number of leading moves that win, and for which the search may find a quicker finish.
     pub fn contenders(&self, moves: &[RootMove]) -> usize {
         moves.iter().take_while(|root_move| self.may_finish_sooner(root_move.mv)).count()
     }
 
     /// With the root in the tables the result is certain, so choosing among equal moves gets few nodes.
-    pub fn has_seen_enough(&self, limits: &Limits, nodes: u64) -> bool {
-        self.knows_the_root() && nodes >= if limits.playing { 50_000 } else { 2_000_000 }
+    pub fn is_node_cap_reached(&self, limits: &Limits, nodes: u64) -> bool {
+        self.is_in_tables() && nodes >= if limits.playing { 50_000 } else { 2_000_000 }
     }
 
     /// Replaces the search's estimate by the tables' result.
-    pub fn correct(&self, line: &mut Line) {
+    pub fn apply_tb_score(&self, line: &mut Line) {
         let Some(TbMove { result, .. }) = self.known(line.moves[0]) else { return };
         let for_the_winner = |found: Score| match found.plies_to_end() {
             _ if result.to_the_end => Score::win_in(result.plies as usize),

@@ -23,14 +23,14 @@ fn opening(variety: Variety, random: &mut impl Rng) -> Vec<Move> {
 fn it_is_large_and_its_file_is_small() {
     let (book, file) = (Book::built_in(), include_bytes!("../../src/book/built-in.book"));
     assert!(book.len() >= 20_000 && file.len() <= 1 << 20, "{} positions in {} bytes", book.len(), file.len());
-    assert!(Book::file_of(book.variant(), book.entries()).ends_with(&file[HEADER_BYTES..]));
+    assert!(Book::serialise(book.variant(), book.entries()).ends_with(&file[HEADER_BYTES..]));
 }
 
 #[test]
 fn its_scores_are_backed_up() {
     let book = Book::built_in();
     for (position, entry) in book.entries() {
-        for listed in entry.moves.iter().filter(|listed| book.goes_on_after(&position, listed.mv)) {
+        for listed in entry.moves.iter().filter(|listed| book.has_child(&position, listed.mv)) {
             let reply = book.entry(&position.play_unchecked(listed.mv)).unwrap().moves[0];
             assert_eq!(listed.score, -reply.score, "{position} {}", listed.mv);
         }

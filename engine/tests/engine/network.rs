@@ -63,7 +63,7 @@ fn scrambled_deep(width: usize, damping: i16) -> Weights {
         };
         (0..count).map(&mut next).collect()
     };
-    let values = deep::lengths(width).into_iter().zip(deep::SCALES);
+    let values = deep::lengths(width).into_iter().zip(deep::SCALES_AND_LIMITS);
     let values = values.flat_map(|(count, (_, limit))| fill(count, limit / damping)).collect();
     let steps: Vec<_> = (0..Residuals::COUNT).map(|row| if row % 27 == 0 { (row % 7) as u8 } else { 0 }).collect();
     let counts = fill(Residuals::rows_for(&steps) * width, 127 / damping).iter().map(|&count| count as i8).collect();

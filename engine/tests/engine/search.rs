@@ -168,7 +168,7 @@ fn absurd_settings_are_refused() {
 fn calibration_values_an_extra_man_above_the_networks_own_scale() {
     let (mut engine, man_up) = (engine(1), game("W:W31-50:B1-17,19,20", ""));
     let calibrated = engine.search_silently(&man_up, &Limits::to_depth(2)).score();
-    engine.drop_calibration();
+    engine.disable_calibration();
     let learned = engine.search_silently(&man_up, &Limits::to_depth(2)).score();
     assert!(learned > Score::DRAW + 50 && calibrated > learned + 10, "{learned} and {calibrated}");
 }

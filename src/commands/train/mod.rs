@@ -10,7 +10,7 @@ use anyhow::Context;
 use damier_board::Variant;
 use damier_engine::network::{BLOCK, Body, Network, Weights};
 use damier_trainer::data::Labelling;
-use damier_trainer::train::{self, Dataset, Progress, SlowGames, TrainConfig};
+use damier_trainer::train::{self, CalibrationSamples, Dataset, Progress, TrainConfig};
 
 use crate::flags::VariantFlag;
 use crate::paths::{self, PathArg};
@@ -88,8 +88,16 @@ impl TrainFlags {
             Body::Flat(flat) => flat.width.max(if variant == Variant::Normal { 2 * BLOCK } else { BLOCK }),
         });
         let Self { staged, deep, epochs, learning_rate, seed, .. } = *self;
-        let config =
-            TrainConfig { width, staged, deep, epochs, learning_rate, seed, from, slow_games: SlowGames::default() };
+        let config = TrainConfig {
+            width,
+            staged,
+            deep,
+            epochs,
+            learning_rate,
+            seed,
+            from,
+            slow_games: CalibrationSamples::default(),
+        };
         config.check()?;
         Ok(config)
     }
@@ -111,7 +119,7 @@ fn train_once(args: &Args) -> anyhow::Result<ExitCode> {
     args.training.width.map(Weights::check_width).transpose()?;
     args.training.threads.start()?;
     let data = Dataset::open(&args.data, args.training.labelling(), args.training.variant.variant)?;
-    let slow_games = SlowGames::load(args.calibrate_on.as_slice(), data.variant())?;
+    let slow_games = CalibrationSamples::load(args.calibrate_on.as_slice(), data.variant())?;
     let config = TrainConfig { slow_games, ..args.training.config(data.variant())? };
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(0, "steps"));
     train::run(&config, &data, out, &stop, &|progress| match progress {

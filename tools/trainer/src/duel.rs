@@ -40,11 +40,11 @@ pub(crate) fn run_jobs<Job, Worker>(
 ) -> Result<(), TrainerError> {
     let (jobs, failed) = (Mutex::new(jobs.fuse()), AtomicBool::new(false));
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !failed.load(Relaxed));
-    let serve = || {
+    let worker_loop = || {
         let mut worker = new_worker()?;
         std::iter::from_fn(next).try_for_each(|job| work(&mut worker, job))
     };
-    rayon::broadcast(|_| serve().inspect_err(|_| failed.store(true, Relaxed))).into_iter().collect()
+    rayon::broadcast(|_| worker_loop().inspect_err(|_| failed.store(true, Relaxed))).into_iter().collect()
 }
 
 /// Adjudication that ends a game as soon as its result is no longer in doubt.
@@ -56,12 +56,16 @@ pub(crate) static EARLY_ADJUDICATION: LazyLock<Conditions> = LazyLock::new(|| Co
     ..Conditions::default()
 });
 
-/// Plays one opening with both colours, and returns the first engine's points, from 0 to 4.
+/// Plays one opening with both colours, and returns the first engine's points, from 0 to 4: 2 for a win and 1 for a
+/// draw.
 pub(crate) fn play_pair(engines: &mut [Engine; 2], opening: Position, limits: &Limits) -> u32 {
-    Side::BOTH.into_iter().map(|first_plays| play_game(engines, first_plays, opening, limits).points(first_plays)).sum()
+    Side::BOTH
+        .into_iter()
+        .map(|first_engine_side| play_game(engines, first_engine_side, opening, limits).points(first_engine_side))
+        .sum()
 }
 
-fn play_game(engines: &mut [Engine; 2], first_plays: Side, opening: Position, limits: &Limits) -> Outcome {
+fn play_game(engines: &mut [Engine; 2], first_engine_side: Side, opening: Position, limits: &Limits) -> Outcome {
     engines.iter_mut().for_each(Engine::new_game);
     let tables = Arc::clone(engines[0].tables());
     let referee = Referee {
@@ -73,7 +77,7 @@ fn play_game(engines: &mut [Engine; 2], first_plays: Side, opening: Position, li
         if let Some(ruling) = referee.judge(&game, &scores.iter().copied()) {
             return ruling.outcome;
         }
-        let report = engines[usize::from(game.position().turn() != first_plays)].search_silently(&game, limits);
+        let report = engines[usize::from(game.position().turn() != first_engine_side)].search_silently(&game, limits);
         scores.push(Some(report.score().hundredths()));
         game.play(report.lines[0].moves[0]).expect("the search gives a legal move");
     }

@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 use crate::data::Labelling;
 use crate::duel::{EngineSetup, SprtMatch};
 use crate::error::InFile;
-use crate::train::{Dataset, SlowGames, TrainConfig};
+use crate::train::{CalibrationSamples, Dataset, TrainConfig};
 use crate::{TrainerError, selfplay, state, train};
 
 const FORMAT: Format = Format { name: "learning loop", magic: *b"DMR-LOOP", version: 1 };
-/// For every this many self-play games, one slow game is played with [`SLOWER_BY`] times the nodes. The calibration is
+/// The number of fast games for each slow game, which gets [`SLOWER_BY`] times the nodes. The calibration is
 /// fitted to the slow games.
 const GAMES_PER_SLOW_GAME: u64 = 100;
 const SLOWER_BY: u64 = 8;
@@ -37,7 +37,7 @@ pub struct TrainingLoop {
     /// How many of the latest generations' games a network learns from.
     pub window: u32,
     pub labelling: Labelling,
-    /// The training settings. Their `from` is ignored: each generation starts from the champion.
+    /// The training settings. The `from` field is ignored: each generation starts from the champion.
     pub training: TrainConfig,
     pub sprt: Sprt,
     pub test_pairs: u64,
@@ -95,7 +95,8 @@ impl TrainingLoop {
         loop {
             let (champion, best) = (self.file(saved.champion, "net"), self.best_network());
             let network = Network::load_for(&champion, self.start.variant())?;
-            // A copy keeps the file's checksum, by which other runs may have recorded `best.net`.
+            // The bytes are copied, since saving again could change the checksum by which other runs identify
+            // `best.net`.
             write_whole(&best, &std::fs::read(&champion).in_file(&champion)?).in_file(&best)?;
             if saved.completed >= last {
                 return Ok(());
@@ -152,7 +153,7 @@ impl TrainingLoop {
         let out = self.file(number, "net");
         if !out.exists() {
             let slow: Vec<_> = recent("slow").filter(|path| path.exists()).collect();
-            let slow_games = SlowGames::load(&slow, champion.variant())?;
+            let slow_games = CalibrationSamples::load(&slow, champion.variant())?;
             let mut config =
                 TrainConfig { seed, from: Arc::clone(&champion.network), slow_games, ..self.training.clone() };
             // A stored loop may have a champion that is wider than today's default, and a network cannot be narrowed.

@@ -47,7 +47,7 @@ pub struct Tuner {
 
 /// The contents of the state file: the pairs played so far, and the current value of each constant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Estimates {
+pub struct SpsaState {
     pub pairs: u64,
     pub values: BTreeMap<String, f64>,
     /// `None` is the normal game, for which the file has no such key.
@@ -55,7 +55,7 @@ pub struct Estimates {
     variant: Option<String>,
 }
 
-impl Estimates {
+impl SpsaState {
     pub fn of(&self, tunable: &Tunable) -> f64 {
         let value = self.values.get(tunable.name).copied().unwrap_or(tunable.default.into());
         value.clamp(tunable.min.into(), tunable.max.into())
@@ -78,7 +78,7 @@ impl Tuner {
         path: &Path,
         stop: &AtomicBool,
         report: &(dyn Fn(u64) + Sync),
-    ) -> Result<Estimates, TrainerError> {
+    ) -> Result<SpsaState, TrainerError> {
         const TYPICAL_NODES: u64 = 20_000;
         let tunables = self.tunables()?;
         let saved = self.resume(path)?;
@@ -109,21 +109,21 @@ impl Tuner {
         Ok(estimates)
     }
 
-    fn resume(&self, path: &Path) -> Result<Estimates, TrainerError> {
+    fn resume(&self, path: &Path) -> Result<SpsaState, TrainerError> {
         let wanted = self.setup.variant();
         let variant = (wanted != Variant::Normal).then(|| wanted.to_string());
-        let Some(saved) = state::load::<Estimates>(&FORMAT, path)? else {
-            return Ok(Estimates { variant, ..Estimates::default() });
+        let Some(saved) = state::load::<SpsaState>(&FORMAT, path)? else {
+            return Ok(SpsaState { variant, ..SpsaState::default() });
         };
         if saved.variant != variant {
             let found = saved.variant.as_deref().unwrap_or(Variant::Normal.name());
             return Err(TrainerError::file(path, format_args!("it is for {found} draughts, not {wanted}")));
         }
         let values = saved.values.iter().map(|(name, &value)| (current_name(name), value)).collect();
-        Ok(Estimates { values, ..saved })
+        Ok(SpsaState { values, ..saved })
     }
 
-    fn update(&self, estimates: &mut Estimates, tunables: &[Tunable], perturbations: &[f64], points: u32) {
+    fn update(&self, estimates: &mut SpsaState, tunables: &[Tunable], perturbations: &[f64], points: u32) {
         let lead = f64::from(points) - 2.0;
         let rate = self.rate / (1.0 + 3.0 * estimates.pairs as f64 / self.pairs as f64);
         for (tunable, perturbation) in tunables.iter().zip(perturbations) {
@@ -144,7 +144,7 @@ fn current_name(stored: &str) -> String {
 fn perturb(
     engines: &mut [Engine; 2],
     tunables: &[Tunable],
-    estimates: &Estimates,
+    estimates: &SpsaState,
     random: &mut impl Rng,
 ) -> Result<Vec<f64>, TuningError> {
     let mut perturb_one = |tunable: &Tunable| {

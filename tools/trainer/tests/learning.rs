@@ -13,7 +13,7 @@ use damier_trainer::TrainerError;
 use damier_trainer::data::{Appender, Batch, GameRecord, Labelling, Ply, Reader};
 use damier_trainer::duel::EngineSetup;
 use damier_trainer::selfplay::{self, SelfPlayConfig};
-use damier_trainer::train::{self, Dataset, Loss, Progress, SlowGames, TrainConfig};
+use damier_trainer::train::{self, CalibrationSamples, Dataset, Loss, Progress, TrainConfig};
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/format-1.games");
 
@@ -129,7 +129,7 @@ fn train_and_resume(deep: bool) {
         learning_rate: 0.004,
         seed: 1,
         from,
-        slow_games: SlowGames::default(),
+        slow_games: CalibrationSamples::default(),
     };
     let fit = |config: &TrainConfig, out: &str, stop_after: u32| {
         let (stop, losses) = (AtomicBool::new(false), std::cell::RefCell::new(Vec::<Loss>::new()));

@@ -57,9 +57,11 @@ impl HubEngine {
         if let more @ 1.. = left_out.try_iter().count() {
             faults.push(format!("{more} more table files are left out: see damier tb verify"));
         }
-        let wrong_files: Vec<_> = self.player.config().wrong_files(self.variant).collect();
-        faults.extend(wrong_files.iter().filter(|file| !self.reported_files.contains(file)).map(ToString::to_string));
-        self.reported_files = wrong_files;
+        let variant_mismatches: Vec<_> = self.player.config().variant_mismatches(self.variant).collect();
+        faults.extend(
+            variant_mismatches.iter().filter(|file| !self.reported_files.contains(file)).map(ToString::to_string),
+        );
+        self.reported_files = variant_mismatches;
         faults
     }
 

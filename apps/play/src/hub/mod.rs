@@ -1,6 +1,7 @@
 //! The engine's side of a Hub dialogue.
 //!
-//! One thread reads the client's lines into the [`Inbox`]. On the other a [`Session`] carries them out in order, searches included.
+//! One thread reads the client's lines into the [`Inbox`]. On the other a [`Session`] carries them out in order,
+//! searches included.
 
 mod engine;
 mod inbox;

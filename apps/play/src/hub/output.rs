@@ -7,7 +7,8 @@ use std::time::Duration;
 use damier_protocol::hub::{Dialect, Reply};
 use web_time::Instant;
 
-/// Writes whole lines for any thread. After a failure it writes no more, and keeps the error for [`check`](Self::check).
+/// Writes whole lines for any thread. After a failure it writes no more, and keeps the error for
+/// [`check`](Self::check).
 pub struct Output<W> {
     state: Mutex<State<W>>,
     dialect: Dialect,

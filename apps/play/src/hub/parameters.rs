@@ -41,7 +41,8 @@ struct Parameter {
 
 /// A parameter's type, with the function that sets it. One that fails changes nothing.
 enum Setter {
-    /// One of a list of names. The second function sets it, and returns the name as it is declared, or `None` if unknown.
+    /// One of a list of names. The second function sets it, and returns the name as it is declared, or `None` if
+    /// unknown.
     Choice(fn() -> Vec<&'static str>, fn(&mut HubEngine, &str) -> Option<&'static str>),
     Switch(fn(&mut HubEngine, bool)),
     Number(RangeInclusive<u32>, fn(&mut HubEngine, u32)),

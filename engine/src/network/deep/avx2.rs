@@ -25,8 +25,8 @@ pub(super) fn quads(weight: impl Fn(usize, usize) -> i16) -> Quads {
 }
 
 #[inline(always)]
-#[expect(unsafe_code, reason = "the compiler finds no multiplication of bytes: see the evaluation bench")]
-pub(super) fn activate_first(
+#[expect(unsafe_code, reason = "the compiler does not emit `maddubs` by itself: see the evaluation bench")]
+pub(super) fn propagate_first_layer(
     _: Avx2,
     sums: &Block,
     weights: &[i16; BLOCK],
@@ -48,9 +48,9 @@ pub(super) fn activate_first(
             bytes[lane] = _mm256_packus_epi16(inputs[2 * lane], inputs[2 * lane + 1]);
         }
         // `black_box` forces the bytes into memory, from where a broadcast costs only a load.
-        let eights: &[[i32; 2]; BLOCK / 8] = cast_ref(std::hint::black_box(&bytes));
+        let quad_pairs: &[[i32; 2]; BLOCK / 8] = cast_ref(std::hint::black_box(&bytes));
         let mut sums: [__m256i; 4] = cast(*second);
-        for (quads, rows) in eights.iter().zip(second_weights.by_quads.as_chunks::<2>().0) {
+        for (quads, rows) in quad_pairs.iter().zip(second_weights.by_quads.as_chunks::<2>().0) {
             let (quads, rows): (_, [[__m256i; 4]; 2]) =
                 ([_mm256_set1_epi32(quads[0]), _mm256_set1_epi32(quads[1])], cast(*rows));
             for lane in 0..4 {

@@ -76,7 +76,7 @@ impl Layers {
         let (mut second, mut total) = (self.second_biases[stack], 0);
         for (block, weights) in self.blocks.iter().zip(first_weights.as_chunks().0) {
             let sums = block.transformer.sums(position, &patterns, bucket);
-            total += i64::from(activate_first(cpu, &sums, weights, &block.second_weights[stack], &mut second));
+            total += i64::from(propagate_first_layer(cpu, &sums, weights, &block.second_weights[stack], &mut second));
         }
         total += i64::from(portable::activate_second(second, &rest.as_chunks().0[0]));
         ((total * i64::from(flat::INPUT_SCALE)) >> (2 * ONE.ilog2())) as i32
@@ -86,8 +86,8 @@ impl Layers {
 /// Activates one block of the first layer and adds its contribution to the second layer's sums. Returns the dot product
 /// of the activations with the output `weights`.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is only the portable level"))]
-fn activate_first(
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "`cpu` is used only on x86-64"))]
+fn propagate_first_layer(
     cpu: impl Cpu,
     sums: &Block,
     weights: &[i16; BLOCK],
@@ -96,7 +96,7 @@ fn activate_first(
 ) -> i32 {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = cpu.avx2() {
-        return super::avx2::activate_first(avx2, sums, weights, second_weights, second);
+        return super::avx2::propagate_first_layer(avx2, sums, weights, second_weights, second);
     }
-    portable::activate_first(sums, weights, second_weights, second)
+    portable::propagate_first_layer(sums, weights, second_weights, second)
 }

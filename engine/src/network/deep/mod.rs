@@ -34,7 +34,7 @@ const SECOND_WEIGHT_SCALE: i16 = 64;
 pub const MAX_WIDTH: usize = 512;
 
 /// For each matrix of [`split`], its quantisation scale and its largest allowed weight.
-pub const SCALES: [(i16, i16); 3] = [(ONE, 255), (ONE, 512), (SECOND_WEIGHT_SCALE, 127)];
+pub const SCALES_AND_LIMITS: [(i16, i16); 3] = [(ONE, 255), (ONE, 512), (SECOND_WEIGHT_SCALE, 127)];
 
 /// The number of weights in each matrix of [`split`].
 pub fn lengths(width: usize) -> [usize; 3] {
@@ -77,6 +77,9 @@ impl Deep {
         if width > MAX_WIDTH || values.len() != lengths(width).iter().sum() || !residuals.has_width(width) {
             return Err(NetworkError::Shape);
         }
-        split(values, width).into_iter().zip(SCALES).try_for_each(|(matrix, (_, limit))| check_range(matrix, limit))
+        split(values, width)
+            .into_iter()
+            .zip(SCALES_AND_LIMITS)
+            .try_for_each(|(matrix, (_, limit))| check_range(matrix, limit))
     }
 }

@@ -30,7 +30,7 @@ fn activate(sums: &mut [i16x8], weights: &[i16]) -> i32 {
 }
 
 #[inline(always)]
-pub(super) fn activate_first(
+pub(super) fn propagate_first_layer(
     sums: &Block,
     weights: &[i16; BLOCK],
     second_weights: &SecondWeights,

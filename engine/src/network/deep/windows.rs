@@ -12,12 +12,12 @@ const SQUARES: usize = 8;
 /// The number of patterns in a table. A pattern index is a number in base 3 with a digit for each square: 1 for an own
 /// man, 2 for an enemy man, and 0 for an empty square or a king.
 pub const PATTERNS: usize = 3usize.pow(SQUARES as u32);
-/// The number of simple features from which a table's patterns are summed: an own man on each square, an enemy man on
-/// each square, and a constant.
+/// The number of factor features of a table. A pattern's row is the sum of its factors' rows and its residual: an own
+/// man on each square, an enemy man on each square, and a constant.
 pub const INPUTS: usize = 2 * SQUARES + 1;
 /// The distance in a bitboard from one pair of rows to the next. A field of this many bits is also wide enough for any
 /// pattern index.
-const BAND: u32 = 13;
+const ROW_PAIR_BITS: u32 = 13;
 
 /// The pattern table of the first window in this position. Window `n` uses the table `n` places after it.
 #[inline(always)]
@@ -29,7 +29,8 @@ pub fn first_table(position: &Position) -> usize {
 /// corner, down each strip of four columns.
 #[inline(always)]
 pub fn pattern_indices(position: &Position) -> [u16; WINDOWS] {
-    const BANDS: u64 = 1 | 1 << BAND | 1 << (2 * BAND) | 1 << (3 * BAND) | 1 << (4 * BAND);
+    const BANDS: u64 =
+        1 | 1 << ROW_PAIR_BITS | 1 << (2 * ROW_PAIR_BITS) | 1 << (3 * ROW_PAIR_BITS) | 1 << (4 * ROW_PAIR_BITS);
     const SECOND_ROW: u32 = 6;
     const ROWS: u64 = BANDS | BANDS << SECOND_ROW;
     let (own, enemy) = (position.own() - position.kings(), position.enemy() - position.kings());
@@ -40,9 +41,9 @@ pub fn pattern_indices(position: &Position) -> [u16; WINDOWS] {
     for (strip, patterns) in patterns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
         let rows = digits(strip) + 3 * digits(strip + 1);
         let bands = (rows & (15 * BANDS)) + 9 * (rows >> SECOND_ROW & (15 * BANDS));
-        let windows = bands + 81 * (bands >> BAND);
+        let windows = bands + 81 * (bands >> ROW_PAIR_BITS);
         for (place, pattern) in (0..).zip(patterns) {
-            *pattern = (windows >> (place * BAND)) as u16 % (1 << BAND);
+            *pattern = (windows >> (place * ROW_PAIR_BITS)) as u16 % (1 << ROW_PAIR_BITS);
         }
     }
     patterns

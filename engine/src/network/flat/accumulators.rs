@@ -68,7 +68,7 @@ impl Accumulators {
     /// Updates an accumulator to this position and points `anchor` at it. Returns the dot product of its activations
     /// with `output_weights`.
     #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is only the portable level"))]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "`cpu` is used only on x86-64"))]
     pub fn propagate(
         &mut self,
         cpu: impl Cpu,
@@ -94,7 +94,7 @@ impl Accumulators {
     }
 }
 
-/// A position's pieces, as bitboards whose bits at a square give the kind of the piece there in slot order.
+/// A position's pieces, as bitboards. On an occupied square, `2 * black + odd` is the piece's kind in slot order.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pieces {
     occupied: u64,

@@ -17,18 +17,18 @@ const REGISTERS: usize = BLOCK / 16;
 type Lanes = [__m256i; REGISTERS];
 
 #[inline(always)]
-#[expect(unsafe_code, reason = "the compiler keeps the sums in memory: see the evaluation bench")]
+#[expect(unsafe_code, reason = "without intrinsics the compiler spills the sums to memory: see the evaluation bench")]
 pub(super) fn propagate(_: Avx2, blocks: &[BlockWeights], sums: &mut [[Block; 2]], update: Update) -> i32 {
     // SAFETY: these intrinsics touch no memory and need only AVX2, which the `Avx2` argument proves.
     let totals: [i32; 8] = unsafe {
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(INPUT_SCALE as i16));
         let mut totals = zero;
-        for (block, (transformer, output_weights)) in blocks.iter().zip(update.output_weights).enumerate() {
+        for (block, (block_weights, output_weights)) in blocks.iter().zip(update.output_weights).enumerate() {
             for perspective in 0..2 {
                 let mut sum: Lanes = cast(sums[update.from + block][perspective]);
                 for change in update.changes {
-                    let added: &Lanes = cast_ref(&transformer.inputs[slot_in_perspective(change[0], perspective)]);
-                    let removed: &Lanes = cast_ref(&transformer.inputs[slot_in_perspective(change[1], perspective)]);
+                    let added: &Lanes = cast_ref(&block_weights.inputs[slot_in_perspective(change[0], perspective)]);
+                    let removed: &Lanes = cast_ref(&block_weights.inputs[slot_in_perspective(change[1], perspective)]);
                     for lane in 0..REGISTERS {
                         sum[lane] = _mm256_sub_epi16(_mm256_add_epi16(sum[lane], added[lane]), removed[lane]);
                     }

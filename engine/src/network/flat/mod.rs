@@ -19,7 +19,7 @@ use super::{BLOCK, Block, NetworkError, check_range};
 
 /// The quantisation scale of the accumulators and their weights: the integer that stands for 1.0.
 pub const INPUT_SCALE: i32 = 255;
-/// The largest weight for which the sum of fifty pieces and a bias fits an accumulator's 16 bits.
+/// The limit on weights, which keeps the sum of fifty pieces and a bias within an accumulator's 16 bits.
 pub const MAX_INPUT_WEIGHT: i16 = 640;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,14 +16,14 @@ type Halves = [[i16x8; REGISTERS]; 2];
 pub(super) fn propagate(blocks: &[BlockWeights], sums: &mut [[Block; 2]], update: Update) -> i32 {
     let (zero, one) = (i16x8::splat(0), i16x8::splat(INPUT_SCALE as i16));
     let mut totals = i32x4::splat(0);
-    for (block, (transformer, output_weights)) in blocks.iter().zip(update.output_weights).enumerate() {
+    for (block, (block_weights, output_weights)) in blocks.iter().zip(update.output_weights).enumerate() {
         for perspective in 0..2 {
             let weights: &Halves = cast_ref(&output_weights[perspective ^ update.turn]);
             for half in 0..2 {
                 let mut sum = cast_ref::<_, Halves>(&sums[update.from + block][perspective])[half];
                 for change in update.changes {
-                    let added: &Halves = cast_ref(&transformer.inputs[slot_in_perspective(change[0], perspective)]);
-                    let removed: &Halves = cast_ref(&transformer.inputs[slot_in_perspective(change[1], perspective)]);
+                    let added: &Halves = cast_ref(&block_weights.inputs[slot_in_perspective(change[0], perspective)]);
+                    let removed: &Halves = cast_ref(&block_weights.inputs[slot_in_perspective(change[1], perspective)]);
                     for lane in 0..REGISTERS {
                         sum[lane] += added[half][lane] - removed[half][lane];
                     }

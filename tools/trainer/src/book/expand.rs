@@ -41,8 +41,7 @@ impl Workers {
     fn score_moves(&self, engine: &mut Engine, position: Position, signals: &Signals) -> Option<Vec<BookMove>> {
         engine.new_game();
         let (mut unscored, mut scored) = (position.legal_moves().to_vec(), Vec::new());
-        // One `MultiPV` search usually scores every move. In the endgame tables it leaves out the moves with a worse
-        // result, so those need another.
+        // One `MultiPV` search normally scores every move. Any that it leaves without a line get another search.
         while !unscored.is_empty() && !signals.is_stopped() {
             let (multi_pv, search_moves) = (unscored.len(), unscored.clone());
             let limits = Limits { soft_nodes: Some(self.nodes), multi_pv, search_moves, ..Limits::default() };

@@ -33,13 +33,13 @@ fn value(entries: &Entries, position: Position, values: &mut HashMap<Position, i
     }
     // The moves are taken out of the map, since holding its lock during the recursion could deadlock.
     let mut moves = std::mem::take(&mut entries.get_mut(&position)?.moves);
-    for listed in &mut moves {
-        if let Some(reply) = follow(&position, listed.mv).and_then(|next| value(entries, next, values)) {
+    for book_move in &mut moves {
+        if let Some(reply) = follow(&position, book_move.mv).and_then(|next| value(entries, next, values)) {
             let one_ply_further = if Score::new(reply.into()).is_decisive() { reply - reply.signum() } else { reply };
-            listed.score = one_ply_further.saturating_neg();
+            book_move.score = one_ply_further.saturating_neg();
         }
     }
-    let best = moves.iter().map(|listed| listed.score).max();
+    let best = moves.iter().map(|book_move| book_move.score).max();
     entries.get_mut(&position)?.moves = moves;
     values.insert(position, best?);
     best
@@ -61,9 +61,9 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<L
             leaves.push((position, ply));
             continue;
         };
-        for listed in &entry.moves {
-            if let Some(next) = follow(&position, listed.mv) {
-                let cost = cost + PLY_COST + move_cost(&entry, listed, ply);
+        for book_move in &entry.moves {
+            if let Some(next) = follow(&position, book_move.mv) {
+                let cost = cost + PLY_COST + move_cost(&entry, book_move, ply);
                 queue.push(Reverse((cost, ply.saturating_add(1), next.key().bits(), reached.len())));
                 reached.push(next);
             }
@@ -74,10 +74,10 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<L
 
 /// How far a move's score is below the best one. It counts as 0 for a move that will be played anyway: one from the
 /// seed games, or one that the engine may pick at random with its default [`Variety`].
-fn move_cost(entry: &Entry, listed: &BookMove, ply: u8) -> u32 {
-    let loss = entry.moves.iter().map(|best| best.score).max().map_or(0, |best| best.abs_diff(listed.score));
+fn move_cost(entry: &Entry, book_move: &BookMove, ply: u8) -> u32 {
+    let loss = entry.moves.iter().map(|best| best.score).max().map_or(0, |best| best.abs_diff(book_move.score));
     let variety = Variety::default();
-    let is_played = listed.games.total() > 0 || ply < variety.plies && loss <= variety.margin.into();
+    let is_played = book_move.games.total() > 0 || ply < variety.plies && loss <= variety.margin.into();
     if is_played { 0 } else { loss.into() }
 }
 
@@ -87,7 +87,7 @@ pub fn shorten_plies(entries: &Entries, root: Position) {
     while let Some((position, ply)) = queue.pop_front() {
         if let Some(mut entry) = entries.get_mut(&position).filter(|_| visited.insert(position)) {
             entry.ply = entry.ply.min(ply);
-            let children = entry.moves.iter().filter_map(|listed| follow(&position, listed.mv));
+            let children = entry.moves.iter().filter_map(|book_move| follow(&position, book_move.mv));
             queue.extend(children.map(|next| (next, ply.saturating_add(1))));
         }
     }
@@ -107,8 +107,8 @@ mod tests {
     /// Moves that are not named lose a man.
     fn entry(moves: &str, scores: &[(&str, i16)]) -> (Position, Entry) {
         let score = |mv: Move| scores.iter().find(|(text, _)| *text == mv.to_string()).map_or(-100, |named| named.1);
-        let listed = |&mv| BookMove { mv, score: score(mv), games: GameCounts::default() };
-        (after(moves), Entry { ply: 99, moves: after(moves).legal_moves().iter().map(listed).collect() })
+        let book_move = |&mv| BookMove { mv, score: score(mv), games: GameCounts::default() };
+        (after(moves), Entry { ply: 99, moves: after(moves).legal_moves().iter().map(book_move).collect() })
     }
 
     #[test]
@@ -121,7 +121,7 @@ mod tests {
         let (position, refutation) = entry("32-28 19-23", &[("28x19x23", -50)]);
         entries.insert(position, refutation);
         back_up(&entries);
-        assert!(entries.get(&Position::START).unwrap().moves.iter().any(|listed| listed.score == -50));
+        assert!(entries.get(&Position::START).unwrap().moves.iter().any(|book_move| book_move.score == -50));
         assert_eq!(cheapest_leaves(&entries, Position::START, 2), [(after("33-28"), 1), (after("31-27"), 1)]);
     }
 }

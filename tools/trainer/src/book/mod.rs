@@ -25,7 +25,7 @@ type Leaf = (Position, u8);
 #[derive(Clone)]
 pub struct BookConfig {
     pub root: Position,
-    /// The number of positions that the book is to reach.
+    /// The target size of the book, in positions.
     pub positions: usize,
     /// The soft node limit of each position's search: no iteration begins after this many.
     pub nodes: u64,
@@ -49,7 +49,7 @@ impl Builder {
     pub fn new(config: BookConfig, book: &Book, seeds: SeedGames) -> Result<Self, EngineError> {
         let entries: Entries = book.entries().collect();
         if seeds.games() > 0 {
-            entries.alter_all(|position, entry| seeds.counted(position, entry));
+            entries.alter_all(|position, entry| seeds.with_game_counts(position, entry));
         }
         let mut unexpanded_seeds = seeds.least_played_first();
         unexpanded_seeds.retain(|(position, _)| !entries.contains_key(position));
@@ -70,7 +70,7 @@ impl Builder {
             batch = graph::cheapest_leaves(&self.entries, self.config.root, size);
         }
         self.workers.expand(&batch, signals, &|position, entry| {
-            self.entries.insert(position, self.seeds.counted(&position, entry));
+            self.entries.insert(position, self.seeds.with_game_counts(&position, entry));
             expanded();
         });
         graph::back_up(&self.entries);
@@ -80,6 +80,6 @@ impl Builder {
     /// The bytes of the book's file, with the positions expanded so far.
     pub fn file(&self) -> Vec<u8> {
         graph::shorten_plies(&self.entries, self.config.root);
-        Book::file_of(self.config.root.variant(), self.entries.iter().map(|item| (*item.key(), item.value().clone())))
+        Book::serialise(self.config.root.variant(), self.entries.iter().map(|item| (*item.key(), item.value().clone())))
     }
 }

@@ -52,10 +52,10 @@ impl SeedGames {
     }
 
     /// Replaces the win, draw and loss counts of an entry's moves by those of the seed games.
-    pub(super) fn counted(&self, position: &Position, mut entry: Entry) -> Entry {
+    pub(super) fn with_game_counts(&self, position: &Position, mut entry: Entry) -> Entry {
         let played = self.positions.get(position);
-        for listed in &mut entry.moves {
-            listed.games = played.and_then(|played| played.moves.get(&listed.mv)).copied().unwrap_or_default();
+        for book_move in &mut entry.moves {
+            book_move.games = played.and_then(|played| played.moves.get(&book_move.mv)).copied().unwrap_or_default();
         }
         entry
     }

@@ -95,6 +95,7 @@ fn branch(engine: &mut Engine, game: &Game, nodes: u64, random: &mut impl Rng) -
     let visited = engine.sample_tree(&Game::new(*root), &Limits::to_nodes(TREE_NODES));
     let mut leaves = visited.into_iter().rev().filter(|leaf| leaf != root && leaf.has_move() && !leaf.has_capture());
     let leaf = leaves.find(|leaf| engine.evaluate(leaf).hundredths().abs() <= MAX_BRANCH_SCORE)?;
+    // `with_variant` clears any king streak, which the file cannot store for a start position.
     let mut playout = Playout::new(Game::new(leaf.with_variant(leaf.variant())), &LATE_ADJUDICATION);
     while playout.outcome().is_none() {
         let mut turn = playout.next_turn(engine, nodes);
@@ -147,8 +148,8 @@ impl Playout {
     }
 }
 
-/// The index of either side's last searched move, if `score`, that of the position after `turns`, shows it to be a
-/// blunder. A random move is meant to be bad, so neither it nor any move before it is taken back.
+/// Checks each side's last searched move against `score`, the current position's score. Returns the index of the later
+/// one that is a blunder. A random move is meant to be bad, so neither it nor any move before it is taken back.
 fn find_blunder(turns: &[Turn], score: Score) -> Option<usize> {
     let share = |score: Score| expected_share(score, SCORE_PER_LOGIT as u16);
     let blunder_of = |plies_ago: usize, score_now: Score| {
@@ -184,7 +185,8 @@ fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Ply {
     Ply { mv, score, at_random: false }
 }
 
-/// A random move other than the planned one that offers no capture. If there is none, the planned move stays.
+/// A random move that is not the planned one and gives the opponent no capture. If there is none, the planned move
+/// stays.
 fn random_move(game: &Game, planned: Ply, random: &mut impl Rng) -> Ply {
     let mut moves = game.position().legal_moves();
     moves.retain(|mv| mv != planned.mv && !game.position().play_unchecked(mv).has_capture());

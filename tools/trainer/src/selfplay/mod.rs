@@ -29,8 +29,8 @@ pub struct SelfPlayConfig {
     pub seed: u64,
     /// The soft node limit of a move: no iteration begins after this many.
     pub nodes: u64,
-    /// The number of attempts in each game at a short side line from a position inside a search tree. Such a line's
-    /// positions train as well as a whole game's, and cost less.
+    /// The number of attempts in each game at a short side line from a position inside a search tree. Its positions are
+    /// as useful for training as a whole game's, and cost less.
     pub branches: u8,
     /// Which of the batches this process plays.
     pub shard: Shard,
@@ -108,7 +108,7 @@ pub fn run(
     };
     let new_engine = || {
         let mut engine = config.setup.engine(config.nodes)?;
-        engine.drop_calibration();
+        engine.disable_calibration();
         Ok(engine)
     };
     run_jobs(due.take_while(|_| !stop.load(Relaxed)), new_engine, play_batch)?;

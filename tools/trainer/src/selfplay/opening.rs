@@ -15,6 +15,7 @@ pub(super) fn random_start(variant: Variant, random: &mut impl Rng) -> Position 
     // Short openings are rare here: there are so few that a long run would repeat each many times, and the network
     // would overfit to their games.
     let plies = if random.random_ratio(1, 50) { random.random_range(2..9) } else { random.random_range(9..=18) };
+    // The last call clears any king streak.
     (0..plies).fold(start, |position, _| random_step(&position, random)).with_variant(variant)
 }
 
@@ -36,7 +37,7 @@ pub(super) fn random_ending(variant: Variant, random: &mut impl Rng) -> Position
     }
 }
 
-/// Plays a random move, and draws once more if it offers a capture, since most such moves just lose a man.
+/// Plays a random move, and picks again, once, if it offers a capture, since most such moves just lose a man.
 fn random_step(position: &Position, random: &mut impl Rng) -> Position {
     let moves = position.legal_moves();
     let mut draw = || moves.choose(random).map_or(*position, |&mv| position.play_unchecked(mv));

@@ -10,25 +10,25 @@ use damier_system::cpu::Portable;
 use crate::TrainerError;
 use crate::data::{Labelling, Reader, Sample};
 
-/// Labels that are close to the games' results, since the scores of nearby positions would only repeat the opinion of
-/// the network that played.
+/// A TD lambda near 1 brings the labels close to the games' results, since the scores of nearby positions would only
+/// repeat the opinion of the network that played.
 const LABELLING: Labelling = Labelling { lookahead: 0.97, result_weight: 0.0 };
 /// The fit has only three parameters, so it needs no more samples than this.
 const MAX_SAMPLES: usize = 200_000;
 
 /// The labelled positions that a calibration is fitted to: the first [`MAX_SAMPLES`] or so of some self-play files.
 #[derive(Clone, Default)]
-pub struct SlowGames(Vec<Sample>);
+pub struct CalibrationSamples(Vec<Sample>);
 
-/// A calibration under trial, with a scale for all scores in percent. The search is indifferent to that scale, so it is
-/// fitted too and then discarded.
+/// A calibration under trial, with a scale for all scores in percent. The scale does not affect play. It is fitted so
+/// that it does not distort the other two, and then discarded.
 #[derive(Clone, Copy, PartialEq)]
 struct Candidate {
     calibration: Calibration,
     percent: i32,
 }
 
-impl SlowGames {
+impl CalibrationSamples {
     pub fn load(paths: &[impl AsRef<Path>], variant: Variant) -> Result<Self, TrainerError> {
         let mut samples = Vec::new();
         for path in paths {
@@ -111,7 +111,7 @@ mod tests {
             turn: position.turn(),
             target: expected_share(wanted.apply(&position, evaluator.evaluate(Portable, &position)), 50),
         };
-        let games = SlowGames(positions.step_by(3).map(sample).collect());
+        let games = CalibrationSamples(positions.step_by(3).map(sample).collect());
         let found = games.calibrate(&network);
         assert!((found.per_man - 20).abs() <= 2 && (found.per_piece - 9).abs() <= 2, "{found:?}");
     }

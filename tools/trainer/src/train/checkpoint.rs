@@ -17,13 +17,14 @@ use crate::error::InFile;
 use crate::{TrainerError, state};
 
 const FORMAT: Format = Format { name: "training checkpoint", magic: *b"DMR-CKPT", version: 1 };
-/// Stands for the normal game's material-only network in fingerprints: the checksum of its file in format 1.
+/// The format-1 checksum of the normal game's material-only network. Fingerprints use it, so that stored checkpoints
+/// still match.
 const MATERIAL: FileChecksum = FileChecksum { crc: 778_112_822, length: 63_012 };
 
 /// The kind and width of a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
-    /// Otherwise it is flat and staged.
+    /// If false, the model is flat, with layer stacks.
     pub is_deep: bool,
     pub width: usize,
 }
@@ -43,8 +44,9 @@ fn fingerprint(config: &TrainConfig, data: &Dataset, start: FileChecksum) -> u32
     hasher.finalize()
 }
 
-/// The shape of the model, if `found` is the fingerprint of this same command under an earlier built-in network.
-fn former_shape(config: &TrainConfig, data: &Dataset, found: u32) -> Option<Shape> {
+/// If the checkpoint with the fingerprint `found` has the same settings and data, but began from an earlier release's
+/// built-in network, returns its model's shape.
+fn find_former_shape(config: &TrainConfig, data: &Dataset, found: u32) -> Option<Shape> {
     let is_from_built_in = Arc::ptr_eq(&config.from, &Network::built_in());
     FORMER_BUILT_INS.into_iter().filter(|_| is_from_built_in).find_map(|(file, shape)| {
         let width = config.width.max(shape.width);
@@ -58,7 +60,7 @@ pub(super) struct Checkpoint {
     fingerprint: u32,
     floats: Option<Vec<f32>>,
     /// The shape of the stored model, if the run began from an earlier release's built-in network.
-    pub former: Option<Shape>,
+    pub former_shape: Option<Shape>,
 }
 
 /// Everything that a run needs to continue.
@@ -74,14 +76,15 @@ impl Checkpoint {
         let start = if *config.from.weights() == Weights::material() { MATERIAL } else { config.from.checksum() };
         let own = fingerprint(config, data, start);
         let Some(contents) = state::read(&FORMAT, &path)? else {
-            return Ok(Self { path, fingerprint: own, floats: None, former: None });
+            return Ok(Self { path, fingerprint: own, floats: None, former_shape: None });
         };
         let words = contents.as_chunks().0;
         let found = words.first().copied().map(u32::from_le_bytes);
-        let former = found.and_then(|found| former_shape(config, data, found));
-        let fingerprint = found.filter(|&found| found == own || former.is_some()).ok_or_else(|| mismatch(&path))?;
+        let former_shape = found.and_then(|found| find_former_shape(config, data, found));
+        let fingerprint =
+            found.filter(|&found| found == own || former_shape.is_some()).ok_or_else(|| mismatch(&path))?;
         let floats = Some(words[1..].iter().copied().map(f32::from_le_bytes).collect());
-        Ok(Self { path, fingerprint, floats, former })
+        Ok(Self { path, fingerprint, floats, former_shape })
     }
 
     /// The stored state, loaded into `model`. Without a stored state, the run starts from `model` as it is.
@@ -122,7 +125,7 @@ fn mismatch(path: &Path) -> TrainerError {
 mod tests {
     use super::*;
     use crate::data::Labelling;
-    use crate::train::SlowGames;
+    use crate::train::CalibrationSamples;
     use crate::train::flat::FlatModel;
 
     #[test]
@@ -137,18 +140,18 @@ mod tests {
             learning_rate: 0.004,
             seed,
             from: Network::built_in(),
-            slow_games: SlowGames::default(),
+            slow_games: CalibrationSamples::default(),
         };
         let dir = tempfile::tempdir().unwrap();
         let (path, losses) = (dir.path().join("checkpoint"), vec![Loss { training: 0.5, validation: 0.25 }]);
         for (file, shape) in FORMER_BUILT_INS {
             let (fingerprint, model) =
                 (fingerprint(&config(shape.width, 1), &data, file), FlatModel::zeros(128, false));
-            let begun = Checkpoint { path: path.clone(), fingerprint, floats: None, former: None };
+            let begun = Checkpoint { path: path.clone(), fingerprint, floats: None, former_shape: None };
             begun.save(&State { optimiser: AdamW::new(&model), model: model.clone(), losses: losses.clone() }).unwrap();
             for _ in 0..2 {
                 let mut checkpoint = Checkpoint::open(path.clone(), &config(128, 1), &data).unwrap();
-                assert_eq!(checkpoint.former, Some(shape));
+                assert_eq!(checkpoint.former_shape, Some(shape));
                 let state = checkpoint.resume(model.clone()).unwrap();
                 assert_eq!(state.losses, losses);
                 checkpoint.save(&state).unwrap();

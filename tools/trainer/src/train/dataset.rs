@@ -14,14 +14,14 @@ use crate::TrainerError;
 use crate::data::{Batch, Labelling, Reader, Sample};
 
 /// One game in this many is held out for validation. Positions of one game are so alike that a split by position would
-/// leak training data into it.
+/// leak training data into the validation set.
 const HOLD_OUT: usize = 50;
 /// The number of positions that are shuffled together: those of some 15,000 games from all over the files.
 const SHUFFLE_BUFFER: usize = 1 << 20;
-/// The most validation positions. More would not make the validation loss noticeably more precise.
+/// The maximum number of validation positions. More would not make the validation loss noticeably more precise.
 const MAX_VALIDATION: usize = 1 << 18;
 
-/// The fewest training positions: two of a flat model's runs, since shuffling always drops one.
+/// The minimum number of training positions: two of a flat model's sequences, since shuffling always drops one.
 const MIN_POSITIONS: usize = 16;
 
 /// Where a batch of games is stored.
@@ -45,7 +45,7 @@ pub struct Dataset {
 
 impl Dataset {
     /// Indexes the files in one pass. They must all be of one variant, and of `variant` if that is given. A batch that
-    /// occurs twice, as when shards are given both joined and apart, counts once.
+    /// occurs twice, as when both a merged file and its shards are given, counts once.
     pub fn open(
         paths: &[impl AsRef<Path>],
         labelling: Labelling,
@@ -132,8 +132,8 @@ pub(super) struct Entropy {
     pub count: usize,
     // The sum is taken in chunks. That order must stay, since the rounded mean goes into the fingerprints of stored
     // checkpoints.
-    whole_parts: f64,
-    last_part: f64,
+    full_chunks_sum: f64,
+    last_chunk_sum: f64,
 }
 
 impl Entropy {
@@ -142,15 +142,15 @@ impl Entropy {
     pub fn extend(&mut self, samples: &[Sample]) {
         let entropy_term = |share: f32| if share > 0.0 { -share * share.ln() } else { 0.0 };
         for sample in samples {
-            self.last_part += f64::from(entropy_term(sample.target) + entropy_term(1.0 - sample.target));
+            self.last_chunk_sum += f64::from(entropy_term(sample.target) + entropy_term(1.0 - sample.target));
             self.count += 1;
             if self.count.is_multiple_of(Self::CHUNK) {
-                self.whole_parts += std::mem::take(&mut self.last_part);
+                self.full_chunks_sum += std::mem::take(&mut self.last_chunk_sum);
             }
         }
     }
 
     pub fn mean(&self) -> f64 {
-        (self.whole_parts + self.last_part) / self.count as f64
+        (self.full_chunks_sum + self.last_chunk_sum) / self.count as f64
     }
 }

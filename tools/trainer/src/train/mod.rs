@@ -19,7 +19,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::calibration::SlowGames;
+pub use self::calibration::CalibrationSamples;
 use self::checkpoint::{Checkpoint, Shape};
 pub use self::dataset::Dataset;
 use self::dataset::Entropy;
@@ -54,7 +54,7 @@ pub struct TrainConfig {
     pub from: Arc<Network>,
     /// The games to which the calibration is fitted after training.
     #[serde(skip)]
-    pub slow_games: SlowGames,
+    pub slow_games: CalibrationSamples,
 }
 
 impl TrainConfig {
@@ -99,11 +99,13 @@ pub fn run(
     let mut checkpoint = Checkpoint::open(with_suffix(out, ".checkpoint"), config, data)?;
     let (Weights { body, head, .. }, width) = (config.from.weights(), config.width);
     let (job, random) = (Job { config, data, out, stop, report }, &mut seeded_rng(config.seed, 0));
-    let (body, head) = match (checkpoint.former, body) {
-        (Some(Shape { is_deep: true, width }), _) => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
+    let (body, head) = match (checkpoint.former_shape, body) {
+        (Some(Shape { is_deep: true, width }), _) => {
+            job.fit(DeepModel::random_init(width, head, random), &mut checkpoint)
+        }
         (Some(Shape { width, .. }), _) => job.fit(FlatModel::zeros(width, true), &mut checkpoint),
         (_, Body::Deep(source)) => job.fit(DeepModel::starting_from(source, head, width, random), &mut checkpoint),
-        (_, Body::Flat(_)) if config.deep => job.fit(DeepModel::fresh(width, head, random), &mut checkpoint),
+        (_, Body::Flat(_)) if config.deep => job.fit(DeepModel::random_init(width, head, random), &mut checkpoint),
         (_, Body::Flat(source)) => {
             job.fit(FlatModel::starting_from(source, head, width, config.staged, random), &mut checkpoint)
         }
@@ -133,29 +135,29 @@ impl Job<'_> {
         held_out_entropy.extend(&data.validation);
         for epoch in state.losses.len() as u32..config.epochs {
             let mut random = seeded_rng(config.seed, 1 + u64::from(epoch));
-            let (mut done, mut total_loss, mut learned) = (steps_per_epoch as u64 * u64::from(epoch), 0.0, 0);
+            let (mut done, mut total_loss, mut positions_seen) = (steps_per_epoch as u64 * u64::from(epoch), 0.0, 0);
             let groups = data.shuffle_groups(&mut random);
             for (number, group) in groups.iter().enumerate() {
                 data.read(group, &mut samples)?;
-                let runs = shuffled_runs(&samples, M::RUN_LENGTH, &mut random);
-                let own_steps = (steps_per_epoch + number) / groups.len();
-                for runs in runs.chunks(runs.len().div_ceil(own_steps).max(1)) {
+                let sequences = shuffled_sequences(&samples, M::SEQUENCE_LENGTH, &mut random);
+                let group_steps = (steps_per_epoch + number) / groups.len();
+                for sequences in sequences.chunks(sequences.len().div_ceil(group_steps).max(1)) {
                     if stop.load(Relaxed) {
                         return Err(TrainerError::Interrupted);
                     }
-                    total_loss += parallel_pass(&state.model, &mut workers, runs, true);
-                    (done, learned) = (done + 1, learned + M::RUN_LENGTH * runs.len());
+                    total_loss += parallel_pass(&state.model, &mut workers, sequences, true);
+                    (done, positions_seen) = (done + 1, positions_seen + M::SEQUENCE_LENGTH * sequences.len());
                     let rate = config.learning_rate * rate_schedule(done, steps);
                     state.optimiser.step(&mut state.model, &mut workers, rate, done);
-                    let shares = runs.chunks(runs.len().div_ceil(workers.len())).len();
-                    workers[..shares].iter().for_each(|worker| state.model.learn_sparse(worker, rate));
+                    let active_workers = sequences.chunks(sequences.len().div_ceil(workers.len())).len();
+                    workers[..active_workers].iter().for_each(|worker| state.model.update_sparse(worker, rate));
                     report(Progress::Step { done, steps });
                 }
             }
-            let held_out: Vec<_> = data.validation.chunks(M::RUN_LENGTH).collect();
+            let held_out: Vec<_> = data.validation.chunks(M::SEQUENCE_LENGTH).collect();
             let validation = parallel_pass(&state.model, &mut workers, &held_out, false);
             let loss = Loss {
-                training: (total_loss / learned as f64 - data.training.mean()) as f32,
+                training: (total_loss / positions_seen as f64 - data.training.mean()) as f32,
                 validation: (validation / data.validation.len() as f64 - held_out_entropy.mean()) as f32,
             };
             state.losses.push(loss);
@@ -182,17 +184,17 @@ fn rate_schedule(step: u64, steps: u64) -> f32 {
 
 /// Cuts the samples into runs of `run` consecutive positions, and shuffles the runs. A random offset moves the cuts in
 /// each epoch.
-fn shuffled_runs<'a>(samples: &'a [Sample], run: usize, random: &mut impl Rng) -> Vec<&'a [Sample]> {
+fn shuffled_sequences<'a>(samples: &'a [Sample], run: usize, random: &mut impl Rng) -> Vec<&'a [Sample]> {
     let (skipped, count) = (random.random_range(0..run as u32) as usize, (samples.len() / run).saturating_sub(1));
-    let mut runs: Vec<_> = samples[skipped.min(samples.len())..].chunks(run).take(count).collect();
-    runs.shuffle(random);
-    runs
+    let mut sequences: Vec<_> = samples[skipped.min(samples.len())..].chunks(run).take(count).collect();
+    sequences.shuffle(random);
+    sequences
 }
 
 /// Divides the runs among the workers, and returns their summed loss.
-fn parallel_pass<M: Model>(model: &M, workers: &mut [M::Worker], runs: &[&[Sample]], with_gradient: bool) -> f64 {
-    let shares = runs.par_chunks(runs.len().div_ceil(workers.len()));
-    workers.par_iter_mut().zip(shares).map(|(worker, share)| model.pass(worker, share, with_gradient)).sum()
+fn parallel_pass<M: Model>(model: &M, workers: &mut [M::Worker], sequences: &[&[Sample]], with_gradient: bool) -> f64 {
+    let active_workers = sequences.par_chunks(sequences.len().div_ceil(workers.len()));
+    workers.par_iter_mut().zip(active_workers).map(|(worker, share)| model.pass(worker, share, with_gradient)).sum()
 }
 
 #[cfg(test)]

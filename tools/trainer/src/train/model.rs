@@ -1,5 +1,5 @@
-//! A model is a network in floating point, as it is trained. This is the interface of the flat and the deep one, and
-//! the code for the head that they share.
+//! A model is a network in floating point, as it is trained. This file has the trait that the flat and deep models
+//! implement, and their shared code for the output layer.
 
 use damier_engine::network::inputs::{DIRECT_INPUTS, OUTPUT_BUCKETS};
 use damier_engine::network::{Body, Head, LOGIT_SCALE, MAX_OUTPUT_WEIGHT, OUTPUT_SCALE};
@@ -12,7 +12,7 @@ pub(super) trait Model: Sync {
     type Worker: AsMut<[f32]> + Send;
     /// The number of consecutive positions of a game that stay together when the data is shuffled. They are called a
     /// run.
-    const RUN_LENGTH: usize;
+    const SEQUENCE_LENGTH: usize;
     /// The size of a mini-batch.
     const POSITIONS_PER_STEP: usize;
 
@@ -24,13 +24,13 @@ pub(super) trait Model: Sync {
     fn worker(&self) -> Self::Worker;
     /// The forward pass, which returns the runs' summed cross-entropy. With `with_gradient`, a backward pass also adds
     /// their gradient to the worker's.
-    fn pass(&self, worker: &mut Self::Worker, runs: &[&[Sample]], with_gradient: bool) -> f64;
+    fn pass(&self, worker: &mut Self::Worker, sequences: &[&[Sample]], with_gradient: bool) -> f64;
     fn clip_body(&mut self);
     fn quantised_body(&self) -> Body;
 
     /// The factor on the learning rate for the [`CHUNK`](super::optimiser::CHUNK) of parameters that begins at this
     /// index.
-    fn rate_factor(&self, _value: usize) -> f32 {
+    fn rate_factor(&self, _index: usize) -> f32 {
         1.0
     }
 
@@ -45,7 +45,7 @@ pub(super) trait Model: Sync {
     }
 
     /// Updates the sparse parameters from the worker's last pass.
-    fn learn_sparse(&mut self, _worker: &Self::Worker, _rate: f32) {}
+    fn update_sparse(&mut self, _worker: &Self::Worker, _rate: f32) {}
 
     /// The index of the head's first parameter.
     fn head_start(&self) -> usize {
@@ -98,7 +98,7 @@ pub(super) fn copy_rows(to: &mut [f32], width: usize, from: &[f32], source_width
 
 /// Clips to 0..=1. Each comparison compiles to one instruction, whereas `clamp` would also have to handle NaN.
 #[inline(always)]
-pub(super) fn clipped(sum: f32) -> f32 {
+pub(super) fn clipped_relu(sum: f32) -> f32 {
     let positive = if sum > 0.0 { sum } else { 0.0 };
     if positive < 1.0 { positive } else { 1.0 }
 }
@@ -106,7 +106,7 @@ pub(super) fn clipped(sum: f32) -> f32 {
 /// The cross-entropy, and its derivative with respect to the logit. Only -|logit| is exponentiated, which cannot
 /// overflow.
 #[inline(always)]
-pub(super) fn loss_and_error(logit: f32, target: f32) -> (f32, f32) {
+pub(super) fn loss_and_gradient(logit: f32, target: f32) -> (f32, f32) {
     let odds = (-logit.abs()).exp();
     let share = (if logit > 0.0 { 1.0 } else { odds }) / (1.0 + odds);
     ((1.0 + odds).ln() + logit.max(0.0) - target * logit, share - target)

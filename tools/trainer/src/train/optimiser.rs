@@ -27,7 +27,7 @@ impl AdamW {
     /// Updates the model from the sum of the workers' gradients, and resets those to zero. `step` counts from 1.
     pub fn step<M: Model>(&mut self, model: &mut M, workers: &mut [M::Worker], rate: f32, step: u64) {
         let bias_correction = (1.0 - BETA_2.powf(step as f32)).sqrt() / (1.0 - BETA_1.powf(step as f32));
-        let rate_factors: Vec<_> = (0..self.mean.len()).step_by(CHUNK).map(|value| model.rate_factor(value)).collect();
+        let rate_factors: Vec<_> = (0..self.mean.len()).step_by(CHUNK).map(|index| model.rate_factor(index)).collect();
         let mut gradients: Vec<_> = workers.iter_mut().map(|worker| worker.as_mut().chunks_mut(CHUNK)).collect();
         let moments = self.mean.chunks_mut(CHUNK).zip(self.square.chunks_mut(CHUNK));
         let chunks = model.values_mut().chunks_mut(CHUNK).zip(moments).map(|(weights, (means, squares))| {
@@ -55,14 +55,14 @@ impl Chunk<'_> {
     fn step(mut self, rate: f32, bias_correction: f32) {
         let Some((gradient, others)) = self.gradients.split_first_mut() else { return };
         for other in others {
-            gradient.iter_mut().zip(other.iter_mut()).for_each(|(sum, chunk)| *sum += std::mem::take(chunk));
+            gradient.iter_mut().zip(other.iter_mut()).for_each(|(sum, value)| *sum += std::mem::take(value));
         }
         let moments = self.means.iter_mut().zip(self.squares);
-        for ((weight, slope), (mean, square)) in self.weights.iter_mut().zip(gradient.iter_mut()).zip(moments) {
+        for ((weight, gradient_sum), (mean, square)) in self.weights.iter_mut().zip(gradient.iter_mut()).zip(moments) {
             // The tiny addend keeps an unused weight's moments from decaying into subnormal floats, which are slow.
-            let slope = std::mem::take(slope) + 1e-15;
-            *mean += (1.0 - BETA_1) * (slope - *mean);
-            *square += (1.0 - BETA_2) * (slope * slope - *square);
+            let gradient_sum = std::mem::take(gradient_sum) + 1e-15;
+            *mean += (1.0 - BETA_1) * (gradient_sum - *mean);
+            *square += (1.0 - BETA_2) * (gradient_sum * gradient_sum - *square);
             *weight -= rate * (bias_correction * *mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
         }
     }

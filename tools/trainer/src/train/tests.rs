@@ -27,10 +27,10 @@ fn flat_model() -> FlatModel {
 
 /// A deep model with residuals, whose `AdaGrad` sums are so large that they are quantised in the finest steps.
 fn deep_model() -> DeepModel {
-    let mut model = DeepModel::fresh(256, &Weights::material().head, &mut seeded_rng(1, 1));
+    let mut model = DeepModel::random_init(256, &Weights::material().head, &mut seeded_rng(1, 1));
     let mut worker = model.worker();
     model.pass(&mut worker, &[&samples().repeat(50)], true);
-    model.learn_sparse(&worker, 0.001);
+    model.update_sparse(&worker, 0.001);
     model.sparse_values_mut()[Residuals::COUNT * 256..].iter_mut().for_each(|squared_sum| *squared_sum *= 1e6);
     model
 }
@@ -75,7 +75,8 @@ fn check_scores(model: &impl Model, weights: Weights, tolerance: f64) {
 #[test]
 fn the_engine_evaluates_what_was_trained() {
     check_scores(&flat_model(), weights_of(&flat_model()), 3.0);
-    // Residuals are rounded towards 0, and these few all have the same effect, so their errors add up.
+    // Residuals are rounded towards 0, and this test's few residuals all push the score the same way, so their errors
+    // add up.
     check_scores(&deep_model(), weights_of(&deep_model()), 10.0);
 }
 

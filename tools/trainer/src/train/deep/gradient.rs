@@ -6,10 +6,10 @@ use damier_engine::network::inputs::{self, DIRECT_INPUTS, FIRST_STACK_WITH_KINGS
 use damier_system::cpu::Cpu;
 
 use super::DeepModel;
-use super::rows::Rows;
-use super::sparse::{Term, add_row_gradients, add_rows, dot, factor_gradient, for_each_positive};
+use super::rows::PatternRows;
+use super::sparse::{SparseEntry, add_row_gradients, add_rows, dot, factor_gradient, for_each_positive};
 use crate::data::Sample;
-use crate::train::model::{Model, clipped, loss_and_error};
+use crate::train::model::{Model, clipped_relu, loss_and_gradient};
 
 struct BucketedSample {
     position: Position,
@@ -20,12 +20,12 @@ struct BucketedSample {
 pub(in crate::train) struct Worker {
     /// The gradient, summed over the positions since the optimiser's last step.
     gradient: Vec<f32>,
-    pub(super) rows: Rows,
+    pub(super) rows: PatternRows,
     // The fields below are what the forward pass stores about one position for the backward pass.
     /// The feature transformer's rows other than the patterns': the bias, and any piece-square features.
-    pieces: Vec<Term>,
+    pieces: Vec<SparseEntry>,
     /// The second layer's inputs: the first layer's nonzero activations, and last the bias.
-    active: Vec<Term>,
+    active: Vec<SparseEntry>,
     /// The clipped sums of both layers. `activations` holds their squares.
     sums: Vec<f32>,
     activations: Vec<f32>,
@@ -45,7 +45,7 @@ impl Worker {
         let units = vec![0.0; model.units()];
         Self {
             gradient: vec![0.0; model.values.len()],
-            rows: Rows::default(),
+            rows: PatternRows::default(),
             pieces: Vec::new(),
             active: Vec::new(),
             sums: units.clone(),
@@ -55,11 +55,11 @@ impl Worker {
         }
     }
 
-    pub fn pass(&mut self, cpu: impl Cpu, model: &DeepModel, runs: &[&[Sample]], with_gradient: bool) -> f64 {
+    pub fn pass(&mut self, cpu: impl Cpu, model: &DeepModel, sequences: &[&[Sample]], with_gradient: bool) -> f64 {
         // Samples are sorted by output bucket: one bucket's weights and gradient fit the fastest CPU cache, and those
         // of all buckets do not.
         let mut by_bucket = [const { Vec::new() }; OUTPUT_BUCKETS];
-        for sample in runs.concat() {
+        for sample in sequences.concat() {
             let position = sample.position();
             let bucket = inputs::output_bucket(position.own(), position.enemy(), position.kings());
             by_bucket[bucket].push(BucketedSample { position, bucket, target: sample.target });
@@ -71,7 +71,7 @@ impl Worker {
                 let mut total = 0.0;
                 for (number, sample) in by_bucket.iter().flatten().enumerate() {
                     let windows = self.rows.terms(number);
-                    let (loss, error) = loss_and_error(self.forward(model, sample, &windows), sample.target);
+                    let (loss, error) = loss_and_gradient(self.forward(model, sample, &windows), sample.target);
                     total += f64::from(loss);
                     if with_gradient {
                         self.backward(model, sample.bucket, &windows, error);
@@ -91,14 +91,16 @@ impl Worker {
         &mut self,
         model: &DeepModel,
         BucketedSample { position, bucket, .. }: &BucketedSample,
-        windows: &[Term],
+        windows: &[SparseEntry],
     ) -> f32 {
         let (width, units, stack) = (model.width, model.units(), inputs::layer_stack(*bucket, true));
         let [.., pieces, second] = split(&model.values, width);
         self.pieces.clear();
-        self.pieces.push(Term::unit(*bucket));
+        self.pieces.push(SparseEntry::one_hot(*bucket));
         if stack >= FIRST_STACK_WITH_KINGS {
-            inputs::for_each_feature(position, |feature| self.pieces.push(Term::unit(piece_row(stack, feature))));
+            inputs::for_each_feature(position, |feature| {
+                self.pieces.push(SparseEntry::one_hot(piece_row(stack, feature)));
+            });
         }
         self.sums.fill(0.0);
         add_rows::<64>(&mut self.sums[..width], &self.rows.values, windows);
@@ -110,9 +112,9 @@ impl Worker {
         for_each_positive(
             &self.activations[..width],
             #[inline(always)]
-            |unit, factor| self.active.push(Term { row: (first_row + unit) as u32, factor }),
+            |unit, factor| self.active.push(SparseEntry { row: (first_row + unit) as u32, factor }),
         );
-        self.active.push(Term::unit(first_row + width));
+        self.active.push(SparseEntry::one_hot(first_row + width));
         add_rows::<SECOND_WIDTH>(&mut self.sums[width..], second, &self.active);
         activate(&mut self.sums[width..], &mut self.activations[width..]);
 
@@ -123,7 +125,7 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn backward(&mut self, model: &DeepModel, bucket: usize, windows: &[Term], error: f32) {
+    fn backward(&mut self, model: &DeepModel, bucket: usize, windows: &[SparseEntry], error: f32) {
         let (width, units) = (model.width, model.units());
         let (body_gradient, head_gradient) = self.gradient.split_at_mut(model.head_start());
         let ([.., piece_gradient, second_gradient], (output_gradient, direct_gradient)) =
@@ -155,7 +157,7 @@ impl Worker {
 #[inline(always)]
 fn activate(sums: &mut [f32], activations: &mut [f32]) {
     for (sum, activation) in sums.iter_mut().zip(activations) {
-        *sum = clipped(*sum);
+        *sum = clipped_relu(*sum);
         *activation = *sum * *sum;
     }
 }

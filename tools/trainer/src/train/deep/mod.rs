@@ -5,7 +5,7 @@ mod residuals;
 mod rows;
 mod sparse;
 
-use damier_engine::network::deep::{Deep, ONE, SCALES, SECOND_WIDTH, lengths, split, split_mut};
+use damier_engine::network::deep::{Deep, ONE, SCALES_AND_LIMITS, SECOND_WIDTH, lengths, split, split_mut};
 use damier_engine::network::inputs::{DIRECT_INPUTS, OUTPUT_BUCKETS};
 use damier_engine::network::{Body, Head, OUTPUT_SCALE};
 use damier_system::cpu::{Cpu, InstructionSet};
@@ -14,13 +14,13 @@ use rand::Rng;
 
 use self::gradient::Worker;
 use self::residuals::ResidualModel;
-use self::rows::Rows;
+use self::rows::PatternRows;
 use super::model::{Model, clip, copy_direct, copy_rows, floats, quantised};
 use crate::data::Sample;
 
 /// A factor on the learning rate, so that the same `--learning-rate` suits both flat and deep networks.
 const RATE_FACTOR: f32 = 6.0;
-/// The weights of a man in a window learn more slowly, since each man is in up to four windows.
+/// The factor features get a quarter of the learning rate, since each man is in up to four windows.
 const INPUT_RATE_FACTOR: f32 = RATE_FACTOR / 4.0;
 const RESIDUAL_RATE_FACTOR: f32 = 10.0;
 
@@ -33,7 +33,7 @@ pub(super) struct DeepModel {
 impl DeepModel {
     /// A model with random weights, except for the direct weights, which are those of `head`. All layer stacks begin
     /// with the same weights, so that their gradients pull the shared feature transformer the same way.
-    pub fn fresh(width: usize, head: &Head, random: &mut impl Rng) -> Self {
+    pub fn random_init(width: usize, head: &Head, random: &mut impl Rng) -> Self {
         let length = lengths(width).iter().sum::<usize>() + OUTPUT_BUCKETS * (width + SECOND_WIDTH + DIRECT_INPUTS);
         let mut model = Self { width, values: vec![0.0; length], residuals: ResidualModel::zeros(width) };
         let mut noise = |count: usize, size: f32| (0..count).map(|_| random.random_range(-size..size)).collect();
@@ -54,10 +54,11 @@ impl DeepModel {
     /// outgoing weights.
     pub fn starting_from(source: &Deep, head: &Head, width: usize, random: &mut impl Rng) -> Self {
         let residuals = ResidualModel::copy_of(&source.residuals, source.width, width);
-        let mut model = Self { residuals, ..Self::fresh(width, head, random) };
-        let from = |matrix: usize| floats(split(&source.values, source.width)[matrix], SCALES[matrix].0.into());
-        // Copies rows that end in one value for each second-layer unit, and inserts zeros before those for the new
-        // first-layer units.
+        let mut model = Self { residuals, ..Self::random_init(width, head, random) };
+        let from =
+            |matrix: usize| floats(split(&source.values, source.width)[matrix], SCALES_AND_LIMITS[matrix].0.into());
+        // Each chunk has `per_unit` values for each first-layer unit, and then `SECOND_WIDTH` more. Copies both parts,
+        // with zeros between them for the new units.
         let widen = |to: &mut [f32], from: &[f32], per_unit: usize| {
             let (wide, narrow) = (width * per_unit, source.width * per_unit);
             for (to, from) in to.chunks_mut(wide + SECOND_WIDTH).zip(from.chunks(narrow + SECOND_WIDTH)) {
@@ -80,7 +81,7 @@ impl DeepModel {
 
 impl Model for DeepModel {
     type Worker = Worker;
-    const RUN_LENGTH: usize = 1;
+    const SEQUENCE_LENGTH: usize = 1;
     const POSITIONS_PER_STEP: usize = 16_384;
 
     fn values(&self) -> &[f32] {
@@ -99,12 +100,12 @@ impl Model for DeepModel {
         Worker::new(self)
     }
 
-    fn pass(&self, worker: &mut Worker, runs: &[&[Sample]], with_gradient: bool) -> f64 {
-        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, runs, with_gradient))
+    fn pass(&self, worker: &mut Worker, sequences: &[&[Sample]], with_gradient: bool) -> f64 {
+        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, sequences, with_gradient))
     }
 
-    fn rate_factor(&self, value: usize) -> f32 {
-        if value < lengths(self.width)[0] { INPUT_RATE_FACTOR } else { RATE_FACTOR }
+    fn rate_factor(&self, index: usize) -> f32 {
+        if index < lengths(self.width)[0] { INPUT_RATE_FACTOR } else { RATE_FACTOR }
     }
 
     fn sparse_values(&self) -> &[f32] {
@@ -115,8 +116,8 @@ impl Model for DeepModel {
         &mut self.residuals.values
     }
 
-    fn learn_sparse(&mut self, worker: &Worker, rate: f32) {
-        let Rows { patterns, gradient, .. } = &worker.rows;
+    fn update_sparse(&mut self, worker: &Worker, rate: f32) {
+        let PatternRows { patterns, gradient, .. } = &worker.rows;
         with_cpu!(InstructionSet::best(), |cpu| cpu.run(
             #[inline(always)]
             || for (place, gradient) in gradient.chunks(self.width).enumerate() {
@@ -127,13 +128,13 @@ impl Model for DeepModel {
     }
 
     fn clip_body(&mut self) {
-        for (matrix, (scale, limit)) in split_mut(&mut self.values, self.width).into_iter().zip(SCALES) {
+        for (matrix, (scale, limit)) in split_mut(&mut self.values, self.width).into_iter().zip(SCALES_AND_LIMITS) {
             clip(matrix, limit, scale.into());
         }
     }
 
     fn quantised_body(&self) -> Body {
-        let matrices = split(&self.values, self.width).into_iter().zip(SCALES);
+        let matrices = split(&self.values, self.width).into_iter().zip(SCALES_AND_LIMITS);
         let values: Vec<_> = matrices.flat_map(|(matrix, (scale, _))| quantised(matrix, scale.into())).collect();
         let kept = floats(split(&values, self.width)[0], ONE.into());
         let rounding_errors: Vec<_> = self.values.iter().zip(kept).map(|(exact, kept)| exact - kept).collect();

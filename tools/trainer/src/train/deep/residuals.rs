@@ -6,13 +6,13 @@ use damier_engine::network::deep::{ONE, Residuals};
 use damier_system::memory::prefetch;
 
 /// Added to each pattern's sum of squared gradients, to keep its first updates small.
-const INITIAL_SQUARED_SUM: f32 = 0.05;
-/// A residual's quantisation step is `COARSENESS / squared_sum.powf(POWER)`. Frequent patterns get finer steps, which
-/// spends the file's bits where they lower the loss most.
+const INITIAL_SUM_OF_SQUARES: f32 = 0.05;
+/// A residual's quantisation step is `COARSENESS / sum_of_squares.powf(STEP_EXPONENT)`. Frequent patterns get finer
+/// steps, which spends the file's bits where they lower the loss most.
 const COARSENESS: f32 = 0.03;
-const POWER: f32 = 0.4;
-/// The budget for the compressed residuals, for each unit of width. It keeps the download for a browser small however
-/// long the training.
+const STEP_EXPONENT: f32 = 0.4;
+/// The budget for the compressed residuals, for each unit of width. It keeps the browser's download small. Quantisation
+/// stops trying to meet it at ten times `COARSENESS`.
 const BITS_PER_UNIT: f64 = 70_000.0;
 /// The number of floats in a cache line.
 const FLOATS_PER_LINE: usize = 16;
@@ -33,13 +33,13 @@ impl ResidualModel {
     /// training does not undo what is well learned.
     pub fn copy_of(source: &Residuals, source_width: usize, width: usize) -> Self {
         let mut model = Self::zeros(width);
-        let (rows, squared_sum) = model.values.split_at_mut(Residuals::COUNT * width);
-        for ((row, squared_sum), (step, counts)) in
-            rows.chunks_mut(width).zip(squared_sum).zip(source.iter(source_width))
+        let (rows, sum_of_squares) = model.values.split_at_mut(Residuals::COUNT * width);
+        for ((row, sum_of_squares), (step, counts)) in
+            rows.chunks_mut(width).zip(sum_of_squares).zip(source.iter(source_width))
         {
             let step = f32::from(step) / f32::from(ONE);
             row.iter_mut().zip(counts).for_each(|(weight, &count)| *weight = step * f32::from(count));
-            *squared_sum = if step > 0.0 { (COARSENESS / step).powf(1.0 / POWER) } else { 0.0 };
+            *sum_of_squares = if step > 0.0 { (COARSENESS / step).powf(1.0 / STEP_EXPONENT) } else { 0.0 };
         }
         model
     }
@@ -58,16 +58,16 @@ impl ResidualModel {
 
     #[inline(always)]
     pub fn learn(&mut self, number: usize, gradient: &[f32], rate: f32) {
-        let squared_sum = &mut self.values[Residuals::COUNT * self.width + number];
-        *squared_sum += super::sparse::dot(gradient, gradient) / self.width as f32;
-        let rate = rate / (*squared_sum + INITIAL_SQUARED_SUM).sqrt();
+        let sum_of_squares = &mut self.values[Residuals::COUNT * self.width + number];
+        *sum_of_squares += super::sparse::dot(gradient, gradient) / self.width as f32;
+        let rate = rate / (*sum_of_squares + INITIAL_SUM_OF_SQUARES).sqrt();
         for (weight, slope) in self.values[number * self.width..].iter_mut().zip(gradient) {
             *weight -= rate * slope;
         }
     }
 
-    /// Quantises the residuals, ever more coarsely until they fit the budget. They also absorb `rounding_errors`, which
-    /// is what quantisation took from the weights of the windows' inputs.
+    /// Quantises the residuals, ever more coarsely until they fit the budget. They also absorb `rounding_errors`, the
+    /// quantisation errors of the factor features' weights.
     pub fn quantised(&self, rounding_errors: &[f32]) -> Residuals {
         let (mut coarseness, budget) = (COARSENESS, BITS_PER_UNIT * self.width as f64);
         loop {
@@ -83,12 +83,12 @@ impl ResidualModel {
         /// Less than a half, which rounds a little towards 0, since smaller counts compress better.
         const ROUNDING: f32 = 0.42;
         let mut residuals = Residuals { steps: Vec::new(), counts: Vec::new() };
-        for (number, squared_sum) in self.values[Residuals::COUNT * self.width..].iter().enumerate() {
+        for (number, sum_of_squares) in self.values[Residuals::COUNT * self.width..].iter().enumerate() {
             let mut row = self.row(number).to_vec();
             for input in windows::inputs(number / PATTERNS, number % PATTERNS) {
                 row.iter_mut().zip(&rounding_errors[input * self.width..]).for_each(|(weight, error)| *weight += error);
             }
-            let step = ((f32::from(ONE) * coarseness / squared_sum.powf(POWER)).round() as u8).max(1);
+            let step = ((f32::from(ONE) * coarseness / sum_of_squares.powf(STEP_EXPONENT)).round() as u8).max(1);
             let count = |weight: &f32| (weight * f32::from(ONE) / f32::from(step) + ROUNDING.copysign(*weight)) as i8;
             let is_needed = row.iter().any(|weight| count(weight) != 0);
             residuals.steps.push(if is_needed { step } else { 0 });
@@ -120,9 +120,9 @@ mod tests {
     #[test]
     fn residuals_get_coarser_until_they_fit() {
         let (mut model, mut random) = (ResidualModel::zeros(1), crate::selfplay::seeded_rng(1, 1));
-        let (rows, squared_sum) = model.values.split_at_mut(Residuals::COUNT);
+        let (rows, sum_of_squares) = model.values.split_at_mut(Residuals::COUNT);
         rows.fill_with(|| random.random_range(-0.2f32..0.2) * random.random::<f32>().powi(2));
-        squared_sum.fill(1.0);
+        sum_of_squares.fill(1.0);
         let rounding_errors = vec![0.0; windows::TABLES * windows::INPUTS];
         assert!(entropy_bits(&model.quantised_with(COARSENESS, &rounding_errors).counts) > BITS_PER_UNIT);
         assert!((0.6..=1.0).contains(&(entropy_bits(&model.quantised(&rounding_errors).counts) / BITS_PER_UNIT)));

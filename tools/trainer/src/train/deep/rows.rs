@@ -1,5 +1,5 @@
-//! The weight rows of the patterns that occur in a mini-batch. Most patterns occur many times, so each row is summed
-//! from its inputs and its residual once, before the positions, and its gradient is propagated back once, after them.
+//! The weight rows of the patterns that occur in one worker's share of a mini-batch. Most patterns occur many times, so
+//! each row is built once before the forward passes, and its gradient is propagated once after the backward passes.
 
 use arrayvec::ArrayVec;
 use damier_board::Position;
@@ -7,12 +7,12 @@ use damier_engine::network::deep::windows::{self, INPUTS, PATTERNS, TABLES, WIND
 use damier_engine::network::deep::{split, split_mut};
 
 use super::DeepModel;
-use super::sparse::{Term, add_row_gradients, add_rows};
+use super::sparse::{SparseEntry, add_row_gradients, add_rows};
 
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct PatternRows {
     /// For each position and window, the index of its pattern's row in `values`.
-    places: Vec<[u32; WINDOWS]>,
+    row_indices: Vec<[u32; WINDOWS]>,
     /// For each row, the number of its pattern among those of all tables.
     pub patterns: Vec<usize>,
     pub values: Vec<f32>,
@@ -21,11 +21,11 @@ pub(super) struct Rows {
 }
 
 #[inline(always)]
-fn inputs(pattern: usize) -> ArrayVec<Term, INPUTS> {
-    windows::inputs(pattern / PATTERNS, pattern % PATTERNS).into_iter().map(Term::unit).collect()
+fn inputs(pattern: usize) -> ArrayVec<SparseEntry, INPUTS> {
+    windows::inputs(pattern / PATTERNS, pattern % PATTERNS).into_iter().map(SparseEntry::one_hot).collect()
 }
 
-impl Rows {
+impl PatternRows {
     #[inline(always)]
     pub fn forward<'a>(&mut self, model: &DeepModel, positions: impl Iterator<Item = &'a Position>) {
         self.list(positions);
@@ -46,11 +46,11 @@ impl Rows {
     fn list<'a>(&mut self, positions: impl Iterator<Item = &'a Position>) {
         const NONE: u32 = u32::MAX;
         let mut place_of = vec![NONE; TABLES * PATTERNS];
-        self.places.clear();
+        self.row_indices.clear();
         self.patterns.clear();
         for position in positions {
-            let mut places = windows::pattern_indices(position).map(u32::from);
-            for (table, place) in (windows::first_table(position)..).zip(&mut places) {
+            let mut row_indices = windows::pattern_indices(position).map(u32::from);
+            for (table, place) in (windows::first_table(position)..).zip(&mut row_indices) {
                 let pattern = table * PATTERNS + *place as usize;
                 if place_of[pattern] == NONE {
                     place_of[pattern] = self.patterns.len() as u32;
@@ -58,14 +58,14 @@ impl Rows {
                 }
                 *place = place_of[pattern];
             }
-            self.places.push(places);
+            self.row_indices.push(row_indices);
         }
     }
 
-    /// The pattern rows of the mini-batch's position with this index.
+    /// The pattern rows of the position with this index in the worker's share.
     #[inline(always)]
-    pub fn terms(&self, position: usize) -> [Term; WINDOWS] {
-        self.places[position].map(|row| Term::unit(row as usize))
+    pub fn terms(&self, position: usize) -> [SparseEntry; WINDOWS] {
+        self.row_indices[position].map(|row| SparseEntry::one_hot(row as usize))
     }
 
     /// Propagates the rows' gradient back to the weights of the windows' inputs.

@@ -5,14 +5,14 @@ use wide::{CmpGt, f32x8};
 
 /// An entry of a sparse vector: the row of the matrix that it multiplies, and its value.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Term {
+pub(super) struct SparseEntry {
     pub row: u32,
     pub factor: f32,
 }
 
-impl Term {
+impl SparseEntry {
     #[inline(always)]
-    pub fn unit(row: usize) -> Self {
+    pub fn one_hot(row: usize) -> Self {
         Self { row: row as u32, factor: 1.0 }
     }
 }
@@ -20,7 +20,7 @@ impl Term {
 /// Adds each term's row of `matrix`, times its factor, to `sums`. It works on `LANES` columns at a time, which should
 /// be as many as fit in registers.
 #[inline(always)]
-pub(super) fn add_rows<const LANES: usize>(sums: &mut [f32], matrix: &[f32], terms: &[Term]) {
+pub(super) fn add_rows<const LANES: usize>(sums: &mut [f32], matrix: &[f32], terms: &[SparseEntry]) {
     let (sums, matrix) = (sums.as_chunks_mut::<LANES>().0, matrix.as_chunks::<LANES>().0);
     let blocks = sums.len();
     for (block, sums) in sums.iter_mut().enumerate() {
@@ -53,13 +53,13 @@ pub(super) fn for_each_positive(values: &[f32], mut visit: impl FnMut(usize, f32
 
 /// The backward pass of [`add_rows`] for the matrix: adds the gradient of each term's row to `gradient`.
 #[inline(always)]
-pub(super) fn add_row_gradients<const LANES: usize>(gradient: &mut [f32], delta: &[f32], terms: &[Term]) {
+pub(super) fn add_row_gradients<const LANES: usize>(gradient: &mut [f32], delta: &[f32], terms: &[SparseEntry]) {
     let (gradient, delta) = (gradient.as_chunks_mut::<LANES>().0, delta.as_chunks::<LANES>().0);
-    for (block, &own) in delta.iter().enumerate() {
+    for (block, &block_delta) in delta.iter().enumerate() {
         for term in terms {
             let row = &mut gradient[term.row as usize * delta.len() + block];
             for lane in 0..LANES {
-                row[lane] += term.factor * own[lane];
+                row[lane] += term.factor * block_delta[lane];
             }
         }
     }
@@ -67,7 +67,7 @@ pub(super) fn add_row_gradients<const LANES: usize>(gradient: &mut [f32], delta:
 
 /// The backward pass of [`add_rows`] for the vector: the derivative of the loss with respect to a term's factor.
 #[inline(always)]
-pub(super) fn factor_gradient(matrix: &[f32], delta: &[f32], term: Term) -> f32 {
+pub(super) fn factor_gradient(matrix: &[f32], delta: &[f32], term: SparseEntry) -> f32 {
     dot(delta, &matrix[term.row as usize * delta.len()..][..delta.len()])
 }
 

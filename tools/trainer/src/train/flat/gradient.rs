@@ -1,8 +1,8 @@
 //! A flat network's loss and its gradient.
 //!
 //! Positions come in runs from one game. Within a run the accumulators are updated incrementally, as in the search, and
-//! the gradient is propagated back through the same updates. That touches a quarter of the rows that separate positions
-//! would. When the layer stack changes, the accumulators are refreshed from the empty board.
+//! the gradient is propagated back through the same updates. That touches a quarter as many weight rows as a refresh
+//! for each position. When the layer stack changes, the accumulators are refreshed from the empty board.
 
 use damier_board::{Bitboard, Side};
 use damier_engine::network::inputs::{self, DIRECT_INPUTS};
@@ -10,7 +10,7 @@ use damier_system::cpu::Cpu;
 
 use super::{BIAS_ROW, FlatModel, ROWS_PER_STACK};
 use crate::data::Sample;
-use crate::train::model::{Model, clipped, loss_and_error};
+use crate::train::model::{Model, clipped_relu, loss_and_gradient};
 
 /// The number of floats that fill eight AVX2 registers. Every width is a multiple of it.
 const LANES: usize = 64;
@@ -30,7 +30,7 @@ struct Trace {
     /// White's accumulator, then Black's.
     sums: Vec<Lanes>,
     /// Whether the changes start from the empty board, rather than from the previous position.
-    is_fresh: bool,
+    is_refresh: bool,
     bucket: usize,
     turn: usize,
     direct: [f32; DIRECT_INPUTS],
@@ -56,21 +56,21 @@ impl AsMut<[f32]> for Worker {
 impl Worker {
     pub fn new(model: &FlatModel) -> Self {
         let sums = vec![[0.0; LANES]; 2 * model.width / LANES];
-        let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; FlatModel::RUN_LENGTH + 1];
+        let traces = vec![Trace { sums: sums.clone(), ..Trace::default() }; FlatModel::SEQUENCE_LENGTH + 1];
         Self { gradient: FlatModel::zeros(model.width, model.staged), traces, delta: sums }
     }
 
-    pub fn pass(&mut self, cpu: impl Cpu, model: &FlatModel, runs: &[&[Sample]], with_gradient: bool) -> f64 {
+    pub fn pass(&mut self, cpu: impl Cpu, model: &FlatModel, sequences: &[&[Sample]], with_gradient: bool) -> f64 {
         // Runs are sorted by layer stack: one stack's weights and gradient fit the CPU cache, and those of all stacks
         // do not.
-        let mut runs = runs.to_vec();
-        runs.sort_by_cached_key(|run| inputs::layer_stack(bucket_of(&run[run.len() / 2]), model.staged));
+        let mut sequences = sequences.to_vec();
+        sequences.sort_by_cached_key(|run| inputs::layer_stack(bucket_of(&run[run.len() / 2]), model.staged));
         cpu.run(
             #[inline(always)]
             || {
                 let mut loss = 0.0;
-                for (place, run) in runs.iter().enumerate() {
-                    runs.get(place + 1).into_iter().copied().flatten().for_each(damier_system::memory::prefetch);
+                for (place, run) in sequences.iter().enumerate() {
+                    sequences.get(place + 1).into_iter().copied().flatten().for_each(damier_system::memory::prefetch);
                     loss += f64::from(self.forward(model, run));
                     if with_gradient {
                         self.backward(model, run.len());
@@ -90,7 +90,7 @@ impl Worker {
         for (place, sample) in run.iter().enumerate() {
             let (earlier, [trace, ..]) = self.traces.split_at_mut(place + 1) else { break };
             trace.describe(sample, model.staged, &mut last);
-            let before = &earlier[if trace.is_fresh { 0 } else { place }];
+            let before = &earlier[if trace.is_refresh { 0 } else { place }];
             let mut totals = [0.0; 8];
             for perspective in 0..2 {
                 for block in 0..blocks {
@@ -100,7 +100,7 @@ impl Worker {
                     }
                     let weights = &output_weights[trace.output_row(perspective) * blocks + block];
                     for lane in 0..LANES {
-                        let active = clipped(sum[lane]);
+                        let active = clipped_relu(sum[lane]);
                         totals[lane % 8] += active * active * weights[lane];
                     }
                     trace.sums[perspective * blocks + block] = sum;
@@ -108,8 +108,9 @@ impl Worker {
             }
             let direct =
                 direct[trace.bucket * DIRECT_INPUTS..].iter().zip(trace.direct).map(|(weight, input)| weight * input);
-            let (own_loss, error) = loss_and_error(totals.iter().sum::<f32>() + direct.sum::<f32>(), sample.target);
-            (loss, trace.error) = (loss + own_loss, error);
+            let (sample_loss, error) =
+                loss_and_gradient(totals.iter().sum::<f32>() + direct.sum::<f32>(), sample.target);
+            (loss, trace.error) = (loss + sample_loss, error);
         }
         loss
     }
@@ -141,7 +142,7 @@ impl Worker {
                     }
                 }
             }
-            if trace.is_fresh {
+            if trace.is_refresh {
                 self.delta.fill([0.0; LANES]);
             }
         }
@@ -171,9 +172,9 @@ impl Trace {
         let rows = |rows: [usize; 2]| rows.map(|row| stack * ROWS_PER_STACK + row);
         let now = [white - kings, white & kings, black - kings, black & kings];
         let before = last.replace((stack, now)).filter(|last| last.0 == stack).map(|last| last.1);
-        self.is_fresh = before.is_none();
+        self.is_refresh = before.is_none();
         self.changes.clear();
-        if self.is_fresh {
+        if self.is_refresh {
             self.changes.push(Change { rows: rows([BIAS_ROW; 2]), sign: 1.0 });
         }
         for (kind, (now, before)) in now.into_iter().zip(before.unwrap_or_default()).enumerate() {
@@ -205,7 +206,7 @@ fn add_scaled(to: &mut Lanes, from: &Lanes, factor: f32) {
 #[inline(always)]
 fn backward_block(error: f32, sums: &Lanes, weights: &Lanes, weight_gradient: &mut Lanes, mut delta: Lanes) -> Lanes {
     for lane in 0..LANES {
-        let active = clipped(sums[lane]);
+        let active = clipped_relu(sums[lane]);
         weight_gradient[lane] += error * active * active;
         delta[lane] += 2.0 * error * weights[lane] * if active < 1.0 { active } else { 0.0 };
     }

@@ -86,7 +86,7 @@ impl FlatModel {
 
 impl Model for FlatModel {
     type Worker = Worker;
-    const RUN_LENGTH: usize = 8;
+    const SEQUENCE_LENGTH: usize = 8;
     const POSITIONS_PER_STEP: usize = 8192;
 
     fn values(&self) -> &[f32] {
@@ -105,8 +105,8 @@ impl Model for FlatModel {
         Worker::new(self)
     }
 
-    fn pass(&self, worker: &mut Worker, runs: &[&[Sample]], with_gradient: bool) -> f64 {
-        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, runs, with_gradient))
+    fn pass(&self, worker: &mut Worker, sequences: &[&[Sample]], with_gradient: bool) -> f64 {
+        with_cpu!(InstructionSet::best(), |cpu| worker.pass(cpu, self, sequences, with_gradient))
     }
 
     fn clip_body(&mut self) {
