@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn windows_paths_keep_their_backslashes() {
-        assert_eq!(texts(r#""C:\Program MatchFiles\Scan\scan.exe" hub"#), [r"C:\Program Files\Scan\scan.exe", "hub"]);
+        assert_eq!(texts(r#""C:\Program Files\Scan\scan.exe" hub"#), [r"C:\Program Files\Scan\scan.exe", "hub"]);
         assert_eq!(texts(r#"dir="D:\My engines\" \\host\new\x"#), [r"dir=D:\My engines\", r"\\host\new\x"]);
         assert_eq!(texts(r"C:\Users\O'Brien\a.exe name='A B'  '' "), [r"C:\Users\O'Brien\a.exe", "name=A B", ""]);
     }
