@@ -3,11 +3,11 @@
 //! The two games of an opening are not independent, so the unit is the pair.
 //!
 //! ```
-//! use damier_arena::stats::{Decision, Model, Pentanomial, Sprt};
+//! use damier_arena::stats::{Decision, EloModel, Pentanomial, Sprt};
 //!
 //! let pairs = Pentanomial([34, 54, 63, 64, 75]);
 //! assert_eq!(pairs.elo().unwrap().to_string(), "+55.58 ± 27.65");
-//! assert_eq!(Sprt::new(Model::Logistic, 0.0, 30.0)?.decide(&pairs), Some(Decision::Stronger));
+//! assert_eq!(Sprt::new(EloModel::Logistic, 0.0, 30.0)?.decide(&pairs), Some(Decision::Stronger));
 //! # Ok::<(), damier_arena::stats::SprtError>(())
 //! ```
 
