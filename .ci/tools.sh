@@ -25,11 +25,12 @@ need_node() {
     need_conda node nodejs=22
 }
 
-# need_browser: Node and Chromium. CHROMIUM may name another browser, and is left set to its path.
+# need_browser: Node, and Chromium's headless shell, which takes half the processor time of the whole browser. CHROMIUM
+# may name another build of it, and is left set to its path.
 need_browser() {
     need_node
-    command -v "${CHROMIUM:-chromium}" >/dev/null || need_packages chromium fonts-dejavu-core
-    CHROMIUM=$(command -v "${CHROMIUM:-chromium}")
+    command -v "${CHROMIUM:-chromium-headless-shell}" >/dev/null || need_packages chromium-headless-shell fonts-dejavu-core
+    CHROMIUM=$(command -v "${CHROMIUM:-chromium-headless-shell}")
     export CHROMIUM
 }
 
@@ -66,7 +67,7 @@ need_machete() {
 # need_test_tools: what the suites of tests/run share, in one run of apt.
 need_test_tools() {
     local packages=(libfaketime)
-    command -v "${CHROMIUM:-chromium}" >/dev/null || packages+=(chromium fonts-dejavu-core)
+    command -v "${CHROMIUM:-chromium-headless-shell}" >/dev/null || packages+=(chromium-headless-shell fonts-dejavu-core)
     command -v "${FIREFOX:-firefox-esr}" >/dev/null || packages+=(firefox-esr)
     parallel --version 2>/dev/null | grep 'GNU parallel' >/dev/null || packages+=(parallel)
     need_packages "${packages[@]}"

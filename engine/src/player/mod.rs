@@ -190,18 +190,4 @@ mod tests {
         let seen = |left| subtract_reserve(Clock { remaining: millis(left), ..Clock::default() }, millis(5)).remaining;
         assert_eq!([1000, 250, 100, 3, 0].map(seen), [750, 10, 7, 3, 0].map(millis));
     }
-
-    #[test]
-    fn every_skill_keeps_to_the_callers_limits() {
-        let (mut player, game) = (Player::new(Config::default().sized_for(1)).unwrap(), Game::default());
-        let search_moves = game.position().legal_moves()[..2].to_vec();
-        let limits = Limits { search_moves: search_moves.clone(), ..Limits::to_depth(2) };
-        for number in Skill::RANGE {
-            player.options.skill = Skill::new(number).unwrap();
-            let report = player.play(&game, &limits, &Signals::new(), &mut |_| {});
-            assert!(report.depth <= 2 && report.lines.len() == 1);
-            assert!(search_moves.contains(&report.best_move().unwrap()));
-        }
-        assert_eq!((Skill::new(0), Skill::new(21)), (None, None));
-    }
 }

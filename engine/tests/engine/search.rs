@@ -7,7 +7,7 @@ use std::time::Duration;
 use damier_board::{Game, Position, Variant};
 use damier_engine::endgame::Tablebases;
 use damier_engine::network::Network;
-use damier_engine::{Config, Engine, EngineError, Limits, Report, Score, Signals, bench};
+use damier_engine::{Config, Engine, EngineError, Limits, Player, Report, Score, Signals, Skill, bench};
 use damier_system::cpu::InstructionSet;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -222,4 +222,18 @@ fn a_search_of_another_variant_leaves_nothing_behind() {
         answer(variant);
         assert_eq!(answer(Variant::Normal), first, "{variant}");
     }
+}
+
+#[test]
+fn every_skill_keeps_to_the_callers_limits() {
+    let (mut player, game) = (Player::new(Config::default().sized_for(1)).unwrap(), Game::default());
+    let search_moves = game.position().legal_moves()[..2].to_vec();
+    let limits = Limits { search_moves: search_moves.clone(), ..Limits::to_depth(2) };
+    for number in Skill::RANGE {
+        player.options.skill = Skill::new(number).unwrap();
+        let report = player.play(&game, &limits, &Signals::new(), &mut |_| {});
+        assert!(report.depth <= 2 && report.lines.len() == 1);
+        assert!(search_moves.contains(&report.best_move().unwrap()));
+    }
+    assert_eq!((Skill::new(0), Skill::new(21)), (None, None));
 }
