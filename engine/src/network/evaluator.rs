@@ -67,8 +67,11 @@ impl Evaluator {
                 || layers.propagate(cpu, position, bucket, &output_weights[bucket * *units..]),
             ),
         };
-        let direct = self.direct[bucket].iter().zip(inputs::direct(own, enemy, kings));
-        let logit = i64::from(sum) + direct.map(|(&weight, input)| i64::from(weight) * i64::from(input)).sum::<i64>();
+        // A plain loop, since the compiler does not inline a sum over an iterator here.
+        let mut logit = i64::from(sum);
+        for (weight, input) in self.direct[bucket].into_iter().zip(inputs::direct(own, enemy, kings)) {
+            logit += i64::from(weight) * i64::from(input);
+        }
         let limit = i64::from(Score::MAX_EVALUATION.hundredths());
         Score::new((logit * i64::from(SCORE_PER_LOGIT) / i64::from(LOGIT_SCALE)).clamp(-limit, limit) as i32)
     }
