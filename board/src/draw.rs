@@ -69,7 +69,7 @@ impl DrawCounters {
         if variant == Variant::Normal { self.update::<NormalGame>(after) } else { self.update::<AnyVariant>(after) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn update<R: Ruleset>(self, position: &Position) -> Self {
         let (variant, own, enemy, kings) = (R::variant(position), position.own(), position.enemy(), position.kings());
         let (lone, others) = if own.count() == 1 { (own, enemy) } else { (enemy, own) };

@@ -94,7 +94,8 @@ impl Engine {
     }
 
     /// Switches to the variant's network. If that changes the network, the TT and the histories are cleared.
-    fn prepare_for(&mut self, variant: Variant) {
+    /// Every search does this. Doing it earlier keeps the time that a deep network takes to expand off the clock.
+    pub fn prepare_for(&mut self, variant: Variant) {
         let chosen = self.chosen_network.clone().filter(|network| network.serves(variant));
         let network = chosen.unwrap_or_else(|| Network::built_in_for(variant));
         if !Arc::ptr_eq(&network, &self.network) {

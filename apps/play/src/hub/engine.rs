@@ -44,10 +44,11 @@ impl HubEngine {
         Ok(engine)
     }
 
-    /// Opens the tables if the parameters have changed them, and returns a line for each new fault. This is a step of
-    /// its own because a client may set the parameters in any order.
+    /// Loads the network and tables that the parameters ask for, and returns a line for each new fault. This is a step
+    /// of its own because a client may set the parameters in any order.
     pub fn prepare(&mut self) -> Vec<String> {
         const MAX_NAMED_FILES: usize = 10;
+        self.player.engine().prepare_for(self.variant);
         let left_out = self.left_out.get_or_insert_with(|| {
             let (sender, receiver) = mpsc::channel();
             self.player.set_tables(self.table_source.open(self.table_pieces, move |file| drop(sender.send(file))));
