@@ -98,8 +98,8 @@ mod tests {
 
     #[test]
     fn an_anchor_changes_no_score() {
-        let [mut anchored, mut plain] =
-            [(); 2].map(|()| Evaluator::new(&Network::built_in_for(damier_board::Variant::Killer)));
+        let flat = Network::from_bytes(include_bytes!("../../../tests/data/format-1.net")).unwrap();
+        let [mut anchored, mut plain] = [(); 2].map(|()| Evaluator::new(&flat));
         walk(&mut anchored, &mut plain, &Position::START, Anchor::NONE, 48);
     }
 }
