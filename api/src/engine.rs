@@ -28,7 +28,7 @@ impl Engine {
         let damaged_table = Arc::new(OnceLock::new());
         let first = Arc::clone(&damaged_table);
         let config = options.config(move |file| drop(first.set(Error::new(file))))?;
-        let mut player = Player::new(config).map_err(Error::new)?;
+        let mut player = Player::new(&config).map_err(Error::new)?;
         player.options.use_book = player.config().book.is_some();
         Ok(Self { player, damaged_table })
     }

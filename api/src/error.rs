@@ -1,10 +1,11 @@
 //! The library's one error type.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 /// Why something cannot be done. It prints as its cause, in words that are meant for people and may change.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Error(String);
 
 impl Error {
@@ -16,14 +17,6 @@ impl Error {
         Self(format!("{name} must be within {}-{}, not {value}", range.start(), range.end()))
     }
 }
-
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
 
 pub(crate) fn within<T: Display + PartialOrd>(name: &str, value: T, range: &RangeInclusive<T>) -> Result<T, Error> {
     if range.contains(&value) { Ok(value) } else { Err(Error::outside(name, &value, range)) }

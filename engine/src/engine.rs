@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use damier_board::{Game, Position, Rules, Variant};
 use damier_system::cpu::{InstructionSet, Portable};
@@ -9,11 +10,11 @@ use damier_system::with_cpu;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::endgame::Tablebases;
-use crate::network::{Calibration, Network};
+use crate::network::{Calibration, Evaluator, Network};
 use crate::search::{self, Shared, ThreadData};
 use crate::tt::TranspositionTable;
 use crate::tuning::{Tuning, TuningError};
-use crate::{Config, Limits, Report, Score, Signals};
+use crate::{Config, Limits, OnReport, Report, Score, Signals};
 
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
@@ -31,19 +32,17 @@ pub enum EngineError {
 ///
 /// A setter that fails leaves the engine as it was.
 pub struct Engine {
+    pub(crate) config: Config,
     tt: TranspositionTable,
     /// Whether the transposition table holds anything, since clearing a large one takes time.
     has_searched: bool,
     /// One for each thread. The first belongs to the thread that calls [`search`](Self::search).
     threads: Vec<ThreadData>,
     helpers: Option<ThreadPool>,
-    /// Replaces the built-in network of its variant.
-    chosen_network: Option<Arc<Network>>,
     /// The network of the last search.
     network: Arc<Network>,
     /// The draw rules of the last search.
     rules: Rules,
-    tables: Arc<Tablebases>,
     tuning: Tuning,
     /// If set, it is used in place of each network's own calibration.
     calibration: Option<Calibration>,
@@ -57,11 +56,10 @@ impl Engine {
             has_searched: false,
             threads: Vec::new(),
             helpers: None,
-            chosen_network: config.network.clone(),
+            config: config.clone(),
             network: config.network.clone().unwrap_or_else(Network::built_in),
             calibration: None,
             rules: Rules::default(),
-            tables: Arc::clone(&config.tables),
             tuning: Tuning::default(),
             instructions: InstructionSet::best(),
         };
@@ -77,30 +75,31 @@ impl Engine {
             let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).build().map_err(EngineError::Threads);
             self.helpers = (threads > 1).then(pool).transpose()?;
             self.threads.resize_with(threads, || ThreadData::new(&self.network));
+            self.config.threads = threads;
         }
         Ok(())
     }
 
     /// Replaces the transposition table with an empty one.
     pub fn set_tt_size(&mut self, size_log2: u32) -> Result<(), EngineError> {
-        self.tt = new_tt(size_log2)?;
+        (self.tt, self.config.tt_size_log2) = (new_tt(size_log2)?, size_log2);
         Ok(())
     }
 
     /// Uses this network for its variant. `None` restores the built-in one.
     pub fn set_network(&mut self, network: impl Into<Option<Arc<Network>>>) {
-        self.chosen_network = network.into();
-        self.prepare_for(self.chosen_network.as_ref().unwrap_or(&self.network).variant());
+        self.config.network = network.into();
+        self.prepare_for(self.config.network.as_ref().unwrap_or(&self.network).variant());
     }
 
     /// Switches to the variant's network. If that changes the network, the TT and the histories are cleared.
     /// Every search does this. Doing it earlier keeps the time that a deep network takes to expand off the clock.
     pub fn prepare_for(&mut self, variant: Variant) {
-        let chosen = self.chosen_network.clone().filter(|network| network.serves(variant));
+        let chosen = self.config.network.clone().filter(|network| network.serves(variant));
         let network = chosen.unwrap_or_else(|| Network::built_in_for(variant));
         if !Arc::ptr_eq(&network, &self.network) {
             self.new_game();
-            self.threads.iter_mut().for_each(|thread| thread.set_network(&network));
+            self.threads.iter_mut().for_each(|thread| thread.evaluator = Evaluator::new(&network));
             self.network = network;
         }
     }
@@ -112,11 +111,11 @@ impl Engine {
     /// Also forgets what searches have learned with the old tables.
     pub fn set_tables(&mut self, tables: Arc<Tablebases>) {
         self.new_game();
-        self.tables = tables;
+        self.config.tables = tables;
     }
 
     pub fn tables(&self) -> &Arc<Tablebases> {
-        &self.tables
+        &self.config.tables
     }
 
     /// Changes one of [`Tuning::ALL`].
@@ -160,20 +159,14 @@ impl Engine {
     /// each completed iteration; the result may also include what an unfinished one found.
     ///
     /// It searches even if a draw rule has already ended the game, as Hub requires.
-    pub fn search(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        signals: &Signals,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
+    pub fn search(&mut self, game: &Game, limits: &Limits, signals: &Signals, progress: OnReport) -> Report {
         self.prepare_for(game.variant());
         if std::mem::replace(&mut self.rules, game.rules()) != game.rules() {
             self.new_game();
         }
         self.has_searched = true;
-        let tuning = self.calibrated_tuning();
-        let shared = Shared::new(game, limits, signals, self.tt.begin_search(), &self.tables, tuning);
+        let (tuning, tt, tables) = (self.calibrated_tuning(), self.tt.begin_search(), &*self.config.tables);
+        let shared = Shared { game, limits, signals, tt, tables, tuning, nodes: 0.into(), finished: false.into() };
         let (shared, instructions) = (&shared, self.instructions);
         let (main_thread, helper_threads) = self.threads.split_at_mut(1);
         let mut main_search =
@@ -190,7 +183,7 @@ impl Engine {
             }),
         };
         signals.wait_while_pondering();
-        Report { nodes: shared.nodes(), ..report }
+        Report { nodes: shared.nodes.load(Relaxed), ..report }
     }
 
     /// A search that nobody watches or stops.

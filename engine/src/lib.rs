@@ -24,6 +24,6 @@ pub use damier_endgame as endgame;
 pub use engine::{Engine, EngineError};
 pub use limits::{Clock, Limits, MAX_DEPTH};
 pub use player::{PlayOptions, Player, Skill};
-pub use report::{Line, Report};
+pub use report::{Line, OnReport, Report};
 pub use score::Score;
 pub use signals::Signals;

@@ -6,6 +6,9 @@ use damier_board::Move;
 
 use crate::Score;
 
+/// Receives a report after each iteration.
+pub type OnReport<'a> = &'a mut dyn FnMut(&Report);
+
 /// A move, the best play after it, and its score for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {

@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut game = TerminalGame {
         args,
         contest: Contest::new(args.setup.game(args.variant.get(), args.rules.get())?, side),
-        computer: Player::new(Config { tt_size_log2: level::TT_SIZE_LOG2, ..args.files.config(args.variant.get())? })?,
+        computer: Player::new(&Config { tt_size_log2: level::TT_SIZE_LOG2, ..args.files.config(args.variant.get())? })?,
         seed: args.seed.unwrap_or_else(|| ChaCha8Rng::from_os_rng().random()),
         out: anstream::stdout().lock(),
     };

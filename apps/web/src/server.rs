@@ -78,7 +78,7 @@ impl Server {
         let store = Store::open(&config.database)
             .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
         let for_levels = damier_engine::Config { tt_size_log2: level::TT_SIZE_LOG2, ..config.engine.clone() };
-        let players: Result<_, _> = (0..=config.threads).map(|_| Player::new(for_levels.clone())).collect();
+        let players: Result<_, _> = (0..=config.threads).map(|_| Player::new(&for_levels)).collect();
         let app = Arc::new(App {
             store,
             search_pool: SearchPool::start(players.map_err(|cause| StartError::Engine(cause.to_string()))?)?,

@@ -15,7 +15,7 @@ pub use self::skill::Skill;
 use crate::book::{Book, Variety};
 use crate::endgame::Tablebases;
 use crate::network::Network;
-use crate::{Clock, Config, Engine, EngineError, Limits, Line, Report, Score, Signals};
+use crate::{Clock, Config, Engine, EngineError, Limits, Line, OnReport, Report, Score, Signals};
 
 /// Time that stays on the clock, since a busy machine can hold up any move for tens of milliseconds.
 const RESERVE: Duration = Duration::from_millis(250);
@@ -49,7 +49,6 @@ impl Default for PlayOptions {
 /// A network or book for a different variant is not used. [`Config::variant_mismatches`] names those.
 pub struct Player {
     pub options: PlayOptions,
-    config: Config,
     engine: Engine,
     /// Plays the skills below 20. It is made when it is first needed.
     weak_engine: Option<Engine>,
@@ -59,46 +58,34 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(config: Config) -> Result<Self, EngineError> {
+    pub fn new(config: &Config) -> Result<Self, EngineError> {
         // Any seed will do, so 0 is used if the system has no random source.
         let mut random = ChaCha8Rng::seed_from_u64(OsRng.try_next_u64().unwrap_or_default());
         let (engine, game_seed) = (config.engine()?, random.random());
-        Ok(Self { options: PlayOptions::default(), config, engine, weak_engine: None, random, game_seed })
+        Ok(Self { options: PlayOptions::default(), engine, weak_engine: None, random, game_seed })
     }
 
     pub fn config(&self) -> &Config {
-        &self.config
+        &self.engine.config
     }
 
-    /// The full-strength search, for callers that analyse and have no clock.
+    /// The full-strength search, with its threads and transposition table.
     pub fn engine(&mut self) -> &mut Engine {
         &mut self.engine
     }
 
-    pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
-        self.engine.set_threads(threads)?;
-        self.config.threads = threads;
-        Ok(())
-    }
-
-    pub fn set_tt_size(&mut self, size_log2: u32) -> Result<(), EngineError> {
-        self.engine.set_tt_size(size_log2)?;
-        self.config.tt_size_log2 = size_log2;
-        Ok(())
-    }
-
     pub fn set_network(&mut self, network: Option<Arc<Network>>) {
-        self.engine.set_network(network.clone());
-        (self.config.network, self.weak_engine) = (network, None);
+        self.engine.set_network(network);
+        self.weak_engine = None;
     }
 
     pub fn set_book(&mut self, book: Option<Book>) {
-        self.config.book = book;
+        self.engine.config.book = book;
     }
 
     pub fn set_tables(&mut self, tables: Arc<Tablebases>) {
-        self.engine.set_tables(Arc::clone(&tables));
-        (self.config.tables, self.weak_engine) = (tables, None);
+        self.engine.set_tables(tables);
+        self.weak_engine = None;
     }
 
     /// Forgets what searches have learned, and picks a new seed for a lower skill's mistakes.
@@ -108,13 +95,7 @@ impl Player {
     }
 
     /// As [`Engine::search`], with the book and at the skill that is set. The first line has the move to play.
-    pub fn play(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        signals: &Signals,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
+    pub fn play(&mut self, game: &Game, limits: &Limits, signals: &Signals, progress: OnReport) -> Report {
         if let Some(handicap) = self.options.skill.handicap() {
             let (limits, seed) = (self.limits_after_reserve(limits), self.options.seed.unwrap_or(self.game_seed));
             return handicap.search(self.cleared_weak_engine(), game, &limits, seed, signals, progress);
@@ -127,18 +108,12 @@ impl Player {
     }
 
     /// As [`Engine::search`], at full strength and without the book.
-    pub fn analyze(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        signals: &Signals,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
+    pub fn analyze(&mut self, game: &Game, limits: &Limits, signals: &Signals, progress: OnReport) -> Report {
         self.engine.search(game, &self.limits_after_reserve(limits), signals, progress)
     }
 
     fn book_line(&mut self, game: &Game, limits: &Limits) -> Option<Line> {
-        let book = (self.options.use_book && limits.search_moves.is_empty()).then(|| self.config.book())?;
+        let book = (self.options.use_book && limits.search_moves.is_empty()).then(|| self.engine.config.book())?;
         if let Some(seed) = self.options.seed {
             self.random = ChaCha8Rng::seed_from_u64(seed);
             self.random.set_stream(game.moves().len() as u64);
@@ -153,10 +128,10 @@ impl Player {
         /// 256 KiB, which is quick to clear before every move.
         const TT_SIZE_LOG2: u32 = 14;
         let engine = self.weak_engine.get_or_insert_with(|| {
-            let max_pieces = |variant| self.config.tables.max_pieces_in(variant);
+            let max_pieces = |variant| self.engine.config.tables.max_pieces_in(variant);
             let tables = Tablebases::built_in_where(|it| it.pieces() <= max_pieces(it.family().variant()));
             let config =
-                Config { threads: 1, tt_size_log2: TT_SIZE_LOG2, tables: tables.into(), ..self.config.clone() };
+                Config { threads: 1, tt_size_log2: TT_SIZE_LOG2, tables: tables.into(), ..self.engine.config.clone() };
             config.engine().expect("the system has 256 KiB to spare")
         });
         engine.new_game();

@@ -1,7 +1,6 @@
 //! Weaker play that errs as people do: by not looking far enough, by misjudging close moves, and by lapses.
 
 use std::cmp::Reverse;
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use damier_board::{Game, Position};
@@ -9,7 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::see::material_after;
-use crate::{Engine, Limits, Line, Report, Signals};
+use crate::{Engine, Limits, Line, OnReport, Report, Signals};
 
 /// A strength from 1 (the weakest) to 20 (full strength).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,10 +78,6 @@ impl Skill {
         Self::RANGE.contains(&number).then_some(Self(number))
     }
 
-    pub const fn number(self) -> u8 {
-        self.0
-    }
-
     /// There is none at full strength.
     pub(super) fn handicap(self) -> Option<&'static Handicap> {
         HANDICAPS.get(usize::from(self.0) - 1)
@@ -105,7 +100,7 @@ impl Handicap {
         limits: &Limits,
         seed: u64,
         signals: &Signals,
-        progress: &mut dyn FnMut(&Report),
+        progress: OnReport,
     ) -> Report {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(stream(game));
@@ -161,11 +156,5 @@ impl Handicap {
 impl Default for Skill {
     fn default() -> Self {
         Self::FULL
-    }
-}
-
-impl fmt::Display for Skill {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

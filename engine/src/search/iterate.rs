@@ -13,15 +13,10 @@ use super::tablebases::TbRoot;
 use super::{Depth, Searcher, Shared, ThreadData};
 use crate::time::{Stability, Timer};
 use crate::tt::{TtEntry, TtMove};
-use crate::{Line, MAX_DEPTH, Report};
+use crate::{Line, MAX_DEPTH, OnReport, Report};
 
 /// Searches until a limit is reached, and then ends the helpers' searches.
-pub(crate) fn main_search(
-    cpu: impl Cpu,
-    shared: &Shared,
-    thread: &mut ThreadData,
-    progress: &mut dyn FnMut(&Report),
-) -> Report {
+pub(crate) fn main_search(cpu: impl Cpu, shared: &Shared, thread: &mut ThreadData, progress: OnReport) -> Report {
     if shared.game.variant() == Variant::Normal {
         main_search_with::<_, NormalGame>(cpu, shared, thread, progress)
     } else {
@@ -33,7 +28,7 @@ fn main_search_with<C: Cpu, R: Ruleset>(
     cpu: C,
     shared: &Shared,
     thread: &mut ThreadData,
-    progress: &mut dyn FnMut(&Report),
+    progress: OnReport,
 ) -> Report {
     /// A forced move is searched only for a score and a reply to ponder on.
     const FORCED_MOVE_NODES: u64 = 4096;

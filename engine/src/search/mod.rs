@@ -43,31 +43,14 @@ const PLY_CAPACITY: usize = 256;
 
 /// What all the threads of one search have in common.
 pub(crate) struct Shared<'a> {
-    game: &'a Game,
-    limits: &'a Limits,
-    signals: &'a Signals,
-    tt: TtView<'a>,
-    tables: &'a Tablebases,
-    tuning: Tuning,
-    nodes: AtomicU64,
-    finished: AtomicBool,
-}
-
-impl<'a> Shared<'a> {
-    pub fn new(
-        game: &'a Game,
-        limits: &'a Limits,
-        signals: &'a Signals,
-        tt: TtView<'a>,
-        tables: &'a Tablebases,
-        tuning: Tuning,
-    ) -> Self {
-        Self { game, limits, signals, tt, tables, tuning, nodes: AtomicU64::new(0), finished: AtomicBool::new(false) }
-    }
-
-    pub fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
-    }
+    pub game: &'a Game,
+    pub limits: &'a Limits,
+    pub signals: &'a Signals,
+    pub tt: TtView<'a>,
+    pub tables: &'a Tablebases,
+    pub tuning: Tuning,
+    pub nodes: AtomicU64,
+    pub finished: AtomicBool,
 }
 
 /// What one thread keeps between searches. The alignment keeps each thread's writes off its neighbour's cache lines.
@@ -96,10 +79,6 @@ impl ThreadData {
             keys: Vec::new(),
             samples: None,
         }
-    }
-
-    pub fn set_network(&mut self, network: &Network) {
-        self.evaluator = Evaluator::new(network);
     }
 
     pub fn clear(&mut self) {

@@ -226,7 +226,7 @@ fn a_search_of_another_variant_leaves_nothing_behind() {
 
 #[test]
 fn every_skill_keeps_to_the_callers_limits() {
-    let (mut player, game) = (Player::new(Config::default().sized_for(1)).unwrap(), Game::default());
+    let (mut player, game) = (Player::new(&Config::default().sized_for(1)).unwrap(), Game::default());
     let search_moves = game.position().legal_moves()[..2].to_vec();
     let limits = Limits { search_moves: search_moves.clone(), ..Limits::to_depth(2) };
     for number in Skill::RANGE {

@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         soft_nodes: None,
     };
     let threads = args.threads.unwrap_or_else(|| if is_counted { 1 } else { flags::all_cores() });
-    let mut player = Player::new(Config { threads, ..args.files.config(subject.game.variant())? })?;
+    let mut player = Player::new(&Config { threads, ..args.files.config(subject.game.variant())? })?;
     player.options.use_book = player.config().book.is_some();
     player.engine().warm_up();
     let signals = Signals::new();

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use damier_board::{Game, Rules, Variant};
 use damier_engine::endgame::{TableSource, UnusableFile};
-use damier_engine::{Config, Limits, Player, Report, Signals, WrongVariant};
+use damier_engine::{Config, Limits, OnReport, Player, Report, Signals, WrongVariant};
 use damier_protocol::hub::GoMode;
 
 use super::ParameterError;
@@ -29,7 +29,7 @@ impl HubEngine {
     /// An engine with every parameter at its default.
     pub fn new() -> Result<Self, ParameterError> {
         let mut engine = Self {
-            player: Player::new(Config::default().sized_for(1))?,
+            player: Player::new(&Config::default().sized_for(1))?,
             variant: Variant::default(),
             rules: Rules::default(),
             ponder: false,
@@ -71,14 +71,7 @@ impl HubEngine {
         self.left_out = None;
     }
 
-    pub fn go(
-        &mut self,
-        mode: GoMode,
-        game: &Game,
-        limits: Limits,
-        signals: &Signals,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
+    pub fn go(&mut self, mode: GoMode, game: &Game, limits: Limits, signals: &Signals, progress: OnReport) -> Report {
         let limits = Limits { multi_pv: self.multi_pv, playing: mode != GoMode::Analyze, ..limits };
         let search = if limits.playing { Player::play } else { Player::analyze };
         search(&mut self.player, game, &limits, signals, progress)

@@ -71,13 +71,13 @@ static PARAMETERS: &[Parameter] = &[
         name: "threads",
         default: "1",
         setter: Setter::Resource(1..=*Config::THREADS.end() as u32, |hub, threads| {
-            hub.player.set_threads(threads as usize)
+            hub.player.engine().set_threads(threads as usize)
         }),
     },
     Parameter {
         name: "tt-size",
         default: "22",
-        setter: Setter::Resource(16..=*Config::TT_SIZES.end(), |hub, size| hub.player.set_tt_size(size)),
+        setter: Setter::Resource(16..=*Config::TT_SIZES.end(), |hub, size| hub.player.engine().set_tt_size(size)),
     },
     Parameter { name: "bb-size", default: "7", setter: Setter::Number(0..=7, set_table_pieces) },
     Parameter { name: "bb-dir", default: "auto", setter: Setter::Path(set_table_dir) },

@@ -13,7 +13,7 @@ use crate::scoring::Contest;
 /// With a network that never changes, so that a new built-in one crosses no threshold of these tests.
 fn computer() -> Player {
     let network = Network::from_bytes(include_bytes!("../../../../tests/data/format-1.net")).unwrap();
-    Player::new(Config { network: Some(network.into()), ..Config::default() }.sized_for(1)).unwrap()
+    Player::new(&Config { network: Some(network.into()), ..Config::default() }.sized_for(1)).unwrap()
 }
 
 /// A game between a seeded random mover, as White, and a level.
