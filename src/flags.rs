@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use damier_board::{DrawRules, Game, Position, Rules, Variant};
+use damier_pdn::text::Encoding;
 
 /// The most threads that any command takes.
 const MAX_THREADS: u64 = 256;
@@ -34,6 +35,19 @@ pub struct RuleFlags {
 impl RuleFlags {
     pub fn get(self) -> Rules {
         Rules::default().with_long_diagonal(self.long_diagonal).with_draw_rules(self.draw_rules.unwrap_or_default())
+    }
+}
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct EncodingFlag {
+    /// The encoding of the text files that are read, such as utf-8 or windows-1251 [default: guessed]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+impl EncodingFlag {
+    pub fn get(self) -> Encoding {
+        self.encoding.unwrap_or_default()
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod commands;
 mod diagram;
-mod encoding;
 mod flags;
 mod learning;
 mod paths;

@@ -12,8 +12,7 @@ use damier_system::file;
 use indicatif::ProgressBar;
 
 use super::pdn::source::{self, Source};
-use crate::encoding::EncodingFlag;
-use crate::flags::{self, RuleFlags, VariantFlag};
+use crate::flags::{self, EncodingFlag, RuleFlags, VariantFlag};
 use crate::paths::PathArg;
 use crate::searching::{NetworkFlag, installed_tables};
 use crate::terminal;

@@ -15,8 +15,7 @@ use damier_system::file;
 use damier_trainer::book::{BookConfig, Builder, SeedGames};
 
 use super::pdn::source::Source;
-use crate::encoding::EncodingFlag;
-use crate::flags::VariantFlag;
+use crate::flags::{EncodingFlag, VariantFlag};
 use crate::paths::{self, PathArg};
 use crate::searching::NetworkFlag;
 use crate::{flags, terminal};

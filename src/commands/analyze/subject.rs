@@ -7,8 +7,7 @@ use damier_pdn::{MoveNumber, Record};
 
 use crate::commands::batch::nth_game;
 use crate::commands::pdn::source::Source;
-use crate::encoding::EncodingFlag;
-use crate::flags::{self, RuleFlags, VariantFlag};
+use crate::flags::{self, EncodingFlag, RuleFlags, VariantFlag};
 use crate::paths::{self, PathArg};
 
 #[derive(clap::Args)]

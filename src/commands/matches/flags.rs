@@ -8,8 +8,7 @@ use damier_arena::stats::{EloModel, Sprt, SprtError};
 use damier_arena::{Conditions, DrawRule, Limits, MAX_GAMES, MatchFiles, ResignRule, Shard, TimeControl};
 use damier_engine::endgame::MAX_PIECES;
 
-use crate::encoding::EncodingFlag;
-use crate::flags::{RuleFlags, VariantFlag, seconds, thread_count};
+use crate::flags::{EncodingFlag, RuleFlags, VariantFlag, seconds, thread_count};
 use crate::paths::{self, PathArg};
 
 const SPEC_HELP: &str = "\

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use damier_board::Variant;
 use source::Source;
 
-use crate::encoding::EncodingFlag;
+use crate::flags::EncodingFlag;
 use crate::paths::{self, PathArg};
 
 #[derive(clap::Args)]

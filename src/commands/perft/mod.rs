@@ -12,8 +12,8 @@ use damier_perft::{MAX_DEPTH, Perft, Settings};
 use indicatif::HumanCount;
 
 use self::progress::Progress;
-use crate::encoding::EncodingFlag;
 use crate::flags;
+use crate::flags::EncodingFlag;
 use crate::paths::{self, PathArg};
 
 const MAX_HASH_MIB: i64 = 1 << 20;
