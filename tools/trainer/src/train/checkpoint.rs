@@ -24,16 +24,21 @@ const MATERIAL: FileChecksum = FileChecksum { crc: 778_112_822, length: 63_012 }
 /// The kind and width of a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
-    /// If false, the model is flat, with layer stacks.
     pub is_deep: bool,
+    pub staged: bool,
     pub width: usize,
 }
 
-/// The normal game's built-in networks of earlier releases. A run begun `--from built-in` can go on without its
+const SMALL_FLAT: Shape = Shape { is_deep: false, staged: false, width: 128 };
+/// The built-in networks of earlier releases, of all variants. A run begun `--from built-in` can go on without its
 /// starting network, since the checkpoint holds every weight.
-const FORMER_BUILT_INS: [(FileChecksum, Shape); 2] = [
-    (FileChecksum { crc: 2_419_437_410, length: 1_257_764 }, Shape { is_deep: false, width: 256 }),
-    (FileChecksum { crc: 990_960_157, length: 4_630_975 }, Shape { is_deep: true, width: 128 }),
+const FORMER_BUILT_INS: [(FileChecksum, Shape); 6] = [
+    (FileChecksum { crc: 2_419_437_410, length: 1_257_764 }, Shape { staged: true, width: 256, ..SMALL_FLAT }),
+    (FileChecksum { crc: 990_960_157, length: 4_630_975 }, Shape { is_deep: true, ..SMALL_FLAT }),
+    (FileChecksum { crc: 3_421_268_333, length: 63_091 }, SMALL_FLAT),
+    (FileChecksum { crc: 3_006_051_139, length: 63_095 }, SMALL_FLAT),
+    (FileChecksum { crc: 1_952_127_935, length: 63_089 }, SMALL_FLAT),
+    (FileChecksum { crc: 2_191_266_783, length: 63_090 }, SMALL_FLAT),
 ];
 
 /// Identifies a run by its settings, its data and its starting network.
@@ -47,10 +52,11 @@ fn fingerprint(config: &TrainConfig, data: &Dataset, start: FileChecksum) -> u32
 /// If the checkpoint with the fingerprint `found` has the same settings and data, but began from an earlier release's
 /// built-in network, returns its model's shape.
 fn find_former_shape(config: &TrainConfig, data: &Dataset, found: u32) -> Option<Shape> {
-    let is_from_built_in = Arc::ptr_eq(&config.from, &Network::built_in());
+    let is_from_built_in = Arc::ptr_eq(&config.from, &Network::built_in_for(config.from.variant()));
     FORMER_BUILT_INS.into_iter().filter(|_| is_from_built_in).find_map(|(file, shape)| {
         let width = config.width.max(shape.width);
-        (found == fingerprint(&TrainConfig { width, ..config.clone() }, data, file)).then_some(Shape { width, ..shape })
+        let trained = Shape { is_deep: shape.is_deep || config.deep, staged: shape.staged || config.staged, width };
+        (found == fingerprint(&TrainConfig { width, ..config.clone() }, data, file)).then_some(trained)
     })
 }
 

@@ -100,10 +100,10 @@ pub fn run(
     let (Weights { body, head, .. }, width) = (config.from.weights(), config.width);
     let (job, random) = (Job { config, data, out, stop, report }, &mut seeded_rng(config.seed, 0));
     let (body, head) = match (checkpoint.former_shape, body) {
-        (Some(Shape { is_deep: true, width }), _) => {
+        (Some(Shape { is_deep: true, width, .. }), _) => {
             job.fit(DeepModel::random_init(width, head, random), &mut checkpoint)
         }
-        (Some(Shape { width, .. }), _) => job.fit(FlatModel::zeros(width, true), &mut checkpoint),
+        (Some(Shape { staged, width, .. }), _) => job.fit(FlatModel::zeros(width, staged), &mut checkpoint),
         (_, Body::Deep(source)) => job.fit(DeepModel::starting_from(source, head, width, random), &mut checkpoint),
         (_, Body::Flat(_)) if config.deep => job.fit(DeepModel::random_init(width, head, random), &mut checkpoint),
         (_, Body::Flat(source)) => {
