@@ -59,7 +59,7 @@ impl Config {
         network.chain(book).map(move |(file, found)| WrongVariant { file, found, wanted })
     }
 
-    /// Refuses the first of the [`variant_mismatches`](Self::wrong_files).
+    /// Refuses the first of the [`variant_mismatches`](Self::variant_mismatches).
     pub fn check_variant(&self, variant: Variant) -> Result<(), WrongVariant> {
         self.variant_mismatches(variant).next().map_or(Ok(()), Err)
     }

@@ -157,7 +157,7 @@ impl Record {
         stretches
     }
 
-    /// The [`stretches`](Self::stretches), each with the number that its first move is written with.
+    /// The [`segments`](Self::segments), each with the number that its first move is written with.
     pub fn numbered_segments(&self) -> Vec<(MoveNumber, Game)> {
         let mut next = self.first_number();
         let numbered = |game: Game| {
