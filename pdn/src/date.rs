@@ -1,5 +1,7 @@
 //! Dates as people write them, turned into `YYYY.MM.DD`.
 
+use std::fmt;
+
 use chrono::NaiveDate;
 use damier_board::signs::is_dash;
 
@@ -53,8 +55,30 @@ fn only_year(fields: &[Field]) -> Option<u32> {
     years.next().filter(|&first| years.all(|year| year == first))
 }
 
-/// Returns the date with `?` for its uncertain parts, and whether that keeps everything that the text said.
-pub fn read(text: &str) -> (String, bool) {
+/// A date, of which any part may be unknown. It prints as `2003.05.??`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Date {
+    pub year: Option<u32>,
+    pub month: Option<u32>,
+    pub day: Option<u32>,
+}
+
+impl Date {
+    /// The certain parts of a date as people write it, and whether they keep everything that the text said.
+    pub fn read(text: &str) -> (Self, bool) {
+        read(text)
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let padded =
+            |number: Option<u32>, width| number.map_or_else(|| "?".repeat(width), |it| format!("{it:0width$}"));
+        f.pad(&[padded(self.year, 4), padded(self.month, 2), padded(self.day, 2)].join("."))
+    }
+}
+
+fn read(text: &str) -> (Date, bool) {
     use Field::{Month, Number, Unknown, Year};
 
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '?').filter(|word| !word.is_empty());
@@ -80,7 +104,5 @@ pub fn read(text: &str) -> (String, bool) {
     let (month, day) = if exists { (month, day) } else { (None, None) };
     // Any other sign, as in `<1950`, says something that the date cannot.
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || is_dash(c) || "?.,/".contains(c));
-    let padded =
-        |number: Option<u32>, width| number.map_or_else(|| "?".repeat(width), |number| format!("{number:0width$}"));
-    ([padded(year, 4), padded(month, 2), padded(day, 2)].join("."), fields.len() <= used && exists && is_plain)
+    (Date { year, month, day }, fields.len() <= used && exists && is_plain)
 }

@@ -46,6 +46,7 @@ mod untagged;
 mod writer;
 
 pub use clock::elapsed_move_time;
+pub use date::Date;
 pub use problem::{Cause, Problem};
 pub use reader::{BadGame, Entry, ReadError, Reader};
 pub use record::{Line, MoveNumber, Note, Ply, Record, Tag};
@@ -60,3 +61,8 @@ pub const MAX_COMMENT_BYTES: usize = 1 << 20;
 pub const MAX_TAG_BYTES: usize = 16 << 10;
 /// The maximum depth of nested variations.
 pub const MAX_NESTING: usize = 100;
+
+/// A tag's value as one line that cannot steer a terminal, or `?` if it is empty.
+pub fn printable(value: &str) -> String {
+    if value.is_empty() { "?".to_owned() } else { value.replace(char::is_control, " ") }
+}

@@ -4,7 +4,7 @@ use damier_board::{Position, Variant};
 
 use crate::result::ScoredResult;
 use crate::tag_reader::ROSTER;
-use crate::{GameResult, Record, Tag, clock, date, game_type};
+use crate::{Date, GameResult, Record, Tag, clock, date, game_type};
 
 /// The tags to write: those of [`ROSTER`] in its order, then the others in the order of the file.
 pub fn tags(record: &Record) -> Vec<Tag> {
@@ -86,9 +86,9 @@ impl TagList<'_> {
     }
 
     fn push_date(&mut self, name: &str, text: &str) {
-        let (date, is_whole) = date::read(text);
+        let (date, is_whole) = Date::read(text);
         self.added.extend(original(name, text).filter(|_| !is_whole));
-        self.push(name, date);
+        self.push(name, date.to_string());
     }
 
     fn push_result(&mut self, text: &str) {
