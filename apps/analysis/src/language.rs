@@ -42,6 +42,12 @@ impl Language {
         }
     }
 
+    /// A number of games in words, such as `1 game`.
+    pub fn games(self, count: usize) -> String {
+        let [one, several] = self.choose(["game", "games"], ["partie", "parties"], ["partij", "partijen"]);
+        format!("{count} {}", if count == 1 { one } else { several })
+    }
+
     /// The colon after a label. French puts a no-break space before it.
     pub fn colon(self) -> &'static str {
         self.choose(":", "\u{a0}:", ":")

@@ -27,6 +27,7 @@ pub mod exercise;
 pub mod html;
 mod language;
 mod lines;
+pub mod preparation;
 mod records;
 mod review;
 mod search;

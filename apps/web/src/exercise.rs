@@ -40,7 +40,7 @@ impl StoredExercise {
             fen: exercise.position.to_string(),
             solution: hub(&exercise.solution),
             sequel: hub(&exercise.sequel),
-            goal: Some(if exercise.goal == Goal::Win { "win" } else { "save" }.to_owned()),
+            goal: (exercise.goal != Goal::Best).then(|| exercise.goal.name().to_owned()),
             grade: exercise.grade,
         }
     }

@@ -33,6 +33,24 @@ pub enum Goal {
     Win,
     /// Every other move loses.
     Save,
+    /// The solution is better than a move that was played, and promises no more.
+    Best,
+}
+
+impl Goal {
+    const ALL: [Self; 3] = [Self::Win, Self::Save, Self::Best];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Save => "save",
+            Self::Best => "best",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|goal| goal.name() == name)
+    }
 }
 
 impl Exercise {
@@ -48,14 +66,17 @@ impl Exercise {
         finder::examine(&mut Analyser { engine, signals, effort }, game)
     }
 
-    /// Makes an exercise of a move marked `?` or `??`, with no new search. Its solution may not be the only one.
-    pub fn from_mistake(reviewed: &MoveReview) -> Option<Self> {
-        reviewed.judgement.filter(|&judgement| judgement >= Judgement::Mistake)?;
+    /// Makes an exercise of a marked move, with no new search. Its solution may not be the only one.
+    pub fn better_than(reviewed: &MoveReview) -> Self {
         let plies = reviewed.missed_shot.map_or(1, |shot| shot.plies).min(reviewed.best.len());
         let (solution, sequel) = reviewed.best.split_at(round_down_to_odd(plies));
-        let goal = if reviewed.for_player(reviewed.before).score >= finder::WON { Goal::Win } else { Goal::Save };
-        let position = reviewed.position;
-        Some(Self { position, goal, grade: None, solution: solution.to_vec(), sequel: sequel.to_vec() })
+        let (position, goal) = (reviewed.position, Goal::Best);
+        Self { position, goal, grade: None, solution: solution.to_vec(), sequel: sequel.to_vec() }
+    }
+
+    /// As [`better_than`](Self::better_than), if the move is marked `?` or `??`.
+    pub fn from_mistake(reviewed: &MoveReview) -> Option<Self> {
+        (reviewed.judgement >= Some(Judgement::Mistake)).then(|| Self::better_than(reviewed))
     }
 
     /// The caption of the diagram, such as `White to play and win`.
@@ -71,6 +92,11 @@ impl Exercise {
                 format!("{side} to play and hold"),
                 format!("Les {side} jouent et se sauvent"),
                 format!("{side} speelt en redt zich"),
+            ),
+            Goal::Best => language.choose(
+                format!("Find the best move for {side}"),
+                format!("Trouvez le meilleur coup des {side}"),
+                format!("Vind de beste zet voor {side}"),
             ),
         }
     }

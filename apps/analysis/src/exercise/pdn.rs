@@ -25,15 +25,14 @@ impl Exercise {
         };
         let mut sequel = solution.split_off(round_down_to_odd(moves.len()));
         sequel.extend(last.notes.iter().find_map(repeats_last).unwrap_or_default());
-        let goal = if record.tag(GOAL_TAG) == Some("save") { Goal::Save } else { Goal::Win };
+        let goal = record.tag(GOAL_TAG).and_then(Goal::named).unwrap_or(Goal::Win);
         let grade = record.tag(GRADE_TAG).and_then(|grade| grade.parse().ok());
         let grade = grade.filter(|grade| (1..=Self::HARDEST).contains(grade));
         Some(Self { position, goal, grade, solution, sequel })
     }
 
     pub fn to_record(&self) -> Record {
-        let mut record =
-            Record::new(self.position).with_tag(GOAL_TAG, if self.goal == Goal::Win { "win" } else { "save" });
+        let mut record = Record::new(self.position).with_tag(GOAL_TAG, self.goal.name());
         if let Some(grade) = self.grade {
             record.set_tag(GRADE_TAG, grade.to_string());
         }

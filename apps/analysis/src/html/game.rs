@@ -43,7 +43,7 @@ impl GameView<'_> {
                         (heading(record, language))
                         (players(record, review, language))
                         (graph(number, &review.moves, language))
-                        div.turning-points { @for reviewed in turning_points(review) { (turning_point(reviewed, language)) } }
+                        div.turning-points { @for reviewed in turning_points(review) { (turning_point(reviewed, &html! {}, language)) } }
                         (main_line(number, &annotated(record, review, language), review, language))
                     }
                 }
@@ -142,7 +142,8 @@ fn turning_points(review: &Review) -> Vec<&MoveReview> {
     marked.into_iter().map(|(_, reviewed)| reviewed).collect()
 }
 
-fn turning_point(reviewed: &MoveReview, language: Language) -> Markup {
+/// A marked move with its diagram. `more` ends the caption.
+pub fn turning_point(reviewed: &MoveReview, more: &Markup, language: Language) -> Markup {
     let MoveReview { number, position, played, best, refutation, before, after, .. } = reviewed;
     let line = |start, first: MoveNumber, moves| variation(&Line::of(start, &WrittenMove::moves(moves)), first);
     let arrows = [(played.mv, Colour::Red), (best[0].mv, Colour::Green)];
@@ -166,6 +167,7 @@ fn turning_point(reviewed: &MoveReview, language: Language) -> Markup {
                         " " (line(&next, number.after(1), refutation))
                     }
                 }
+                (more)
             }
         }
     }

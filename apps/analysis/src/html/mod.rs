@@ -4,6 +4,7 @@
 mod game;
 mod graph;
 mod moves;
+mod preparation;
 mod report;
 mod worksheet;
 
@@ -16,11 +17,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::records::known_tag;
 use crate::{Judgement, Language, MoveReview};
+pub use preparation::PreparationPage;
 pub use report::HtmlReport;
 pub use worksheet::Worksheet;
 
 /// Writes the head of a page. The rest is streamed, so memory does not grow with the number of games.
-fn begin_page(out: &mut impl Write, title: &str, style: &'static str, language: Language) -> io::Result<()> {
+fn begin_page(out: &mut impl Write, title: &str, style: &str, language: Language) -> io::Result<()> {
     let head = html! {
         head {
             meta charset="utf-8";
