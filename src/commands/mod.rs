@@ -8,6 +8,7 @@ mod book;
 mod completions;
 mod dxp;
 mod exercises;
+mod games;
 mod hub;
 mod matches;
 mod menu;
@@ -47,6 +48,8 @@ pub enum Command {
     Solve(solve::Args),
     /// Check or rewrite PDN files
     Pdn(pdn::Args),
+    /// Keep games in a collection, search it, and prepare against a player
+    Games(games::Args),
     /// Run a match or a tournament between engines
     Match(matches::Args),
     /// Count the positions at a given depth
@@ -80,6 +83,7 @@ impl Command {
             Self::Exercises(args) => exercises::run(&args),
             Self::Solve(args) => solve::run(&args),
             Self::Pdn(args) => pdn::run(&args),
+            Self::Games(args) => games::run(&args),
             Self::Match(args) => matches::run(&args),
             Self::Perft(args) => perft::run(&args),
             Self::Bench(args) => bench::run(&args),

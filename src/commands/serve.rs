@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 use damier_system::file::data_dir;
 use damier_web::{Server, ServerConfig, limits};
 
-use crate::paths::{self, Kind, PathArg, Paths};
+use crate::paths::{self, PathArg, Paths};
 use crate::searching::{NetworkFlag, installed_tables};
 use crate::{flags, terminal};
 
@@ -23,8 +23,11 @@ pub struct Args {
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// The database of games and scores [default: games.db in the data directory]
-    #[arg(long, value_name = "FILE", value_parser = database_role())]
+    #[arg(long, value_name = "FILE", value_parser = paths::database())]
     db: Option<PathArg>,
+    /// The game collection that visitors may search [default: your own, if only this machine can reach the server]
+    #[arg(long, value_name = "FILE", value_parser = paths::input())]
+    collection: Option<PathArg>,
     #[command(flatten)]
     network: NetworkFlag,
     #[command(flatten)]
@@ -52,6 +55,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         proxies: args.proxies.into(),
         engine: damier_engine::Config { tables: installed_tables(), ..args.network.config(None)? },
         rules: args.rules.get(),
+        collection: args.collection.as_deref().map(Path::to_owned),
+        own_collection: super::games::default_collection().ok(),
         ..ServerConfig::new(database)
     };
     let mut server = Server::new(listener, config)?;
@@ -77,11 +82,6 @@ fn default_database() -> anyhow::Result<PathBuf> {
     let dir = data_dir().context("there is no data directory: name a file with --db")?;
     std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
     let path = dir.join("games.db");
-    Paths::default().and("the database", &path, database_role()).check()?;
+    Paths::default().and("the database", &path, paths::database()).check()?;
     Ok(path)
-}
-
-/// SQLite also writes its write-ahead log and that log's index beside the database.
-fn database_role() -> paths::Role {
-    paths::updated(Kind::Database).with_suffixes(&[("-wal", None), ("-shm", None)])
 }

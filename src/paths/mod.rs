@@ -57,6 +57,11 @@ pub fn updated(kind: Kind) -> Role {
     Role::new(Access::Update, Some(kind))
 }
 
+/// A database that is changed. SQLite also writes its journals beside it.
+pub fn database() -> Role {
+    updated(Kind::Database).with_suffixes(&[("-journal", None), ("-wal", None), ("-shm", None)])
+}
+
 /// An endgame table that is to be built. It may replace a damaged one, whatever that holds.
 pub fn built_table() -> Role {
     Role::new(Access::Replace, None)

@@ -9,6 +9,7 @@ mod completions;
 mod dxp;
 mod exercises;
 mod files;
+mod games;
 mod hub;
 mod learning;
 mod matches;

@@ -1,9 +1,28 @@
 // Fields, and the dialogs that ask for them.
 
 /** @import {Attributes, Child} from "./dom.js" */
-/** @import {Variant} from "./types.js" */
+/** @import {Guess, Variant} from "./types.js" */
 import { button, h } from "./dom.js";
 import { t } from "./language.js";
+
+const ENCODINGS = [
+  "windows-1250",
+  "windows-1251",
+  "windows-1252",
+  "windows-1253",
+  "windows-1254",
+  "windows-1255",
+  "windows-1257",
+  "ISO-8859-2",
+  "IBM866",
+  "KOI8-U",
+  "macintosh",
+  "GBK",
+  "Big5",
+  "Shift_JIS",
+  "UTF-8",
+  "UTF-16LE",
+];
 
 /** @param {string} label @param {HTMLElement} control */
 export function field(label, control) {
@@ -28,6 +47,13 @@ export function choice(name, legend, labels, chosen) {
 /** @param {Variant} chosen */
 export const variantSelect = (chosen) =>
   select({ name: "variant", "data-key": "variant" }, Object.entries(t.variants), chosen);
+
+export const encodingSelect = () =>
+  select({}, [["", t.guessed], ...ENCODINGS.map((it) => /** @type {[string, string]} */ ([it, it]))], "");
+
+/** @param {Guess[]} guesses */
+export const guessNotice = (guesses) =>
+  t.notUtf8(guesses.map(({ encoding, sample }) => t.readAs(encoding, sample)).join(", "));
 
 /** The variant with this name, or else the normal game. @param {unknown} name */
 export const variantNamed = (name) =>

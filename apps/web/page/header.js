@@ -17,7 +17,8 @@ export function drawHeader(current) {
     navigate(location.hash);
   });
   const settings = h("div", { class: "preferences" }, soundButton(), language);
-  const more = h("div", { id: "more", popover: true }, link("library"), link("ranking"), link("rules"), settings);
+  const rest = [link("games"), link("library"), link("ranking"), link("rules")];
+  const more = h("div", { id: "more", popover: true }, ...rest, settings);
   const opener = h("button", { class: "plain", popovertarget: "more", "aria-label": t.menu }, icon("menu"));
   const nav = h("nav", {}, link("play"), link("daily"), link("review"), link("exercises"), opener, more);
   const brand = h("a", { class: "brand", href: address("play") }, h("i", { class: "token white king" }), "Damier");

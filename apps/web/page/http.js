@@ -34,7 +34,8 @@ export async function* jsonLines(path, { body, method = body ? "POST" : "GET", s
     return step.catch(() => throwCode(own.signal.aborted ? "timeout" : "offline")).finally(() => clearTimeout(timer));
   };
   const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const content = body instanceof Blob ? { body } : body && json;
+  const file = body instanceof Blob && { headers: { "content-type": "application/octet-stream" }, body };
+  const content = file || (body && json);
   const signals = AbortSignal.any(signal ? [own.signal, signal] : [own.signal]);
   const response = await withTimeout(fetch(`api/${path}`, { method, ...content, signal: signals }));
   // A proxy's error page is not JSON, and is reported as "offline".

@@ -1,12 +1,12 @@
 // The player's settings. A browser that refuses storage keeps them until the page is closed.
 
-/** @typedef {"language" | "sound" | "engine" | "lines" | "level" | "pasted"} Preference */
+/** @typedef {"language" | "sound" | "engine" | "lines" | "explorer" | "explored" | "level" | "pasted"} Preference */
 
 /** @type {Map<Preference, string>} */
 const chosen = new Map();
 
-/** The pasted text is stored per tab, and the rest per browser. @param {Preference} name */
-const storage = (name) => (name === "pasted" ? sessionStorage : localStorage);
+/** What the user is working on is stored per tab, and the rest per browser. @param {Preference} name */
+const storage = (name) => (["pasted", "explored"].includes(name) ? sessionStorage : localStorage);
 
 /** @param {Preference} name */
 export function getPreference(name) {

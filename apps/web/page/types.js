@@ -64,7 +64,7 @@
 
 /** @typedef {typeof import("./lang/en.js").texts} Texts */
 /** @typedef {{kind: keyof Texts["causes"], text: string, line: number | null, number: number | null, side: Side | null}} Cause */
-/** @typedef {{white: string | null, black: string | null, event: string | null, opening: string[], cause: Cause | null}} Heading */
+/** @typedef {{white: string | null, black: string | null, event: string | null, date: string | null, result: string | null, opening: string[], cause: Cause | null}} Heading */
 /** @typedef {{mark: string, glyphs: number[], before: string[], after: string[], unplayable: string[]}} Notes */
 /** @typedef {{variant: Variant, number: number, tags: [string, string][]}} TreeHead */
 /** @typedef {TreeHead & {start: Setup, nodes: {parent: number, setup?: Setup, move?: BriefMove, notes?: Notes}[]}} TreeData */
@@ -103,6 +103,18 @@
 /** @typedef {{variant: Variant, fen: string, solution: string[], sequel: string[], goal: "win" | "save" | null, grade: number | null}} Task */
 /** @typedef {{task: Task, line: Line}} Puzzle */
 /** @typedef {{due: number, later: number, grades: Record<string, {tried: number, total: number}>}} Overview */
+
+/** @typedef {Record<string, string>} Search filters by name, with `in`, `sort` and `page` */
+/** @typedef {{white: string, black: string, event: string, date: string, result: string}} ListedTags */
+/** @typedef {ListedTags & {id: number, white_rating: number | null, black_rating: number | null, plies: number, ply: number}} Listed */
+/** @typedef {{name: string, players: {name: string, games: number}[]}} Ambiguity */
+/** @typedef {{ambiguities: Ambiguity[], homes: Record<number, string>}} Context */
+/** @typedef {Context & {count: number, page: number, pages: number, games: Listed[]}} Found */
+/** @typedef {{games: number, wins: number, draws: number, losses: number, score: number | null}} Tally */
+/** @typedef {Written & Tally & {rating: number | null, last_year: number | null, examples: Listed[]}} Continuation */
+/** @typedef {Context & {games: number, moves: Continuation[]}} Explored */
+/** @typedef {{added: number, already_there: number, bad: number}} Totals */
+/** @typedef {{totals: Totals, notes: {source: string, cause?: Cause, guesses?: Guess[]}[]}} Imported */
 
 /** @typedef {keyof Texts["screens"]} Section */
 

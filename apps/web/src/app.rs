@@ -10,6 +10,7 @@ use damier_board::{Game, Rules};
 use damier_engine::Player;
 use tokio::sync::Semaphore;
 
+use crate::collections::Collections;
 use crate::editing::OpenTrees;
 use crate::error::ApiError;
 use crate::guard::Client;
@@ -33,11 +34,15 @@ pub struct App {
     pub address_new_games: Limiter<IpAddr>,
     pub address_reviews: Limiter<IpAddr>,
     pub address_storage: Limiter<IpAddr>,
+    pub address_searches: Limiter<IpAddr>,
+    pub collections: Collections,
     pub reviews: Arc<Semaphore>,
     pub analyses: Arc<Semaphore>,
     pub open_trees: OpenTrees,
     pub large_bodies: Semaphore,
     pub proxies: usize,
+    /// Whether only this machine can reach the server.
+    pub is_private: bool,
     pub today: Box<dyn Fn() -> NaiveDate + Send + Sync>,
 }
 
@@ -50,6 +55,7 @@ impl App {
         self.address_new_games.sweep();
         self.address_reviews.sweep();
         self.address_storage.sweep();
+        self.address_searches.sweep();
     }
 
     pub fn charge_storage(&self, client: Client, bytes: usize) -> Result<(), ApiError> {

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use damier_board::Variant;
 use serde::{Deserialize, Serialize};
 
-use crate::collection::Collection;
+use crate::game_list::GameList;
 use crate::input_error::InputError;
 use crate::limits::EDITED_STUDY_BYTES;
 use crate::store::Study;
@@ -39,8 +39,8 @@ impl Edit {
 
 impl Study {
     /// The games, with every edit made.
-    pub fn games(&self) -> Result<Collection, InputError> {
-        let mut games = Collection::read(&self.pdn, Variant::default())?;
+    pub fn games(&self) -> Result<GameList, InputError> {
+        let mut games = GameList::read(&self.pdn, Variant::default())?;
         let mut by_game = BTreeMap::<_, Vec<_>>::new();
         for line in self.edits.lines() {
             let edit: Edit = serde_json::from_str(line).map_err(|cause| InputError::new("unreadable", cause))?;
@@ -54,7 +54,7 @@ impl Study {
         Ok(games)
     }
 
-    pub fn with_games(self, games: &Collection, max_bytes: usize) -> Result<Self, InputError> {
+    pub fn with_games(self, games: &GameList, max_bytes: usize) -> Result<Self, InputError> {
         let pdn = games.to_string();
         check_size(pdn.len(), max_bytes)?;
         Ok(Self { count: games.count() as u32, pdn, edits: String::new(), ..self })

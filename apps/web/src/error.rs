@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use damier_games::Ambiguity;
 use damier_play::scoring::ContestError;
 use serde_json::{Value, json};
 
@@ -38,6 +39,20 @@ pub enum ApiError {
     NoSuchStudy,
     #[error("this browser has the limit of {} studies", limits::STUDIES)]
     TooManyStudies,
+    #[error("the collection has no such game")]
+    NotInCollection,
+    #[error("that report is no longer kept: make it again")]
+    NoSuchReport,
+    #[error("no game is of a player named \"{0}\"")]
+    NoSuchPlayer(String),
+    #[error("\"{}\" fits {} players", .0.name, .0.players.len())]
+    SeveralPlayers(Ambiguity),
+    #[error("games can be imported only on the server's own machine")]
+    ReadOnly,
+    #[error("the search took more than {} seconds: add a filter", limits::SEARCH_TIME.as_secs())]
+    LongSearch,
+    #[error("more games match than the limit of one download: add a filter")]
+    TooManyGames,
     #[error("the game has moved on to revision {0}")]
     Stale(u32),
     #[error("the body is larger than the limit of {0} bytes")]
@@ -84,6 +99,13 @@ impl ApiError {
             Self::NoSuchRoute => (StatusCode::NOT_FOUND, "not-found"),
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "wrong-method"),
             Self::NoSuchGame => (StatusCode::NOT_FOUND, "no-such-game"),
+            Self::NotInCollection => (StatusCode::NOT_FOUND, "not-in-collection"),
+            Self::NoSuchReport => (StatusCode::NOT_FOUND, "no-such-report"),
+            Self::NoSuchPlayer(_) => (StatusCode::NOT_FOUND, "no-such-player"),
+            Self::SeveralPlayers(_) => (StatusCode::CONFLICT, "several-players"),
+            Self::ReadOnly => (StatusCode::FORBIDDEN, "read-only"),
+            Self::LongSearch => (StatusCode::SERVICE_UNAVAILABLE, "long-search"),
+            Self::TooManyGames => (StatusCode::CONFLICT, "too-many-games"),
             Self::Stale(_) => (StatusCode::CONFLICT, "stale"),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
             Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "too-slow"),
@@ -98,6 +120,22 @@ impl ApiError {
 impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         Self::Internal(error.to_string())
+    }
+}
+
+impl From<damier_games::Error> for ApiError {
+    fn from(error: damier_games::Error) -> Self {
+        use damier_games::Error;
+        match error {
+            Error::BadFilter { ref name, .. } => InputError::quoting(("bad-filter", name.clone()), error).into(),
+            Error::ResultOfNobody => InputError::new("result-of-nobody", error).into(),
+            Error::Unreadable(cause) => Self::BadRequest(cause),
+            Error::NoGame(_) => Self::NotInCollection,
+            Error::NoPlayer(name) => Self::NoSuchPlayer(name),
+            Error::Ambiguous(ambiguity) => Self::SeveralPlayers(ambiguity),
+            Error::TooSlow => Self::LongSearch,
+            _ => Self::Internal(format!("the collection: {error}")),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Extension, Request, State};
+use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -16,17 +17,19 @@ use crate::limits;
 use crate::visitor::Visitor;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+    frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 /// The client's address and scheme, as reported by the trusted proxies if there are any.
 #[derive(Clone, Copy)]
 pub struct Client {
     pub address: IpAddr,
     pub uses_https: bool,
+    /// Whether this is the machine's own user, who may use the files on it.
+    pub is_local: bool,
 }
 
 impl Client {
-    fn of(peer: IpAddr, headers: &HeaderMap, proxies: usize) -> Self {
+    fn of(peer: IpAddr, headers: &HeaderMap, proxies: usize, is_private: bool) -> Self {
         let entries = |name| {
             let lines = headers.get_all(name).into_iter();
             let entries = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b','));
@@ -36,8 +39,16 @@ impl Client {
         let forwarded = proxies.checked_sub(1).and_then(|nearer| entries("x-forwarded-for").nth_back(nearer));
         let address = forwarded.and_then(read_address).unwrap_or(peer);
         let uses_https = proxies > 0 && entries("x-forwarded-proto").next() == Some("https");
-        Self { address: network(address), uses_https }
+        Self { address: network(address), uses_https, is_local: is_private && is_direct(headers) }
     }
+}
+
+/// Whether a request came through no proxy, and names this machine. A site can point a name of its own here too.
+fn is_direct(headers: &HeaderMap) -> bool {
+    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let is_loopback = |name: &str| name.trim_matches(['[', ']']).parse().is_ok_and(|it: IpAddr| it.is_loopback());
+    host.is_some_and(|host| host.host().eq_ignore_ascii_case("localhost") || is_loopback(host.host()))
+        && !["forwarded", "x-forwarded-for", "x-real-ip", "via"].into_iter().any(|name| headers.contains_key(name))
 }
 
 /// Parses an IP address, with or without the port that some proxies add.
@@ -80,11 +91,16 @@ async fn admit(
     request: Request,
 ) -> Result<(Request, Option<SemaphorePermit<'_>>), ApiError> {
     let (mut parts, body) = request.into_parts();
-    let client = Client::of(peer.ip(), &parts.headers, app.proxies);
+    let client = Client::of(peer.ip(), &parts.headers, app.proxies, app.is_private);
+    parts.extensions.insert(client);
     // The visitor's limit is checked first, so that one busy browser does not use up its address's quota.
     let visitor = Visitor::of(&parts.headers).filter(|_| parts.uri.path().starts_with("/api/"));
     visitor.map_or(Ok(()), |visitor| app.visitor_requests.admit(&visitor))?;
     app.address_requests.admit(&client.address)?;
+    // A file to import is not held in memory, and its route has its own limits.
+    if parts.uri.path() == "/api/collection/import" {
+        return Ok((Request::from_parts(parts, body), None));
+    }
     let announced = body.size_hint().lower();
     let is_large = announced > limits::STUDY_BYTES as u64;
     let max_bytes = match parts.uri.path().strip_prefix("/api/studies") {
@@ -98,7 +114,6 @@ async fn admit(
     let permit = if is_large { app.large_bodies.acquire().await.ok() } else { None };
     let read = tokio::time::timeout(limits::READ_TIME, to_bytes(body, max_bytes)).await;
     let body = read.map_err(|_| ApiError::TooSlow)?.map_err(|_| ApiError::TooLarge(max_bytes))?;
-    parts.extensions.insert(client);
     Ok((Request::from_parts(parts, Body::from(body)), permit))
 }
 
@@ -111,7 +126,7 @@ mod tests {
         for line in forwarded {
             headers.append("x-forwarded-for", line.parse().unwrap());
         }
-        Client::of([127, 0, 0, 1].into(), &headers, proxies).address.to_string()
+        Client::of([127, 0, 0, 1].into(), &headers, proxies, false).address.to_string()
     }
 
     #[test]

@@ -26,7 +26,7 @@ impl InputError {
         Self::quoting((kind, String::new()), message)
     }
 
-    fn quoting((kind, text): (&'static str, String), message: impl Display) -> Self {
+    pub fn quoting((kind, text): (&'static str, String), message: impl Display) -> Self {
         Self { message: message.to_string(), kind, text, line: None, number: None, side: None }
     }
 }

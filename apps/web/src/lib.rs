@@ -2,10 +2,11 @@
 
 mod api;
 mod app;
-mod collection;
+mod collections;
 mod editing;
 mod error;
 mod exercise;
+mod game_list;
 mod guard;
 mod input_error;
 pub mod limits;

@@ -49,6 +49,21 @@ pub const ANALYSES_AT_ONCE: usize = 48;
 pub const ANALYSIS_LINES: usize = 10;
 pub const ANALYSIS_TIME: Duration = Duration::from_secs(8 * 3600);
 
+/// How many searches of a collection run at one time.
+pub const SEARCHES_AT_ONCE: usize = 2;
+/// The most time that such a search waits for its turn, and again the most that it runs.
+pub const SEARCH_TIME: Duration = Duration::from_secs(8);
+pub(crate) const ADDRESS_SEARCHES: Rate = Rate { burst: 1000, interval: Duration::from_millis(100) };
+pub const FOUND_GAMES: usize = 25;
+pub const EXPORTED_GAMES: usize = 10_000;
+pub const EXPORTED_BYTES: usize = 32 * 1024 * 1024;
+pub const IMPORTED_BYTES: u64 = 8 << 30;
+/// The most games, and the most bytes of studies, that are searched as a visitor's own. The latest are taken.
+pub const OWN_GAMES: usize = 2000;
+pub const OWN_STUDY_BYTES: usize = 4 * 1024 * 1024;
+pub const PREPARED_GAMES: usize = 2000;
+pub const PREPARED_POSITIONS: usize = 1000;
+
 pub(crate) fn check_length(plies: usize) -> Result<(), InputError> {
     let too_long =
         || InputError::new("too-long", format_args!("the game is longer than the limit of {REVIEW_PLIES} plies"));

@@ -11,6 +11,7 @@ use axum::{Extension, Router, middleware};
 use chrono::{NaiveDate, Utc};
 use damier_board::Rules;
 use damier_engine::Player;
+use damier_games::Collection;
 use damier_play::level;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -19,6 +20,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::app::App;
+use crate::collections::Collections;
 use crate::editing::OpenTrees;
 use crate::error::ApiError;
 use crate::live::LiveVisitors;
@@ -29,6 +31,10 @@ use crate::{api, guard, limits, page};
 
 pub struct ServerConfig {
     pub database: PathBuf,
+    /// The game collection that visitors may search.
+    pub collection: Option<PathBuf>,
+    /// The collection to use instead if there is none, but only for the user of this machine.
+    pub own_collection: Option<PathBuf>,
     /// The number of general search threads. One more is reserved for quick searches.
     pub threads: usize,
     pub live_games: usize,
@@ -47,6 +53,8 @@ impl ServerConfig {
         let today = Box::new(|| Utc::now().date_naive());
         Self {
             database,
+            collection: None,
+            own_collection: None,
             threads: 1,
             live_games: limits::LIVE_GAMES,
             proxies: 0,
@@ -61,6 +69,8 @@ impl ServerConfig {
 pub enum StartError {
     #[error("cannot open the database {}: {cause}", path.display())]
     Database { path: PathBuf, cause: String },
+    #[error("cannot open the collection {}: {cause}", path.display())]
+    Collection { path: PathBuf, cause: String },
     #[error("cannot start the engine: {0}")]
     Engine(String),
     #[error(transparent)]
@@ -79,6 +89,13 @@ impl Server {
     pub fn new(listener: std::net::TcpListener, config: ServerConfig) -> Result<Self, StartError> {
         let store = Store::open(&config.database)
             .map_err(|cause| StartError::Database { path: config.database, cause: cause.to_string() })?;
+        let address = listener.local_addr()?;
+        let is_private = address.ip().is_loopback() && config.proxies == 0;
+        // On one's own machine the first import makes the file.
+        if let Some(path) = config.collection.as_ref().filter(|path| path.exists() || !is_private) {
+            Collection::open(path)
+                .map_err(|cause| StartError::Collection { path: path.clone(), cause: cause.to_string() })?;
+        }
         let for_levels = damier_engine::Config { tt_size_log2: level::TT_SIZE_LOG2, ..config.engine.clone() };
         let players: Result<_, _> = (0..=config.threads).map(|_| Player::new(&for_levels)).collect();
         let app = Arc::new(App {
@@ -92,6 +109,9 @@ impl Server {
             address_new_games: Limiter::new(limits::ADDRESS_NEW_GAMES),
             address_reviews: Limiter::new(limits::ADDRESS_REVIEWS),
             address_storage: Limiter::new(limits::ADDRESS_STORAGE),
+            address_searches: Limiter::new(limits::ADDRESS_SEARCHES),
+            collections: Collections::new(config.collection, config.own_collection),
+            is_private,
             analyses: Arc::new(Semaphore::new(limits::ANALYSES_AT_ONCE)),
             open_trees: OpenTrees::default(),
             large_bodies: Semaphore::new(limits::LARGE_BODIES),
@@ -100,7 +120,7 @@ impl Server {
             today: config.today,
         });
         let (stop, stopped) = oneshot::channel();
-        Ok(Self { address: listener.local_addr()?, listener, app, stop: Some(stop), stopped })
+        Ok(Self { address, listener, app, stop: Some(stop), stopped })
     }
 
     /// The URL at which a browser on this machine finds the page.

@@ -2,6 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 use damier_board::{Game, Side};
+use damier_pdn::Record;
 use damier_play::level::Level;
 use damier_play::scoring::Contest;
 use rand::Rng;
@@ -38,6 +39,17 @@ impl StoredGame {
     pub fn daily(owner: Fingerprint, day: NaiveDate, daily: Daily) -> Self {
         let casual = Self::casual(owner, day, Level::Medium, Contest::new(Game::default(), Side::White));
         Self { seed: day.num_days_from_ce() as u64, daily: Some(daily), ..casual }
+    }
+
+    pub fn is_ranked_and_open(&self) -> bool {
+        self.daily.as_ref().is_some_and(|daily| daily.ranked) && self.contest.ending().is_none()
+    }
+
+    pub fn record(&self) -> Record {
+        let (event, name) =
+            self.daily.as_ref().map_or(("Casual game", "Player"), |daily| ("Daily game", &daily.nickname));
+        let record = self.contest.record(name, self.level).with_tag("Event", event);
+        record.with_tag("Date", self.day.to_string().replace('-', "."))
     }
 
     /// The moves so far, in Hub notation.

@@ -99,10 +99,10 @@ test("a Windows file's games can be chosen, with or without names", async () => 
   await player.page.waitForFunction(() => document.querySelector("textarea")?.value.includes("Zoë"));
   await player.leaveBy(() => player.press("Analyse"));
   assert.equal(await player.text(".title b"), "club");
-  const chooser = player.page.getByLabel("Game", { exact: true });
-  const [named, nameless, bad = ""] = await chooser.locator("option").allTextContents();
+  await player.press("Game");
+  const [named, nameless, bad = ""] = await player.page.locator("dialog li b").allTextContents();
   assert.deepEqual([named, nameless], ["1. Zoë Lefèvre – René", "2. 35-30 20-25"]);
   assert.match(bad, /^3\. 32-23 is illegal/);
-  await player.leaveBy(() => chooser.selectOption("2"));
+  await player.follow("2. 35-30");
   await player.sees(".moves", "35-30");
 });

@@ -112,7 +112,7 @@ test("games are gathered in a study, which can be renamed and thinned", async ()
   await player.page.getByLabel("Name", { exact: true }).fill("Monday");
   await player.confirm();
   await player.sees(".title p", "Monday · Frysk!");
-  assert.equal(await player.page.locator(".title option").count(), 2);
+  await player.sees(".chooser", "2/2");
   await player.choose("Remove from the study");
   await player.leaveBy(() => player.confirm());
   assert.deepEqual([await player.text(".title p"), await player.pieceOn(31)], ["Monday", "white man"]);

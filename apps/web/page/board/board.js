@@ -7,7 +7,7 @@ import { origin, owner, target } from "../line.js";
 import { playMoveSound } from "../sound.js";
 import { place, SQUARES, translation } from "./geometry.js";
 
-/** @typedef {"last" | "movable" | "ringed" | "selected" | "target" | "via" | "doomed"} Mark */
+/** @typedef {"last" | "movable" | "ringed" | "selected" | "target" | "via" | "doomed" | "vacant"} Mark */
 
 const STEP_MS = 190;
 const JUMP_MS = 260;

@@ -3,6 +3,7 @@
 /** @import {Heading, Reviewed, Side, StudyGame} from "../types.js" */
 import * as api from "../api.js";
 import { variantNamed } from "../forms.js";
+import * as collection from "../games/api.js";
 import { explainCause, throwCode } from "../http.js";
 import { longDate, t } from "../language.js";
 import { Tree } from "../tree.js";
@@ -19,13 +20,14 @@ import { allSaved } from "./autosave.js";
  */
 
 /**
- * Loads `review/GAME`, `study/ID/NUMBER` or `position/VARIANT/FEN/MOVES`.
+ * Loads `review/GAME`, `game/ID`, `study/ID/NUMBER` or `position/VARIANT/FEN/MOVES`.
  * @param {string} kind
  * @param {string[]} parts
  * @returns {Promise<Chapter>}
  */
 export async function loadChapter(kind, parts) {
   if (kind === "review") return ownGame(parts);
+  if (kind === "game") return collectedGame(parts);
   if (kind === "study") {
     await allSaved();
     const [id = "", number, place = ""] = parts;
@@ -51,6 +53,18 @@ async function ownGame([id = "", place = ""]) {
   const score = points === null ? ["*"] : side === "white" ? [points, 2 - points] : [2 - points, points];
   tree.tags = Object.entries({ White: white, Black: black, Date: day.replaceAll("-", "."), Result: score.join("-") });
   return { tree, name: `${white} – ${black}, ${longDate(day)}`, home: ["review", id], place, side };
+}
+
+/** @param {string[]} parts @returns {Promise<Chapter>} */
+async function collectedGame([id = "", place = ""]) {
+  const tree = new Tree((await collection.game(id)).tree);
+  const players = [tree.tag("White"), tree.tag("Black")].filter(Boolean).join(" – ");
+  return {
+    tree,
+    name: [players, tree.tag("Event")].filter(Boolean).join(", ") || t.untitled,
+    home: ["game", id],
+    place,
+  };
 }
 
 /** A game's name in a list: its players, or else its event, or else its first moves. @param {Heading} heading */

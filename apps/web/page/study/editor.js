@@ -6,15 +6,14 @@ import * as api from "../api.js";
 import { Board } from "../board/board.js";
 import { SQUARES } from "../board/geometry.js";
 import { listen } from "../board/gestures.js";
-import { fill, h, icon, setDisabled } from "../dom.js";
+import { chosenIn, EMPTY, piecePalette } from "../board/palette.js";
+import { fill, h, setDisabled } from "../dom.js";
 import { choice, field, variantNamed, variantSelect } from "../forms.js";
 import { explain } from "../http.js";
 import { t } from "../language.js";
 import { opponent, owner } from "../line.js";
 import { askSettings } from "../screens/new-game.js";
 import { actionButton } from "../stage.js";
-
-const EMPTY = ".";
 
 /** The address is `#/editor/VARIANT/FEN`. @param {ScreenContext} context */
 export async function editorScreen({ parts: [variant, fen], signal }) {
@@ -26,7 +25,7 @@ export async function editorScreen({ parts: [variant, fen], signal }) {
 class Editor {
   #signal;
   #board = new Board("white");
-  #palette = choice("piece", t.pieceToPlace, palette(), "w");
+  #palette = piecePalette("piece");
   #turn = choice("turn", t.sideToMove, t.sides, "white");
   #variant;
   #fen = h("input", { spellcheck: "false", autocapitalize: "characters" });
@@ -72,7 +71,7 @@ class Editor {
 
   /** @returns {Side} */
   get #side() {
-    return chosen(this.#turn) === "black" ? "black" : "white";
+    return chosenIn(this.#turn) === "black" ? "black" : "white";
   }
 
   /** Has the server read a FEN, or give the initial one, and shows the position or the fault. @param {string} [text] */
@@ -116,7 +115,7 @@ class Editor {
 
   /** A tap places the chosen piece, and a second one removes it. @param {number} square */
   #tap(square) {
-    const piece = chosen(this.#palette) ?? EMPTY;
+    const piece = chosenIn(this.#palette) ?? EMPTY;
     this.#put([square, this.#board.contents[square - 1] === piece ? EMPTY : piece]);
   }
 
@@ -139,15 +138,4 @@ class Editor {
     const game = settings && (await api.newGame(settings));
     if (game && !this.#signal.aborted) navigate(gameAddress(game));
   }
-}
-
-/** @param {HTMLElement} group of radio buttons */
-const chosen = (group) => group.querySelector(":checked")?.getAttribute("value");
-
-function palette() {
-  const tokens = Object.entries(t.pieces).map(([letter, name]) => {
-    const picture = { class: `token ${owner(letter)} ${/[WB]/.test(letter) ? "king" : ""}`, role: "img" };
-    return [letter, h("i", { ...picture, "aria-label": name })];
-  });
-  return Object.fromEntries([...tokens, [EMPTY, h("i", { role: "img", "aria-label": t.empty }, icon("cross"))]]);
 }

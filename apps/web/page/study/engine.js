@@ -11,6 +11,7 @@ import { t } from "../language.js";
 import { opponent } from "../line.js";
 import { getPreference, setPreference } from "../preferences.js";
 import { retryButton } from "../stage.js";
+import { shareBar } from "./share-bar.js";
 
 /** @typedef {{node: Node, moves: Moves, position: Position, signal: AbortSignal}} Target */
 
@@ -99,7 +100,7 @@ export class EnginePanel {
     );
     fill(this.#score, scoreText(best, node.turn));
     fill(this.#depth, t.depth(depth));
-    fill(this.#lines, chances(best, node.turn), ...rows);
+    fill(this.#lines, shareBar(best, node.turn, 12), ...rows);
     const firsts = lines.flatMap(({ moves }) => position.legal.filter(({ hub }) => hub === moves[0].hub));
     this.#board.drawArrows(firsts.slice(0, MAX_ARROWS));
   }
@@ -125,18 +126,4 @@ function scoreText({ score, proof }, side) {
     minimumFractionDigits: 2,
     signDisplay: "exceptZero",
   });
-}
-
-/** White's, drawn and Black's chances as a bar. @param {Evaluation} evaluation @param {Side} side whose they are */
-function chances({ win, draw, loss }, side) {
-  const shares = (side === "white" ? [win, draw, loss] : [loss, draw, win]).map((share) => Math.round(100 * share));
-  const label = [t.sides.white, t.outcomes.draw, t.sides.black]
-    .map((name, index) => `${name} ${shares[index]}%`)
-    .join(", ");
-  const parts = shares.map((share) => {
-    const part = h("span", {}, share >= 12 && `${share}%`);
-    part.style.width = `${share}%`;
-    return part;
-  });
-  return h("div", { class: "chances", role: "img", "aria-label": label, title: label }, ...parts);
 }

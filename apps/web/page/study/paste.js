@@ -3,29 +3,10 @@
 import { address, navigate } from "../address.js";
 import * as api from "../api.js";
 import { fill, h } from "../dom.js";
-import { field, select, variantNamed, variantSelect } from "../forms.js";
+import { encodingSelect, field, guessNotice, variantNamed, variantSelect } from "../forms.js";
 import { explain } from "../http.js";
 import { t } from "../language.js";
 import { getPreference, setPreference } from "../preferences.js";
-
-const ENCODINGS = [
-  "windows-1250",
-  "windows-1251",
-  "windows-1252",
-  "windows-1253",
-  "windows-1254",
-  "windows-1255",
-  "windows-1257",
-  "ISO-8859-2",
-  "IBM866",
-  "KOI8-U",
-  "macintosh",
-  "GBK",
-  "Big5",
-  "Shift_JIS",
-  "UTF-8",
-  "UTF-16LE",
-];
 
 /** @param {AbortSignal} signal */
 export function pasteScreen(signal) {
@@ -36,11 +17,7 @@ export function pasteScreen(signal) {
   const fail = (/** @type {unknown} */ error) => {
     fill(notice, explain(error)).scrollIntoView({ block: "nearest" });
   };
-  const encoding = select(
-    {},
-    [["", t.guessed], ...ENCODINGS.map((it) => /** @type {[string, string]} */ ([it, it]))],
-    "",
-  );
+  const encoding = encodingSelect();
   const decoding = h("div", { class: "decoding", role: "status" });
   let name = "";
   text.addEventListener("input", () => {
@@ -54,10 +31,10 @@ export function pasteScreen(signal) {
     if (!decoded) return;
     [text.value, name] = [decoded.text, chosen.name.replace(/\.\w+$/, "")];
     setPreference("pasted", text.value);
-    const guesses = decoded.guesses.map(({ encoding, sample }) => t.readAs(encoding, sample));
+    const { guesses } = decoded;
     // UTF-16 with no byte-order mark passes for UTF-8, with a NUL beside each letter.
     const isDoubtful = guesses.length > 0 || encoding.value !== "" || decoded.text.includes("\0");
-    fill(decoding, guesses.length > 0 && h("p", {}, t.notUtf8(guesses.join(", "))), isDoubtful && chooser);
+    fill(decoding, guesses.length > 0 && h("p", {}, guessNotice(guesses)), isDoubtful && chooser);
   };
   const chooser = field(t.encoding, encoding);
   file.addEventListener("change", () => {

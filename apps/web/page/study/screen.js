@@ -6,16 +6,18 @@
 import { address, gameAddress, navigate, replaceAddress } from "../address.js";
 import * as api from "../api.js";
 import { announce, fill, h, iconButton, setDisabled } from "../dom.js";
-import { ask, choice, select } from "../forms.js";
+import { ask, choice } from "../forms.js";
 import { t } from "../language.js";
 import { spoken } from "../line.js";
 import { Notation, prose } from "../notation.js";
 import { askSettings } from "../screens/new-game.js";
 import { actionButton, onKeys, Stage } from "../stage.js";
 import { Autosave } from "./autosave.js";
-import { loadChapter, titleOf } from "./chapter.js";
+import { loadChapter } from "./chapter.js";
 import { editNotes } from "./dialogs.js";
 import { EnginePanel } from "./engine.js";
+import { ExplorerPanel } from "./explorer.js";
+import { gameChooser } from "./game-list.js";
 import { showMenu } from "./menu.js";
 import { pasteScreen } from "./paste.js";
 import { ReviewPanel } from "./review.js";
@@ -36,6 +38,7 @@ class StudyScreen {
   /** @type {ReviewPanel} */
   #review;
   #engine;
+  #explorer = new ExplorerPanel((move) => this.#playLine(this.#node, [move], 1));
   #autosave;
   /** What the server says of the position on the board, once that is known. @type {Position | null} */
   #position = null;
@@ -84,7 +87,14 @@ class StudyScreen {
     const actions = h("div", { class: "actions" }, comment, promote, remove, practise, playOn);
     fill(
       this.#stage.panel,
-      h("div", { class: "pane analysis" }, this.#review.element, this.#stage.messages, this.#engine.element),
+      h(
+        "div",
+        { class: "pane analysis" },
+        this.#review.element,
+        this.#stage.messages,
+        this.#engine.element,
+        this.#explorer.element,
+      ),
       h("div", { class: "pane notation" }, this.#title, this.#notation.element, actions, steps),
     );
     this.#drawTitle();
@@ -165,6 +175,7 @@ class StudyScreen {
     this.#node = node;
     this.#offer(null);
     this.#engine.setTarget();
+    this.#explorer.setTarget();
     this.#stage.notify();
     this.#draw();
     announce(this.#stage.status.textContent);
@@ -174,6 +185,7 @@ class StudyScreen {
       replaceAddress(this.#here, signal);
       this.#offer(position);
       this.#engine.setTarget({ node, moves, position, signal });
+      this.#explorer.setTarget({ variant: this.#tree.variant, fen: position.fen, turn: node.turn, signal });
     } catch (error) {
       if (!signal.aborted) this.#stage.fail(error, () => this.#jump(node));
     }
@@ -213,7 +225,12 @@ class StudyScreen {
     const state = this.#autosave.isUnsaved ? t.notSaved : kept && t.saved;
     const heading = h("p", {}, h("b", {}, name), variant !== "normal" && ` · ${t.variants[variant]}`);
     const isWhole = study && study.games.length > 1 && (!kept || kept.id === study.id);
-    fill(this.#title, heading, state && h("small", { class: "saved" }, state), isWhole && gameChooser(study));
+    fill(
+      this.#title,
+      heading,
+      state && h("small", { class: "saved" }, state),
+      isWhole && gameChooser(study, this.#signal),
+    );
   }
 
   /** @param {string} notice */
@@ -282,15 +299,4 @@ class StudyScreen {
     await showMenu({ chapter: this.#chapter, autosave: this.#autosave, fen, here: this.#here, signal: this.#signal });
     this.#drawTitle();
   }
-}
-
-/** @param {import("../types.js").StudyGame} study */
-function gameChooser({ id, games, game }) {
-  const options = games.map(
-    (heading, index) => /** @type {[string, string]} */ ([`${index + 1}`, `${index + 1}. ${titleOf(heading)}`]),
-  );
-  const chooser = select({ "aria-label": t.whichGame, "data-key": "game" }, options, `${game}`);
-  for (const option of chooser.options) option.disabled = Boolean(games[option.index]?.cause);
-  chooser.addEventListener("change", () => navigate(address("study", id, chooser.value)));
-  return chooser;
 }

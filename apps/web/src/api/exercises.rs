@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{ApiResult, AppState, Body, NamedVariant, Query, studies, with_cookie};
-use crate::collection::Heading;
 use crate::error::ApiError;
 use crate::exercise::{ExerciseView, StoredExercise};
+use crate::game_list::Heading;
 use crate::guard::Client;
 use crate::input_error::InputError;
 use crate::search_pool::Priority;
@@ -141,7 +141,7 @@ pub async fn attempt(
     let task =
         StoredExercise { variant: start.variant().to_string(), fen: start.to_string(), solution, sequel, ..task };
     app.store.record_attempt(visitor.fingerprint(), task, solved, (app.today)()).await?;
-    Ok(with_cookie(visitor, client, json!({})))
+    Ok(with_cookie(visitor, client, Json(json!({}))))
 }
 
 #[derive(Deserialize)]

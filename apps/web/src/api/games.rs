@@ -49,16 +49,16 @@ pub struct GamesQuery {
 }
 
 #[derive(Serialize)]
-pub struct GameList {
+pub struct GamePage {
     games: Vec<GameSummary>,
     more: bool,
 }
 
-pub async fn list(State(app): AppState, visitor: Visitor, Query(query): Query<GamesQuery>) -> ApiResult<GameList> {
+pub async fn list(State(app): AppState, visitor: Visitor, Query(query): Query<GamesQuery>) -> ApiResult<GamePage> {
     app.live.wait_until_idle(visitor).await;
     let records = app.store.games_before(visitor.fingerprint(), query.before, query.daily, LISTED_GAMES + 1).await?;
     let games = records.iter().take(LISTED_GAMES).map(GameSummary::of).collect();
-    Ok(Json(GameList { games, more: records.len() > LISTED_GAMES }))
+    Ok(Json(GamePage { games, more: records.len() > LISTED_GAMES }))
 }
 
 pub async fn show(State(app): AppState, visitor: Visitor, Path(id): Path<String>) -> ApiResult<GameView> {

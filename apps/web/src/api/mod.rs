@@ -1,10 +1,13 @@
 //! The JSON API, as `docs/web-api.md` describes it.
 
+mod collection;
 mod exercises;
 mod games;
+mod import;
 mod paste;
 mod pdn;
 mod position;
+mod preparation;
 mod ranking;
 mod review;
 mod start;
@@ -21,8 +24,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
 use damier_board::{Game, Rules, Setup, UnknownVariant, Variant};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::app::App;
 use crate::error::ApiError;
@@ -59,6 +62,15 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/api/studies/{id}/pdn", get(studies::download))
         .route("/api/studies/{id}/games/{number}", get(studies::show))
         .route("/api/studies/{id}/games/{number}/exercise", get(exercises::problem))
+        .route("/api/collection", get(collection::overview))
+        .route("/api/collection/games", get(collection::find))
+        .route("/api/collection/games/{id}", get(collection::game))
+        .route("/api/collection/pdn", get(collection::download))
+        .route("/api/collection/explore", get(collection::explore))
+        .route("/api/collection/import", post(import::import))
+        .route("/api/collection/reports", post(preparation::prepare))
+        .route("/api/collection/reports/{id}/html", get(preparation::page))
+        .route("/api/collection/reports/{id}/pdn", get(preparation::exercises))
         .route("/api/exercises", get(exercises::overview))
         .route("/api/exercises/next", get(exercises::next))
         .route("/api/exercises/judge", post(exercises::judge))
@@ -68,9 +80,9 @@ pub fn routes() -> Router<Arc<App>> {
 type AppState = State<Arc<App>>;
 type ApiResult<T> = Result<Json<T>, ApiError>;
 
-/// A JSON response that also sets the visitor's cookie, for a request that stored something under it.
-fn with_cookie(visitor: Visitor, client: Client, answer: impl Serialize) -> Response {
-    ([(header::SET_COOKIE, visitor.cookie(client.uses_https))], Json(answer)).into_response()
+/// A response that also sets the visitor's cookie, for a request that stored something under it.
+fn with_cookie(visitor: Visitor, client: Client, answer: impl IntoResponse) -> Response {
+    ([(header::SET_COOKIE, visitor.cookie(client.uses_https))], answer).into_response()
 }
 
 /// Extracts a JSON body. The content type is required, which keeps other sites' forms from sending one (CSRF).

@@ -2,15 +2,15 @@
 
 use axum::Json;
 use axum::body::Bytes;
-use damier_pdn::text::Encoding;
+use damier_pdn::text::{Encoding, Guesses};
 use damier_pdn::{ReadError, Reader};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::task::spawn_blocking;
 
 use super::{ApiResult, Body, NamedVariant, Query};
-use crate::collection::{Collection, Heading};
 use crate::error::ApiError;
+use crate::game_list::{GameList, Heading};
 use crate::input_error::InputError;
 use crate::limits::check_length;
 use crate::tree::{Detail, Tree, TreeView};
@@ -37,7 +37,7 @@ pub struct Pasted {
 
 pub async fn read(Body(paste): Body<Paste>) -> ApiResult<Pasted> {
     let read = move || {
-        let games = Collection::read(&paste.text, paste.variant.0)?;
+        let games = GameList::read(&paste.text, paste.variant.0)?;
         let number = paste.game.unwrap_or_else(|| games.first_good());
         let record = games.game(number)?;
         let game = record.game();
@@ -56,13 +56,20 @@ pub struct DecodeQuery {
 
 /// Decodes an uploaded file to text, game by game, as the command line does.
 pub async fn decode(Query(query): Query<DecodeQuery>, file: Bytes) -> ApiResult<Value> {
-    let named = query.encoding.as_deref().map(str::parse::<Encoding>).transpose();
-    let encoding = named.map_err(|cause| ApiError::BadRequest(cause.to_string()))?.unwrap_or_default();
+    let encoding = encoding_named(query.encoding.as_deref())?;
     let decode = move || {
         let mut reader = Reader::with_encoding(&file[..], encoding);
         let text = reader.read_text().map_err(|cause| InputError::from(ReadError::from(cause)))?;
-        let guesses = reader.guesses().0.iter().map(|it| json!({ "encoding": it.encoding, "sample": it.sample }));
-        Ok(Json(json!({ "text": text, "guesses": guesses.collect::<Value>() })))
+        Ok(Json(json!({ "text": text, "guesses": guesses_view(reader.guesses()) })))
     };
     spawn_blocking(decode).await?
+}
+
+pub fn encoding_named(name: Option<&str>) -> Result<Encoding, ApiError> {
+    let named = name.map(str::parse::<Encoding>).transpose();
+    Ok(named.map_err(|cause| ApiError::BadRequest(cause.to_string()))?.unwrap_or_default())
+}
+
+pub fn guesses_view(guesses: &Guesses) -> Value {
+    guesses.0.iter().map(|it| json!({ "encoding": it.encoding, "sample": it.sample })).collect()
 }

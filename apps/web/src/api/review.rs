@@ -56,6 +56,6 @@ async fn step(app: &App, mut reviewer: Reviewer, mut engine: Engine) -> Result<(
 
 /// For each move, an exercise if the move was a mistake.
 fn exercises(review: &Review) -> Result<Vec<Option<ExerciseView>>, InputError> {
-    let view = |exercise| StoredExercise { goal: None, ..StoredExercise::of(&exercise) }.view();
+    let view = |exercise| StoredExercise::of(&exercise).view();
     review.moves.iter().map(|reviewed| Exercise::from_mistake(reviewed).map(view).transpose()).collect()
 }

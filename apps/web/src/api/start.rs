@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
 use axum::extract::State;
 use axum::response::Response;
+use axum::{Extension, Json};
 use chrono::NaiveDate;
 use damier_board::Side;
 use damier_play::level::Level;
@@ -72,10 +72,8 @@ pub async fn daily(
             return Err(ApiError::NewDay(today));
         }
         let earlier = app.store.latest_game(visitor.fingerprint(), true).await?.filter(|game| game.day >= today);
-        let is_open =
-            |game: &StoredGame| game.daily.as_ref().is_some_and(|it| it.ranked) && game.contest.ending().is_none();
         Ok(match earlier {
-            Some(game) if is_open(&game) => Change::Keep(game),
+            Some(game) if game.is_ranked_and_open() => Change::Keep(game),
             _ => Change::Save(StoredGame::daily(
                 visitor.fingerprint(),
                 today,
@@ -93,5 +91,5 @@ async fn start(
     game: impl Future<Output = Result<Change, ApiError>> + Send + 'static,
 ) -> Result<Response, ApiError> {
     app.address_new_games.admit(&client.address)?;
-    Ok(with_cookie(visitor, client, GameView::from(update::apply(app, visitor, game).await?)))
+    Ok(with_cookie(visitor, client, Json(GameView::from(update::apply(app, visitor, game).await?))))
 }

@@ -11,9 +11,9 @@ use tokio::task::spawn_blocking;
 
 use super::{ApiResult, AppState, Body, NamedVariant, Query, pdn, with_cookie};
 use crate::app::App;
-use crate::collection::{Collection, Heading};
 use crate::editing::Edit;
 use crate::error::ApiError;
+use crate::game_list::{GameList, Heading};
 use crate::guard::Client;
 use crate::limits;
 use crate::store::Study;
@@ -89,8 +89,8 @@ pub async fn create(
     let max_bytes = if request.tree.is_some() { limits::EDITED_STUDY_BYTES } else { limits::STUDY_BYTES };
     let games = spawn_blocking(move || match (request.text, request.tree) {
         (Some(text), None) if text.len() > max_bytes => Err(ApiError::TooLarge(max_bytes)),
-        (Some(text), None) => Ok(Collection::read(&text, request.variant.0)?),
-        (None, Some(tree)) => Ok(Collection::of(tree.record()?)),
+        (Some(text), None) => Ok(GameList::read(&text, request.variant.0)?),
+        (None, Some(tree)) => Ok(GameList::of(tree.record()?)),
         _ => Err(ApiError::BadRequest("a study begins with either a text or a tree".to_owned())),
     });
     let games = games.await??;
@@ -113,7 +113,7 @@ pub async fn create(
         None if app.store.studies(owner).await?.len() >= limits::STUDIES => return Err(ApiError::TooManyStudies),
         None => save(&app, client, study, 0).await?,
     };
-    Ok(with_cookie(visitor, client, Saved { study, game }))
+    Ok(with_cookie(visitor, client, Json(Saved { study, game })))
 }
 
 pub async fn show(
@@ -217,7 +217,7 @@ pub async fn download(State(app): AppState, Path(id): Path<String>) -> Result<Re
     Ok(pdn::attachment(&format!("study-{}", study.day), spawn_blocking(move || games.to_string()).await?))
 }
 
-pub async fn load(app: &App, id: String) -> Result<(Study, Collection), ApiError> {
+pub async fn load(app: &App, id: String) -> Result<(Study, GameList), ApiError> {
     let study = app.store.study(id).await?.ok_or(ApiError::NoSuchStudy)?;
     let read = move || study.games().map(|games| (study, games));
     Ok(spawn_blocking(read).await??)

@@ -41,6 +41,12 @@ impl Store {
         self.games.call(move |connection| find(connection, query, (owner, only_daily, id, limit as u32))).await
     }
 
+    /// A number that grows with each new game of the visitor's, and with each change to one.
+    pub async fn changes(&self, owner: Fingerprint) -> Result<i64, StoreError> {
+        let query = "SELECT ifnull(sum(revision + 1), 0) FROM games WHERE player = ?";
+        self.games.call(move |connection| Ok(connection.query_row(query, [owner], |row| row.get(0))?)).await
+    }
+
     /// Writes a new game or its next revision, together with the score if that ends a ranked game.
     pub async fn save(&self, record: StoredGame) -> Result<StoredGame, StoreError> {
         let save = move |connection: &mut Connection| {

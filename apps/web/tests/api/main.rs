@@ -1,6 +1,7 @@
 //! The JSON API, over loopback.
 
 mod client;
+mod collection;
 mod daily;
 mod database;
 mod exercises;

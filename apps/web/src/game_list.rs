@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::input_error::InputError;
 use crate::tree::Tree;
 
-pub struct Collection(Vec<Result<Record, BadGame>>);
+pub struct GameList(Vec<Result<Record, BadGame>>);
 
 /// The summary of a game in a list.
 #[derive(Serialize, Default)]
@@ -18,6 +18,8 @@ pub struct Heading {
     white: Option<String>,
     black: Option<String>,
     event: Option<String>,
+    date: Option<String>,
+    result: Option<String>,
     /// The first moves, for a game that has no other name.
     opening: Vec<String>,
     /// Why this game cannot be replayed.
@@ -25,7 +27,7 @@ pub struct Heading {
     cause: Option<InputError>,
 }
 
-impl Collection {
+impl GameList {
     pub fn of(record: Record) -> Self {
         Self(vec![Ok(record)])
     }
@@ -103,7 +105,7 @@ impl Collection {
     }
 }
 
-impl fmt::Display for Collection {
+impl fmt::Display for GameList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|game| match game {
             Ok(record) => record.fmt(f),
@@ -116,6 +118,14 @@ impl Heading {
     pub fn of(record: &Record) -> Self {
         let tag = |name| known_tag(record, name).map(str::to_owned);
         let opening = record.main.plies.iter().take(3).map(|ply| ply.position.pdn_move(ply.mv)).collect();
-        Self { white: tag("White"), black: tag("Black"), event: tag("Event"), opening, ..Self::default() }
+        Self {
+            white: tag("White"),
+            black: tag("Black"),
+            event: tag("Event"),
+            date: tag("Date"),
+            result: tag("Result"),
+            opening,
+            ..Self::default()
+        }
     }
 }
