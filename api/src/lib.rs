@@ -16,7 +16,7 @@
 //! ```
 //!
 //! The rules' types are those of [`board`]. [`pdn`] reads and writes games, [`perft`] counts moves, and [`selfplay`]
-//! reads training data.
+//! reads training data. With the feature `games`, the module of that name searches a game collection.
 //!
 //! Later releases keep all of this working. They may find other moves and scores, as the engine gets stronger.
 #![deny(missing_docs)]
@@ -24,6 +24,8 @@
 mod count;
 mod engine;
 mod error;
+#[cfg(feature = "games")]
+pub mod games;
 mod options;
 pub mod pdn;
 mod report;

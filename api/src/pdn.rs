@@ -39,9 +39,12 @@ impl Record {
     }
 
     fn of(Entry { number, record, .. }: Entry) -> Result<Self, Error> {
-        let refusal = |cause: &dyn fmt::Display| Error::new(format_args!("game {number}: {cause}"));
-        let record = record.map_err(|bad| refusal(&bad))?;
-        let [game] = record.segments().try_into().map_err(|_| refusal(&"a position is set up between its moves"))?;
+        Self::numbered(number, record.map_err(|bad| Error::new(format_args!("game {number}: {bad}")))?)
+    }
+
+    pub(crate) fn numbered(number: u64, record: inner::Record) -> Result<Self, Error> {
+        let refusal = |_| Error::new(format_args!("game {number}: a position is set up between its moves"));
+        let [game] = record.segments().try_into().map_err(refusal)?;
         Ok(Self::new(game, record.tags.into_iter().map(|tag| (tag.name, tag.value)).collect()))
     }
 }

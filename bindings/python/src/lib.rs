@@ -2,6 +2,7 @@
 #![expect(clippy::needless_pass_by_value, reason = "PyO3 hands arguments over by value")]
 
 mod arrays;
+mod collection;
 mod convert;
 mod engine;
 mod game;
@@ -13,6 +14,8 @@ mod pdn;
 mod native {
     #[pymodule_export]
     use crate::arrays::{Samples, masks, planes};
+    #[pymodule_export]
+    use crate::collection::Collection;
     #[pymodule_export]
     use crate::engine::{Engine, perft};
     #[pymodule_export]

@@ -5,7 +5,8 @@
 >>> Engine().search(game, nodes=10_000).best in game.legal_moves()
 True
 
-Bad input raises `ValueError` with the cause. `damier.arrays` has NumPy arrays for training.
+Bad input raises `ValueError` with the cause. `damier.arrays` has NumPy arrays for training, and `damier.games`
+searches a game collection.
 """
 
 from damier._native import VERSION, Engine, Game, Move, parse_pdn, perft, read_pdn

@@ -1,12 +1,24 @@
 from collections.abc import Callable, Iterator
 from os import PathLike
-from typing import Literal, Protocol, TypeAlias, final
+from typing import Any, Literal, Protocol, TypeAlias, final
 
 from typing_extensions import Self
 
 from damier._report import Report
 
-__all__ = ["VERSION", "Engine", "Game", "Move", "Samples", "masks", "parse_pdn", "perft", "planes", "read_pdn"]
+__all__ = [
+    "VERSION",
+    "Collection",
+    "Engine",
+    "Game",
+    "Move",
+    "Samples",
+    "masks",
+    "parse_pdn",
+    "perft",
+    "planes",
+    "read_pdn",
+]
 
 _Path: TypeAlias = str | PathLike[str]
 _Side: TypeAlias = Literal["white", "black"]
@@ -94,6 +106,15 @@ class Engine:
     def evaluate(self, game: Game) -> float: ...
     def probe(self, game: Game) -> Literal["win", "draw", "loss"] | None: ...
     def new_game(self) -> None: ...
+
+@final
+class Collection:
+    def __new__(cls, path: _Path) -> Self: ...
+    def count(self, filters: list[tuple[str, str]]) -> int: ...
+    def find(self, filters: list[tuple[str, str]], sort: str, limit: int | None) -> list[dict[str, Any]]: ...
+    def explore(self, filters: list[tuple[str, str]]) -> tuple[int, list[dict[str, Any]]]: ...
+    def game(self, number: int) -> Game: ...
+    def pdn(self, number: int) -> str: ...
 
 @final
 class Samples:
