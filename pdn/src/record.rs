@@ -5,6 +5,7 @@ use std::fmt;
 use damier_board::{FenCounters, Game, Move, Position, Rules, Setup, Side};
 
 use crate::GameResult;
+use crate::date::Date;
 use crate::tag_writer::is_placeholder;
 
 /// One game. It prints as strict PDN, with the blank line that separates it from the next.
@@ -134,6 +135,12 @@ impl Record {
     /// The value of the tag with this name, ignoring case. If it is repeated, the first known value wins.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tag_index(name).map(|index| self.tags[index].value.as_str())
+    }
+
+    /// When the game was played, by the first tag that gives at least a year.
+    pub fn date(&self) -> Date {
+        let dates = ["Date", "UTCDate", "EventDate"].into_iter().filter_map(|name| self.tag(name));
+        dates.map(|text| Date::read(text).0).find(|date| date.year.is_some()).unwrap_or_default()
     }
 
     pub(super) fn tag_index(&self, name: &str) -> Option<usize> {

@@ -54,12 +54,11 @@ pub struct Facts {
 
 impl Facts {
     pub fn of(record: &Record) -> Self {
-        let date = |tag| Some(date_number(Date::read(record.tag(tag)?).0)).filter(|&date| date > 0);
         let rating = |tags: [&str; 2]| {
             tags.iter().find_map(|tag| record.tag(tag)?.trim().trim_end_matches('?').parse::<u16>().ok())
         };
         Self {
-            date: date("Date").or_else(|| date("UTCDate")).or_else(|| date("EventDate")).unwrap_or(0),
+            date: date_number(record.date()),
             result: result_number(record.outcome()),
             ratings: [["WhiteRating", "WhiteElo"], ["BlackRating", "BlackElo"]]
                 .map(|tags| rating(tags).unwrap_or(0).into()),

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use damier_board::{Move, Side, Variant};
-use damier_pdn::{Date, GameResult, Record};
+use damier_pdn::{GameResult, Record};
 pub use mistakes::{Choice, Mistake};
 pub use repertoire::{Branch, WeakLine};
 pub use tally::Tally;
@@ -35,13 +35,12 @@ impl PlayerGame {
     pub fn new(id: u64, side: Side, opponent: String, record: &Record) -> Self {
         let game = record.game();
         let is_whole = *game.start() == game.variant().start();
-        let year = |tag| Date::read(record.tag(tag)?).0.year;
         Self {
             id,
             side,
             opponent,
             event: known_tag(record, "Event").unwrap_or_default().to_owned(),
-            year: ["Date", "UTCDate", "EventDate"].into_iter().find_map(year),
+            year: record.date().year,
             result: record.outcome(),
             opening: game.moves().iter().copied().take(if is_whole { OPENING_PLIES } else { 0 }).collect(),
         }

@@ -8,7 +8,7 @@ use crate::{Filter, Material, Pattern};
 
 /// Each target is there twice: as it is given, and with the colours reversed if the filter allows that.
 pub struct Targets {
-    pub position: Option<[Board; 2]>,
+    position: Option<[Board; 2]>,
     pattern: Option<[Pattern; 2]>,
     material: Option<[Material; 2]>,
 }
