@@ -23,6 +23,13 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     fn avx512(self) -> Option<Avx512> {
         None
     }
+
+    /// The token that allows NEON's dot product, if this level has it.
+    #[cfg(target_arch = "aarch64")]
+    #[inline(always)]
+    fn dot_product(self) -> Option<DotProduct> {
+        None
+    }
 }
 
 /// The instructions that every machine of the target has.
@@ -123,6 +130,38 @@ impl Cpu for Avx512 {
     }
 }
 
+/// NEON's dot product of bytes: Apple's processors, Cortex-A55 and A75, Graviton2 and later. Only run-time detection
+/// can construct this token.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DotProduct(());
+
+#[cfg(target_arch = "aarch64")]
+impl DotProduct {
+    fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("dotprod").then_some(Self(()))
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Cpu for DotProduct {
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "the only way into code compiled for newer instructions")]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "dotprod")]
+        fn enter<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: a `DotProduct` exists only after `detect` has found this feature.
+        unsafe { enter(work) }
+    }
+
+    #[inline(always)]
+    fn dot_product(self) -> Option<DotProduct> {
+        Some(self)
+    }
+}
+
 /// A CPU level chosen at run time. [`with_cpu!`](crate::with_cpu) turns it into its [`Cpu`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InstructionSet {
@@ -131,6 +170,8 @@ pub enum InstructionSet {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    DotProduct(DotProduct),
 }
 
 impl InstructionSet {
@@ -154,6 +195,8 @@ impl InstructionSet {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            DotProduct::detect().map(Self::DotProduct),
         ];
         levels.into_iter().flatten()
     }
@@ -165,6 +208,8 @@ impl InstructionSet {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::DotProduct(_) => "dotprod",
         }
     }
 }
@@ -179,6 +224,8 @@ macro_rules! with_cpu {
             $crate::cpu::InstructionSet::Avx2($cpu) => $work,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::InstructionSet::Avx512($cpu) => $work,
+            #[cfg(target_arch = "aarch64")]
+            $crate::cpu::InstructionSet::DotProduct($cpu) => $work,
         }
     };
 }

@@ -19,13 +19,15 @@ pub(super) const SUM_SHIFT: i32 = (SECOND_WEIGHT_SCALE * SECOND_INPUT_SCALE / ON
 pub(super) type SecondSums = [i32; SECOND_WIDTH];
 
 /// The weights from one block of the first layer to the second layer of one layer stack, laid out for the portable code
-/// and for AVX2.
+/// and for the products of bytes.
 #[derive(Debug)]
 #[repr(C, align(64))]
 pub(super) struct SecondWeights {
     pub by_pairs: portable::Pairs,
     #[cfg(target_arch = "x86_64")]
     pub by_quads: super::avx2::Quads,
+    #[cfg(target_arch = "aarch64")]
+    pub by_quads: super::neon::Quads,
 }
 
 /// All the weights into and out of one block of first-layer units.
@@ -51,6 +53,8 @@ impl Layers {
             SecondWeights {
                 #[cfg(target_arch = "x86_64")]
                 by_quads: super::avx2::quads(weight),
+                #[cfg(target_arch = "aarch64")]
+                by_quads: super::neon::quads(weight),
                 by_pairs: portable::pairs(weight),
             }
         };
@@ -86,7 +90,10 @@ impl Layers {
 /// Activates one block of the first layer and adds its contribution to the second layer's sums. Returns the dot product
 /// of the activations with the output `weights`.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "`cpu` is used only on x86-64"))]
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    expect(unused_variables, reason = "other processors have one level")
+)]
 fn propagate_first_layer(
     cpu: impl Cpu,
     sums: &Block,
@@ -99,6 +106,10 @@ fn propagate_first_layer(
         return super::avx512::propagate_first_layer(avx512, sums, weights, second_weights, second);
     } else if let Some(avx2) = cpu.avx2() {
         return super::avx2::propagate_first_layer(avx2, sums, weights, second_weights, second);
+    }
+    #[cfg(target_arch = "aarch64")]
+    if let Some(dot_product) = cpu.dot_product() {
+        return super::neon::propagate_first_layer(dot_product, sums, weights, second_weights, second);
     }
     portable::propagate_first_layer(sums, weights, second_weights, second)
 }

@@ -13,6 +13,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod layers;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 mod residuals;
 mod transformer;

@@ -19,7 +19,7 @@ pub(super) fn pairs(weight: impl Fn(usize, usize) -> i16) -> Pairs {
 
 /// Clips and squares the sums in place, and returns their dot product with `weights`.
 #[inline(always)]
-fn activate(sums: &mut [i16x8], weights: &[i16]) -> i32 {
+pub(super) fn activate(sums: &mut [i16x8], weights: &[i16]) -> i32 {
     let mut totals = i32x4::splat(0);
     for (sums, &weights) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
         let clipped = sums.max(i16x8::splat(0)).min(i16x8::splat(ONE));
