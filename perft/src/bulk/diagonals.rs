@@ -27,6 +27,17 @@ pub fn slide(mut set: u64, empty: u64, step: i32) -> u64 {
     set | four_empty & shift(set, 4 * step)
 }
 
+/// [`Diagonals::new`] with a closure that is always inlined. A call would keep the filters from being vectorised.
+macro_rules! by_direction {
+    (|$step:ident| $set:expr) => {
+        Diagonals::new(
+            #[inline(always)]
+            |$step| $set,
+        )
+    };
+}
+pub(super) use by_direction;
+
 /// One set of squares for each direction.
 #[derive(Clone, Copy)]
 pub struct Diagonals([u64; 4]);
@@ -79,7 +90,7 @@ impl Diagonals {
     /// These sets if `chosen`, or else the others.
     #[inline(always)]
     pub fn if_else(self, chosen: bool, others: Self) -> Self {
-        Self::new(|step| if chosen { self.along(step) } else { others.along(step) })
+        by_direction!(|step| if chosen { self.along(step) } else { others.along(step) })
     }
 }
 

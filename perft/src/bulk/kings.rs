@@ -3,14 +3,14 @@
 use damier_board::Side;
 
 use super::batch::{MoveCount, Node};
-use super::diagonals::{Diagonals, count_both, shift, slide};
+use super::diagonals::{Diagonals, by_direction, count_both, shift, slide};
 use super::men::Men;
 
 /// Resolves quiet positions. Kings block each other, so no two reach a square in the same direction.
 #[inline(always)]
 pub fn count_quiet(node: Node, turn: Side) -> MoveCount {
     let kings = Kings::of(node);
-    let slides = Diagonals::new(|step| kings.quiet_moves(step));
+    let slides = by_direction!(|step| kings.quiet_moves(step));
     MoveCount { moves: slides.count().wrapping_add(count_both(Men::of(node).steps(turn))), unresolved: can_jump(node) }
 }
 
@@ -38,7 +38,7 @@ pub fn count_captures<const JUMPS: u32>(node: Node) -> MoveCount {
     let landings = kings.landings(chains.kings);
     let (men, kings) = if JUMPS >= 3 { (men.without_own(), kings.without_own()) } else { (men, kings) };
     let longer = men.landings_after(chains.men).union()
-        | Diagonals::new(|step| landings.leading_to(step) & kings.jump_starts(step)).union();
+        | by_direction!(|step| landings.leading_to(step) & kings.jump_starts(step)).union();
     MoveCount { moves: landings.count().wrapping_add(chains.men.count()), unresolved: chains.unresolved | longer != 0 }
 }
 
@@ -95,7 +95,7 @@ impl Kings {
     /// The squares right behind the first victims.
     #[inline(always)]
     fn first_jumps(self) -> Diagonals {
-        Diagonals::new(|step| shift(self.run_up(self.own, step) & self.enemy, step) & self.empty)
+        by_direction!(|step| shift(self.run_up(self.own, step) & self.enemy, step) & self.empty)
     }
 
     /// The squares right behind the next victims, and the squares where two chains merge on their way there.
@@ -103,21 +103,21 @@ impl Kings {
     fn jumps_after(self, jumps: Diagonals) -> (Diagonals, u64) {
         let landings = self.landings(jumps);
         // Going straight on is the same capture from every landing square, so only the nearest one is a start.
-        let starts = Diagonals::new(|step| {
+        let starts = by_direction!(|step| {
             let [left, right] = landings.across(step);
             (jumps.along(step) | left | right) & self.jump_starts(step)
         });
-        let run_ups = Diagonals::new(|step| self.run_up(starts.along(step), step));
-        let merged = Diagonals::new(|step| {
+        let run_ups = by_direction!(|step| self.run_up(starts.along(step), step));
+        let merged = by_direction!(|step| {
             let [left, right] = landings.across(step);
             starts.along(step) & (left & right | (left | right) & jumps.along(step) | run_ups.along(step))
         });
-        (Diagonals::new(|step| shift(run_ups.along(step) & self.enemy, step)), merged.union())
+        (by_direction!(|step| shift(run_ups.along(step) & self.enemy, step)), merged.union())
     }
 
     #[inline(always)]
     fn landings(self, jumps: Diagonals) -> Diagonals {
-        Diagonals::new(|step| slide(jumps.along(step), self.empty, step))
+        by_direction!(|step| slide(jumps.along(step), self.empty, step))
     }
 
     /// The squares ahead of `starts`, up to and including the first piece that could be a victim.

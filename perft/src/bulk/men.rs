@@ -6,7 +6,7 @@
 use damier_board::Side;
 
 use super::batch::{MoveCount, Node};
-use super::diagonals::{AXES, Diagonals, count_both, shift};
+use super::diagonals::{AXES, Diagonals, by_direction, count_both, shift};
 
 #[derive(Clone, Copy)]
 pub struct Men {
@@ -74,12 +74,12 @@ impl Men {
     #[inline(always)]
     pub fn first_landings(self) -> Diagonals {
         let victims = self.first_victims();
-        Diagonals::new(|step| shift(victims.along(step), step))
+        by_direction!(|step| shift(victims.along(step), step))
     }
 
     #[inline(always)]
     pub fn landings_after(self, landings: Diagonals) -> Diagonals {
-        Diagonals::new(|step| shift(shift(landings.leading_to(step), step) & self.exposed(step), step))
+        by_direction!(|step| shift(shift(landings.leading_to(step), step) & self.exposed(step), step))
     }
 
     /// The squares where two chains land and from which they might go on.
@@ -96,7 +96,7 @@ impl Men {
 
     #[inline(always)]
     fn first_victims(self) -> Diagonals {
-        Diagonals::new(|step| shift(self.own, step) & self.exposed(step))
+        by_direction!(|step| shift(self.own, step) & self.exposed(step))
     }
 
     /// The enemy pieces with an empty square behind them.
@@ -108,6 +108,6 @@ impl Men {
     /// The empty squares from which a man could jump.
     #[inline(always)]
     fn jump_starts(self) -> u64 {
-        Diagonals::new(|step| shift(self.exposed(step) & self.exposed(-step), step)).union()
+        by_direction!(|step| shift(self.exposed(step) & self.exposed(-step), step)).union()
     }
 }

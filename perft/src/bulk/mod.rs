@@ -71,7 +71,7 @@ fn flush<C: Cpu>(cpu: C, batch: &mut Batch, with_kings: bool, turn: Side, varian
     if variant.ends_at_crowning() {
         cpu.run(
             #[inline(always)]
-            || batch.filter(inlined!(|node| MoveCount { moves: 0, unresolved: node.crowned(turn).kings == 0 })),
+            || batch.filter(cpu, inlined!(|node| MoveCount { moves: 0, unresolved: node.crowned(turn).kings == 0 })),
         );
     }
     if with_kings && variant.limits_king_streaks() {
@@ -83,19 +83,19 @@ fn flush<C: Cpu>(cpu: C, batch: &mut Batch, with_kings: bool, turn: Side, varian
         return match (with_kings, turn) {
             (true, _) => cpu.run(
                 #[inline(always)]
-                || count_with_kings(batch, turn, variant),
+                || count_with_kings(cpu, batch, turn, variant),
             ),
             _ if variant.captures_orthogonally() => cpu.run(
                 #[inline(always)]
-                || count_frisian_men(batch, turn, variant),
+                || count_frisian_men(cpu, batch, turn, variant),
             ),
             (false, Side::White) => cpu.run(
                 #[inline(always)]
-                || count_men(batch, Side::White),
+                || count_men(cpu, batch, Side::White),
             ),
             (false, Side::Black) => cpu.run(
                 #[inline(always)]
-                || count_men(batch, Side::Black),
+                || count_men(cpu, batch, Side::Black),
             ),
         };
     };
@@ -119,27 +119,27 @@ fn flush<C: Cpu>(cpu: C, batch: &mut Batch, with_kings: bool, turn: Side, varian
 }
 
 #[inline(always)]
-fn count_frisian_men(batch: &mut Batch, turn: Side, variant: Variant) -> u64 {
-    let mut leaves = batch.filter(inlined!(|node| FrisianMen(node.crowned(turn)).count_short(turn)));
-    leaves += batch.filter(inlined!(|node| FrisianMen(node.crowned(turn)).count_double()));
+fn count_frisian_men(cpu: impl Cpu, batch: &mut Batch, turn: Side, variant: Variant) -> u64 {
+    let mut leaves = batch.filter(cpu, inlined!(|node| FrisianMen(node.crowned(turn)).count_short(turn)));
+    leaves += batch.filter(cpu, inlined!(|node| FrisianMen(node.crowned(turn)).count_double()));
     leaves + count_listed_captures(batch, turn, variant)
 }
 
 /// Men capture alike in all diagonal variants, so passing `Variant::Normal` spares the generator its variant tests.
 #[inline(always)]
-fn count_men(batch: &mut Batch, turn: Side) -> u64 {
-    let mut leaves = batch.filter(inlined!(|node| Men::alone(node).count_short(turn)));
-    leaves += batch.filter(inlined!(|node| Men::alone(node).count_long()));
+fn count_men(cpu: impl Cpu, batch: &mut Batch, turn: Side) -> u64 {
+    let mut leaves = batch.filter(cpu, inlined!(|node| Men::alone(node).count_short(turn)));
+    leaves += batch.filter(cpu, inlined!(|node| Men::alone(node).count_long()));
     leaves + count_listed_captures(batch, turn, Variant::Normal)
 }
 
 #[inline(always)]
-fn count_with_kings(batch: &mut Batch, turn: Side, variant: Variant) -> u64 {
-    let mut leaves = batch.filter(inlined!(|node| kings::count_quiet(node, turn)));
+fn count_with_kings(cpu: impl Cpu, batch: &mut Batch, turn: Side, variant: Variant) -> u64 {
+    let mut leaves = batch.filter(cpu, inlined!(|node| kings::count_quiet(node, turn)));
     if !variant.halts_behind_king() {
-        leaves += batch.filter(inlined!(|node| kings::count_captures::<1>(node)));
-        leaves += batch.filter(inlined!(|node| kings::count_captures::<2>(node)));
-        leaves += batch.filter(inlined!(|node| kings::count_captures::<3>(node)));
+        leaves += batch.filter(cpu, inlined!(|node| kings::count_captures::<1>(node)));
+        leaves += batch.filter(cpu, inlined!(|node| kings::count_captures::<2>(node)));
+        leaves += batch.filter(cpu, inlined!(|node| kings::count_captures::<3>(node)));
     }
     leaves + count_listed_captures(batch, turn, variant)
 }
@@ -169,8 +169,8 @@ impl<C: Cpu> Expander<'_, C> {
     fn expand_men(mut self, batch: &mut Batch) -> u64 {
         let is_quiet = inlined!(|node| !Men::alone(node).can_jump());
         let takes_one = inlined!(|node| !Men::alone(node).can_jump_twice());
-        batch.extract(is_quiet, inlined!(|node| self.step_men(node.crowned(self.turn))));
-        batch.extract(takes_one, inlined!(|node| self.jump_once(node.crowned(self.turn))));
+        batch.extract(self.cpu, is_quiet, inlined!(|node| self.step_men(node.crowned(self.turn))));
+        batch.extract(self.cpu, takes_one, inlined!(|node| self.jump_once(node.crowned(self.turn))));
         self.play_listed_captures(batch, Variant::Normal)
     }
 
@@ -179,8 +179,9 @@ impl<C: Cpu> Expander<'_, C> {
         let turn = self.turn;
         let is_quiet = inlined!(|node| !FrisianMen(node).can_jump());
         let takes_one_man = inlined!(|node| FrisianMen(node.crowned(turn)).takes_one_man_at_most());
-        batch.extract(is_quiet, inlined!(|node| self.step_men(node.crowned(turn))));
+        batch.extract(self.cpu, is_quiet, inlined!(|node| self.step_men(node.crowned(turn))));
         batch.extract(
+            self.cpu,
             takes_one_man,
             inlined!(|node| self.jump_over(node.crowned(turn), FrisianMen(node).victims(), LINES)),
         );
@@ -191,8 +192,8 @@ impl<C: Cpu> Expander<'_, C> {
     fn expand_with_kings(mut self, batch: &mut Batch) -> u64 {
         let is_quiet = inlined!(|node| !kings::can_jump(node));
         let man_takes_one = inlined!(|node| !(kings::king_can_jump(node) | Men::of(node).can_jump_twice()));
-        batch.extract(is_quiet, inlined!(|node| self.step_men_and_kings(node.crowned(self.turn))));
-        batch.extract(man_takes_one, inlined!(|node| self.jump_once(node.crowned(self.turn))));
+        batch.extract(self.cpu, is_quiet, inlined!(|node| self.step_men_and_kings(node.crowned(self.turn))));
+        batch.extract(self.cpu, man_takes_one, inlined!(|node| self.jump_once(node.crowned(self.turn))));
         self.play_listed_captures(batch, self.variant)
     }
 
