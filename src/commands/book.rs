@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
+use damier_analysis::Opening;
 use damier_board::{Position, Rules};
 use damier_engine::book::{Book, BookMove, Variety};
 use damier_engine::{Score, Signals};
@@ -61,6 +62,9 @@ struct Build {
     /// The plies to take from each game
     #[arg(long, value_name = "N", default_value_t = 20, requires = "games", value_parser = clap::value_parser!(u8).range(1..))]
     plies: u8,
+    /// Grow the book as deep from each named opening as from its first position
+    #[arg(long, conflicts_with = "variant")]
+    named_openings: bool,
     #[command(flatten)]
     variant: VariantFlag,
     #[command(flatten)]
@@ -95,7 +99,10 @@ fn build(args: &Build) -> anyhow::Result<()> {
     let engine = args.network.config(Some(root.variant()))?;
     let existing =
         if args.fresh || !args.book.exists() { Book::default() } else { Book::load_for(&args.book, root.variant())? };
-    let config = BookConfig { root, positions: args.positions, nodes: args.nodes, threads: args.threads, engine };
+    let lines = Opening::lines().filter(|_| args.named_openings);
+    let main_lines = lines.flat_map(|line| line.positions().to_vec()).collect();
+    let config =
+        BookConfig { root, main_lines, positions: args.positions, nodes: args.nodes, threads: args.threads, engine };
     let mut builder = Builder::new(config, &existing, read_games(args, &root)?)?;
 
     let signals = Signals::new();

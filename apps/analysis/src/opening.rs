@@ -54,16 +54,20 @@ impl Opening {
         NAMED.into_iter().map(|(_, names)| Self(names))
     }
 
+    /// The moves of each opening, in the order of [`all`](Self::all).
+    #[expect(clippy::missing_panics_doc, reason = "a test plays every opening")]
+    pub fn lines() -> impl Iterator<Item = Game> {
+        NAMED.into_iter().map(|(moves, _)| {
+            let mut game = Game::default();
+            game.play_line(moves).expect("an opening's moves are legal");
+            game
+        })
+    }
+
     /// The last named position that a game reaches, by any order of moves.
     pub fn of(game: &Game) -> Option<Self> {
-        static POSITIONS: LazyLock<Vec<Position>> = LazyLock::new(|| {
-            let reached = |(moves, _)| {
-                let mut game = Game::default();
-                game.play_line(moves).expect("a test plays every opening");
-                *game.position()
-            };
-            NAMED.into_iter().map(reached).collect()
-        });
+        static POSITIONS: LazyLock<Vec<Position>> =
+            LazyLock::new(|| Opening::lines().map(|line| *line.position()).collect());
         let named = |position: &Position| POSITIONS.iter().zip(Self::all()).find(|(named, _)| *named == position);
         game.positions().iter().rev().find_map(named).map(|(_, opening)| opening)
     }

@@ -11,7 +11,7 @@ use super::{Entries, Leaf};
 
 /// The cost of one ply, in hundredths of a man: a line that loses this much against the best is expanded one ply less
 /// deep.
-const PLY_COST: u32 = 3;
+const PLY_COST: u32 = 1;
 
 /// The position after a move, or `None` for a reversible move, at which book lines end.
 pub fn follow(position: &Position, mv: Move) -> Option<Position> {
@@ -46,7 +46,7 @@ fn value(entries: &Entries, position: Position, values: &mut HashMap<Position, i
 }
 
 /// The `count` unexpanded positions that are cheapest to reach, by Dijkstra's algorithm.
-pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<Leaf> {
+pub fn cheapest_leaves(entries: &Entries, root: Position, main_lines: &HashSet<Position>, count: usize) -> Vec<Leaf> {
     // Ties are broken by Zobrist key, so that the result does not depend on the order of an entry's moves.
     let (mut queue, mut reached) = (BinaryHeap::from([Reverse((0, 0_u8, root.key().bits(), 0))]), vec![root]);
     let (mut visited, mut leaves) = (HashSet::new(), Vec::new());
@@ -63,7 +63,8 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, count: usize) -> Vec<L
         };
         for book_move in &entry.moves {
             if let Some(next) = follow(&position, book_move.mv) {
-                let cost = cost + PLY_COST + move_cost(&entry, book_move, ply);
+                let cost =
+                    cost + if main_lines.contains(&next) { 0 } else { PLY_COST + move_cost(&entry, book_move, ply) };
                 queue.push(Reverse((cost, ply.saturating_add(1), next.key().bits(), reached.len())));
                 reached.push(next);
             }
@@ -117,11 +118,24 @@ mod tests {
             entry("", &[("32-28", 10), ("33-28", 0), ("31-27", -10)]),
             entry("32-28", &[("19-23", -10)]),
         ]);
-        assert_eq!(cheapest_leaves(&entries, Position::START, 2), [(after("32-28 19-23"), 2), (after("33-28"), 1)]);
+        assert_eq!(
+            cheapest_leaves(&entries, Position::START, &HashSet::new(), 2),
+            [(after("32-28 19-23"), 2), (after("33-28"), 1)]
+        );
         let (position, refutation) = entry("32-28 19-23", &[("28x19x23", -50)]);
         entries.insert(position, refutation);
         back_up(&entries);
         assert!(entries.get(&Position::START).unwrap().moves.iter().any(|book_move| book_move.score == -50));
-        assert_eq!(cheapest_leaves(&entries, Position::START, 2), [(after("33-28"), 1), (after("31-27"), 1)]);
+        assert_eq!(
+            cheapest_leaves(&entries, Position::START, &HashSet::new(), 2),
+            [(after("33-28"), 1), (after("31-27"), 1)]
+        );
+    }
+
+    #[test]
+    fn a_main_line_comes_first_whatever_it_loses() {
+        let entries = Entries::from_iter([entry("", &[("32-28", 10)]), entry("35-30", &[("20-25", 0)])]);
+        let main_lines = HashSet::from([after("35-30"), after("35-30 16-21")]);
+        assert_eq!(cheapest_leaves(&entries, Position::START, &main_lines, 1), [(after("35-30 16-21"), 2)]);
     }
 }

@@ -9,6 +9,8 @@ mod expand;
 mod graph;
 mod seeds;
 
+use std::collections::HashSet;
+
 use damier_board::Position;
 use damier_engine::book::{Book, Entry};
 use damier_engine::{Config, EngineError, Signals};
@@ -25,6 +27,8 @@ type Leaf = (Position, u8);
 #[derive(Clone)]
 pub struct BookConfig {
     pub root: Position,
+    /// The positions that it costs nothing to move to.
+    pub main_lines: HashSet<Position>,
     /// The target size of the book, in positions.
     pub positions: usize,
     /// The soft node limit of each position's search: no iteration begins after this many.
@@ -67,7 +71,7 @@ impl Builder {
         let size = (self.positions() / 64).max(16).min(self.config.positions.saturating_sub(self.positions()));
         let mut batch = self.unexpanded_seeds.split_off(self.unexpanded_seeds.len().saturating_sub(size));
         if batch.is_empty() {
-            batch = graph::cheapest_leaves(&self.entries, self.config.root, size);
+            batch = graph::cheapest_leaves(&self.entries, self.config.root, &self.config.main_lines, size);
         }
         self.workers.expand(&batch, signals, &|position, entry| {
             self.entries.insert(position, self.seeds.with_game_counts(&position, entry));
