@@ -1,4 +1,5 @@
 //! The search's tunable constants. Each is declared once, here, with the range in which `damier tune` may move it.
+//! A range may only grow, since a stored tuning state can have any value in it.
 
 use crate::network::Calibration;
 
@@ -43,7 +44,8 @@ macro_rules! tunables {
     };
 }
 
-// Margins are in hundredths of a man, and reductions in hundredths of a ply.
+// Margins are in hundredths of a man, and reductions in hundredths of a ply. An `upside`, a `downside` or an
+// `uncertainty` adds that percentage of the network's estimate to its margin.
 tunables! {
     /// Half the width of the first aspiration window.
     aspiration_window = 5 in 2..=40;
@@ -53,57 +55,73 @@ tunables! {
     calibration_per_piece = 21 in 0..=40;
 
     /// How far the lazy evaluation may be off, and how much further for each piece below 24 on the board.
-    lazy_eval_margin = 78 in 30..=200;
-    lazy_eval_margin_per_piece = 5 in 0..=15;
+    lazy_eval_margin = 80 in 20..=200;
+    lazy_eval_margin_per_piece = 8 in 0..=16;
+    lazy_eval_uncertainty = 120 in 0..=250;
 
     /// The greatest depth for reverse futility pruning.
-    futility_depth = 4 in 0..=8;
-    futility_margin = 0 in -40..=120;
-    futility_margin_per_ply = 20 in 5..=100;
+    futility_depth = 6 in 0..=10;
+    futility_margin = 2 in -40..=120;
+    futility_margin_per_ply = 13 in 0..=100;
+    futility_downside = 94 in 0..=200;
+    futility_downside_per_ply = 14 in 0..=60;
 
     /// The greatest depth for razoring.
-    razor_depth = 3 in 0..=8;
-    razor_margin = 140 in 80..=300;
+    razor_depth = 2 in 0..=8;
+    razor_margin = 60 in 0..=300;
+    razor_upside = 150 in 0..=300;
 
     /// The least depth for `ProbCut`.
-    probcut_depth = 6 in 2..=8;
-    probcut_margin = 5 in 0..=60;
-    probcut_margin_per_ply = 3 in 1..=20;
+    probcut_depth = 7 in 2..=12;
+    probcut_margin = 1 in 0..=60;
+    probcut_margin_per_ply = 3 in 0..=20;
+    probcut_downside = 18 in 0..=90;
     /// The shallow search's depth, in percent of the node's.
-    probcut_share = 50 in 20..=70;
+    probcut_share = 42 in 20..=70;
 
     /// The least depth for a singular extension.
     singular_depth = 8 in 4..=16;
     singular_margin = 30 in 5..=80;
 
-    reduction_base = 78 in 0..=200;
+    reduction_base = 155 in 0..=300;
     /// The coefficient of ln(depth) × ln(move count).
-    reduction_growth = 48 in 10..=100;
+    reduction_growth = 56 in 10..=100;
     /// Subtracted at PV nodes.
-    reduction_on_pv = 94 in 0..=200;
+    reduction_on_pv = 97 in 0..=200;
     /// Subtracted in full for the highest history score, and in proportion for others.
-    reduction_by_history = 185 in 0..=500;
-    /// Added in full when the lazy evaluation is a man below alpha, and in proportion for a smaller gap.
-    reduction_by_deficit = 56 in 0..=200;
+    reduction_by_history = 165 in 0..=500;
+    /// Added for each man by which the evaluation after the move is below alpha, up to the limit.
+    reduction_by_deficit = 280 in 0..=700;
+    reduction_deficit_limit = 38 in 10..=130;
+    /// Subtracted in full for an upside of a man or more, before the move and after it.
+    reduction_by_upside = 100 in 0..=300;
+    reduction_by_child_upside = 90 in 0..=300;
 
     /// Subtracted when the opponent threatens to capture.
     reduction_under_threat = 60 in 0..=200;
     /// Subtracted for a move that forces the opponent to capture.
-    reduction_for_sacrifice = 35 in 0..=200;
+    reduction_for_sacrifice = 70 in 0..=200;
     /// Added when the node has no TT move.
-    reduction_without_tt_move = 55 in 0..=200;
+    reduction_without_tt_move = 62 in 0..=200;
 
     /// A TT upper bound from a search up to this many plies shallower still cuts off, with this margin for each ply.
-    tt_fail_low_depth = 3 in 0..=8;
-    tt_fail_low_margin = 12 in 2..=40;
+    tt_fail_low_depth = 2 in 0..=8;
+    tt_fail_low_margin = 14 in 2..=40;
 
-    history_bonus_per_ply = 210 in 40..=800;
-    history_bonus_limit = 1750 in 400..=4000;
+    history_bonus_per_ply = 450 in 40..=1000;
+    history_bonus_limit = 2200 in 400..=4000;
+
+    /// How far above beta or below alpha the evaluation must be for qsearch to leave a threat unanswered.
+    threat_margin_above = 25 in 0..=130;
+    threat_margin_below = 65 in 0..=160;
+    threat_downside = 50 in 0..=150;
+    threat_upside = 85 in 0..=200;
 
     /// How far below alpha the stand-pat score may be for qsearch to try sacrifices.
-    sacrifice_margin = 1000 in 0..=1000;
+    sacrifice_margin = 200 in 0..=1000;
+    sacrifice_upside = 240 in 0..=500;
     /// How far below alpha it may be for qsearch to try even exchanges.
-    exchange_margin = 50 in 10..=200;
+    exchange_margin = 22 in 0..=200;
 }
 
 impl Tuning {

@@ -73,6 +73,22 @@ fn each_round_is_played_by_a_network_that_has_learned_from_the_one_before() {
 }
 
 #[test]
+fn only_a_deep_network_gets_new_heads_and_the_same_with_any_number_of_threads() {
+    let dir = tempfile::tempdir().unwrap();
+    let before = Network::built_in();
+    before.save(&dir.path().join("a.net")).unwrap();
+    let [one, two] = [1, 2].map(|threads| {
+        let command = format!("train heads a.net --out b.net --games 2 --threads {threads}");
+        assert_eq!(run_in(dir.path(), &command).succeeded().last_line(), "wrote b.net");
+        Network::load(&dir.path().join("b.net")).unwrap().weights().clone()
+    });
+    assert!(one == two && one.body == before.weights().body && one.head == before.weights().head);
+    assert!(one.uncertainty.is_some() && one.uncertainty != before.weights().uncertainty);
+    std::fs::copy(stored("format-1.net"), dir.path().join("flat.net")).unwrap();
+    run_in(dir.path(), "train heads flat.net --out c.net").refused_with("flat.net is flat");
+}
+
+#[test]
 fn tuning_moves_the_chosen_constants_and_resumes() {
     let dir = tempfile::tempdir().unwrap();
     std::fs::copy(stored("format-1.net"), dir.path().join("n")).unwrap();

@@ -112,7 +112,12 @@ fn a_clock_gives_the_same_move() {
     let setup = Setup { fen: Some(MIDDLE), clock: 36_000.0, ..Setup::default() };
     let built_in = setup.answer().unwrap();
     assert!(built_in.2 >= NODES);
-    assert_ne!(Setup { network: Some(FROZEN_NETWORK), ..setup }.answer().unwrap(), built_in);
+    // Two networks can agree on one position's move and depth by chance.
+    let differs = |fen| {
+        let setup = Setup { fen: Some(fen), ..setup };
+        Setup { network: Some(FROZEN_NETWORK), ..setup }.answer().unwrap() != setup.answer().unwrap()
+    };
+    assert!([MIDDLE, "W:W24,29,32,36,38,45:B9,13,15,17,21,26", "B:W36-50:B1-15"].into_iter().any(differs));
     // The move overhead takes all of this clock.
     assert_eq!(Setup { clock: 0.001, ..setup }.answer().unwrap().1, 1);
     let forced = Setup { fen: Some("W:W28,46,47,48,49:B1,2,3,4,23"), ..setup }.answer().unwrap();

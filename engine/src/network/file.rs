@@ -5,6 +5,7 @@
 //! 2. The body. A flat one is its input weights and its biases (2 bytes each). A deep one is its three weight matrices
 //!    (2 bytes each), and then its residuals' quantisation steps and quantised values (1 byte each).
 //! 3. The head: its output weights (2 bytes each) and its direct weights (4 bytes each).
+//! 4. If the header says so, the two heads of the uncertainty, in the same form.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ use damier_system::sealed::{Format, SealError};
 
 use super::deep::{self, Deep, Residuals};
 use super::flat::Flat;
-use super::header::Header;
+use super::header::{ExtraHeads, Header};
 use super::inputs::{DIRECT_INPUTS, FEATURES, OUTPUT_BUCKETS, stack_count};
 use super::{BLOCK, Body, Head, MAX_WIDTH, Network, Weights};
 
@@ -58,7 +59,7 @@ impl FileChecksum {
 
 impl Weights {
     fn decode(header: Header, mut rest: &[u8]) -> Result<Self, NetworkError> {
-        let Header { variant, width, staged, is_deep, calibration, has_contempt } = header;
+        let Header { variant, width, staged, is_deep, calibration, extra_heads } = header;
         Self::check_width(width)?;
         let body = if is_deep {
             let values = take(&mut rest, deep::lengths(width).iter().sum(), i16::from_le_bytes)?;
@@ -76,10 +77,13 @@ impl Weights {
             Ok::<_, NetworkError>(Head { output_weights, direct })
         };
         let head = next_head()?;
-        if has_contempt {
-            let _skipped = [next_head()?, next_head()?];
+        let extra = if extra_heads.is_some() { Some([next_head()?, next_head()?]) } else { None };
+        let uncertainty = extra.filter(|_| extra_heads == Some(ExtraHeads::Uncertainty));
+        if rest.is_empty() {
+            Ok(Self { variant, calibration, body, head, uncertainty })
+        } else {
+            Err(NetworkError::Shape)
         }
-        if rest.is_empty() { Ok(Self { variant, calibration, body, head }) } else { Err(NetworkError::Shape) }
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -93,8 +97,10 @@ impl Weights {
                 bytes.extend(residuals.steps.iter().chain(bytemuck::cast_slice(&residuals.counts)));
             }
         }
-        bytes.extend(self.head.output_weights.iter().flat_map(|weight| weight.to_le_bytes()));
-        bytes.extend(self.head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        for head in self.heads() {
+            bytes.extend(head.output_weights.iter().flat_map(|weight| weight.to_le_bytes()));
+            bytes.extend(head.direct.iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        }
         bytes
     }
 }

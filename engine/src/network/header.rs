@@ -16,8 +16,15 @@ pub(super) struct Header {
     pub staged: bool,
     pub is_deep: bool,
     pub calibration: Calibration,
-    /// Two more heads follow the network's own. Earlier releases used them for contempt, and reading skips them.
-    pub has_contempt: bool,
+    pub extra_heads: Option<ExtraHeads>,
+}
+
+/// What the two heads are for that follow the network's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ExtraHeads {
+    Uncertainty,
+    /// Only earlier releases wrote these, and reading skips them.
+    Contempt,
 }
 
 impl Header {
@@ -31,7 +38,7 @@ impl Header {
             staged,
             calibration: Calibration::DEFAULT_IN_OLD_FILES,
             is_deep: false,
-            has_contempt: false,
+            extra_heads: None,
         }
     }
 
@@ -41,7 +48,8 @@ impl Header {
             Body::Flat(flat) => (flat.staged, false),
             Body::Deep(_) => (true, true),
         };
-        Self { variant, width: body.width(), staged, is_deep, calibration, has_contempt: false }
+        let extra_heads = weights.uncertainty.as_ref().map(|_| ExtraHeads::Uncertainty);
+        Self { variant, width: body.width(), staged, is_deep, calibration, extra_heads }
     }
 
     /// Parses the header at the start of `contents`, and returns it with the bytes that follow it.
@@ -64,7 +72,8 @@ impl Header {
             "calibration-per-man" => self.calibration.per_man = value.parse().ok()?,
             "calibration-per-piece" => self.calibration.per_piece = value.parse().ok()?,
             "windows" if value == "4x4" => self.is_deep = true,
-            "contempt" if value == "heads" => self.has_contempt = true,
+            "uncertainty" if value == "heads" => self.extra_heads = Some(ExtraHeads::Uncertainty),
+            "contempt" if value == "heads" => self.extra_heads = Some(ExtraHeads::Contempt),
             _ => return None,
         }
         self.calibration.is_valid().then_some(())
@@ -78,6 +87,9 @@ impl fmt::Display for Header {
         writeln!(f, "calibration-per-man {per_man}\ncalibration-per-piece {per_piece}")?;
         if self.is_deep {
             writeln!(f, "windows 4x4")?;
+        }
+        if self.extra_heads == Some(ExtraHeads::Uncertainty) {
+            writeln!(f, "uncertainty heads")?;
         }
         writeln!(f)
     }

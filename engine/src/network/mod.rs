@@ -1,9 +1,9 @@
 //! The evaluation: an NNUE, a small neural network in integer arithmetic.
 //!
-//! Its body turns a position into activations, and is one of two kinds. [`Deep`], which the normal game uses, looks up
-//! local patterns of men and has two layers. [`Flat`], which the variants use, is the classic NNUE with one
-//! incrementally updated layer. The network's [`Head`], the output layer, turns the activations into the logit of the
-//! expected result. Both choose their weights by the material: see [`inputs`].
+//! Its body turns a position into activations, and is one of two kinds. [`Deep`], which the built-in networks have,
+//! looks up local patterns of men and has two layers. [`Flat`] is the classic NNUE with one incrementally updated layer.
+//! The network's [`Head`], the output layer, turns the activations into the logit of the expected result, and two more
+//! may give that score's [`Uncertainty`]. All choose their weights by the material: see [`inputs`].
 
 mod built_in;
 mod calibration;
@@ -14,18 +14,20 @@ pub mod flat;
 mod head;
 mod header;
 pub mod inputs;
+mod uncertainty;
 
 use std::sync::{Arc, OnceLock};
 
 pub use calibration::Calibration;
 use damier_board::Variant;
 use deep::Deep;
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluation, Evaluator};
 pub use file::{FileChecksum, NetworkError};
 pub(crate) use flat::Anchor;
 use flat::Flat;
 pub use head::Head;
 use inputs::OUTPUT_BUCKETS;
+pub use uncertainty::Uncertainty;
 
 /// The quantisation scale of the output weights: the integer that stands for 1.0.
 pub const OUTPUT_SCALE: i32 = 128;
@@ -46,6 +48,8 @@ pub struct Weights {
     pub calibration: Calibration,
     pub body: Body,
     pub head: Head,
+    /// The heads for the upside and the downside of the [`Uncertainty`]. Only a deep body can have them.
+    pub uncertainty: Option<[Head; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +69,7 @@ impl Body {
     }
 
     /// The number of activations that the body passes to the head.
-    fn units(&self) -> usize {
+    pub fn units(&self) -> usize {
         match self {
             Self::Flat(flat) => 2 * flat.width,
             Self::Deep(deep) => deep.width + deep::SECOND_WIDTH,
@@ -91,6 +95,7 @@ impl Weights {
                 direct: vec![[0, man, 3 * man]; OUTPUT_BUCKETS],
             },
             body,
+            uncertainty: None,
         }
     }
 
@@ -102,10 +107,15 @@ impl Weights {
     fn check(&self) -> Result<(), NetworkError> {
         Self::check_width(self.body.width())?;
         match &self.body {
+            Body::Flat(_) if self.uncertainty.is_some() => return Err(NetworkError::Shape),
             Body::Flat(flat) => flat.check()?,
             Body::Deep(deep) => deep.check()?,
         }
-        self.head.check(self.body.units())
+        self.heads().try_for_each(|head| head.check(self.body.units()))
+    }
+
+    fn heads(&self) -> impl Iterator<Item = &Head> {
+        std::iter::once(&self.head).chain(self.uncertainty.iter().flatten())
     }
 }
 

@@ -1,13 +1,15 @@
 //! The static evaluation as the search uses it: the calibrated NNUE score, or a lazy evaluation that avoids running the
 //! network where the material alone puts the score far outside the window.
 
+use std::hint::select_unpredictable;
+
 use damier_board::{Position, Ruleset, Side};
 use damier_system::cpu::Cpu;
 
 use super::Searcher;
 use super::node::{Node, Window};
 use crate::Score;
-use crate::network::Anchor;
+use crate::network::{Anchor, Uncertainty};
 
 /// The number of pieces below which the lazy evaluation needs a wider margin.
 const MIDDLE_GAME: i32 = 24;
@@ -20,12 +22,15 @@ pub(super) struct EvalState {
     evaluation: i16,
     /// The last evaluation on the path, less its material, for White.
     positional: i16,
+    /// That evaluation's uncertainty, for White.
+    uncertainty: Uncertainty,
     /// The accumulator from which a flat network updates this node's.
     anchor: Anchor,
 }
 
 impl EvalState {
-    pub const NONE: Self = Self { evaluation: UNKNOWN, positional: UNKNOWN, anchor: Anchor::NONE };
+    pub const NONE: Self =
+        Self { evaluation: UNKNOWN, positional: UNKNOWN, uncertainty: Uncertainty::TYPICAL, anchor: Anchor::NONE };
 
     #[inline(always)]
     pub fn inherited(self) -> Self {
@@ -37,10 +42,22 @@ impl<R: Ruleset> Node<R> {
     /// The last evaluation on the path, adjusted for the men captured since. Gives none when there are kings, whose
     /// value varies too much for a count of material.
     #[inline(always)]
-    pub fn lazy_eval(&self) -> Option<Score> {
+    fn lazy_eval(&self) -> Option<Score> {
         let positional = self.eval_state.positional;
         (positional != UNKNOWN && self.position.kings().is_empty() && self.material_is_asset())
             .then(|| Score::new(for_turn(&self.position, positional.into()) + material(&self.position)))
+    }
+
+    /// This percentage of what the side to move may gain, by the last evaluation on the path.
+    #[inline(always)]
+    pub fn upside(&self, percent: i32) -> i32 {
+        i32::from(flipped_for_black(&self.position, self.eval_state.uncertainty).upside) * percent / 100
+    }
+
+    /// This percentage of what it may lose.
+    #[inline(always)]
+    pub fn downside(&self, percent: i32) -> i32 {
+        i32::from(flipped_for_black(&self.position, self.eval_state.uncertainty).downside) * percent / 100
     }
 
     #[inline(always)]
@@ -54,6 +71,11 @@ impl<R: Ruleset> Node<R> {
 #[inline(always)]
 fn for_turn(position: &Position, for_white: i32) -> i32 {
     if position.turn() == Side::White { for_white } else { -for_white }
+}
+
+#[inline(always)]
+fn flipped_for_black(position: &Position, uncertainty: Uncertainty) -> Uncertainty {
+    select_unpredictable(position.turn() == Side::White, uncertainty, uncertainty.flipped())
 }
 
 #[inline(always)]
@@ -75,11 +97,13 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         if let Some(lazy_eval) = node.lazy_eval() {
             let missing_pieces = (MIDDLE_GAME - node.position.occupied().count() as i32).max(0);
             let margin = self.tuning.lazy_eval_margin + self.tuning.lazy_eval_margin_per_piece * missing_pieces;
-            if lazy_eval - margin >= window.beta {
-                return lazy_eval - margin;
+            let lowest = lazy_eval - margin - node.downside(self.tuning.lazy_eval_uncertainty);
+            let highest = lazy_eval + margin + node.upside(self.tuning.lazy_eval_uncertainty);
+            if lowest >= window.beta {
+                return lowest;
             }
-            if lazy_eval + margin <= window.alpha {
-                return lazy_eval + margin;
+            if highest <= window.alpha {
+                return highest;
             }
         }
         let evaluation = self.evaluate(node);
@@ -107,6 +131,7 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             self.thread.eval_cache.store(key, raw);
             raw
         };
-        node.scale_by_king_plies(self.tuning.calibration().apply(&node.position, raw))
+        node.eval_state.uncertainty = flipped_for_black(&node.position, raw.uncertainty);
+        node.scale_by_king_plies(self.tuning.calibration().apply(&node.position, raw.score))
     }
 }

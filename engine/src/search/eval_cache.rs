@@ -1,12 +1,23 @@
-//! One thread's cache of the network's scores. It takes 256 KiB: at 1 MiB, its misses cost more than its hits save.
+//! One thread's cache of the network's outputs. It takes 256 KiB: at 1 MiB, its misses cost more than its hits save.
+
+use damier_system::memory::prefetch;
 
 use crate::Score;
+use crate::network::{Evaluation, Uncertainty};
 
 const SLOTS: usize = 1 << 15;
-const SCORE_BITS: u32 = i16::BITS;
 
-/// An entry is a position's key, with the score in place of the lowest bits, which chose the slot.
-pub(super) struct EvalCache(Box<[u64; SLOTS]>);
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(align(8))]
+struct Entry {
+    /// The upper half of the key.
+    check: u32,
+    score: i16,
+    upside: u8,
+    downside: u8,
+}
+
+pub(super) struct EvalCache(Box<[Entry; SLOTS]>);
 
 impl EvalCache {
     pub fn new() -> Self {
@@ -14,18 +25,25 @@ impl EvalCache {
     }
 
     pub fn clear(&mut self) {
-        self.0.fill(0);
+        bytemuck::fill_zeroes(&mut self.0[..]);
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Score> {
-        let entry = self.0[key as usize % SLOTS];
-        ((entry ^ key) >> SCORE_BITS == 0).then(|| Score::new((entry as i16).into()))
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.0[key as usize % SLOTS]);
     }
 
     #[inline(always)]
-    pub fn store(&mut self, key: u64, score: Score) {
-        self.0[key as usize % SLOTS] = key >> SCORE_BITS << SCORE_BITS | u64::from(score.hundredths() as u16);
+    pub fn probe(&self, key: u64) -> Option<Evaluation> {
+        let Entry { check, score, upside, downside } = self.0[key as usize % SLOTS];
+        let evaluation = Evaluation { score: Score::new(score.into()), uncertainty: Uncertainty { upside, downside } };
+        (check == (key >> 32) as u32).then_some(evaluation)
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, key: u64, Evaluation { score, uncertainty: Uncertainty { upside, downside } }: Evaluation) {
+        self.0[key as usize % SLOTS] =
+            Entry { check: (key >> 32) as u32, score: score.hundredths() as i16, upside, downside };
     }
 }
 
@@ -34,9 +52,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_score_is_found_only_by_its_own_key() {
+    fn an_evaluation_is_found_only_by_its_own_key() {
         let (mut cache, key) = (EvalCache::new(), 7 << 40 | 5);
-        cache.store(key, Score::new(-120));
-        assert_eq!([key, key ^ 1 << 50, key + 1].map(|key| cache.probe(key)), [Some(Score::new(-120)), None, None]);
+        let stored = Evaluation { score: Score::new(-120), uncertainty: Uncertainty::TYPICAL };
+        cache.store(key, stored);
+        assert_eq!([key, key ^ 1 << 50, key + 1].map(|key| cache.probe(key)), [Some(stored), None, None]);
     }
 }

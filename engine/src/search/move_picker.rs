@@ -57,6 +57,11 @@ impl<'a> MovePicker<'a> {
         Some((self.moves[best % MAX_SCORED], History::MAX_SCORE - (best / MAX_SCORED) as i32 * SCORE_STEP))
     }
 
+    #[inline(always)]
+    pub fn moves(&self) -> &[Move] {
+        self.moves
+    }
+
     /// The moves handed out so far.
     #[inline(always)]
     pub fn picked(&self) -> impl Iterator<Item = Move> {

@@ -34,18 +34,19 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             if params.excluded_move == Some(TtMove::of::<R>(mv)) {
                 continue;
             }
+            // The TT move often cuts off, so the other children are not fetched before it has failed.
+            if move_count == usize::from(tt_move != TtMove::NONE) && !node.must_capture {
+                self.prefetch_children(node, picker.moves(), params.depth);
+            }
             let tt_move_entry = entry.filter(|_| move_count == 0 && TtMove::of::<R>(mv) == tt_move);
             let extension = tt_move_entry.is_some_and(|entry| self.is_singular(node, params, entry));
             let mut child = node.child(mv);
-            let reduction = (move_count > 0).then(|| {
-                self.reduction(
-                    node,
-                    params,
-                    mv,
-                    move_count,
-                    node_reduction + self.move_reduction(&child, history_score),
-                )
-            });
+            let reduction = if move_count > 0 {
+                let adjustment = node_reduction + self.history_reduction(history_score);
+                Some(self.reduction(node, &mut child, SearchParams { window, ..params }, mv, move_count, adjustment))
+            } else {
+                None
+            };
             let depth = params.depth - 1 + i32::from(extension);
             let score = self.search_move(node, &mut child, window, depth, reduction);
             if self.stopped {
@@ -67,6 +68,18 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             self.thread.history.update(node, best, picker.picked(), bonus);
         }
         (best_score, best_move.map_or(TtMove::NONE, TtMove::of::<R>))
+    }
+
+    #[inline(always)]
+    fn prefetch_children(&self, node: &Node<R>, moves: &[Move], depth: Depth) {
+        for &mv in moves {
+            let key = R::hash(&R::play_unchecked(&node.position, mv));
+            self.thread.eval_cache.prefetch(key);
+            self.thread.qsearch_cache.prefetch(key);
+            if depth > Depth::ONE {
+                self.tt.prefetch(key);
+            }
+        }
     }
 
     /// The first move gets the whole window. A later one, which has a `reduction`, must first beat alpha in a

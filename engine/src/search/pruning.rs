@@ -60,7 +60,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// Near the horizon, a side that is well ahead and under no threat is assumed to fail high.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<R>, params: SearchParams, eval: Score) -> ControlFlow<Score> {
-        let futility_value = eval - self.futility_margin(params);
+        let percent = self.tuning.futility_downside + self.tuning.futility_downside_per_ply * params.depth.plies();
+        let futility_value = eval - self.futility_margin(params) - node.downside(percent);
         let fails_high = params.depth.plies() <= self.tuning.futility_depth && futility_value >= params.window.beta;
         if fails_high && node.has_move() { Break(futility_value) } else { Continue(()) }
     }
@@ -74,7 +75,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// looks for.
     #[inline(always)]
     fn razor(&mut self, node: &mut Node<R>, params: SearchParams, eval: Score) -> ControlFlow<Score> {
-        if params.depth.plies() > self.tuning.razor_depth || eval + self.tuning.razor_margin > params.window.alpha {
+        let margin = self.tuning.razor_margin + node.upside(self.tuning.razor_upside);
+        if params.depth.plies() > self.tuning.razor_depth || eval + margin > params.window.alpha {
             return Continue(());
         }
         Break(self.start_qsearch(node, params.window))
@@ -83,7 +85,9 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     /// A much shallower search that beats beta by a margin is trusted in place of the full one.
     #[inline(always)]
     fn try_probcut(&mut self, node: &mut Node<R>, params: SearchParams) -> ControlFlow<Score> {
-        let margin = self.tuning.probcut_margin + self.tuning.probcut_margin_per_ply * params.depth.plies();
+        let margin = self.tuning.probcut_margin
+            + self.tuning.probcut_margin_per_ply * params.depth.plies()
+            + node.downside(self.tuning.probcut_downside);
         let window = Window::above(params.window.alpha + margin);
         let depth = Depth::new(params.depth.plies() * self.tuning.probcut_share / 100).max(Depth::ONE);
         let score = self.search_node(node, SearchParams { is_probcut: true, ..SearchParams::new(window, depth) });

@@ -70,19 +70,35 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             if !node.material_is_asset() {
                 return Break(self.static_eval(node, window));
             }
-            // A threat is answered by a one-ply search. Answering none, or going on for more plies, plays worse.
             let is_threatened = node.is_threatened();
             if is_threatened && may_answer_threat && self.may_extend(node) && self.nodes < self.qsearch_limit {
-                return Break(self.search(node, window, Depth::ONE));
+                return Break(self.answer_threat(node, window));
             }
             stand_pat = self.static_eval(node, window);
-            if stand_pat >= window.beta || is_threatened || stand_pat + self.tuning.sacrifice_margin <= window.alpha {
+            let margin = self.tuning.sacrifice_margin + node.upside(self.tuning.sacrifice_upside);
+            if stand_pat >= window.beta || is_threatened || stand_pat + margin <= window.alpha {
                 return Break(stand_pat);
             }
             let needs_gain = stand_pat + self.tuning.exchange_margin <= window.alpha;
             add_sacrifices::<R>(&node.position, needs_gain, &mut moves);
         }
         Continue(self.qsearch_moves(node, window, &moves, stand_pat))
+    }
+
+    /// A one-ply search, unless the evaluation is far outside the window. Going on for more plies plays worse.
+    #[inline(always)]
+    fn answer_threat(&mut self, node: &mut Node<R>, window: Window) -> Score {
+        let (above, below) = (self.tuning.threat_margin_above, self.tuning.threat_margin_below);
+        let eval = self.static_eval(node, Window { alpha: window.alpha - below, beta: window.beta + above });
+        let highest = eval + below + node.upside(self.tuning.threat_upside);
+        let lowest = eval - above - node.downside(self.tuning.threat_downside);
+        if highest <= window.alpha {
+            highest
+        } else if lowest >= window.beta {
+            lowest
+        } else {
+            self.search(node, window, Depth::ONE)
+        }
     }
 
     /// The best score among the moves, or `stand_pat` if none beats it.

@@ -1,6 +1,8 @@
 //! One thread's cache of qsearch results. They are too cheap to be worth a slow access to the transposition table, so
 //! this cache is small enough (64 KiB) to stay in the CPU's cache. At 1 MiB the search is no faster.
 
+use damier_system::memory::prefetch;
+
 use super::node::Window;
 use crate::Score;
 
@@ -30,6 +32,11 @@ impl QsearchCache {
 
     pub fn clear(&mut self) {
         self.0.fill(Bounds::UNKNOWN);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.0[key as usize % SLOTS]);
     }
 
     /// A bound outside the window, if one is known.

@@ -4,9 +4,10 @@ use damier_board::{Move, Ruleset};
 use damier_system::cpu::Cpu;
 
 use super::history::History;
-use super::node::Node;
+use super::node::{Node, Window};
 use super::pvs::SearchParams;
 use super::{Depth, Searcher};
+use crate::Score;
 
 /// Natural logarithms times 100, by the midpoint rule in integers, so that every machine gets the same values.
 static LOGARITHMS: [i32; 64] = {
@@ -24,24 +25,19 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     #[inline(always)]
     pub(super) fn node_reduction(&self, node: &Node<R>, params: SearchParams) -> i32 {
         let tuning = &self.tuning;
-        let deficit = node.lazy_eval().map_or(0, |lazy_eval| (params.window.alpha - lazy_eval).clamp(0, 100));
-        tuning.reduction_base + deficit * tuning.reduction_by_deficit / 100
+        tuning.reduction_base
+            - node.upside(tuning.reduction_by_upside).min(tuning.reduction_by_upside)
             - i32::from(params.window.is_pv()) * tuning.reduction_on_pv
             - i32::from(node.is_threatened()) * tuning.reduction_under_threat
     }
 
-    /// The part of the reduction that depends on the move, in hundredths of a ply.
-    #[inline(always)]
-    pub(super) fn move_reduction(&self, child: &Node<R>, history_score: i32) -> i32 {
-        -i32::from(child.follows_sacrifice()) * self.tuning.reduction_for_sacrifice
-            - history_score * self.tuning.reduction_by_history / History::MAX_SCORE
-    }
-
-    /// The plies by which a late move is reduced, given the sum of those parts. Captures and promotions never are.
+    /// The plies by which a late move is reduced. `adjustment` is added, in hundredths of a ply. Captures and promotions
+    /// are never reduced.
     #[inline(always)]
     pub(super) fn reduction(
-        &self,
+        &mut self,
         node: &Node<R>,
+        child: &mut Node<R>,
         params: SearchParams,
         mv: Move,
         move_count: usize,
@@ -51,6 +47,32 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
             return 0;
         }
         let log_product = LOGARITHMS[(params.depth.plies() as usize).min(63)] * LOGARITHMS[(move_count + 1).min(63)];
-        ((adjustment + log_product * self.tuning.reduction_growth / 10_000) / 100).max(0).min(params.depth.plies() - 1)
+        let hundredths = adjustment
+            + log_product * self.tuning.reduction_growth / 10_000
+            + self.child_reduction(node, child, params.window.alpha);
+        (hundredths / 100).max(0).min(params.depth.plies() - 1)
+    }
+
+    /// The part that depends on the position after the move. Its evaluation costs little, since the child keeps it.
+    #[inline(always)]
+    fn child_reduction(&mut self, node: &Node<R>, child: &mut Node<R>, alpha: Score) -> i32 {
+        let deficit = if child.must_capture || !node.material_is_asset() || alpha.is_decisive() {
+            0
+        } else {
+            let eval = self.static_eval(child, Window::FULL);
+            alpha - node.flip_for(child, eval)
+        };
+        let (tuning, percent) = (&self.tuning, self.tuning.reduction_by_child_upside);
+        let is_our_turn = child.position.turn() == node.position.turn();
+        let upside = if is_our_turn { child.upside(percent) } else { child.downside(percent) };
+        deficit.clamp(0, tuning.reduction_deficit_limit) * tuning.reduction_by_deficit / 100
+            - upside.min(percent)
+            - i32::from(child.follows_sacrifice()) * tuning.reduction_for_sacrifice
+    }
+
+    /// The part that depends on the move's history score, in hundredths of a ply.
+    #[inline(always)]
+    pub(super) fn history_reduction(&self, history_score: i32) -> i32 {
+        -history_score * self.tuning.reduction_by_history / History::MAX_SCORE
     }
 }

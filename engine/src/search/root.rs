@@ -54,15 +54,8 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         for index in 0..moves.len() {
             let (mv, nodes_before) = (moves[index].mv, self.nodes);
             let mut child = root.child(mv);
-            let reduction = (index > 0).then(|| {
-                self.reduction(
-                    root,
-                    params,
-                    mv,
-                    index,
-                    self.node_reduction(root, params) + self.move_reduction(&child, 0),
-                )
-            });
+            let (late, adjustment) = (SearchParams { window, ..params }, self.node_reduction(root, params));
+            let reduction = (index > 0).then(|| self.reduction(root, &mut child, late, mv, index, adjustment));
             let score = self.search_move(root, &mut child, window, params.depth - 1, reduction);
             moves[index].nodes += self.nodes - nodes_before;
             if self.stopped {

@@ -1,5 +1,6 @@
 //! The evaluation, on seeded random games and networks.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use damier_board::{Position, Variant};
@@ -8,7 +9,8 @@ use damier_engine::network::deep::{self, Deep, Residuals};
 use damier_engine::network::flat::{Flat, MAX_INPUT_WEIGHT};
 use damier_engine::network::inputs::{FEATURES, LAYER_STACKS, OUTPUT_BUCKETS};
 use damier_engine::network::{
-    Body, Calibration, Evaluator, FileChecksum, Head, MAX_OUTPUT_WEIGHT, Network, NetworkError, Weights,
+    Body, Calibration, Evaluation, Evaluator, FileChecksum, Head, MAX_OUTPUT_WEIGHT, Network, NetworkError,
+    Uncertainty, Weights,
 };
 use damier_system::cpu::{InstructionSet, Portable};
 use damier_system::sealed::{Format, HEADER_BYTES};
@@ -49,7 +51,11 @@ fn networks() -> [Arc<Network>; 3] {
         },
         ..Weights::material()
     };
-    let [flat, deep] = [flat, scrambled_deep(256, 1)].map(|weights| Arc::new(Network::new(weights).unwrap()));
+    let units = 256 + deep::SECOND_WIDTH;
+    let heads = Uncertainty { upside: 128, downside: 128 }.constant_heads(units);
+    let uncertainty = Some(heads.map(|head| Head { output_weights: fill(OUTPUT_BUCKETS * units, 9), ..head }));
+    let [flat, deep] = [flat, Weights { uncertainty, ..scrambled_deep(256, 1) }]
+        .map(|weights| Arc::new(Network::new(weights).unwrap()));
     [Network::built_in(), flat, deep]
 }
 
@@ -88,12 +94,28 @@ fn updates_at_every_cpu_level_equal_a_fresh_portable_evaluation() {
         for level in InstructionSet::available() {
             let mut evaluator = Evaluator::new(&network);
             for position in positions() {
-                let updated = with_cpu!(level, |cpu| evaluator.evaluate(cpu, &position));
-                assert_eq!(updated, from_scratch(&network, &position), "{position} at {level:?}");
-                assert!(!updated.is_decisive());
+                let updated = with_cpu!(level, |cpu| evaluator.evaluate_with_uncertainty(cpu, &position));
+                let fresh = Evaluator::new(&network).evaluate_with_uncertainty(Portable, &position);
+                assert_eq!(updated, fresh, "{position} at {level:?}");
+                assert!(!updated.score.is_decisive());
             }
         }
     }
+}
+
+#[test]
+fn uncertainty_heads_are_stored_and_change_no_score() {
+    let with_heads = Network::from_bytes(&Network::built_in().to_bytes()).unwrap();
+    let without = Network::new(Weights { uncertainty: None, ..with_heads.weights().clone() }).unwrap();
+    let [mut with_heads, mut without] = [&with_heads, &without].map(Evaluator::new);
+    let mut upsides = HashSet::new();
+    for position in positions() {
+        let Evaluation { score, uncertainty } = with_heads.evaluate_with_uncertainty(Portable, &position);
+        let typical = Evaluation { score, uncertainty: Uncertainty::TYPICAL };
+        assert_eq!(without.evaluate_with_uncertainty(Portable, &position), typical, "{position}");
+        upsides.insert(uncertainty.upside);
+    }
+    assert!(upsides.len() > 50, "{upsides:?}");
 }
 
 #[test]
@@ -218,6 +240,8 @@ fn weights_that_could_overflow_or_do_not_fit_are_refused() {
     assert!(matches!(changed(|weights| flat(weights).inputs[7] = i16::MIN), NetworkError::Range));
     assert!(matches!(changed(|weights| weights.head.output_weights[7] = MAX_OUTPUT_WEIGHT + 1), NetworkError::Range));
     assert!(matches!(changed(|weights| flat(weights).width = 100), NetworkError::Width(100)));
+    let flat_with_heads = changed(|weights| weights.uncertainty = Some([weights.head.clone(), weights.head.clone()]));
+    assert!(matches!(flat_with_heads, NetworkError::Shape));
     assert!(matches!(changed(|weights| flat(weights).staged = true), NetworkError::Shape));
     assert!(matches!(changed(|weights| flat(weights).width = 256), NetworkError::Shape));
     assert!(matches!(changed(|weights| *deep(weights).values.last_mut().unwrap() = 128), NetworkError::Range));

@@ -1,6 +1,7 @@
 //! `damier train`.
 
 mod generations;
+mod heads;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,6 +42,8 @@ pub struct Args {
 enum Command {
     /// Repeat self-play, training, a test against the best network so far, and promotion
     Loop(generations::Args),
+    /// Fit the heads that tell the search how far a deep network's score may be off
+    Heads(heads::Args),
 }
 
 #[derive(clap::Args)]
@@ -113,6 +116,7 @@ impl TrainFlags {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
         Some(Command::Loop(args)) => generations::run(args),
+        Some(Command::Heads(args)) => heads::run(args),
         None => train_once(args),
     }
 }

@@ -106,6 +106,13 @@ impl Avx512 {
 }
 
 #[cfg(target_arch = "x86_64")]
+impl From<Avx512> for Avx2 {
+    fn from(wider: Avx512) -> Self {
+        wider.0
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
 impl Cpu for Avx512 {
     #[inline(always)]
     #[expect(unsafe_code, reason = "the only way into code compiled for newer instructions")]

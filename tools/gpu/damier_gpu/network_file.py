@@ -1,4 +1,7 @@
-"""Reads and writes the normal game's deep networks. engine/src/network/file.rs has the layout."""
+"""Reads and writes the normal game's deep networks. engine/src/network/file.rs has the layout.
+
+The uncertainty heads are left out, since training would outdate them.
+"""
 
 import io
 import math

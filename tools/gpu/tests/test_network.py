@@ -30,9 +30,11 @@ class Network(unittest.TestCase):
         np.testing.assert_array_equal(np.trunc(scores / 4), np.clip(self.engine_scores(built_in()), -2000, 2000))
         self.assertGreater(len(set(scores)), 1000)
 
-    def test_a_network_is_written_as_it_was_read(self):
+    def test_a_network_is_written_as_it_was_read_less_its_uncertainty_heads(self):
         network_file.write(self.path, *network_file.read(BUILT_IN))
-        self.assertTrue(self.path.read_bytes() == BUILT_IN.read_bytes())
+        written, read = (path.read_bytes()[network_file.ENVELOPE.size :] for path in (self.path, BUILT_IN))
+        heads = 2 * 22 * (2 * (128 + 32) + 4 * 3)
+        self.assertTrue(written == read.replace(b"uncertainty heads\n", b"", 1)[:-heads])
 
     def test_a_widened_network_gives_the_same_scores(self):
         # Halving the evidence would store the residuals more coarsely.

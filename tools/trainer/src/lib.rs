@@ -8,6 +8,7 @@ pub mod selfplay;
 pub mod spsa;
 mod state;
 pub mod train;
+pub mod uncertainty;
 
 pub use damier_selfplay as data;
 pub use error::TrainerError;

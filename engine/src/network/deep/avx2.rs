@@ -2,16 +2,17 @@
 //! nonzero activations.
 
 use std::arch::x86_64::{
-    __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_max_epi16,
-    _mm256_min_epi16, _mm256_mulhrs_epi16, _mm256_mullo_epi16, _mm256_packus_epi16, _mm256_set1_epi16,
-    _mm256_set1_epi32, _mm256_setzero_si256,
+    __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16,
+    _mm256_max_epi16, _mm256_min_epi16, _mm256_mulhrs_epi16, _mm256_mullo_epi16, _mm256_packus_epi16,
+    _mm256_set1_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
 };
 use std::array::from_fn;
 
 use bytemuck::{cast, cast_ref};
 use damier_system::cpu::Avx2;
+use wide::i32x4;
 
-use super::layers::{INPUT_SHIFT, SecondSums, SecondWeights};
+use super::layers::{HEADS, INPUT_SHIFT, SecondSums, SecondWeights};
 use super::{ONE, SECOND_WIDTH};
 use crate::network::{BLOCK, Block};
 
@@ -27,21 +28,23 @@ pub(super) fn quads(weight: impl Fn(usize, usize) -> i16) -> Quads {
 #[inline(always)]
 #[expect(unsafe_code, reason = "the compiler does not emit `maddubs` by itself: see the evaluation bench")]
 pub(super) fn propagate_first_layer(
-    _: Avx2,
+    cpu: Avx2,
     sums: &Block,
-    weights: &[i16; BLOCK],
+    weights: &[Block; HEADS],
     second_weights: &SecondWeights,
     second: &mut SecondSums,
-) -> i32 {
-    let (sums, weights): (&[__m256i; 8], [__m256i; 8]) = (cast_ref(sums), cast(*weights));
+) -> [i32; HEADS] {
+    let (sums, weights): (&[__m256i; 8], &[[__m256i; 8]; HEADS]) = (cast_ref(sums), cast_ref(weights));
     // SAFETY: these intrinsics touch no memory and need only AVX2, which the `Avx2` argument proves.
-    let totals: [i32; 8] = unsafe {
+    unsafe {
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ONE));
-        let (mut totals, mut inputs, mut bytes) = (zero, [zero; 8], [zero; 4]);
+        let (mut totals, mut inputs, mut bytes) = ([zero; HEADS], [zero; 8], [zero; 4]);
         for lane in 0..8 {
             let clipped = _mm256_min_epi16(_mm256_max_epi16(sums[lane], zero), one);
             let square = _mm256_mullo_epi16(clipped, clipped);
-            totals = _mm256_add_epi32(totals, _mm256_madd_epi16(square, weights[lane]));
+            for head in 0..HEADS {
+                totals[head] = _mm256_add_epi32(totals[head], _mm256_madd_epi16(square, weights[head][lane]));
+            }
             inputs[lane] = _mm256_mulhrs_epi16(square, _mm256_set1_epi16(1 << (15 - INPUT_SHIFT)));
         }
         for lane in 0..4 {
@@ -62,7 +65,16 @@ pub(super) fn propagate_first_layer(
             }
         }
         *second = cast(sums);
-        cast(totals)
-    };
-    totals.iter().fold(0, |total, &part| total.wrapping_add(part))
+        horizontal_sums(cpu, totals)
+    }
+}
+
+/// The sum of each vector's lanes.
+#[inline(always)]
+#[expect(unsafe_code, reason = "summing the vectors together takes a third of the instructions")]
+pub(super) fn horizontal_sums(_: Avx2, [a, b, c]: [__m256i; HEADS]) -> [i32; HEADS] {
+    // SAFETY: these intrinsics touch no memory and need only AVX2, which the `Avx2` argument proves.
+    let [low, high]: [i32x4; 2] = cast(unsafe { _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, c)) });
+    let [a, b, c, _] = (low + high).to_array();
+    [a, b, c]
 }

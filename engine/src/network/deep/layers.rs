@@ -1,7 +1,7 @@
 //! A deep body's weights in the layout for evaluation, and its forward pass.
 
 use damier_board::Position;
-use damier_system::cpu::Cpu;
+use damier_system::cpu::{Cpu, Portable};
 
 use super::transformer::FeatureTransformer;
 use super::{Deep, ONE, SECOND_WEIGHT_SCALE, SECOND_WIDTH, portable, split, windows};
@@ -16,7 +16,27 @@ pub(super) const INPUT_SHIFT: i32 = (ONE / SECOND_INPUT_SCALE * ONE).ilog2() as 
 /// The right shift that rescales a second-layer sum to the scale of [`ONE`].
 pub(super) const SUM_SHIFT: i32 = (SECOND_WEIGHT_SCALE * SECOND_INPUT_SCALE / ONE).ilog2() as i32;
 
+/// The score's head, and the two of its uncertainty.
+pub(in crate::network) const HEADS: usize = 3;
+
 pub(super) type SecondSums = [i32; SECOND_WIDTH];
+
+/// One output bucket's weights in each head.
+#[derive(Debug)]
+pub(in crate::network) struct OutputWeights {
+    first: Vec<[Block; HEADS]>,
+    second: [[i16; SECOND_WIDTH]; HEADS],
+}
+
+impl OutputWeights {
+    pub fn new(rows: [&[i16]; HEADS]) -> Self {
+        let width = rows[0].len() - SECOND_WIDTH;
+        Self {
+            first: (0..width).step_by(BLOCK).map(|first| rows.map(|row| Block::from_slice(&row[first..]))).collect(),
+            second: rows.map(|row| std::array::from_fn(|unit| row[width + unit])),
+        }
+    }
+}
 
 /// The weights from one block of the first layer to the second layer of one layer stack, laid out for the portable code
 /// and for the products of bytes.
@@ -71,24 +91,54 @@ impl Layers {
         }
     }
 
-    /// The forward pass: the dot product of both layers' activations with `weights`, the output bucket's row of the
-    /// head. It is scaled by [`LOGIT_SCALE`](crate::network::LOGIT_SCALE).
+    /// The forward pass: the dot product of both layers' activations with each head's weights. It is scaled by
+    /// [`LOGIT_SCALE`](crate::network::LOGIT_SCALE).
     #[inline(always)]
-    pub fn propagate(&self, cpu: impl Cpu, position: &Position, bucket: usize, weights: &[i16]) -> i32 {
+    pub fn propagate(
+        &self,
+        cpu: impl Cpu,
+        position: &Position,
+        bucket: usize,
+        weights: &OutputWeights,
+    ) -> [i32; HEADS] {
         let (patterns, stack) = (windows::pattern_indices(position), inputs::layer_stack(bucket, true));
-        let (first_weights, rest) = weights.split_at(self.blocks.len() * BLOCK);
-        let (mut second, mut total) = (self.second_biases[stack], 0);
-        for (block, weights) in self.blocks.iter().zip(first_weights.as_chunks().0) {
+        let (mut second, mut totals) = (self.second_biases[stack], [0; HEADS]);
+        for (block, weights) in self.blocks.iter().zip(&weights.first) {
             let sums = block.transformer.sums(position, &patterns, bucket);
-            total += i64::from(propagate_first_layer(cpu, &sums, weights, &block.second_weights[stack], &mut second));
+            let products = propagate_first_layer(cpu, &sums, weights, &block.second_weights[stack], &mut second);
+            for head in 0..HEADS {
+                totals[head] += i64::from(products[head]);
+            }
         }
-        total += i64::from(portable::activate_second(second, &rest.as_chunks().0[0]));
-        ((total * i64::from(flat::INPUT_SCALE)) >> (2 * ONE.ilog2())) as i32
+        let (activations, mut outputs) = (portable::activate_second(second), [0; HEADS]);
+        for head in 0..HEADS {
+            let total = totals[head] + i64::from(portable::dot(&activations, &weights.second[head]));
+            outputs[head] = ((total * i64::from(flat::INPUT_SCALE)) >> (2 * ONE.ilog2())) as i32;
+        }
+        outputs
+    }
+
+    /// The activations of both layers, from 0 to 1.
+    pub fn activations(&self, position: &Position) -> Vec<f32> {
+        let bucket = inputs::output_bucket(position.own(), position.enemy(), position.kings());
+        let (patterns, stack) = (windows::pattern_indices(position), inputs::layer_stack(bucket, true));
+        let (mut second, mut activations) = (self.second_biases[stack], Vec::new());
+        for block in &self.blocks {
+            let sums = block.transformer.sums(position, &patterns, bucket);
+            propagate_first_layer(Portable, &sums, &[Block::ZERO; HEADS], &block.second_weights[stack], &mut second);
+            activations.extend(portable::activate_first(&sums));
+        }
+        activations.extend(portable::activate_second(second));
+        activations
+            .iter()
+            .flat_map(|lanes| lanes.to_array())
+            .map(|unit| f32::from(unit) / f32::from(ONE * ONE))
+            .collect()
     }
 }
 
 /// Activates one block of the first layer and adds its contribution to the second layer's sums. Returns the dot product
-/// of the activations with the output `weights`.
+/// of the activations with each head's `weights`.
 #[inline(always)]
 #[cfg_attr(
     not(any(target_arch = "x86_64", target_arch = "aarch64")),
@@ -97,10 +147,10 @@ impl Layers {
 fn propagate_first_layer(
     cpu: impl Cpu,
     sums: &Block,
-    weights: &[i16; BLOCK],
+    weights: &[Block; HEADS],
     second_weights: &SecondWeights,
     second: &mut SecondSums,
-) -> i32 {
+) -> [i32; HEADS] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = cpu.avx512() {
         return super::avx512::propagate_first_layer(avx512, sums, weights, second_weights, second);

@@ -20,7 +20,7 @@ mod residuals;
 mod transformer;
 pub mod windows;
 
-pub(super) use layers::Layers;
+pub(super) use layers::{HEADS, Layers, OutputWeights};
 pub use residuals::Residuals;
 
 use super::inputs::{FEATURES, FIRST_STACK_WITH_KINGS, LAYER_STACKS, OUTPUT_BUCKETS};

@@ -6,9 +6,8 @@ use std::array::from_fn;
 
 use bytemuck::{cast, cast_ref};
 use damier_system::cpu::DotProduct;
-use wide::i16x8;
 
-use super::layers::{INPUT_SHIFT, SecondSums, SecondWeights};
+use super::layers::{HEADS, INPUT_SHIFT, SecondSums, SecondWeights};
 use super::{SECOND_WIDTH, portable};
 use crate::network::{BLOCK, Block};
 
@@ -24,12 +23,12 @@ pub(super) fn quads(weight: impl Fn(usize, usize) -> i16) -> Quads {
 pub(super) fn propagate_first_layer(
     _: DotProduct,
     sums: &Block,
-    weights: &[i16; BLOCK],
+    weights: &[Block; HEADS],
     second_weights: &SecondWeights,
     second: &mut SecondSums,
-) -> i32 {
-    let mut activations: [i16x8; BLOCK / 8] = cast(*sums);
-    let total = portable::activate(&mut activations, weights);
+) -> [i32; HEADS] {
+    let activations = portable::activate_first(sums);
+    let totals = portable::dot_with_heads(&activations, weights);
     let mut bytes = [0; BLOCK];
     for (byte, &activation) in bytes.iter_mut().zip(cast_ref::<_, [i16; BLOCK]>(&activations)) {
         *byte = (activation.wrapping_add(1 << (INPUT_SHIFT - 1)) >> INPUT_SHIFT) as i8;
@@ -46,7 +45,7 @@ pub(super) fn propagate_first_layer(
         }
     }
     *second = cast(sums);
-    total
+    totals
 }
 
 /// Adds to four sums the products of 16 inputs with their weights.

@@ -6,7 +6,7 @@ use std::array::from_fn;
 use bytemuck::{cast, cast_ref};
 use wide::{i16x8, i32x4, i32x8};
 
-use super::layers::{INPUT_SHIFT, SUM_SHIFT, SecondSums, SecondWeights};
+use super::layers::{HEADS, INPUT_SHIFT, SUM_SHIFT, SecondSums, SecondWeights};
 use super::{ONE, SECOND_WIDTH};
 use crate::network::{BLOCK, Block};
 
@@ -17,27 +17,44 @@ pub(super) fn pairs(weight: impl Fn(usize, usize) -> i16) -> Pairs {
     from_fn(|pair| from_fn(|to| from_fn(|unit| weight(2 * pair + unit, to))))
 }
 
-/// Clips and squares the sums in place, and returns their dot product with `weights`.
+/// Squared clipped `ReLU`.
 #[inline(always)]
-pub(super) fn activate(sums: &mut [i16x8], weights: &[i16]) -> i32 {
-    let mut totals = i32x4::splat(0);
-    for (sums, &weights) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
+fn activate<const N: usize>(mut sums: [i16x8; N]) -> [i16x8; N] {
+    for sums in &mut sums {
         let clipped = sums.max(i16x8::splat(0)).min(i16x8::splat(ONE));
         *sums = clipped * clipped;
-        totals += sums.dot(weights.into());
+    }
+    sums
+}
+
+#[inline(always)]
+pub(super) fn dot(activations: &[i16x8], weights: &[i16]) -> i32 {
+    let mut totals = i32x4::splat(0);
+    for (activations, &weights) in activations.iter().zip(weights.as_chunks::<8>().0) {
+        totals += activations.dot(weights.into());
     }
     totals.reduce_add()
 }
 
 #[inline(always)]
+pub(super) fn dot_with_heads(activations: &[i16x8], [a, b, c]: &[Block; HEADS]) -> [i32; HEADS] {
+    [dot(activations, &a.0), dot(activations, &b.0), dot(activations, &c.0)]
+}
+
+#[inline(always)]
+pub(super) fn activate_first(sums: &Block) -> [i16x8; BLOCK / 8] {
+    activate(cast(*sums))
+}
+
+#[inline(always)]
 pub(super) fn propagate_first_layer(
     sums: &Block,
-    weights: &[i16; BLOCK],
+    weights: &[Block; HEADS],
     second_weights: &SecondWeights,
     second: &mut SecondSums,
-) -> i32 {
-    let mut activations: [i16x8; BLOCK / 8] = cast(*sums);
-    let total = activate(&mut activations, weights);
+) -> [i32; HEADS] {
+    let mut activations = activate_first(sums);
+    let totals = dot_with_heads(&activations, weights);
     for activations in &mut activations {
         *activations = (*activations + i16x8::splat(1 << (INPUT_SHIFT - 1))) >> INPUT_SHIFT;
     }
@@ -56,14 +73,14 @@ pub(super) fn propagate_first_layer(
         active &= active - 1;
     }
     *second = cast(sums);
-    total
+    totals
 }
 
 #[inline(always)]
-pub(super) fn activate_second(sums: SecondSums, weights: &[i16; SECOND_WIDTH]) -> i32 {
+pub(super) fn activate_second(sums: SecondSums) -> [i16x8; SECOND_WIDTH / 8] {
     let mut narrow = [i16x8::splat(0); SECOND_WIDTH / 8];
     for (narrow, sums) in narrow.iter_mut().zip(cast::<_, [i32x8; SECOND_WIDTH / 8]>(sums)) {
         *narrow = i16x8::from_i32x8_saturate(sums >> SUM_SHIFT);
     }
-    activate(&mut narrow, weights)
+    activate(narrow)
 }

@@ -26,10 +26,13 @@ use self::dataset::Entropy;
 use self::deep::DeepModel;
 use self::flat::FlatModel;
 use self::model::Model;
-use crate::TrainerError;
 use crate::data::Sample;
 use crate::error::InFile;
 use crate::selfplay::seeded_rng;
+use crate::{TrainerError, uncertainty};
+
+/// Keeps the fit of the uncertainty heads shorter than the training itself.
+const POSITIONS_PER_UNCERTAINTY_GAME: u64 = 100_000;
 
 /// The settings of a training run. Their JSON goes into a checkpoint's fingerprint, so the fields must keep their names
 /// and order.
@@ -114,9 +117,11 @@ pub fn run(
             job.fit(FlatModel::starting_from(source, head, width, config.staged, random), &mut checkpoint)
         }
     }?;
-    let weights = Weights { body, head, ..*config.from.weights() };
+    let weights = Weights { body, head, uncertainty: None, ..*config.from.weights() };
     let calibration = config.slow_games.calibrate(&Network::new(weights.clone())?);
-    Network::new(Weights { calibration, ..weights })?.save(out)?;
+    let games = (data.positions() as u64 / POSITIONS_PER_UNCERTAINTY_GAME).min(uncertainty::GAMES);
+    Network::new(uncertainty::with_heads(Weights { calibration, ..weights }, games, config.seed, stop, &|| {})?)?
+        .save(out)?;
     checkpoint.discard()
 }
 
