@@ -29,8 +29,10 @@ pub(super) struct EvalState {
 }
 
 impl EvalState {
-    pub const NONE: Self =
-        Self { evaluation: UNKNOWN, positional: UNKNOWN, uncertainty: Uncertainty::TYPICAL, anchor: Anchor::NONE };
+    pub fn at_root(position: &Position) -> Self {
+        let uncertainty = flipped_for_black(position, Uncertainty::TYPICAL);
+        Self { evaluation: UNKNOWN, positional: UNKNOWN, uncertainty, anchor: Anchor::NONE }
+    }
 
     #[inline(always)]
     pub fn inherited(self) -> Self {
@@ -133,5 +135,21 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
         };
         node.eval_state.uncertainty = flipped_for_black(&node.position, raw.uncertainty);
         node.scale_by_king_plies(self.tuning.calibration().apply(&node.position, raw.score))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use damier_board::{Game, NormalGame};
+
+    use super::*;
+
+    #[test]
+    fn a_root_has_the_same_margins_for_both_colours() {
+        for fen in ["W:W31-50:B1-20", "B:W31-50:B1-20"] {
+            let root = Node::<NormalGame>::root(&Game::new(fen.parse().unwrap()));
+            let Uncertainty { upside, downside } = Uncertainty::TYPICAL;
+            assert_eq!((root.upside(100), root.downside(100)), (upside.into(), downside.into()), "{fen}");
+        }
     }
 }

@@ -31,7 +31,7 @@ impl<R: Ruleset> Node<R> {
             position: *game.position(),
             counters: draws::root_counters(game),
             last_quiet_moves: [MoveIndex::NONE; 2],
-            eval_state: EvalState::NONE,
+            eval_state: EvalState::at_root(game.position()),
             must_capture: game.position().has_capture(),
             ends_exchange: false,
             ply: 0,

@@ -50,11 +50,12 @@ impl<C: Cpu, R: Ruleset> Searcher<'_, C, R> {
     fn search_root(&mut self, root: &Node<R>, moves: &mut [RootMove], mut window: Window) -> Score {
         self.enter_node(root);
         let params = SearchParams::new(window, self.root_depth);
+        let adjustment = self.node_reduction(root, params);
         let mut best = -Score::INFINITE;
         for index in 0..moves.len() {
             let (mv, nodes_before) = (moves[index].mv, self.nodes);
             let mut child = root.child(mv);
-            let (late, adjustment) = (SearchParams { window, ..params }, self.node_reduction(root, params));
+            let late = SearchParams { window, ..params };
             let reduction = (index > 0).then(|| self.reduction(root, &mut child, late, mv, index, adjustment));
             let score = self.search_move(root, &mut child, window, params.depth - 1, reduction);
             moves[index].nodes += self.nodes - nodes_before;
