@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use damier_analysis::Opening;
-use damier_board::{Position, Rules};
+use damier_board::{Position, Rules, Variant};
 use damier_engine::book::{Book, BookMove, Variety};
 use damier_engine::{Score, Signals};
 use damier_pdn::{self as pdn, MoveNumber};
@@ -62,8 +62,8 @@ struct Build {
     /// The plies to take from each game
     #[arg(long, value_name = "N", default_value_t = 20, requires = "games", value_parser = clap::value_parser!(u8).range(1..))]
     plies: u8,
-    /// Grow the book as deep from each named opening as from its first position
-    #[arg(long, conflicts_with = "variant")]
+    /// Follow the named openings first, and further than other lines
+    #[arg(long)]
     named_openings: bool,
     #[command(flatten)]
     variant: VariantFlag,
@@ -96,6 +96,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn build(args: &Build) -> anyhow::Result<()> {
     let root = args.root.position(args.variant.get())?;
     anyhow::ensure!(root.has_move(), "{} has no move in {root}", root.turn());
+    anyhow::ensure!(
+        !args.named_openings || root.variant() == Variant::Normal,
+        "--named-openings is for the normal game, not {} draughts",
+        root.variant()
+    );
     let engine = args.network.config(Some(root.variant()))?;
     let existing =
         if args.fresh || !args.book.exists() { Book::default() } else { Book::load_for(&args.book, root.variant())? };

@@ -84,6 +84,20 @@ fn a_killed_build_leaves_a_book_to_go_on_from() {
 }
 
 #[test]
+fn named_openings_come_first_on_request() {
+    let scratch = Scratch::new();
+    scratch.build("--positions 300 --variant normal --named-openings").succeeded();
+    scratch.build("--positions 300 --book plain").succeeded();
+    let keller = "33-29 17-22 39-33 11-17 44-39 6-11 50-44 1-6 31-26 16-21";
+    let is_in = |book: &str| {
+        let shown = common::run(&["book", "show", "--book", scratch.path(book).to_str().unwrap(), "--moves", keller]);
+        shown.succeeded().last_line() != "not in the book"
+    };
+    assert!(is_in("damier.book") && !is_in("plain"));
+    scratch.build("--variant frisian --named-openings").refused_with("for the normal game, not frisian");
+}
+
+#[test]
 fn a_book_ends_where_the_play_does() {
     let scratch = Scratch::new();
     assert_eq!(scratch.build("--fen W:W28:B23").succeeded().last_line(), "1 positions in damier.book");

@@ -17,6 +17,12 @@ use format::Contents;
 /// The largest book file that is read: room for some ten million positions.
 const MAX_BYTES: u64 = 256 << 20;
 
+#[cfg(not(feature = "fetched"))]
+const BUILT_IN: &[u8] = include_bytes!("built-in.book");
+/// A browser gets the first tenth of the book, to keep its download small.
+#[cfg(feature = "fetched")]
+const BUILT_IN: &[u8] = include_bytes!("browser.book");
+
 /// A book that is ready for look-ups. Clones share its contents.
 #[derive(Clone, Debug, Default)]
 pub struct Book(Arc<Contents>);
@@ -78,8 +84,7 @@ impl Book {
     /// # Panics
     /// If the binary was built with a damaged book, which a test rules out.
     pub fn built_in() -> Self {
-        static BOOK: LazyLock<Book> =
-            LazyLock::new(|| Book::from_bytes(include_bytes!("built-in.book")).expect("the built-in book is sound"));
+        static BOOK: LazyLock<Book> = LazyLock::new(|| Book::from_bytes(BUILT_IN).expect("the built-in book is sound"));
         BOOK.clone()
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use damier_board::{Move, Position};
+use damier_board::{Game, Move, Position};
 use damier_engine::book::{Book, Variety};
 use damier_system::sealed::HEADER_BYTES;
 use rand::{Rng, SeedableRng};
@@ -22,8 +22,23 @@ fn opening(variety: Variety, random: &mut impl Rng) -> Vec<Move> {
 #[test]
 fn it_is_large_and_its_file_is_small() {
     let (book, file) = (Book::built_in(), include_bytes!("../../src/book/built-in.book"));
-    assert!(book.len() >= 20_000 && file.len() <= 1 << 20, "{} positions in {} bytes", book.len(), file.len());
+    assert!(book.len() >= 200_000 && file.len() <= 4 << 20, "{} positions in {} bytes", book.len(), file.len());
     assert!(Book::serialise(book.variant(), book.entries()).ends_with(&file[HEADER_BYTES..]));
+}
+
+#[test]
+fn the_browser_has_a_part_of_it() {
+    let (book, part) = (Book::built_in(), Book::from_bytes(include_bytes!("../../src/book/browser.book")).unwrap());
+    assert_eq!(part.len(), 20_000);
+    assert!(part.entries().all(|(position, _)| book.entry(&position).is_some()));
+}
+
+#[test]
+fn it_follows_the_keller_opening_through_move_nine() {
+    let mut game = Game::default();
+    game.play_line("33-29 17-22 39-33 11-17 44-39 6-11 50-44 1-6 31-26 16-21 32-28 19-23 28x19 14x23").unwrap();
+    game.play_line("35-30 10-14 30-24").unwrap();
+    assert!(!Book::built_in().candidates(game.position(), Variety::default()).is_empty());
 }
 
 #[test]
@@ -49,7 +64,7 @@ fn a_hundred_games_have_at_least_fifty_openings() {
 #[test]
 fn the_margin_holds_in_the_varied_plies_and_only_there() {
     let book = Book::built_in();
-    let second = Position::START.play_unchecked(book.entry(&Position::START).unwrap().moves[0].mv);
+    let second = Position::START.play_unchecked(Position::START.parse_move("32-28").unwrap());
     let spread = |position, plies, margin| {
         let candidates = book.candidates(&position, Variety { plies, margin });
         candidates[0].score - candidates.last().unwrap().score

@@ -6,7 +6,8 @@
 //! feed a small second layer, of which there is one for each layer stack. The head reads the activations of both
 //! layers.
 //!
-//! Wider layers and more windows lower the loss by only a few percent, for a slower search and a larger file.
+//! Wider layers and more windows lower the loss by only a few percent, for a slower search and a larger file. Updating
+//! only the rows that have changed is no faster, since the others are in the processor's cache anyway.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -2,16 +2,22 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use std::ops::Range;
 
 use damier_board::{Move, Position};
 use damier_engine::Score;
-use damier_engine::book::{BookMove, Entry, Variety};
+use damier_engine::book::{BookMove, Variety};
 
 use super::{Entries, Leaf};
 
 /// The cost of one ply, in hundredths of a man: a line that loses this much against the best is expanded one ply less
 /// deep.
-const PLY_COST: u32 = 1;
+const PLY_COST: i32 = 1;
+/// The cost of any move but the best. Openings have so many equal moves that a book without it grows broad and shallow.
+const SIDE_LINE_COST: i32 = 5;
+/// A main line earns a ply's cost at each of these plies, or it would get no more positions than any of the thousands
+/// of lines that the first plies open.
+const HEAD_START_PLIES: Range<u8> = 4..10;
 
 /// The position after a move, or `None` for a reversible move, at which book lines end.
 pub fn follow(position: &Position, mv: Move) -> Option<Position> {
@@ -61,11 +67,18 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, main_lines: &HashSet<P
             leaves.push((position, ply));
             continue;
         };
+        let Some(best) = entry.moves.iter().max_by_key(|it| (it.score, position.play_unchecked(it.mv).key().bits()))
+        else {
+            continue;
+        };
         for book_move in &entry.moves {
             if let Some(next) = follow(&position, book_move.mv) {
-                let cost =
-                    cost + if main_lines.contains(&next) { 0 } else { PLY_COST + move_cost(&entry, book_move, ply) };
-                queue.push(Reverse((cost, ply.saturating_add(1), next.key().bits(), reached.len())));
+                let step = if main_lines.contains(&next) {
+                    -PLY_COST * i32::from(HEAD_START_PLIES.contains(&ply))
+                } else {
+                    PLY_COST + move_cost(best, book_move, ply)
+                };
+                queue.push(Reverse((cost + step, ply.saturating_add(1), next.key().bits(), reached.len())));
                 reached.push(next);
             }
         }
@@ -73,13 +86,12 @@ pub fn cheapest_leaves(entries: &Entries, root: Position, main_lines: &HashSet<P
     leaves
 }
 
-/// How far a move's score is below the best one. It counts as 0 for a move that will be played anyway: one from the
-/// seed games, or one that the engine may pick at random with its default [`Variety`].
-fn move_cost(entry: &Entry, book_move: &BookMove, ply: u8) -> u32 {
-    let loss = entry.moves.iter().map(|best| best.score).max().map_or(0, |best| best.abs_diff(book_move.score));
-    let variety = Variety::default();
+/// The cost of leaving the best line. It is waived for a move that will be played anyway: one from the seed games, or
+/// one that the engine may pick at random with its default [`Variety`].
+fn move_cost(best: &BookMove, book_move: &BookMove, ply: u8) -> i32 {
+    let (loss, variety) = (best.score.abs_diff(book_move.score), Variety::default());
     let is_played = book_move.games.total() > 0 || ply < variety.plies && loss <= variety.margin.into();
-    if is_played { 0 } else { loss.into() }
+    if is_played || book_move == best { 0 } else { SIDE_LINE_COST + i32::from(loss) }
 }
 
 /// Lowers each entry's ply to the length of the shortest path to it from the root.
@@ -96,7 +108,7 @@ pub fn shorten_plies(entries: &Entries, root: Position) {
 
 #[cfg(test)]
 mod tests {
-    use damier_engine::book::GameCounts;
+    use damier_engine::book::{Entry, GameCounts};
 
     use super::*;
 
@@ -130,6 +142,23 @@ mod tests {
             cheapest_leaves(&entries, Position::START, &HashSet::new(), 2),
             [(after("33-28"), 1), (after("31-27"), 1)]
         );
+    }
+
+    #[test]
+    fn one_of_two_equal_moves_is_followed_first() {
+        let entries = Entries::from_iter([
+            entry("", &[("32-28", 0)]),
+            entry("32-28", &[("16-21", 0)]),
+            entry("32-28 16-21", &[("31-26", 0)]),
+            entry("32-28 16-21 31-26", &[("11-16", 0)]),
+            entry("32-28 16-21 31-26 11-16", &[("37-32", 0), ("38-32", 0)]),
+        ]);
+        let first_leaf = || cheapest_leaves(&entries, Position::START, &HashSet::new(), 1)[0];
+        let (position, _) = first_leaf();
+        let moves = position.legal_moves();
+        let moves = moves.iter().map(|&mv| BookMove { mv, score: 0, games: GameCounts::default() }).collect();
+        entries.insert(position, Entry { ply: 5, moves });
+        assert_eq!(first_leaf().1, 6);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Grows an opening book by drop-out expansion.
 //!
 //! To expand a position is to score each of its moves with a search. Scores are backed up by negamax, and the positions
-//! expanded next are those that are cheapest to reach from the root. Each move on the way costs a fixed amount, plus
-//! how far its score is below the best move's. Good lines thus grow deep, and bad ones drop out early. A build resumes
+//! expanded next are those that are cheapest to reach from the root. Each move on the way costs a fixed amount, and
+//! more the further it is from the best. Good lines thus grow deep, and bad ones drop out early. A build resumes
 //! from the book's file alone.
 
 mod expand;
@@ -27,7 +27,7 @@ type Leaf = (Position, u8);
 #[derive(Clone)]
 pub struct BookConfig {
     pub root: Position,
-    /// The positions that it costs nothing to move to.
+    /// The positions of the lines that get a head start.
     pub main_lines: HashSet<Position>,
     /// The target size of the book, in positions.
     pub positions: usize,
