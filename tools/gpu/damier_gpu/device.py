@@ -25,8 +25,8 @@ def gpu() -> Device:
     card = torch.cuda.get_device_properties(0)
     kernels = Kernels(FOR_GPU, lambda array: torch.from_numpy(array).cuda())
     # The tables, the players and a batch take most of what is left out here.
-    max_samples = max(card.total_memory - (14 << 30), 1 << 30) // (8 * SAMPLE_WORDS)
-    players = 3 * 128 * card.multi_processor_count
+    max_samples = max(card.total_memory - (17 << 30), 1 << 30) // (8 * SAMPLE_WORDS)
+    players = 6 * 128 * card.multi_processor_count
     return Device("cuda", kernels, players, batch_size=196_608, table_pieces=5, max_samples=max_samples)
 
 

@@ -29,7 +29,7 @@ def upload_network(kernels: Kernels, weights: Weights) -> list[Buffer]:
     fields = [
         (patterns + ONE).astype(np.uint8),
         (whole["pieces"] + 512).reshape(-1, 4)[:, [0, 2, 1, 3]],
-        whole["second"][:, :-1].astype(np.int8).reshape(LAYER_STACKS, WIDTH // 4, 4, SECOND_WIDTH).swapaxes(2, 3),
+        whole["second"][:, :-1].astype(np.int8).reshape(LAYER_STACKS, WIDTH // 16, 16, SECOND_WIDTH).swapaxes(2, 3),
         whole["second"][:, -1].astype(np.int32),
         whole["head"].astype(np.int8),
         whole["direct"],

@@ -11,7 +11,7 @@ NEW_RUN = Counters()
 
 def play(seed, counters=NEW_RUN):
     ring = np.zeros((5000, SAMPLE_WORDS), np.uint64)
-    made = SelfPlay(kernels(), tables(), 4, seed, counters).play(built_in(), ring, nodes=100, steps=60_000).samples
+    made = SelfPlay(kernels(), tables(), 4, seed, counters).play(built_in(), ring, nodes=100, steps=120_000).samples
     samples = ring[counters.samples : made]
     return samples[:, :3].tolist(), samples.view(np.float32)[:, 6]
 

@@ -18,10 +18,29 @@ constexpr int WARP = 32, THREADS_PER_BLOCK = 128;
 INLINE int count(u64 set) { return __popcll(set); }
 INLINE int lowest(u64 set) { return 63 - __clzll(set & -set); }
 INLINE u64 reversed(u64 set) { return __brevll(set); }
-INLINE int lanes_with(bool condition) { return __popc(__ballot_sync(~0u, condition)); }
+INLINE int own_lane() { return threadIdx.x % WARP; }
+INLINE u32 lanes_with(bool condition) { return __ballot_sync(~0u, condition); }
+template <class T> INLINE T from_lane(T value, int lane) { return __shfl_sync(~0u, value, lane); }
 INLINE void sync_warp() { __syncwarp(); }
 INLINE u64 fetch_add(u64* counter, u64 amount) { return atomicAdd(counter, amount); }
 template <class T> INLINE T load(const T* from) { return __ldg(from); }
+
+template <class T> INLINE T& shared_by_warp() {
+    __shared__ T of_warps[THREADS_PER_BLOCK / WARP];
+    return of_warps[threadIdx.x / WARP];
+}
+
+// Each lane does its own part, and sees afterwards what the others wrote.
+template <class Part> INLINE int sum_of_lanes(Part part) {
+    int own = part(own_lane());
+    sync_warp();
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(~0u, own);
+#else
+    for (int distance = 1; distance < WARP; distance *= 2) own += __shfl_xor_sync(~0u, own, distance);
+    return own;
+#endif
+}
 
 INLINE void atomic_add(float4* to, float4 by) {
 #if __CUDA_ARCH__ >= 900
@@ -56,17 +75,30 @@ using std::max;
 using std::min;
 
 template <class T> struct Four { T x, y, z, w; };
-using uint4 = Four<u32>;
 using int4 = Four<int>;
 using float4 = Four<float>;
 
 INLINE int count(u64 set) { return __builtin_popcountll(set); }
 INLINE int lowest(u64 set) { return __builtin_ctzll(set); }
-INLINE int lanes_with(bool condition) { return WARP * condition; }
+// An item has its warp to itself, and does the parts of all lanes.
+INLINE int own_lane() { return 0; }
+INLINE u32 lanes_with(bool condition) { return condition; }
+template <class T> INLINE T from_lane(T value, int) { return value; }
 INLINE void sync_warp() {}
 INLINE u64 fetch_add(u64* counter, u64 amount) { return (*counter += amount) - amount; }
 template <class T> INLINE T load(const T* from) { return *from; }
 INLINE void atomic_add(float4* to, float4 by) { *to = {to->x + by.x, to->y + by.y, to->z + by.z, to->w + by.w}; }
+
+template <class T> INLINE T& shared_by_warp() {
+    static T only;
+    return only;
+}
+
+template <class Part> INLINE int sum_of_lanes(Part part) {
+    int sum = 0;
+    for (int lane = 0; lane < WARP; lane++) sum += part(lane);
+    return sum;
+}
 
 INLINE u64 reversed(u64 set) {
     set = (set & 0x5555555555555555) << 1 | (set >> 1 & 0x5555555555555555);

@@ -37,17 +37,18 @@ struct Probe {
     INLINE void operator()(u64 item) const { results[item] = tables.probe(positions[item]); }
 };
 
+// On a GPU, the items must fill whole warps.
 struct Evaluate {
     Network network;
     const Position* positions;
     int* scores;
 
-    INLINE void operator()(u64 item) const { scores[item] = network.evaluate(positions[item]); }
+    INLINE void operator()(u64 item) const { scores[item] = network.evaluate(positions[item], true); }
 };
 
 #ifdef __CUDACC__
-// Three blocks to a multiprocessor were faster than two or four.
-__global__ void __launch_bounds__(THREADS_PER_BLOCK, 3) play_kernel(const __grid_constant__ Play job) {
+// device.py gives each multiprocessor six blocks of players. From four to eight, the speed differs by under 4%.
+__global__ void __launch_bounds__(THREADS_PER_BLOCK, 6) play_kernel(const __grid_constant__ Play job) {
     job(blockIdx.x * (u64)THREADS_PER_BLOCK + threadIdx.x);
 }
 

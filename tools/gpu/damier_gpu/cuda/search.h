@@ -5,8 +5,6 @@
 struct Search {
     static constexpr int INFINITE = 30000, MAX_DEPTH = 16;
     static constexpr u32 TT_PRIORITY = 0xFFFF, USUAL_PRIORITY = 1000, NEVER_REDUCED_PRIORITY = 1150;
-    // The network is the dearest step, so it waits until this many games of the warp need it.
-    static constexpr int MIN_LANES_TO_EVALUATE = 8;
 
     const Settings& settings;
     Player& player;
@@ -30,11 +28,11 @@ struct Search {
         for (u64 step = 0; step < steps; step++) {
             sync_warp();
             if (state == ROOT) begin_iteration();
-            for (int again = 0; again < 2; again++) {
-                sync_warp();
-                if (state == ENTER) enter();
-            }
-            if (lanes_with(state == EVALUATE) >= MIN_LANES_TO_EVALUATE && state == EVALUATE) evaluate();
+            sync_warp();
+            if (state == ENTER) enter();
+            sync_warp();
+            int evaluation = settings.network.evaluate(position, state == EVALUATE);
+            if (state == EVALUATE) prune(evaluation);
             sync_warp();
             if (state == EXPAND) expand();
             sync_warp();
@@ -119,9 +117,9 @@ struct Search {
                                 is_lower_bound, is_upper_bound,   frame.best_place};
     }
 
-    // The static score, with reverse futility pruning, razoring and the stand pat.
-    INLINE void evaluate() {
-        score = settings.network.evaluate(position) * (128 - king_plies) / 128, state = EXPAND;
+    // Reverse futility pruning, razoring and the stand pat.
+    INLINE void prune(int evaluation) {
+        score = evaluation * (128 - king_plies) / 128, state = EXPAND;
         if (depth > 0 && abs(beta) <= MAX_EVALUATION && score - depth * MAN / 5 >= beta) {
             settle(score - depth * MAN / 5);
         } else if (depth > 0 && depth <= 3 && abs(alpha) <= MAX_EVALUATION && score + 14 * MAN / 10 <= alpha) {
