@@ -17,6 +17,7 @@ class Options:
     pace: float
     passes: int
     teacher: int | None
+    teacher_start: Path | None
     coarseness: float
     seed: int
     cpu: bool
@@ -46,6 +47,7 @@ def parse() -> Options:
     add("--pace", type=factor, default=0.5, metavar="X", help="multiplies the learning rates (default: %(default)s)")
     add("--passes", type=count, default=2, metavar="N", help="last passes with falling rates (default: %(default)s)")
     add("--teacher", type=int, choices=(256, 384, 512), help="the units of a wider network, which learns first")
+    add("--teacher-from", dest="teacher_start", type=Path, metavar="NETWORK", help="the teacher of an earlier run")
     add("--coarseness", type=factor, default=COARSENESS, metavar="X", help="shrinks the file (default: %(default)s)")
     add("--seed", type=_within(0, 1e15, int), default=1, metavar="N", help="of the games (default: %(default)s)")
     add("--cpu", action="store_true", help="run without a GPU, as a slow check")

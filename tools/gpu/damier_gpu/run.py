@@ -12,11 +12,11 @@ from damier_gpu.options import Options
 from damier_gpu.samples import Samples
 from damier_gpu.selfplay import WIDTH, Counters, SelfPlay
 from damier_gpu.tables import build_tables
-from damier_gpu.weights import widened, width_of
+from damier_gpu.weights import Weights, widened, width_of
 
 CHECKPOINT_VERSION = 1
-# About 30 seconds on an H100.
-SEARCH_STEPS_PER_ROUND = 380_000
+# About 15 seconds on an H200.
+SEARCH_STEPS_PER_ROUND = 200_000
 # A round trains on this many samples for each that it has made.
 REPLAYS = 3.5
 # The last passes round the dense weights from this share of their steps on.
@@ -68,17 +68,27 @@ class Run:
             torch.save(state, file)
 
     def complete(self) -> None:
+        # A bad file must be reported before the games, which take long.
+        first_teacher = self._read_teacher()
         if self.counters.samples < self.options.positions:
             self._reinforce()
         teacher = None
         if width := self.options.teacher:
             name = f"teacher-{width}"
             if name not in self.models:
-                self.models[name] = Model(self.device, widened(self.models["final"].weights(), width))
+                self.models[name] = Model(self.device, widened(first_teacher or self.models["final"].weights(), width))
                 self.passes.pop("final", None)
             self._anneal(name, teacher=None)
             teacher = self.models[name]
         self._anneal("final", teacher)
+
+    def _read_teacher(self) -> Weights | None:
+        if not (path := self.options.teacher_start):
+            return None
+        weights, _ = network_file.read(path)
+        if width_of(weights) > (self.options.teacher or 0):
+            raise ValueError(f"{path}: the network needs --teacher with at least its {width_of(weights)} units")
+        return weights
 
     def _reinforce(self) -> None:
         options, device, model = self.options, self.device, self.models["final"]
