@@ -7,8 +7,8 @@ use axum::response::Response;
 use axum::{Extension, Json};
 use damier_analysis::exercise::{Exercise, Goal, StockEntry, stock};
 use damier_analysis::theme::Theme;
-use damier_analysis::{Analysis, Effort, Evaluation, Judgement, is_whole_game};
-use damier_board::{Game, Side};
+use damier_analysis::{Analysis, Effort, Evaluation, Judgement, is_whole_game, piece_lead};
+use damier_board::{Game, Side, Variant};
 use damier_engine::{Engine, Limits, Player, Score, Signals};
 use damier_pdn::{Line, Note};
 use rand::seq::IteratorRandom;
@@ -219,36 +219,50 @@ pub async fn judge(State(app): AppState, visitor: Visitor, Body(body): Body<Judg
     let mut tried = solution.clone();
     while tried.moves().len() > body.ply && tried.undo().is_some() {}
     app.check_no_ranked_game(visitor, &tried).await?;
-    let solver = tried.position().turn();
+    let (solver, variant) = (tried.position().turn(), tried.position().variant());
     tried.play_all([&body.r#move]).map_err(InputError::from)?;
     app.check_no_ranked_game(visitor, &tried).await?;
     app.check_no_ranked_game(visitor, &solution).await?;
     let compare = move |player: &mut Player| {
-        let (evaluation, refutation) = evaluate(player.engine(), &tried, solver);
-        let gives_piece = evaluation.is_hopeless() && tried.position().has_capture();
-        let margin = if gives_piece { 1 } else { CLEARLY_WORSE };
-        let as_good = !is_graded && is_as_good(evaluation, evaluate(player.engine(), &solution, solver).0, margin);
-        JudgeResponse { as_good, reply: refutation.first().cloned(), refutation }
+        let tried = best_play(player.engine(), &tried, solver);
+        let as_good = !is_graded && is_as_good(&tried, &best_play(player.engine(), &solution, solver), variant);
+        JudgeResponse { as_good, reply: tried.moves.first().cloned(), refutation: tried.moves }
     };
     Ok(Json(app.search_pool.run(Priority::Deep, compare).await?))
 }
 
-fn is_as_good(tried: Evaluation, solution: Evaluation, margin: i32) -> bool {
-    let keeps_result = Judgement::of(solution.expected() - tried.expected()).is_none();
-    keeps_result && (tried.expected() >= WON || solution.score - tried.score < margin)
+fn is_as_good(tried: &BestPlay, solution: &BestPlay, variant: Variant) -> bool {
+    let (own, wanted) = (tried.evaluation, solution.evaluation);
+    // In a hopeless position a piece more or less hardly moves the score, so the pieces are counted.
+    let gives_piece = own.is_hopeless() && variant.material_is_asset() && tried.piece_lead < solution.piece_lead;
+    let keeps_result = Judgement::of(wanted.expected() - own.expected()).is_none();
+    keeps_result && !gives_piece && (own.expected() >= WON || wanted.score - own.score < CLEARLY_WORSE)
 }
 
-/// The evaluation of the game's last position for `side`, and best play from there to the end of the captures.
-fn evaluate(engine: &mut Engine, game: &Game, side: Side) -> (Evaluation, Vec<MoveView>) {
+/// What follows a game's last position, up to the end of the captures. Its figures are for one side.
+struct BestPlay {
+    evaluation: Evaluation,
+    moves: Vec<MoveView>,
+    /// After those moves.
+    piece_lead: i32,
+}
+
+fn best_play(engine: &mut Engine, game: &Game, side: Side) -> BestPlay {
     let position = game.position();
     if let Some(ending) = game.ending() {
         let won = Evaluation::new(Score::win_in(0), position);
         let of_win = |winner| if winner == side { won } else { won.reversed() };
-        return (ending.outcome.winner().map_or(Evaluation::DRAW, of_win), Vec::new());
+        let evaluation = ending.outcome.winner().map_or(Evaluation::DRAW, of_win);
+        return BestPlay { evaluation, moves: Vec::new(), piece_lead: piece_lead(position, side) };
     }
     let report = engine.search_silently(game, &Limits::to_nodes(JUDGING_NODES));
     let score = if position.turn() == side { report.score() } else { -report.score() };
     let moves = Analysis::new(game, &report, engine.tables()).lines.first().map(|line| line.shown(position, 1));
     let plies = Line::of(position, &moves.unwrap_or_default()).plies;
-    (Evaluation::new(score, position), plies.iter().map(|ply| MoveView::of(&ply.position, ply.mv)).collect())
+    let end = plies.last().map_or(*position, |ply| ply.position.play_unchecked(ply.mv));
+    BestPlay {
+        evaluation: Evaluation::new(score, position),
+        moves: plies.iter().map(|ply| MoveView::of(&ply.position, ply.mv)).collect(),
+        piece_lead: piece_lead(&end, side),
+    }
 }

@@ -37,6 +37,8 @@ fn a_second_way_to_win_is_told_from_a_wrong_move() {
 #[test]
 fn giving_a_piece_away_is_wrong_even_in_a_lost_game() {
     let (site, task) = (TestServer::new(), task("W:W32,45,46,47,48,49,50:B1-15,21", &["50-44"]));
-    let judged = site.client().post("exercises/judge", &json!({ "task": task, "ply": 0, "move": "32-27" })).granted();
+    let judge = |mv| site.client().post("exercises/judge", &json!({ "task": task, "ply": 0, "move": mv })).granted();
+    let judged = judge("32-27");
     assert_eq!((&judged["as_good"], &judged["reply"]["pdn"]), (&json!(false), &json!("21x32")));
+    assert_eq!(judge("49-44")["as_good"], true);
 }
