@@ -39,7 +39,7 @@ pub mod theme;
 pub use annotate::annotated;
 pub use batch::map_in_order;
 pub use evaluation::Evaluation;
-pub use exchange::piece_lead;
+pub use exchange::{after, piece_lead};
 pub use language::{Language, UnknownLanguage};
 pub use lines::{Analysis, ScoredLine, WrittenMove};
 pub use opening::Opening;

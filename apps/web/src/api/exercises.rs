@@ -7,7 +7,7 @@ use axum::response::Response;
 use axum::{Extension, Json};
 use damier_analysis::exercise::{Exercise, Goal, StockEntry, stock};
 use damier_analysis::theme::Theme;
-use damier_analysis::{Analysis, Effort, Evaluation, Judgement, is_whole_game, piece_lead};
+use damier_analysis::{Analysis, Effort, Evaluation, Judgement, after, is_whole_game, piece_lead};
 use damier_board::{Game, Side, Variant};
 use damier_engine::{Engine, Limits, Player, Score, Signals};
 use damier_pdn::{Line, Note};
@@ -258,11 +258,10 @@ fn best_play(engine: &mut Engine, game: &Game, side: Side) -> BestPlay {
     let report = engine.search_silently(game, &Limits::to_nodes(JUDGING_NODES));
     let score = if position.turn() == side { report.score() } else { -report.score() };
     let moves = Analysis::new(game, &report, engine.tables()).lines.first().map(|line| line.shown(position, 1));
-    let plies = Line::of(position, &moves.unwrap_or_default()).plies;
-    let end = plies.last().map_or(*position, |ply| ply.position.play_unchecked(ply.mv));
+    let moves = moves.unwrap_or_default();
     BestPlay {
         evaluation: Evaluation::new(score, position),
-        moves: plies.iter().map(|ply| MoveView::of(&ply.position, ply.mv)).collect(),
-        piece_lead: piece_lead(&end, side),
+        moves: Line::of(position, &moves).plies.iter().map(|ply| MoveView::of(&ply.position, ply.mv)).collect(),
+        piece_lead: piece_lead(&after(position, &moves), side),
     }
 }
