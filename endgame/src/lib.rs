@@ -29,7 +29,7 @@ pub use layout::Slice;
 pub use lazy::Wait;
 pub use material::{Material, MaterialError};
 pub use probe::{ProbeResult, Prober};
-pub use random::random_position;
+pub use random::{random_large_ending, random_position};
 pub use source::{TableSource, UnreadableDirectory};
 pub use tablebases::Tablebases;
 pub use value::Wdl;

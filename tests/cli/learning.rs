@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use damier_engine::network::{Body, Network};
+use damier_board::Position;
+use damier_engine::bench;
+use damier_engine::network::inputs::FIRST_BUCKET_WITH_KINGS_ON_BOTH_SIDES;
+use damier_engine::network::{Body, Evaluator, Network};
+use damier_system::cpu::Portable;
 use damier_system::sealed::Format;
 use damier_trainer::data::Reader;
 
@@ -86,6 +90,28 @@ fn only_a_deep_network_gets_new_heads_and_the_same_with_any_number_of_threads() 
     assert!(one.uncertainty.is_some() && one.uncertainty != before.weights().uncertainty);
     std::fs::copy(stored("format-1.net"), dir.path().join("flat.net")).unwrap();
     run_in(dir.path(), "train heads flat.net --out c.net").refused_with("flat.net is flat");
+}
+
+#[test]
+fn slow_endings_teach_the_worth_of_kings_and_leave_other_scores_alone() {
+    let (dir, mut weights) = (tempfile::tempdir().unwrap(), Network::built_in().weights().clone());
+    weights.head.output_weights[FIRST_BUCKET_WITH_KINGS_ON_BOTH_SIDES * weights.body.units()..].fill(0);
+    weights.head.direct[FIRST_BUCKET_WITH_KINGS_ON_BOTH_SIDES..].fill([0; 3]);
+    let before = Network::new(weights).unwrap();
+    before.save(&dir.path().join("a.net")).unwrap();
+    let command = "train endings a.net --out b.net --games 300 --nodes 200";
+    assert_eq!(run_in(dir.path(), command).succeeded().last_line(), "wrote b.net");
+    let after = Network::load(&dir.path().join("b.net")).unwrap();
+    let score = |network, position: &Position| Evaluator::new(network).evaluate(Portable, position).hundredths();
+    let [ahead, behind] = ["W", "B"].map(|turn| format!("{turn}:WK9,K11,K24,K26,K49:BK5,K10").parse().unwrap());
+    assert_eq!([score(&before, &ahead), score(&before, &behind)], [0, 0]);
+    assert!(score(&after, &ahead) > 0 && score(&after, &behind) < 0);
+    let one_sided = "B:W6,9,36,43,49:BK2,K15,20,K37,42".parse().unwrap();
+    for position in bench::positions().filter(|position| position.kings().is_empty()).chain([one_sided]) {
+        assert_eq!(score(&after, &position), score(&before, &position), "{position}");
+    }
+    std::fs::copy(stored("format-1.net"), dir.path().join("flat.net")).unwrap();
+    run_in(dir.path(), "train endings flat.net --out c.net").refused_with("flat.net is flat");
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub const FEATURES: usize = 4 * 50;
 pub(super) const FEATURE_SLOTS: usize = 4 * 64;
 /// The number of sets of output weights. [`output_bucket`] selects one for a position.
 pub const OUTPUT_BUCKETS: usize = 22;
+/// This output bucket and the later ones share the last layer stack.
+pub const FIRST_BUCKET_WITH_KINGS_ON_BOTH_SIDES: usize = 18;
 /// The number of [`direct`] inputs.
 pub const DIRECT_INPUTS: usize = 3;
 /// The number of copies of the feature transformer (in a flat network) or of the second layer (in a deep one), of which

@@ -1,5 +1,6 @@
 //! `damier train`.
 
+mod endings;
 mod generations;
 mod heads;
 
@@ -42,6 +43,8 @@ pub struct Args {
 enum Command {
     /// Repeat self-play, training, a test against the best network so far, and promotion
     Loop(generations::Args),
+    /// Correct a deep network's scores of endings with kings, from slow games that are played out
+    Endings(endings::Args),
     /// Fit the heads that tell the search how far a deep network's score may be off
     Heads(heads::Args),
 }
@@ -116,6 +119,7 @@ impl TrainFlags {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
         Some(Command::Loop(args)) => generations::run(args),
+        Some(Command::Endings(args)) => endings::run(args),
         Some(Command::Heads(args)) => heads::run(args),
         None => train_once(args),
     }

@@ -17,6 +17,11 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub fn new(position: &Position, target: f32) -> Self {
+        let (white, black) = (position.pieces(Side::White), position.pieces(Side::Black));
+        Self { white, black, kings: position.kings(), turn: position.turn(), target }
+    }
+
     /// The sample as a position of the normal game, since a sample does not record its variant.
     #[expect(clippy::missing_panics_doc, reason = "a sample is made from a position")]
     pub fn position(&self) -> Position {
@@ -83,13 +88,8 @@ impl GameRecord {
             }
             td_target = own + labelling.lookahead * (td_target - own);
             if is_kept {
-                samples.push(Sample {
-                    white: position.pieces(Side::White),
-                    black: position.pieces(Side::Black),
-                    kings: position.kings(),
-                    turn: position.turn(),
-                    target: for_side(position.turn(), td_target + labelling.result_weight * (result - td_target)),
-                });
+                let target = td_target + labelling.result_weight * (result - td_target);
+                samples.push(Sample::new(&position, for_side(position.turn(), target)));
             }
         }
         self.branches.iter().for_each(|branch| branch.label(labelling, score_per_logit, samples));

@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use damier_arena::{Conditions, Referee, ResignRule};
-use damier_board::{Game, Outcome, Side, Variant};
+use damier_board::{Game, Outcome, Position, Side, Variant};
 use damier_engine::network::SCORE_PER_LOGIT;
 use damier_engine::{Engine, Limits, Score};
 use rand::Rng;
@@ -30,7 +30,7 @@ const MAX_TAKE_BACKS: u32 = 40;
 const BRANCH_PLIES: usize = 10;
 
 /// Adjudication that gives a win only when the search has proved it.
-static LATE_ADJUDICATION: LazyLock<Conditions> = LazyLock::new(|| Conditions {
+pub(super) static LATE_ADJUDICATION: LazyLock<Conditions> = LazyLock::new(|| Conditions {
     resign: Some(ResignRule { score: Score::MAX_EVALUATION.hundredths() + 1, moves: 2 }),
     ..EARLY_ADJUDICATION.clone()
 });
@@ -79,6 +79,22 @@ pub(super) fn play(engine: &mut Engine, config: &SelfPlayConfig, random: &mut im
     let tries = if is_ending { 0 } else { config.branches };
     let branches = (0..tries).filter_map(|_| branch(engine, &playout.game, nodes, random)).collect();
     GameRecord { branches, ..playout.record() }
+}
+
+/// Plays a game from this position, with no take-back and no random move.
+pub(super) fn play_from(
+    engine: &mut Engine,
+    start: Position,
+    conditions: &'static Conditions,
+    nodes: u64,
+    random: &mut impl Rng,
+) -> GameRecord {
+    let mut playout = Playout::new(Game::new(start), conditions);
+    while playout.outcome().is_none() {
+        let ply = choose(engine, &playout.game, varied_nodes(nodes, random));
+        playout.advance(Turn { ply, is_researched: false });
+    }
+    playout.record()
 }
 
 /// A random node limit from 0.5 to 1.5 times `nodes`, so that two games which reach the same position soon diverge.
@@ -195,8 +211,6 @@ fn random_move(game: &Game, planned: Ply, random: &mut impl Rng) -> Ply {
 
 #[cfg(test)]
 mod tests {
-    use damier_board::Position;
-
     use super::*;
 
     fn turns(scores: &[Option<i32>]) -> Vec<Turn> {

@@ -1,6 +1,7 @@
 //! Self-play. A game depends only on the seed, its number, the variant and the [`Provenance`], so threads,
 //! shards and interruptions change nothing but the order of a file's batches.
 
+pub(crate) mod endings;
 mod game;
 mod opening;
 

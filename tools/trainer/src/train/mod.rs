@@ -4,6 +4,7 @@ mod calibration;
 mod checkpoint;
 mod dataset;
 mod deep;
+pub mod endings;
 mod flat;
 mod model;
 mod optimiser;

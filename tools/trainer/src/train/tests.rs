@@ -1,5 +1,5 @@
 use damier_arena::Shard;
-use damier_board::{Position, Side, Variant};
+use damier_board::{Position, Variant};
 use damier_engine::network::deep::Residuals;
 use damier_engine::network::{Evaluator, SCORE_PER_LOGIT};
 use damier_engine::{Config, bench};
@@ -11,8 +11,7 @@ use crate::duel::EngineSetup;
 use crate::selfplay::{self, SelfPlayConfig};
 
 fn sample(position: Position) -> Sample {
-    let (white, black) = (position.pieces(Side::White), position.pieces(Side::Black));
-    Sample { white, black, kings: position.kings(), turn: position.turn(), target: 0.0 }
+    Sample::new(&position, 0.0)
 }
 
 fn samples() -> Vec<Sample> {

@@ -5,8 +5,10 @@ mod residuals;
 mod rows;
 mod sparse;
 
-use damier_engine::network::deep::{Deep, ONE, SCALES_AND_LIMITS, SECOND_WIDTH, lengths, split, split_mut};
-use damier_engine::network::inputs::{DIRECT_INPUTS, OUTPUT_BUCKETS};
+use damier_engine::network::deep::{Deep, ONE, SCALES_AND_LIMITS, SECOND_WIDTH, lengths, piece_row, split, split_mut};
+use damier_engine::network::inputs::{
+    DIRECT_INPUTS, FIRST_BUCKET_WITH_KINGS_ON_BOTH_SIDES, OUTPUT_BUCKETS, layer_stack,
+};
 use damier_engine::network::{Body, Head, OUTPUT_SCALE};
 use damier_system::cpu::{Cpu, InstructionSet};
 use damier_system::with_cpu;
@@ -73,6 +75,27 @@ impl DeepModel {
         model
     }
 
+    /// For each of the `values`, whether only positions with kings on both sides use it.
+    pub fn weights_for_kings_on_both_sides(&self) -> Vec<bool> {
+        let (width, bucket) = (self.width, FIRST_BUCKET_WITH_KINGS_ON_BOTH_SIDES);
+        let (stack, mut marks) = (layer_stack(bucket, true), vec![false; self.values.len()]);
+        let (body, head) = marks.split_at_mut(self.head_start());
+        let [_, pieces, second] = split_mut(body, width);
+        let (output_weights, direct) = head.split_at_mut(OUTPUT_BUCKETS * self.units());
+        pieces[bucket * width..OUTPUT_BUCKETS * width].fill(true);
+        pieces[piece_row(stack, 0) * width..].fill(true);
+        second[stack * (width + 1) * SECOND_WIDTH..].fill(true);
+        output_weights[bucket * self.units()..].fill(true);
+        direct[bucket * DIRECT_INPUTS..].fill(true);
+        marks
+    }
+
+    /// The body's dense weights, as the engine's integers.
+    pub fn quantised_values(&self) -> Vec<i16> {
+        let matrices = split(&self.values, self.width).into_iter().zip(SCALES_AND_LIMITS);
+        matrices.flat_map(|(matrix, (scale, _))| quantised(matrix, scale.into())).collect()
+    }
+
     fn head_mut(&mut self) -> (&mut [f32], &mut [f32]) {
         let (start, units) = (self.head_start(), self.units());
         self.values[start..].split_at_mut(OUTPUT_BUCKETS * units)
@@ -134,8 +157,7 @@ impl Model for DeepModel {
     }
 
     fn quantised_body(&self) -> Body {
-        let matrices = split(&self.values, self.width).into_iter().zip(SCALES_AND_LIMITS);
-        let values: Vec<_> = matrices.flat_map(|(matrix, (scale, _))| quantised(matrix, scale.into())).collect();
+        let values = self.quantised_values();
         let kept = floats(split(&values, self.width)[0], ONE.into());
         let rounding_errors: Vec<_> = self.values.iter().zip(kept).map(|(exact, kept)| exact - kept).collect();
         Body::Deep(Deep { width: self.width, values, residuals: self.residuals.quantised(&rounding_errors) })
