@@ -5,7 +5,7 @@ use damier_system::cpu::InstructionSet;
 use crate::common::{Run, damier};
 
 /// Changes with the search and the network, and with nothing else: a refactoring must leave it alone.
-const NODES_AT_DEPTH_10: u64 = 181_700;
+const NODES_AT_DEPTH_10: u64 = 154_663;
 
 fn bench(cpu: &str) -> Run {
     Run::of(damier().args(["bench", "--depth", "10"]).env("DAMIER_CPU", cpu)).succeeded()

@@ -269,3 +269,18 @@ fn a_shape_that_this_release_lacks_is_named() {
         assert!(Network::from_bytes(&bytes).unwrap_err().to_string().contains(line));
     }
 }
+
+#[test]
+fn five_kings_against_two_are_a_clear_lead_and_four_are_not() {
+    let (mut random, mut evaluator) = (ChaCha8Rng::seed_from_u64(3), Evaluator::new(&Network::built_in()));
+    let squares: Vec<_> = (1..=50).map(|square| format!("K{square}")).collect();
+    let [four, five] = [4, 5].map(|kings| {
+        let positions = std::iter::repeat_with(|| {
+            let pieces: Vec<_> = squares.choose_multiple(&mut random, kings + 2).cloned().collect();
+            format!("W:W{}:B{}", pieces[2..].join(","), pieces[..2].join(",")).parse::<Position>().unwrap()
+        });
+        let quiet = positions.filter(|position| !position.has_capture() && !position.passed().has_capture());
+        quiet.take(200).map(|position| evaluator.evaluate(Portable, &position).hundredths()).sum::<i32>() / 200
+    });
+    assert!(four < 25 && five > 65, "{four} and {five}");
+}
