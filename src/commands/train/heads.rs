@@ -1,23 +1,17 @@
 //! `damier train heads`.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::ensure;
-use damier_engine::network::{Body, Network};
+use damier_engine::network::Network;
 use damier_trainer::uncertainty;
 
-use crate::paths::{self, Kind, PathArg};
+use super::deep_files::DeepFiles;
 use crate::{learning, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A deep network
-    #[arg(value_name = "FILE", value_parser = paths::input())]
-    network: PathArg,
-    /// The network to write
-    #[arg(long, value_name = "FILE", value_parser = paths::output(Kind::Network))]
-    out: PathArg,
+    #[command(flatten)]
+    files: DeepFiles,
     /// The games from whose searches the heads learn
     #[arg(long, default_value_t = uncertainty::GAMES, value_parser = clap::value_parser!(u64).range(1..=10_000))]
     games: u64,
@@ -30,16 +24,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     args.threads.start()?;
-    let weights = Network::load(&args.network)?.weights().clone();
-    ensure!(
-        matches!(weights.body, Body::Deep(_)),
-        "{} is flat, and only a deep network can have these heads",
-        args.network.display()
-    );
+    let weights = args.files.load()?.weights().clone();
     let (stop, bar) = (terminal::interrupt_flag()?, terminal::progress_bar(args.games, "games"));
     let weights = uncertainty::with_heads(weights, args.games, args.seed, &stop, &|| bar.inc(1))?;
     drop(bar);
-    Network::new(weights)?.save(&args.out)?;
-    writeln!(io::stdout(), "wrote {}", args.out.display())?;
-    Ok(ExitCode::SUCCESS)
+    args.files.save(&Network::new(weights)?)
 }

@@ -1,5 +1,6 @@
 //! `damier train`.
 
+mod deep_files;
 mod endings;
 mod generations;
 mod heads;
@@ -43,7 +44,7 @@ pub struct Args {
 enum Command {
     /// Repeat self-play, training, a test against the best network so far, and promotion
     Loop(generations::Args),
-    /// Correct a deep network's scores of endings with kings, from slow games that are played out
+    /// Correct a deep network's scores of endings with kings, from slow games that are played out. It drops the uncertainty heads
     Endings(endings::Args),
     /// Fit the heads that tell the search how far a deep network's score may be off
     Heads(heads::Args),

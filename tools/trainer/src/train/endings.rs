@@ -49,13 +49,8 @@ impl EndingsFit {
         // The network's own scores of common positions keep the few games from spoiling what it has learned there.
         let mut samples = self.collect(&setup, self.games..2 * self.games, stop, |engine, random| {
             let positions = endings::common_positions(engine, variant, random);
-            let label = |position| expected_share(engine.evaluate(position), SCORE_PER_LOGIT as u16);
-            positions
-                .iter()
-                .map(label)
-                .zip(&positions)
-                .map(|(target, position)| Sample::new(position, target))
-                .collect()
+            let mut label = |position| expected_share(engine.evaluate(position), SCORE_PER_LOGIT as u16);
+            positions.iter().map(|position| Sample::new(position, label(position))).collect()
         })?;
         for round in 0..ROUNDS {
             let games = self.games * round / ROUNDS..self.games * (round + 1) / ROUNDS;
