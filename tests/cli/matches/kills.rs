@@ -93,6 +93,8 @@ fn a_comment_that_is_added_while_the_match_runs_is_kept() {
     let (dir, engines) = (MatchDir::new(), [mock("fault=hang at=50"), mock("")]);
     let mut runner = start(&dir, &engines, "--depth 1 --log log --max-moves 20 --pdn games.pdn");
     wait_until(|| dir.read("log").matches("engine1/1 > go").count() == 50);
+    // The third game can begin before the second is written.
+    wait_until(|| dir.read("games.pdn").matches("*\n\n").count() == 2);
     let changed = format!("{}{{Mine}}\n", dir.read("games.pdn"));
     dir.write("games.pdn", &changed);
     signal("INT", &runner.id().to_string());
